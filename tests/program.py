@@ -18,10 +18,10 @@ def environment(home, **more):
     return os.environ | {"BATTLESHIP_HOME": str(home), "PYTHONUTF8": "1"} | more
 
 
-def run(home, *args, typed="", inside=(), **env):
+def run(home, *args, typed="", inside=(), command=(COMMAND,), **env):
     """To its end. No error may ever come as a traceback."""
     done = subprocess.run(
-        [*inside, COMMAND, *map(str, args)],
+        [*inside, *command, *map(str, args)],
         input=typed,
         capture_output=True,
         encoding="utf-8",
@@ -41,10 +41,10 @@ def events(done, name=None):
 class Program:
     """One running with --json."""
 
-    def __init__(self, home, *args, inside=()):
+    def __init__(self, home, *args, inside=(), command=(COMMAND,)):
         self.home, self.args, self.inside = home, args, inside
         self.process = subprocess.Popen(
-            [*inside, COMMAND, *map(str, args), "--json"],
+            [*inside, *command, *map(str, args), "--json"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -100,12 +100,12 @@ class Launcher:
         self.fleet = folder / "fleet.txt"
         self.fleet.write_text("A1-C1\nA3-A4\n")
 
-    def __call__(self, machine, *args, inside=()):
-        self._started.append(Program(self.folder / machine, *args, inside=inside))
+    def __call__(self, machine, *args, **how):
+        self._started.append(Program(self.folder / machine, *args, **how))
         return self._started[-1]
 
     def again(self, program):
-        """The same command, on the same machine."""
+        """The same command, on the same machine, with this release."""
         return self(program.home.name, *program.args, inside=program.inside)
 
     def small_host(self, *args, **how):

@@ -91,11 +91,6 @@ def test_the_typed_lines_are_those_in_help():
     assert written == [line for line, _ in HELP]
 
 
-def test_the_events_are_those_in_the_code():
-    printed = re.findall(r'(?:\.event\(\s*|"event": |return )"([a-z_]+)"(?=,|\})', SOURCE)
-    assert {row[0].strip("`") for row in rows(page("commands"), "Event")} == set(printed)
-
-
 def test_the_network_messages_are_those_in_the_code():
     assert [said for said, *_ in rows(page("network"), "Message") if said not in SOURCE] == []
 

@@ -1,11 +1,15 @@
-"""`--json`: one object a line. Its names are a promise to programs, and docs/ lists them."""
+"""`--json`: one object a line.
 
-from dataclasses import asdict
+Its names are a promise to programs, so each is written out here, and none is taken from a Python
+field that could be renamed. The tests hold them to the table in docs/commands.md.
+"""
+
 from typing import Any
 
 from battleship.match import events as ev
 from battleship.match.events import Event, Side
 from battleship.match.view import View
+from battleship.rules.ruleset import Rules
 from battleship.rules.shots import Shot
 from battleship.rules.square import Ship, Square
 from battleship.ui.grammar import HELP, ShowBoard, ShowHelp
@@ -51,16 +55,21 @@ def describe(event: Event) -> tuple[str, dict[str, Any]] | None:
                 **({"code": event.code} if event.code else {}),
             }
         case ev.GamesFound():
-            return "games", {"games": [game._asdict() for game in event.games]}
+            return "games", {"games": list(map(_nearby, event.games))}
         case ev.Connected():
-            names = ("opponent", "bot", "resumed", "role", "fingerprint")
-            return "connected", {name: getattr(event, name) for name in names}
+            return "connected", {
+                "opponent": event.opponent,
+                "bot": event.bot,
+                "resumed": event.resumed,
+                "role": event.role,
+                "fingerprint": event.fingerprint,
+            }
         case ev.Offered() if not event.accepting:
-            return "offer", {"by": event.by, "game": event.game, **asdict(event.rules)}
+            return "offer", {"by": event.by, "game": event.game, **_rules(event.rules)}
         case ev.Declined():
-            return "declined", asdict(event)
+            return "declined", {"by": event.by, "reason": event.reason}
         case ev.Started():
-            return "rules", {"game": event.game, **asdict(event.rules)}
+            return "rules", {"game": event.game, **_rules(event.rules)}
         case ev.Drafted():
             return "draft", {"ships": _written(event.ships)}
         case ev.FleetFixed():
@@ -78,20 +87,52 @@ def describe(event: Event) -> tuple[str, dict[str, Any]] | None:
         case ev.Rejected():
             return "rejected", {"input": event.typed, "reason": event.why, "message": event.message}
         case ev.Hinted():
-            return "hint", asdict(event) | {"square": str(event.square)}
+            return "hint", {
+                "square": str(event.square),
+                "chance": event.chance,
+                "message": event.message,
+            }
         case ev.Chatted() if not event.earlier:
             return "chat", {"by": event.by, "text": event.text}
         case ev.LinkChanged():
             return "link", {"state": event.state}
         case ev.GameOver():
             fleet = None if event.opponent_fleet is None else _written(event.opponent_fleet)
-            return "game_over", asdict(event) | {
+            return "game_over", {
+                "game": event.game,
+                "winner": event.winner,
+                "reason": event.reason,
+                "verdict": event.verdict,
                 "opponent_fleet": fleet,
-                "score": event.score._asdict(),
+                "score": {"you": event.score.you, "opponent": event.score.opponent},
+                "record": event.record,
+                "message": event.message,
             }
         case ev.Notice():
-            return "notice", asdict(event)
+            return "notice", {"message": event.message}
     return None
+
+
+def _rules(rules: Rules) -> dict[str, Any]:
+    return {
+        "size": rules.size,
+        "ships": rules.ships,
+        "touching": rules.touching,
+        "turns": rules.turns,
+        "first": rules.first,
+        "timer": rules.timer,
+        "hints": rules.hints,
+    }
+
+
+def _nearby(game: ev.NearbyGame) -> dict[str, Any]:
+    return {
+        "name": game.name,
+        "rules": game.rules,
+        "address": game.address,
+        "private": game.private,
+        "resumes": game.resumes,
+    }
 
 
 def _written(items: tuple[Ship | Square | None, ...]) -> list[str]:

@@ -103,7 +103,18 @@ def _as_json(games: list[_Numbered], against: list[Standing], home: Home, output
         }
         for number, match, game in games
     )
-    output.events({"event": "opponent"} | standing._asdict() for standing in against)
+    output.events(
+        {
+            "event": "opponent",
+            "opponent": standing.opponent,
+            "fingerprint": standing.fingerprint,
+            "won": standing.won,
+            "lost": standing.lost,
+            "streak": standing.streak,
+            "mean_shots": standing.mean_shots,
+        }
+        for standing in against
+    )
 
 
 def _as_sentences(games: list[_Numbered], against: list[Standing], output: Output) -> None:

@@ -1,0 +1,58 @@
+"""Every JSON event has exactly the fields that docs/commands.md promises."""
+
+import json
+import re
+from collections import defaultdict
+
+from battleship.match import events as ev
+from battleship.ui.jsonlines import describe
+from tests.program import LOOPBACK, events, run
+from tests.test_docs import page, rows
+
+SCRIPT = "help\nplace A1-C1\nplace A3-A4\nready\nsay hi\nhint\nZ9\nA1\nB1\nC1 A3\nboard\nA4 B5\nrematch\n"
+
+
+def paths(value, prefix=""):
+    """Each field, as the docs write it."""
+    for name, item in value.items():
+        if name in ("score", "you", "host", "guest", "opponent") and isinstance(item, dict):
+            yield from paths(item, f"{name}.")
+        elif name == "games":
+            yield from paths(item[0], "games[].")
+        elif name != "event":
+            yield prefix + name
+
+
+def every_event(start):
+    host = start.small_host(*LOOPBACK, "--turns", "salvo", "--hints", "--code", "otter")
+    address = host.address()
+    guest = start("guest", "join", address, "--code", "otter", "--yes")
+    host.type("E5 E4", "E3 E2", "E1", "decline")
+    guest.type(SCRIPT)
+    guest.expect("declined")
+    guest.finish(), host.finish()
+    home = start.folder / "guest"
+    altered = start.folder / "altered.record"
+    altered.write_bytes(next(home.glob("records/*")).read_bytes()[:-1])
+    commands = [(), ("history",), ("verify", 1), ("verify", altered), ("review",)]
+    commands += [("replay", "--svg", start.folder / "game.svg")]
+    commands += [("host", *LOOPBACK, "--wait", 0.01)]
+    printed = [event for args in commands for event in events(run(home, *args, "--json"))]
+    # Discovery needs a network of its own, so this one is not made by the program.
+    name, fields = describe(ev.GamesFound((ev.NearbyGame("Ada", "", "", False),)))
+    return [*host.seen, *guest.seen, *printed, json.loads(json.dumps({"event": name} | fields))]
+
+
+def test_each_event_has_the_fields_in_the_manual_and_no_others(start):
+    forms = defaultdict(list)
+    for event in every_event(start):
+        forms[event["event"]].append(set(paths(event)))
+    found = {
+        name: {(field, all(field in form for form in seen)) for field in set().union(*seen)}
+        for name, seen in forms.items()
+    }
+    promised = {
+        name.strip("`"): {(field, not mark) for field, mark in re.findall(r"`(.*?)`(\??)", fields)}
+        for name, fields, _ in rows(page("commands"), "Event")
+    }
+    assert found == promised

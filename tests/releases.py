@@ -1,0 +1,30 @@
+"""Earlier releases, installed from this repository's own history."""
+
+import io
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+RELEASES = ["d79b988"]
+_ROOT = Path(__file__).parents[1]
+_START = "import sys; sys.path.insert(0, sys.argv.pop(1)); import battleship.__main__"
+
+
+def install(commit, folder):
+    """The command that runs that release. It shares this one's libraries."""
+    if not shutil.which("git"):
+        pytest.skip(f"release {commit} is installed with git, which is not here")
+    archive = ["git", "-C", _ROOT, "archive", "--format=zip", commit]
+    exported = subprocess.run(archive, capture_output=True)
+    if exported.returncode:
+        pytest.skip(f"release {commit} is not in this copy's history")
+    zipfile.ZipFile(io.BytesIO(exported.stdout)).extractall(folder / "source")
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel"]
+    subprocess.run(build, cwd=folder / "source", check=True, capture_output=True)
+    [wheel] = (folder / "source" / "dist").glob("*.whl")
+    zipfile.ZipFile(wheel).extractall(folder / "installed")
+    return sys.executable, "-c", _START, str(folder / "installed")
