@@ -2,7 +2,10 @@ import signal
 from contextlib import closing
 
 import pytest
+import trio.testing
 from hypothesis import HealthCheck, settings
+
+from tests.room import Room
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile(
@@ -14,7 +17,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
-pytest.register_assert_rewrite("tests.match.simulation", "tests.program")
+pytest.register_assert_rewrite("tests.session.simulation", "tests.program")
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +32,13 @@ def start(tmp_path):
 
     with closing(Launcher(tmp_path)) as launcher:
         yield launcher
+
+
+@pytest.fixture
+async def room(nursery, tmp_path):
+    # pytest-trio uses a clock only if the test itself names it.
+    assert isinstance(trio.lowlevel.current_clock(), trio.testing.MockClock)
+    return Room(nursery, tmp_path)
 
 
 @pytest.fixture(autouse=True, scope="session")

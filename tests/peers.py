@@ -4,17 +4,17 @@ from random import Random
 
 import trio
 
-from battleship.match import events as ev
-from battleship.match.hosting import Usher
-from battleship.match.joining import Guest
 from battleship.match.options import Options
-from battleship.match.session import Session
-from battleship.match.view import View
 from battleship.net.address import Address
 from battleship.net.channel import Channel
-from battleship.net.door import Door
+from battleship.net.listener import Door
 from battleship.net.memory import stream_pair
+from battleship.player import events as ev
+from battleship.player.view import View
 from battleship.rules.ruleset import Role
+from battleship.session.driver import Session
+from battleship.session.guest import Guest
+from battleship.session.host import Usher
 from battleship.store.home import Home
 from battleship.ui.grammar import parse
 

@@ -15,23 +15,23 @@ from statistics import median
 
 import trio
 
-from battleship.match import commands as cmd
-from battleship.match.announce import listening
-from battleship.match.finding import join
-from battleship.match.hosting import host
-from battleship.match.ledger import Ledger
 from battleship.match.match import Match
 from battleship.match.options import Options
-from battleship.match.view import Phase, View
+from battleship.match.stored import Ledger
 from battleship.net.address import Address
 from battleship.net.port import open_port
 from battleship.net.tls import HostTls, secure_as_guest
+from battleship.player import commands as cmd
+from battleship.player.view import Phase, View
 from battleship.protocol import record
 from battleship.protocol.crypto import Tag, tagged
 from battleship.protocol.messages import Resign
 from battleship.rules.fleetfile import FleetFile
 from battleship.rules.ruleset import CLASSIC, First, Role, Rules
 from battleship.rules.square import all_squares
+from battleship.session.host import host
+from battleship.session.listening import listening
+from battleship.session.route import join
 from battleship.store.home import Bookmark, Home
 from battleship.store.journal import Journal
 from tests.peers import Peer

@@ -239,12 +239,12 @@ def flood(lan, start):
     async def send_all():
         channel = await secure_as_guest(await trio.open_tcp_stream(*place), place)
         greeted = await greet_host(channel, Me(IDENTITIES[GUEST], Person("", True), Random()), None)
-        await channel.send(frames.Seat((), False, True), frames.Heartbeat(0, 0))
+        await channel.send(frames.SeatRequest((), False, True), frames.Heartbeat(0, 0))
         seat, batch = Seat(Referee(greeted.pairing), GUEST, IDENTITIES[GUEST], {}), []
         for message in [Offer(1, SMALL), *[Chat("x" * 2000)] * 2000]:
             seat.referee.apply(entry := seat.sign(message))
             batch += [
-                frames.Entry(entry.signed.body, entry.signed.signature),
+                entry.signed,
                 frames.Heartbeat(0, 0),
             ]
         async with trio.open_nursery() as nursery:

@@ -4,12 +4,13 @@ import json
 import re
 from collections import defaultdict
 
-from battleship.match import events as ev
-from battleship.ui.jsonlines import describe
+from battleship.player import events as ev
+from battleship.ui.lines.jsonlines import describe
 from tests.program import LOOPBACK, events, run
 from tests.test_docs import page, rows
 
-SCRIPT = "help\nplace A1-C1\nplace A3-A4\nready\nsay hi\nhint\nZ9\nA1\nB1\nC1 A3\nboard\nA4 B5\nrematch\n"
+SCRIPT = ["help", "place A1-C1", "place A3-A4", "ready", "say hi", "hint", "Z9", "A1", "B1"]
+SCRIPT += ["C1 A3", "board", "A4 B5", "rematch"]
 
 
 def paths(value, prefix=""):
@@ -28,7 +29,7 @@ def every_event(start):
     address = host.address()
     guest = start("guest", "join", address, "--code", "otter", "--yes")
     host.type("E5 E4", "E3 E2", "E1", "decline")
-    guest.type(SCRIPT)
+    guest.type(*SCRIPT)
     guest.expect("declined")
     guest.finish(), host.finish()
     home = start.folder / "guest"

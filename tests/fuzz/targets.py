@@ -4,8 +4,8 @@ import contextlib
 import json
 from unittest import mock
 
-from battleship.match.narrator import retell
-from battleship.match.view import View
+from battleship.match.narration import retell
+from battleship.player.view import View
 from battleship.protocol import record, schema, wire
 from battleship.protocol.crypto import PublicKey, Tag, digest
 from battleship.protocol.errors import PeerError

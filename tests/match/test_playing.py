@@ -5,16 +5,16 @@ from dataclasses import replace
 import pytest
 import trio
 
-from battleship.match import commands as cmd
-from battleship.match import events as ev
-from battleship.match.events import Score, Side, Status
-from battleship.match.view import Phase
+from battleship.player import commands as cmd
+from battleship.player import events as ev
+from battleship.player.events import ExitStatus, Score, Side
+from battleship.player.view import Phase
 from battleship.protocol.messages import Offer, UnknownRules, write_rules
 from battleship.rules.fleet import check_fleet
 from battleship.rules.notation import parse_ship
 from battleship.rules.ruleset import CLASSIC, First, Rules, Turns
-from tests.match.conftest import SMALL_FILE
 from tests.protocol.make_vectors import WIN
+from tests.room import SMALL_FILE
 from tests.table import GUEST, HOST, HOST_FIRST, SMALL, squares
 
 TYPED = {
@@ -106,7 +106,7 @@ async def test_dealt_ships_make_way_for_a_typed_one_but_not_for_a_dragged_one(ro
     for _ in range(20):
         host.type("random")
         host.session.do(
-            cmd.Move(1, host.view.ships[0]._replace(last=host.view.ships[0].squares[3]))
+            cmd.MoveShip(1, host.view.ships[0]._replace(last=host.view.ships[0].squares[3]))
         )
         assert "overlaps" in host.events[-1].message
         wanted = ["A1-E1", "A3-A6", "D4-D6", "H8-J8", "J1-J2"]
@@ -135,7 +135,7 @@ async def test_the_loser_is_shown_the_winners_fleet_and_the_verdict(room, autoju
     assert list(map(str, over.opponent_fleet)) == ["A1-C1", "A3-A4"]
     assert over.message == ("Ada wins in 5 shots, and the game is verified: nobody lied.")
     host.type("quit")
-    assert [await host.exit(), await guest.exit()] == [Status.DONE] * 2
+    assert [await host.exit(), await guest.exit()] == [ExitStatus.DONE] * 2
     assert host.home.bookmarks() == guest.home.bookmarks() == []
 
 
@@ -195,7 +195,7 @@ async def test_a_guest_whose_fleet_file_does_not_fit_leaves_before_a_game_begins
     room, autojump_clock
 ):
     host, guest = room.start(HOST), room.start(GUEST, fleet=SMALL_FILE)
-    assert [await guest.exit(), await host.exit()] == [Status.USAGE, Status.UNFINISHED]
+    assert [await guest.exit(), await host.exit()] == [ExitStatus.USAGE, ExitStatus.UNFINISHED]
     assert "missing ships of length 5, 4, 3" in guest.errors
 
 
@@ -247,5 +247,5 @@ async def test_a_ship_placed_by_hand_is_moved_only_when_asked(room, autojump_clo
     host, _ = await room.pair(CLASSIC, None)
     assert why(host.type("place A1-C1", "place A9-C9", "place A8-C8")) == ["bad_placement"]
     for ship in ("A8-C8", "A8-C8", "J9-J11"):
-        host.session.do(cmd.Place(parse_ship(ship), again=True))
+        host.session.do(cmd.PlaceShip(parse_ship(ship), again=True))
     assert [str(ship) for ship in host.view.ships if ship] == ["A1-C1", "A8-C8"]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from battleship.protocol.log import Entry
-from battleship.protocol.messages import Call, Chat, Coin, Ready, Reply, Resign, Reveal
+from battleship.protocol.messages import Call, Chat, Coin, Ready, Replies, Resign, Reveal
 from battleship.protocol.outcome import Offence
 from battleship.rules.ruleset import First, Turns
 from battleship.rules.shots import HIT, MISS, Shot, Sunk
@@ -26,7 +26,7 @@ def answering(table, **lies):
     """Make the guest give these replies to these squares."""
 
     def tamper(message):
-        if not isinstance(message, Reply):
+        if not isinstance(message, Replies):
             return message
         shots = (Shot(square, lies.get(str(square), reply)) for square, reply in message.shots)
         return replace(message, shots=tuple(shots))
@@ -207,7 +207,7 @@ def second_commitment():
 
 @cheat(Offence.OUT_OF_TURN, "the reply came out of turn")
 def reply_to_no_call():
-    return forging(Reply(1, (Shot(squares("A1")[0], MISS),)))
+    return forging(Replies(1, (Shot(squares("A1")[0], MISS),)))
 
 
 @cheat(Offence.OUT_OF_TURN, "the reveal came out of turn")
@@ -241,8 +241,8 @@ def one_square_twice_in_a_salvo():
 @cheat(Offence.BAD_REPLY, "the reply to A1 was about other squares")
 def reply_about_another_square():
     table = Table().begin()
-    elsewhere = Reply(1, (Shot(squares("E5")[0], MISS),))
-    table.tamper[GUEST] = lambda m: elsewhere if isinstance(m, Reply) else m
+    elsewhere = Replies(1, (Shot(squares("E5")[0], MISS),))
+    table.tamper[GUEST] = lambda m: elsewhere if isinstance(m, Replies) else m
     return table.play("A1")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from battleship.match.narrator import verdict_sentence
+from battleship.match.narration import verdict_sentence
 from battleship.protocol import record
 from battleship.protocol.outcome import Reason, Verdict
 from tests.protocol.cheats import CHEATS

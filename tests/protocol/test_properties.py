@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from battleship.protocol import record
 from battleship.protocol.game import State
-from battleship.protocol.messages import Call, Chat, Ready, Reply, Resign, Reveal
+from battleship.protocol.messages import Call, Chat, Ready, Replies, Resign, Reveal
 from battleship.protocol.outcome import Verdict
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import First, Role, Rules, Turns
@@ -112,7 +112,7 @@ def test_any_single_false_reply_is_caught(rules, seed, liar, nth, data):
     table, answered = Table(seed), []
 
     def lie_once(message):
-        if not isinstance(message, Reply):
+        if not isinstance(message, Replies):
             return message
         shots = []
         for square, reply in message.shots:

@@ -68,7 +68,7 @@ def test_the_limits_are_the_same():
 
 def test_each_state_allows_the_same_moves():
     written = {state: re.findall("`(.*?)`", row[1]) for state, row in table("State").items()}
-    assert written == {state: [m.__name__.lower() for m in moves] for state, moves in MOVES.items()}
+    assert written == {state: [MESSAGES.types[m] for m in moves] for state, moves in MOVES.items()}
 
 
 def test_the_examples_are_right():

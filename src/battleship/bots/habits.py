@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from battleship.bots.density import USUAL, Weights
-from battleship.bots.kinds import Kind, kind_of, kind_shares, people_like, spans
+from battleship.bots.kinds import PlaceKind, kind_of, kind_shares, people_like, spans
 from battleship.rules.fleet import Fleet
 from battleship.rules.ruleset import Rules
 from battleship.rules.square import Ship
@@ -25,7 +25,7 @@ class PastGame(NamedTuple):
     fleet: Fleet
 
 
-_CONCERNS: tuple[Callable[[Kind], Hashable], ...] = (
+_CONCERNS: tuple[Callable[[PlaceKind], Hashable], ...] = (
     lambda kind: (kind.athwart.gap, kind.along.gap == 0),
     lambda kind: min(kind.athwart.gap, kind.along.gap),
     lambda kind: kind.sides[0],
@@ -49,7 +49,7 @@ _DOUBT = 0.02
 _SHIPS_REMEMBERED = 150
 """Habits change, and a move must be quick however long the history."""
 
-_Liking = Callable[[Kind, int], float]
+_Liking = Callable[[PlaceKind, int], float]
 """From a kind of place and a length to a weight, on any scale."""
 
 
@@ -75,7 +75,7 @@ def _learn(size: int, lengths: tuple[int, ...], past: tuple[PastGame, ...]) -> W
 def _theories(ships: list[tuple[int, Ship]]) -> list[tuple[float, _Liking]]:
     """Each theory worth keeping, with the belief in it after seeing these ships."""
     seen = Counter(kind_of(size, ship) for size, ship in ships)
-    by_chance: dict[Kind, float] = {}
+    by_chance: dict[PlaceKind, float] = {}
     for_people = sum(math.log(people_like(kind_of(*item), item[1].length)) for item in ships)
     for (size, length), count in Counter((size, ship.length) for size, ship in ships).items():
         shares = kind_shares(size, length)
@@ -97,10 +97,10 @@ def _theories(ships: list[tuple[int, Ship]]) -> list[tuple[float, _Liking]]:
 
 
 def _fit(
-    concern: Callable[[Kind], Hashable],
+    concern: Callable[[PlaceKind], Hashable],
     mildness: float,
-    seen: Mapping[Kind, int],
-    by_chance: Mapping[Kind, float],
+    seen: Mapping[PlaceKind, int],
+    by_chance: Mapping[PlaceKind, float],
 ) -> tuple[float, _Liking]:
     """The log of the evidence for a concern over pure chance, and the liking that it implies.
 
@@ -125,7 +125,7 @@ def _mean(liking: _Liking, size: int, length: int) -> float:
     return sum(share * liking(kind, length) for kind, share in kind_shares(size, length).items())
 
 
-def _blend(theories: list[tuple[float, _Liking]], size: int, length: int) -> dict[Kind, int]:
+def _blend(theories: list[tuple[float, _Liking]], size: int, length: int) -> dict[PlaceKind, int]:
     shares = kind_shares(size, length)
     blend = dict.fromkeys(shares, _DOUBT)
     beliefs = sum(belief for belief, _ in theories)
@@ -137,11 +137,11 @@ def _blend(theories: list[tuple[float, _Liking]], size: int, length: int) -> dic
     return {kind: round(USUAL * value) for kind, value in blend.items()}
 
 
-def _table(liking: Mapping[Kind, int], size: int, length: int, vertical: bool) -> list[int]:
+def _table(liking: Mapping[PlaceKind, int], size: int, length: int, vertical: bool) -> list[int]:
     """The weight of each first square, in reading order."""
     off_grid = [0] * (length - 1)
     by_span = {
-        athwart: [liking[Kind(vertical, along, athwart)] for along in spans(size, length)]
+        athwart: [liking[PlaceKind(vertical, along, athwart)] for along in spans(size, length)]
         + off_grid
         for athwart in set(spans(size, 1))
     }

@@ -26,7 +26,7 @@ class Span(NamedTuple):
     """-1 or 1 if it keeps to the first or the second half, and 0 if it crosses the middle."""
 
 
-class Kind(NamedTuple):
+class PlaceKind(NamedTuple):
     vertical: bool
     along: Span
     athwart: Span
@@ -50,26 +50,26 @@ def spans(size: int, extent: int) -> tuple[Span, ...]:
     )
 
 
-def kind_of(size: int, ship: Ship) -> Kind:
+def kind_of(size: int, ship: Ship) -> PlaceKind:
     along, athwart = reversed(ship.first) if ship.vertical else ship.first
-    return Kind(ship.vertical, spans(size, ship.length)[along], spans(size, 1)[athwart])
+    return PlaceKind(ship.vertical, spans(size, ship.length)[along], spans(size, 1)[athwart])
 
 
 @lru_cache(maxsize=256)
-def kind_shares(size: int, length: int) -> dict[Kind, float]:
+def kind_shares(size: int, length: int) -> dict[PlaceKind, float]:
     """The share of all places on an empty grid that each kind has."""
     directions = (False, True) if length > 1 else (False,)
     places = len(directions) * size * (size - length + 1)
     lanes = Counter(spans(size, 1))
     return {
-        Kind(vertical, along, athwart): positions * lines / places
+        PlaceKind(vertical, along, athwart): positions * lines / places
         for along, positions in Counter(spans(size, length)).items()
         for athwart, lines in lanes.items()
         for vertical in directions
     }
 
 
-def people_like(kind: Kind, length: int) -> float:
+def people_like(kind: PlaceKind, length: int) -> float:
     """How many times as often people choose such a place as one in the middle of the grid."""
     liking = _FOR_EACH_SQUARE_ALONGSIDE[kind.athwart.gap] ** min(length, _LONGEST_IN_THE_DATA)
     liking *= _FOR_THE_NEARER_END[kind.along.gap]

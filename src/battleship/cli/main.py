@@ -7,15 +7,15 @@ import sys
 from collections.abc import Sequence
 
 from battleship.cli.arguments import UsageError, build_parser, parse
-from battleship.match.events import Status
 from battleship.net.address import BadAddress, NetError
+from battleship.player.events import ExitStatus
 from battleship.protocol.errors import innermost
 from battleship.rules.fleetfile import BadFleetFile
 from battleship.rules.ruleset import BadRules
 from battleship.store.files import StoreError
 from battleship.store.home import Home
+from battleship.ui.lines.output import Output
 from battleship.ui.look import Look, needs_ascii
-from battleship.ui.output import Output
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _run(parse(argv), output)
     except (UsageError, BadRules, BadFleetFile, BadAddress) as error:
         output.error(str(error))
-        return Status.USAGE
+        return ExitStatus.USAGE
     except (NetError, StoreError) as error:
         output.error(str(error))
     except KeyboardInterrupt:
@@ -43,10 +43,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             "A game in play is saved: type the same command again. "
             "BATTLESHIP_DEBUG=1 shows where it happened."
         )
-    return Status.COULD_NOT
+    return ExitStatus.COULD_NOT
 
 
-def _run(args: argparse.Namespace, output: Output) -> Status:
+def _run(args: argparse.Namespace, output: Output) -> ExitStatus:
     home = Home.of_user()
     screen = _wants_screen(args)
     if args.command is None and not screen:
@@ -55,16 +55,16 @@ def _run(args: argparse.Namespace, output: Output) -> Status:
             output.event("help", message=text)
         else:
             output.say(*text.splitlines())
-        return Status.DONE
+        return ExitStatus.DONE
     if args.command is None:
         return _menu(home, output)
     if args.command == "history":
         from battleship.store.history import read_history
-        from battleship.ui.pastgames import show_history
+        from battleship.ui.lines.history import show_history
 
         tables = not args.plain and sys.stdout.isatty()
         show_history(read_history(home), home, output, tables=tables, full=args.all)
-        return Status.DONE
+        return ExitStatus.DONE
     if args.command in ("verify", "replay", "review"):
         from battleship.cli.records import run_on_record
 
@@ -77,20 +77,20 @@ def _run(args: argparse.Namespace, output: Output) -> Status:
 def _wants_screen(args: argparse.Namespace) -> bool:
     if args.plain or args.json or args.command in ("history", "verify"):
         return False
-    from battleship.ui.screen.terminal import has_screen
+    from battleship.ui.terminal.device import has_screen
 
     return has_screen()
 
 
-def _menu(home: Home, output: Output) -> Status:
+def _menu(home: Home, output: Output) -> ExitStatus:
     from battleship.ui.screen.menu import choose
 
     while chosen := choose(output.look, [mark.opponent for mark in home.resumable()]):
         errors = output.errors
         status = _run(parse(chosen), output)
-        could_not = status is Status.COULD_NOT and output.errors > errors
+        could_not = status is ExitStatus.COULD_NOT and output.errors > errors
         if not (could_not or chosen == ["history"]):
             return status
         output.say("Press Enter to go back.")
         sys.stdin.readline()
-    return Status.DONE
+    return ExitStatus.DONE

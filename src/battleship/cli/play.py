@@ -5,14 +5,14 @@ import sys
 from collections.abc import Callable
 
 from battleship.cli.plan import Plan, make_plan
-from battleship.match import events as ev
-from battleship.match.announce import listening
-from battleship.match.events import Event, Status
+from battleship.player import events as ev
+from battleship.player.events import Event, ExitStatus
+from battleship.session.listening import listening
 from battleship.store.home import Home
-from battleship.ui.output import Output
+from battleship.ui.lines.output import Output
 
 
-def play(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) -> Status:
+def play(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) -> ExitStatus:
     typed = sys.stdin is not None and sys.stdin.isatty()
     plan = make_plan(args, home, can_ask=typed and not args.json)
     if args.name:
@@ -20,7 +20,7 @@ def play(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) 
     return _on_screen(plan, home, output) if screen else _in_lines(plan, home, output, typed)
 
 
-def _on_screen(plan: Plan, home: Home, output: Output) -> Status:
+def _on_screen(plan: Plan, home: Home, output: Output) -> ExitStatus:
     from battleship.ui.screen.app import Screen
 
     with Screen(output.look, watching=plan.bot is not None) as screen:
@@ -34,15 +34,15 @@ def _on_screen(plan: Plan, home: Home, output: Output) -> Status:
     return status
 
 
-def _in_lines(plan: Plan, home: Home, output: Output, typed: bool) -> Status:
-    from battleship.ui.jsonlines import JsonWriter
-    from battleship.ui.plain import PlainWriter
+def _in_lines(plan: Plan, home: Home, output: Output, typed: bool) -> ExitStatus:
+    from battleship.ui.lines.jsonlines import JsonWriter
+    from battleship.ui.lines.plain import PlainWriter
 
     watching = plan.bot is not None
     writer = JsonWriter(output) if output.as_json else PlainWriter(output, watching=watching)
     shown = _announce(plan, writer.show)
     from battleship.cli.running import run
-    from battleship.ui.lines import LineFrontEnd
+    from battleship.ui.lines.frontend import LineFrontEnd
 
     return run(plan, home, LineFrontEnd(writer, typed=typed, watching=watching), shown)[0]
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from battleship.cli.arguments import UsageError
-from battleship.match import events as ev
-from battleship.match.events import Event, Status
-from battleship.match.narrator import retell, verdict_sentence
-from battleship.match.view import View
+from battleship.match.narration import retell, verdict_sentence
+from battleship.player import events as ev
+from battleship.player.events import Event, ExitStatus
+from battleship.player.view import View
 from battleship.protocol.crypto import fingerprint
 from battleship.protocol.game import Game
 from battleship.protocol.outcome import Verdict
@@ -21,11 +21,13 @@ from battleship.store import records
 from battleship.store.files import StoreError, reason, typed_path
 from battleship.store.history import read_history
 from battleship.store.home import Home
-from battleship.ui.output import Output
+from battleship.ui.lines.output import Output
 from battleship.ui.text import count
 
 
-def run_on_record(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) -> Status:
+def run_on_record(
+    args: argparse.Namespace, home: Home, output: Output, *, screen: bool
+) -> ExitStatus:
     if args.record is None:
         path, match = _newest(home)
         number = None
@@ -49,7 +51,7 @@ def run_on_record(args: argparse.Namespace, home: Home, output: Output, *, scree
         replay(output.look, {role: told, role.other: retell(match, game, role.other)}, role)
     else:
         _print_moves(told, output)
-    return Status.DONE
+    return ExitStatus.DONE
 
 
 def _find(given: str, home: Home) -> tuple[Path, int | None]:
@@ -80,7 +82,7 @@ def _newest(home: Home) -> tuple[Path, Record]:
     return fallback
 
 
-def _verify(path: Path, output: Output) -> Status:
+def _verify(path: Path, output: Output) -> ExitStatus:
     try:
         match = records.load(path)
     except records.AlteredRecord as error:
@@ -114,7 +116,9 @@ def _verify(path: Path, output: Output) -> Status:
     if not match.referee.games:
         output.error("No game was played in this match.")
     results = map(match.referee.result, match.referee.games)
-    return Status.of_games([result.verdict if result else Verdict.UNVERIFIED for result in results])
+    return ExitStatus.of_games(
+        [result.verdict if result else Verdict.UNVERIFIED for result in results]
+    )
 
 
 def _game(match: Record, number: int | None, path: Path) -> Game:
@@ -134,8 +138,8 @@ def _folded(told: Sequence[Event]) -> View:
 
 
 def _print_moves(told: Sequence[Event], output: Output) -> None:
-    from battleship.ui.jsonlines import JsonWriter
-    from battleship.ui.plain import PlainWriter
+    from battleship.ui.lines.jsonlines import JsonWriter
+    from battleship.ui.lines.plain import PlainWriter
 
     writer = JsonWriter(output) if output.as_json else PlainWriter(output, recorded=True)
     for event in told:

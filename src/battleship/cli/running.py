@@ -8,11 +8,11 @@ from random import SystemRandom
 import trio
 
 from battleship.cli.plan import Plan
-from battleship.match import events as ev
-from battleship.match.events import Status
-from battleship.match.player import Player
-from battleship.match.session import Session
 from battleship.net.address import Address
+from battleship.player import events as ev
+from battleship.player.events import ExitStatus
+from battleship.player.interface import Player
+from battleship.session.driver import Session
 from battleship.store.files import StoreError
 from battleship.store.home import Bookmark, Home
 
@@ -33,7 +33,7 @@ def run(
     *,
     on_signal: Callable[[], None] = lambda: None,
     paced: bool = False,
-) -> tuple[Status, str]:
+) -> tuple[ExitStatus, str]:
     """The exit status, and the error that ended the session, if one did."""
     rng, pause = SystemRandom(), _BOT_PAUSE if paced else 0
 
@@ -41,15 +41,15 @@ def run(
         if plan.resume:
             _reopen(session, plan, plan.resume)
         if plan.options.solo:
-            from battleship.match.solo import play_computer
+            from battleship.session.solo import play_computer
 
             await play_computer(session, plan.options.solo, rng, pause)
         elif plan.port and shown:
-            from battleship.match.hosting import host
+            from battleship.session.host import host
 
             await host(session, plan.port, shown)
         else:
-            from battleship.match.finding import join
+            from battleship.session.route import join
 
             await join(session, plan.address)
 
@@ -61,7 +61,7 @@ def run(
                 on_signal()
                 session.stop()
 
-    async def main() -> Status:
+    async def main() -> ExitStatus:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(obey_signals)
             status = await session.run(connect)
@@ -69,7 +69,7 @@ def run(
         return status
 
     if plan.bot:
-        from battleship.match.computer import Computer, Watched
+        from battleship.player.computer import Computer, Watched
 
         player = Watched(Computer(plan.bot, rng, home, plan.games, pause), player)
     session = Session(plan.role, plan.options, home, player, rng)

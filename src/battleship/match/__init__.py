@@ -1,1 +1,1 @@
-"""Drives referee, link and journal. Commands go in and events come out."""
+"""One match, with no network: its turns, timers, offers and results, and how it is stored."""

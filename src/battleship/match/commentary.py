@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable, Iterable
 
-from battleship.match import events as ev
-from battleship.match.events import Event
-from battleship.match.ledger import Ledger
-from battleship.match.narrator import Narrator, earlier_chat, game_over, score, side_of
+from battleship.match.narration import Narrator, earlier_chat, game_over, score, side_of
+from battleship.match.offers import Terms
 from battleship.match.options import Options
-from battleship.match.terms import Terms
+from battleship.match.stored import Ledger
 from battleship.match.turn import Turn
+from battleship.player import events as ev
+from battleship.player.events import Event
 from battleship.protocol import limits
 from battleship.protocol.game import Game, State
 from battleship.protocol.log import Entry

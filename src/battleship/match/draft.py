@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from battleship.match.commands import Rejection, Why
+from battleship.player.commands import Rejection, Why
 from battleship.rules.fleet import Fleet, Misplaced, as_fleet, check_ship, missing_lengths
 from battleship.rules.placement import free_berths, random_fleet
 from battleship.rules.ruleset import Rules

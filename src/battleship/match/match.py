@@ -4,16 +4,16 @@ import math
 from collections.abc import Callable
 from random import Random
 
-from battleship.match import commands as cmd
-from battleship.match import events as ev
-from battleship.match.commands import Command, Rejection, Why
 from battleship.match.commentary import Commentary
 from battleship.match.draft import Draft
-from battleship.match.events import Event
-from battleship.match.ledger import Ledger
+from battleship.match.offers import Terms
 from battleship.match.options import Options
-from battleship.match.terms import Terms
+from battleship.match.stored import Ledger
 from battleship.match.turn import Turn, check_on_grid
+from battleship.player import commands as cmd
+from battleship.player import events as ev
+from battleship.player.commands import Command, Rejection, Why
+from battleship.player.events import Event
 from battleship.protocol import limits
 from battleship.protocol.commitments import Secret
 from battleship.protocol.errors import IllegalMove
@@ -78,7 +78,7 @@ class Match:
                 self._show(self._our_turn().hint())
             case cmd.Say():
                 self._say(command.text)
-            case cmd.Resign():
+            case cmd.ResignGame():
                 self._write(Resign(self._open_game().number))
             case cmd.Propose():
                 self._check_between_games()
@@ -117,9 +117,9 @@ class Match:
             raise Rejection(Why.NOT_NOW, "Your fleet is fixed for this game.")
         draft = self._drafts.setdefault(game.number, Draft(game.rules, self._rng))
         match command:
-            case cmd.Place():
+            case cmd.PlaceShip():
                 draft.place(command.ship, again=command.again)
-            case cmd.Move():
+            case cmd.MoveShip():
                 draft.move(command.index, command.ship)
             case cmd.Remove():
                 check_on_grid([command.square], game.rules.size)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
-from battleship.match import events as ev
-from battleship.match.commands import Rejection, Why
+from battleship.player import events as ev
+from battleship.player.commands import Rejection, Why
 from battleship.rules.shots import ShotGrid
 from battleship.rules.square import Square, extent
 

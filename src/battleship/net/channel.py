@@ -73,5 +73,5 @@ def as_frame(kind: type[F], value: wire.Map) -> F:
     if isinstance(frame, Refuse):
         raise Refused(frame.cause, frame.message)
     if not isinstance(frame, kind):
-        raise Malformed(f"{value['type']} came in place of {kind.__name__.lower()}")
+        raise Malformed(f"{value['type']} came in place of {FRAMES.types[kind]}")
     return frame

@@ -7,7 +7,7 @@ from typing import Protocol
 import trio
 
 from battleship.net.channel import Channel, Closed
-from battleship.protocol import frames, limits, log
+from battleship.protocol import limits, log
 from battleship.protocol.errors import Malformed, PeerError
 from battleship.protocol.frames import FRAMES, Frame, Goodbye, Heartbeat
 from battleship.protocol.messages import Signed
@@ -105,8 +105,8 @@ class Link:
         except UnknownType:
             return  # a later release's
         match frame:
-            case frames.Entry() if self.synced:
-                self._end.receive(Signed(frame.body, frame.signature))
+            case Signed() if self.synced:
+                self._end.receive(frame)
             case Heartbeat():
                 self._end.acknowledged(frame.ack, frame.length)
                 if self._sent is None:
@@ -144,7 +144,7 @@ class Link:
         due: list[Frame] = []
         if self._sent is not None:
             batch = self._end.log[self._sent : self._sent + _BATCH]
-            due += [frames.Entry(entry.signed.body, entry.signed.signature) for entry in batch]
+            due += [entry.signed for entry in batch]
             self._sent += len(batch)
         if trio.current_time() >= self._beat_at:
             due.append(self._heartbeat())

@@ -1,10 +1,11 @@
-"""What travels on a connection. Only `Entry` is part of a log."""
+"""What travels on a connection. Only a `Signed` entry is part of a log."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated
 
-from battleship.protocol import limits, messages, schema
+from battleship.protocol import limits, schema
+from battleship.protocol.messages import Signed
 from battleship.protocol.schema import Bytes32, Count, Explanation, Flag, Name, Tagged
 
 Versions = Annotated[tuple[int, ...], schema.array(schema.integer(1))]
@@ -69,7 +70,7 @@ class Admit:
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class SeatRequest:
     matches: MatchIds
     playing: Flag
     """Whether the guest's process is already in the first of those matches."""
@@ -91,11 +92,6 @@ class Refuse:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry(messages.Signed):
-    pass
-
-
-@dataclass(frozen=True, slots=True)
 class Heartbeat:
     ack: Count
     """The number of the newest opposing entry that is safe on disk."""
@@ -110,5 +106,5 @@ class Goodbye:
     error: Annotated[str | None, schema.text(limits.REASON_BYTES)] = None
 
 
-Frame = Hello | Auth | Admit | Seat | Welcome | Refuse | Entry | Heartbeat | Goodbye
-FRAMES = Tagged[Frame](Frame)
+Frame = Hello | Auth | Admit | SeatRequest | Welcome | Refuse | Signed | Heartbeat | Goodbye
+FRAMES = Tagged[Frame](Frame, seat=SeatRequest, entry=Signed)

@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from battleship.protocol.commitments import Binding, toss
 from battleship.protocol.log import Sight, Stamp
-from battleship.protocol.messages import Call, Coin, Move, Ready, Reply, Resign, Reveal
+from battleship.protocol.messages import MESSAGES, Call, Coin, Move, Ready, Replies, Resign, Reveal
 from battleship.protocol.outcome import Lie, Offence
 from battleship.rules import shots
 from battleship.rules.ruleset import First, Role, Rules, Turns
@@ -40,7 +40,7 @@ MOVES: dict[State, tuple[type, ...]] = {
     State.TOSSING: (Coin, Resign),
     State.WAITING: (Resign,),
     State.CALLING: (Call, Resign),
-    State.REPLYING: (Reply, Resign),
+    State.REPLYING: (Replies, Resign),
     State.REVEALING: (Reveal,),
 }
 """What may be sent in each state. Before the end anything else is cheating; after it, void."""
@@ -119,12 +119,14 @@ class Game:
     def objection(self, sight: Sight, move: Move) -> Lie | None:
         """What is wrong with a move that is not void, short of the truth of its replies."""
         if not isinstance(move, MOVES[self.state(sight)]):
-            what = f"call {_written(move.squares)}" if isinstance(move, Call) else _name(move)
+            what = MESSAGES.types[type(move)]
+            if isinstance(move, Call):
+                what += f" {_written(move.squares)}"
             return Lie(Offence.OUT_OF_TURN, f"the {what} came out of turn")
         match move:
             case Call():
                 return self._check_call(sight.role, move.squares)
-            case Reply() if self.call:
+            case Replies() if self.call:
                 if tuple(shot.square for shot in move.shots) != self.call.squares:
                     called = _written(self.call.squares)
                     return Lie(Offence.BAD_REPLY, f"the reply to {called} was about other squares")
@@ -148,7 +150,7 @@ class Game:
         match move:
             case Call():
                 self.call, self._cue = move, (stamp,)
-            case Reply():
+            case Replies():
                 self._reply(stamp, move)
             case Ready():
                 self.ready[role] = Said(stamp, move)
@@ -191,7 +193,7 @@ class Game:
                 return Lie(Offence.BAD_CALL, f"the call {square} was a repeat")
         return None
 
-    def _reply(self, stamp: Stamp, move: Reply) -> None:
+    def _reply(self, stamp: Stamp, move: Replies) -> None:
         caller = stamp.role.other
         grid = self.grids[caller]
         self.call, self._cue = None, (stamp,)
@@ -218,10 +220,6 @@ def copies(one: Ready, other: Ready) -> bool:
 
 def answered(number: int, shot: Played, truth: str) -> str:
     return f"Shot {number}: {shot.square} was answered {shot.reply}, but {truth}"
-
-
-def _name(move: Move) -> str:
-    return type(move).__name__.lower()
 
 
 def _written(squares: Sequence[Square]) -> str:

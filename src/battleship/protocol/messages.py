@@ -133,7 +133,7 @@ class Call:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class Replies:
     game: Number
     shots: Annotated[tuple[Shot, ...], schema.array(Kind(_read_shot, Shot.described))]
 
@@ -164,7 +164,7 @@ class Chat:
     text: Annotated[str, schema.text(limits.CHAT_BYTES)]
 
 
-Move = Ready | Coin | Call | Reply | Reveal | Resign
+Move = Ready | Coin | Call | Replies | Reveal | Resign
 """The messages that are judged by the rules of play."""
 Message = Offer | Decline | Start | Move | Proof | Chat
-MESSAGES = Tagged[Message](Message)
+MESSAGES = Tagged[Message](Message, reply=Replies)

@@ -121,10 +121,13 @@ class UnknownType(Malformed):
 
 
 class Tagged(Generic[T]):
-    """A union of dataclasses, told apart by a `type` key: the class's name in lower case."""
+    """A union of dataclasses, told apart by a `type` key."""
 
-    def __init__(self, union: Any) -> None:
-        self.classes: dict[str, type[T]] = {cls.__name__.lower(): cls for cls in get_args(union)}
+    def __init__(self, union: Any, **named: type[T]) -> None:
+        """A class's type is its name in lower case, unless it is given another here."""
+        self.types: dict[type, str] = {cls: cls.__name__.lower() for cls in get_args(union)}
+        self.types |= {cls: name for name, cls in named.items()}
+        self.classes: dict[str, type[T]] = {name: cls for cls, name in self.types.items()}
 
     def read(self, value: Any) -> T:
         tag = MAP.read(value).get("type")
@@ -135,4 +138,4 @@ class Tagged(Generic[T]):
         return read(self.classes[tag], value)
 
     def write(self, instance: T) -> Map:
-        return {"type": type(instance).__name__.lower()} | write(instance)
+        return {"type": self.types[type(instance)]} | write(instance)

@@ -15,7 +15,7 @@ from battleship.protocol.messages import (
     Offer,
     Proof,
     Ready,
-    Reply,
+    Replies,
     Reveal,
     Signed,
     Start,
@@ -126,11 +126,11 @@ class Seat:
             return self.offer(theirs)
         return None
 
-    def _reply(self, game: Game, call: Call) -> Reply:
+    def _reply(self, game: Game, call: Call) -> Replies:
         target = Target(self.secrets[game.number].fleet)
         called = game.grids[self.role.other].hits.copy()
         shots = []
         for square in call.squares:
             shots.append(Shot(square, target.reply(square, called)))
             called.add(square)
-        return Reply(game.number, tuple(shots))
+        return Replies(game.number, tuple(shots))

@@ -19,7 +19,7 @@ from battleship.rules.square import Ship, Square
 _DRAWS = 120_000
 _RESTARTS = 60
 _STEPS = 2_000
-_STIRS = 6
+_LOOSENINGS = 6
 
 
 def check_playable(rules: Rules) -> None:
@@ -32,7 +32,7 @@ def random_fleet(rules: Rules, rng: Random) -> Fleet:
     known = _known_fleet(rules)
     if fleet := _draw(rules, rng):
         return fleet
-    return _stir(rules, _pack(rules.size, rules.ships, rules.touching, rng) or known, rng)
+    return _loosen(rules, _pack(rules.size, rules.ships, rules.touching, rng) or known, rng)
 
 
 def free_berths(rules: Rules, length: int, others: Sequence[Ship]) -> list[Berth]:
@@ -69,7 +69,7 @@ def _draw(rules: Rules, rng: Random) -> Fleet | None:
     return None
 
 
-def _stir(rules: Rules, packed: Fleet, rng: Random) -> Fleet:
+def _loosen(rules: Rules, packed: Fleet, rng: Random) -> Fleet:
     """Loosen a packing, which leans on the top left corner: turn it over, then move each ship."""
     edge = rules.size - 1
     across, down, diagonal = (rng.random() < 0.5 for _ in range(3))
@@ -79,7 +79,7 @@ def _stir(rules: Rules, packed: Fleet, rng: Random) -> Fleet:
         return Square(edge - column if across else column, edge - row if down else row)
 
     ships = [Ship(*sorted(map(turned, ship))) for ship in packed]
-    for _ in range(_STIRS):
+    for _ in range(_LOOSENINGS):
         for index, ship in enumerate(ships):
             others = ships[:index] + ships[index + 1 :]
             ships[index] = rng.choice(free_berths(rules, ship.length, others)).ship

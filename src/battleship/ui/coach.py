@@ -3,8 +3,8 @@
 from itertools import accumulate
 
 from battleship.bots.review import Review, ShotReview, review
-from battleship.match.events import Side
-from battleship.match.view import View
+from battleship.player.events import Side
+from battleship.player.view import View
 from battleship.rules.shots import MISS
 from battleship.ui.text import count, percent
 

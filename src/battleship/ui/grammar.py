@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from battleship.match import commands as cmd
-from battleship.match.commands import Command, Unreadable, Why
-from battleship.match.view import Phase, View
+from battleship.player import commands as cmd
+from battleship.player.commands import Command, Unreadable, Why
+from battleship.player.view import Phase, View
 from battleship.rules.notation import Misshapen, Unclear, fold, parse_ship, parse_squares
 from battleship.rules.ruleset import BadRules
 from battleship.rules.square import COLUMNS
@@ -57,7 +57,7 @@ _ALONE: dict[str, Request] = {
     "hint": cmd.AskHint(),
     "accept": cmd.Answer(accept=True),
     "decline": cmd.Answer(accept=False),
-    "resign": cmd.Resign(),
+    "resign": cmd.ResignGame(),
     "quit": cmd.Quit(),
     "exit": cmd.Quit(),
     "help": ShowHelp(),
@@ -94,7 +94,7 @@ def _parse(verb: str, rest: str, line: str, view: View) -> Request:
                 raise Unclear("Say what? Put the words after it, like: say good luck")
             return cmd.Say(rest)
         case "place":
-            return cmd.Place(parse_ship(rest))
+            return cmd.PlaceShip(parse_ship(rest))
         case "remove":
             return cmd.Remove(parse_ship(rest).first)
         case "rematch":

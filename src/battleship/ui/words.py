@@ -1,8 +1,8 @@
 """Events and rules in short sentences. They hold raw text: make them `printable` to show them."""
 
-from battleship.match import events as ev
-from battleship.match.events import Event, LinkState, Side
-from battleship.match.view import View
+from battleship.player import events as ev
+from battleship.player.events import Event, LinkState, Side
+from battleship.player.view import View
 from battleship.rules.ruleset import First, Role, Rules, Turns
 from battleship.rules.shots import Miss, Sunk
 from battleship.ui.text import count, listed, percent

@@ -1,7 +1,7 @@
 """A match page with no terminal and no match: it is told events, and its commands are kept."""
 
-from battleship.match import events as ev
-from battleship.match.events import Score, Side
+from battleship.player import events as ev
+from battleship.player.events import Score, Side
 from battleship.protocol.outcome import Reason, Verdict
 from battleship.rules.notation import parse_ship, parse_squares
 from battleship.rules.ruleset import CLASSIC, Role

@@ -2,12 +2,12 @@ import string
 
 import pytest
 
-from battleship.match import commands as cmd
-from battleship.match import events as ev
-from battleship.match.events import LinkState, NearbyGame, Side, Status
+from battleship.player import commands as cmd
+from battleship.player import events as ev
+from battleship.player.events import ExitStatus, LinkState, NearbyGame, Side
 from battleship.rules.notation import parse_ship
 from battleship.rules.ruleset import CLASSIC, PRESETS, Role, Rules, Turns
-from battleship.ui.screen.keys import Paste
+from battleship.ui.terminal.keys import Paste
 from tests.ui.screen.stage import OURS, Stage, connected, game_over, square
 
 
@@ -33,13 +33,13 @@ def test_an_illegal_place_is_shown_with_its_reason_and_the_ship_stays_in_hand():
     assert stage.press("enter").sent == []
     assert stage.press("down", "down", " ", "enter").sent == []
     assert stage.press("right", "right", "right", "enter").sent == [
-        cmd.Move(0, parse_ship("F2-F6"))
+        cmd.MoveShip(0, parse_ship("F2-F6"))
     ]
 
 
 def test_a_ship_turned_at_the_edge_slides_back_onto_the_grid():
     stage = Stage().placing().press("tab", *["right"] * 3, " ", "enter")
-    assert stage.sent == [cmd.Move(0, parse_ship("F1-F5"))]
+    assert stage.sent == [cmd.MoveShip(0, parse_ship("F1-F5"))]
 
 
 def test_a_new_random_fleet_leaves_nothing_in_hand():
@@ -50,7 +50,7 @@ def test_a_new_random_fleet_leaves_nothing_in_hand():
 def test_a_ship_that_was_taken_off_the_grid_is_the_next_in_hand():
     stage = Stage().placing().tell(ev.Drafted((*OURS[:4], None)))
     assert "Still to place: destroyer" in stage.text
-    assert stage.press("tab", "enter").sent == [cmd.Move(4, parse_ship("E5-F5"))]
+    assert stage.press("tab", "enter").sent == [cmd.MoveShip(4, parse_ship("E5-F5"))]
 
 
 @pytest.mark.parametrize("letter", string.ascii_letters)
@@ -98,7 +98,7 @@ def test_a_full_salvo_goes_as_it_was_picked_when_the_time_is_up():
 def test_resigning_asks_first_and_a_second_enter_is_not_a_yes():
     stage = playing().press(*"resign", "enter", "enter")
     assert stage.sent == []
-    assert stage.press("n", *"resign", "enter", "y").sent == [cmd.Resign()]
+    assert stage.press("n", *"resign", "enter", "y").sent == [cmd.ResignGame()]
 
 
 @pytest.mark.parametrize("before", ["", "?", "/hello", "c7", [*"resign", "enter"]])
@@ -169,7 +169,7 @@ def test_a_code_is_asked_for_and_given():
 
 
 def test_the_end_screen_outstays_an_opponent_who_left():
-    stage = playing().tell(game_over(), ev.LinkChanged(LinkState.LEFT), ev.Ended(Status.DONE))
+    stage = playing().tell(game_over(), ev.LinkChanged(LinkState.LEFT), ev.Ended(ExitStatus.DONE))
     assert not stage.page.done
     assert stage.press("enter").tell().page.done
     assert stage.sent == []

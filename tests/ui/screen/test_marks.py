@@ -3,8 +3,8 @@
 import pytest
 from rich.color import Color
 
-from battleship.match import events as ev
-from battleship.match.events import Score, Side
+from battleship.player import events as ev
+from battleship.player.events import Score, Side
 from battleship.rules.notation import parse_ship
 from battleship.rules.ruleset import Rules
 from battleship.rules.shots import HIT, MISS

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from battleship.cli.arguments import parse
-from battleship.match import events as ev
-from battleship.match.events import LinkState, NearbyGame, Score, Side, Status
+from battleship.player import events as ev
+from battleship.player.events import ExitStatus, LinkState, NearbyGame, Score, Side
 from battleship.rules.ruleset import CLASSIC, PRESETS, Role, Rules
 from battleship.rules.shots import MISS
 from battleship.ui.look import Look
@@ -133,7 +133,7 @@ def test_a_notice_outlasts_the_burst_of_a_resumed_game():
 
 def test_the_scrollback_gets_the_last_finished_game_though_another_has_begun():
     stage = finished().tell(
-        ev.Started(2, CLASSIC, Score(1, 0), False), ev.Ended(Status.DONE, "Bye.")
+        ev.Started(2, CLASSIC, Score(1, 0), False), ev.Ended(ExitStatus.DONE, "Bye.")
     )
     lines = farewell(stage.page.state, Theme(colour=False), 80)
     assert "DX" in "".join(lines)

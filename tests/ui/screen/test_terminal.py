@@ -24,7 +24,7 @@ from tests.ui.screen.table import at_first_turn, exchange
 
 FIRST_PAINT = """
 import sys
-from battleship.match.events import Dialing
+from battleship.player.events import Dialing
 from battleship.ui.look import Look
 from battleship.ui.screen.app import Screen
 with Screen(Look()) as screen:

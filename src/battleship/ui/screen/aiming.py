@@ -3,15 +3,15 @@
 import re
 from typing import NamedTuple
 
-from battleship.match import commands as cmd
-from battleship.match.events import Side
-from battleship.match.player import Do
-from battleship.match.view import Phase
+from battleship.player import commands as cmd
+from battleship.player.events import Side
+from battleship.player.interface import Do
+from battleship.player.view import Phase
 from battleship.rules.notation import Unclear, fold, parse_squares
 from battleship.rules.square import COLUMNS, Square
 from battleship.ui.screen.grid import Lit
-from battleship.ui.screen.keys import ARROWS, Gesture, Input, Mouse
 from battleship.ui.screen.state import State
+from battleship.ui.terminal.keys import ARROWS, Gesture, Input, Mouse
 
 _LONGEST_SALVO = 200
 """In characters. A longer line is not worth reading again at every key."""

@@ -4,11 +4,11 @@ import math
 import time
 from typing import Self
 
-from battleship.match import commands as cmd
-from battleship.match import events as ev
-from battleship.match.events import Event, LinkState
-from battleship.match.player import Do
-from battleship.match.view import Phase
+from battleship.player import commands as cmd
+from battleship.player import events as ev
+from battleship.player.events import Event, LinkState
+from battleship.player.interface import Do
+from battleship.player.view import Phase
 from battleship.ui.look import Look
 from battleship.ui.screen.boards import short
 from battleship.ui.screen.canvas import Canvas
@@ -17,10 +17,10 @@ from battleship.ui.screen.display import Display, Page
 from battleship.ui.screen.farewell import farewell
 from battleship.ui.screen.game import draw_game
 from battleship.ui.screen.help import HelpPage
-from battleship.ui.screen.keys import Input
 from battleship.ui.screen.lobby import draw_lobby
 from battleship.ui.screen.state import State
 from battleship.ui.screen.status import next_tick, status
+from battleship.ui.terminal.keys import Input
 
 _ATTENTIVE = 5.0
 """Seconds after a key in which a player who faces a bot is taken to be still looking."""

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from battleship.match.events import Side
-from battleship.match.view import View
+from battleship.player.events import Side
+from battleship.player.view import View
 from battleship.rules.square import Ship
 from battleship.ui import words
 from battleship.ui.screen import ink, marks

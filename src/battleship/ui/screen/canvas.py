@@ -11,7 +11,7 @@ from rich.cells import get_character_cell_size
 
 from battleship.ui.screen import ink
 from battleship.ui.screen.ink import Ink, Theme
-from battleship.ui.screen.keys import Spot
+from battleship.ui.terminal.keys import Spot
 from battleship.ui.text import printable
 
 Cell = tuple[str, Ink]

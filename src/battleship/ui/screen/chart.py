@@ -2,8 +2,8 @@
 
 from itertools import accumulate
 
-from battleship.match.events import Side
-from battleship.match.view import View
+from battleship.player.events import Side
+from battleship.player.view import View
 from battleship.rules.shots import Miss
 from battleship.ui.screen import ink
 from battleship.ui.screen.boards import short

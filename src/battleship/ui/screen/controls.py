@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from battleship.match import commands as cmd
-from battleship.match.events import Side
-from battleship.match.player import Do
-from battleship.match.view import Phase
+from battleship.player import commands as cmd
+from battleship.player.events import Side
+from battleship.player.interface import Do
+from battleship.player.view import Phase
 from battleship.rules.notation import Misshapen, Unclear, parse_ship
 from battleship.rules.ruleset import MAX_SHIPS
 from battleship.rules.square import Square
@@ -15,10 +15,10 @@ from battleship.ui.screen import ink
 from battleship.ui.screen.aiming import SALVO_FULL, Aiming, typed_aim
 from battleship.ui.screen.display import Page
 from battleship.ui.screen.help import HelpPage
-from battleship.ui.screen.keys import ARROWS, WHEEL, Gesture, Input, Mouse, Paste
 from battleship.ui.screen.placing import Placing
 from battleship.ui.screen.rulesform import RulesForm
 from battleship.ui.screen.state import Question, State
+from battleship.ui.terminal.keys import ARROWS, WHEEL, Gesture, Input, Mouse, Paste
 
 _SCROLL = {"pageup": 3, "pagedown": -3}
 
@@ -61,7 +61,7 @@ class Controls:
                 state.question = Question.RESIGN
             case Question.RESIGN, "y":
                 state.question = None
-                self._do(cmd.Resign())
+                self._do(cmd.ResignGame())
             case Question.RESIGN, "c-c":
                 state.question = Question.LEAVE
             case _, "n" | "escape":
@@ -194,7 +194,7 @@ class Controls:
         if state.view.phase is Phase.PLACING and isinstance(request, cmd.Unreadable):
             # With the grid in front of them, people leave out the word "place".
             with suppress(Unclear, Misshapen):
-                request = cmd.Place(parse_ship(line))
+                request = cmd.PlaceShip(parse_ship(line))
         match request:
             case cmd.Unreadable(message=grammar.NOT_A_COMMAND):
                 state.complain("That is not a square like C7. Press / to chat, or ? for help.")
@@ -206,7 +206,7 @@ class Controls:
                 state.remark = "Both grids are always in view here.", ink.STRONG
             case cmd.Quit():
                 self._ask_to_leave()
-            case cmd.Resign() if state.view.phase.in_game:
+            case cmd.ResignGame() if state.view.phase.in_game:
                 state.question = Question.RESIGN
             case cmd.Fire() if state.last_pick:
                 state.complain(SALVO_FULL)
@@ -214,8 +214,8 @@ class Controls:
                 self._aiming.take_back(request.square)
             case _ if state.view.ended:
                 state.complain("The match is over. Press Enter to leave.")
-            case cmd.Place(ship=ship):
-                self._do(cmd.Place(ship, again=True), line)
+            case cmd.PlaceShip(ship=ship):
+                self._do(cmd.PlaceShip(ship, again=True), line)
                 if not state.remark and (placed := state.view.own_ship(ship.first)):
                     state.remark = f"The {placed.name} is on {ship}.", ink.ACCENT
             case _:

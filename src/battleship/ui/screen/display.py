@@ -8,9 +8,9 @@ from battleship.ui.look import Look
 from battleship.ui.screen import ink
 from battleship.ui.screen.canvas import Canvas
 from battleship.ui.screen.ink import Theme
-from battleship.ui.screen.keys import Gesture, Input, Mouse
 from battleship.ui.screen.painter import changes
-from battleship.ui.screen.terminal import Terminal
+from battleship.ui.terminal.device import Terminal
+from battleship.ui.terminal.keys import Gesture, Input, Mouse
 
 MIN_WIDTH, MIN_HEIGHT = 52, 18
 _FRAME = 1 / 60

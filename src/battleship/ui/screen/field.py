@@ -3,7 +3,7 @@
 from battleship.ui.grammar import MAX_LINE
 from battleship.ui.screen import ink
 from battleship.ui.screen.canvas import Canvas
-from battleship.ui.screen.keys import Input, Paste
+from battleship.ui.terminal.keys import Input, Paste
 from battleship.ui.text import printable
 
 

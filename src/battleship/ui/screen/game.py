@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from battleship.match import commands as cmd
-from battleship.match.events import Side
-from battleship.match.view import Phase
+from battleship.player import commands as cmd
+from battleship.player.events import Side
+from battleship.player.view import Phase
 from battleship.rules.square import Square
 from battleship.ui import grammar, words
 from battleship.ui.screen import ink, marks
@@ -107,7 +107,7 @@ def _fleet(state: State) -> Board:
             extra |= dict.fromkeys(lifted.squares, marks.WATER)
         initial = view.names[held.number].initial
         extra |= marks.held_faces(held.ship.squares, initial, fits=not fault(state, held))
-    elif isinstance(typed := grammar.parse(state.line.text, view), cmd.Place):
+    elif isinstance(typed := grammar.parse(state.line.text, view), cmd.PlaceShip):
         size = view.rules.size
         extra |= marks.held_faces(
             marks.on_grid(typed.ship, size), "+", fits=typed.ship.on_grid(size)

@@ -4,13 +4,13 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from battleship.match.events import Side
+from battleship.player.events import Side
 from battleship.rules.square import COLUMNS, Square
 from battleship.ui.screen import ink
 from battleship.ui.screen.canvas import Box, Canvas, Cells, to_cells
 from battleship.ui.screen.ink import Ink, Theme
-from battleship.ui.screen.keys import Spot
 from battleship.ui.screen.marks import WATER, Face, Faces
+from battleship.ui.terminal.keys import Spot
 
 LABEL_WIDTH = 3
 _SHORE = Face("   ", ink.TEXT)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from battleship.match.view import View
+from battleship.player.view import View
 from battleship.ui import grammar, words
 from battleship.ui.screen import ink, marks
 from battleship.ui.screen.canvas import Canvas, Cells
 from battleship.ui.screen.chrome import Binding, column, draw_header, draw_keys
 from battleship.ui.screen.display import Page
-from battleship.ui.screen.keys import WHEEL, Input, Mouse
+from battleship.ui.terminal.keys import WHEEL, Input, Mouse
 
 _MARKS = [
     (marks.MISS, "miss"),

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from battleship.match.events import Side
-from battleship.match.view import Phase
+from battleship.player.events import Side
+from battleship.player.view import Phase
 from battleship.ui import words
 from battleship.ui.screen import art, ink
 from battleship.ui.screen.boards import short

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from battleship.match.events import Side
-from battleship.match.view import View
+from battleship.player.events import Side
+from battleship.player.view import View
 from battleship.rules.shots import Miss, ShotGrid
 from battleship.rules.square import Ship, Square
 from battleship.ui.screen import ink

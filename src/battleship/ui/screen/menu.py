@@ -12,7 +12,7 @@ from battleship.ui.screen.canvas import Box, Canvas
 from battleship.ui.screen.chrome import Binding, column, draw_keys
 from battleship.ui.screen.display import Page, show_page
 from battleship.ui.screen.field import Field
-from battleship.ui.screen.keys import WHEEL, Input, Mouse
+from battleship.ui.terminal.keys import WHEEL, Input, Mouse
 
 _WIDTH = 50
 _MOST_RESUMED = 3

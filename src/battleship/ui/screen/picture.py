@@ -5,7 +5,7 @@ from html import escape
 
 from rich.color import Color
 
-from battleship.match.view import View
+from battleship.player.view import View
 from battleship.ui.look import Look
 from battleship.ui.screen import ink
 from battleship.ui.screen.boards import TRIM, portrait

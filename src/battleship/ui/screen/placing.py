@@ -1,12 +1,12 @@
 """Picking up, moving, turning and dropping ships, by key or by mouse."""
 
-from battleship.match import commands as cmd
-from battleship.match.events import Side
-from battleship.match.player import Do
+from battleship.player import commands as cmd
+from battleship.player.events import Side
+from battleship.player.interface import Do
 from battleship.rules.fleet import Misplaced, check_ship
 from battleship.rules.square import Ship, Square
-from battleship.ui.screen.keys import ARROWS, Gesture, Input, Mouse
 from battleship.ui.screen.state import Held, State
+from battleship.ui.terminal.keys import ARROWS, Gesture, Input, Mouse
 
 
 def fault(state: State, held: Held) -> str | None:
@@ -123,4 +123,4 @@ class Placing:
     def _drop(self, held: Held) -> None:
         if not fault(self._state, held):
             self._state.held = None
-            self._do(cmd.Move(held.number, held.ship))
+            self._do(cmd.MoveShip(held.number, held.ship))

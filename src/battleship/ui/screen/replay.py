@@ -4,8 +4,8 @@ import math
 import time
 from collections.abc import Mapping, Sequence
 
-from battleship.match import events as ev
-from battleship.match.events import Event, Side
+from battleship.player import events as ev
+from battleship.player.events import Event, Side
 from battleship.rules.ruleset import Role
 from battleship.ui.look import Look
 from battleship.ui.screen import ink, marks
@@ -14,8 +14,8 @@ from battleship.ui.screen.canvas import Box, Canvas
 from battleship.ui.screen.chrome import Binding, draw_header, draw_keys
 from battleship.ui.screen.display import Page, show_page
 from battleship.ui.screen.game import TOP, draw_history, game_layout
-from battleship.ui.screen.keys import WHEEL, Input, Mouse
 from battleship.ui.screen.state import State
+from battleship.ui.terminal.keys import WHEEL, Input, Mouse
 
 _PACE = 0.6
 """Seconds from one shot to the next, when playing by itself."""

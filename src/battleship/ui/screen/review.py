@@ -2,8 +2,8 @@
 
 from battleship.bots.hints import chances
 from battleship.bots.review import ShotReview
-from battleship.match.events import Side
-from battleship.match.view import View
+from battleship.player.events import Side
+from battleship.player.view import View
 from battleship.rules.shots import Miss, Shot, ShotGrid
 from battleship.ui import coach
 from battleship.ui.look import Look
@@ -14,8 +14,8 @@ from battleship.ui.screen.chart import draw_chart
 from battleship.ui.screen.chrome import Binding, column, draw_header, draw_keys
 from battleship.ui.screen.display import Page, show_page
 from battleship.ui.screen.grid import LABEL_WIDTH, Lit, Window, draw_grid, fit
-from battleship.ui.screen.keys import WHEEL, Input, Mouse
 from battleship.ui.screen.marks import Face, Faces
+from battleship.ui.terminal.keys import WHEEL, Input, Mouse
 from battleship.ui.text import percent
 
 _STEPS = {"left": -1, "right": 1, "up": -1, "down": 1, "pageup": -10, "pagedown": 10}

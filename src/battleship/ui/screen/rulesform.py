@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from battleship.match import commands as cmd
-from battleship.match.player import Do
-from battleship.match.view import View
+from battleship.player import commands as cmd
+from battleship.player.interface import Do
+from battleship.player.view import View
 from battleship.rules.ruleset import MAX_SIZE, MIN_SIZE, PRESETS, BadRules, First, Rules, Turns
 from battleship.ui.screen import ink
 from battleship.ui.screen.boards import short
 from battleship.ui.screen.canvas import Box, Canvas
 from battleship.ui.screen.chrome import Binding, column, draw_header, draw_keys
 from battleship.ui.screen.display import Page
-from battleship.ui.screen.keys import Input
+from battleship.ui.terminal.keys import Input
 
 _FLEETS = [(3, 2), (4, 3, 2), (5, 4, 3, 3, 2), PRESETS["russian"].ships, (6, 5, 4, 4, 3, 3, 2, 2)]
 _ROWS: list[tuple[str, str, Sequence[object]]] = [

@@ -7,9 +7,9 @@ from collections.abc import Set
 from enum import Enum, auto
 from typing import NamedTuple
 
-from battleship.match import events as ev
-from battleship.match.events import Event, LinkState, Side
-from battleship.match.view import Phase, View
+from battleship.player import events as ev
+from battleship.player.events import Event, LinkState, Side
+from battleship.player.view import Phase, View
 from battleship.rules.shots import Miss
 from battleship.rules.square import Ship, Square
 from battleship.ui import words

@@ -4,9 +4,9 @@ import math
 import time
 from typing import NamedTuple
 
-from battleship.match import events as ev
-from battleship.match.events import LinkState, Side
-from battleship.match.view import Phase
+from battleship.player import events as ev
+from battleship.player.events import LinkState, Side
+from battleship.player.view import Phase
 from battleship.protocol.outcome import Verdict
 from battleship.ui import words
 from battleship.ui.screen import ink

@@ -1,0 +1,134 @@
+"""The referee's state as one player's events. Live play, resuming and replay all come this way."""
+
+from collections.abc import Iterator, Mapping
+
+from battleship.player import events as ev
+from battleship.player.events import Event, Score, Side
+from battleship.protocol.crypto import fingerprint
+from battleship.protocol.game import Game
+from battleship.protocol.messages import Chat, Replies, Start
+from battleship.protocol.outcome import Reason, Result, Verdict
+from battleship.protocol.record import Record
+from battleship.protocol.referee import Referee
+from battleship.rules.fleet import Fleet, as_fleet
+from battleship.rules.ruleset import MAX_SHIPS, Role
+
+
+def side_of(role: Role, ours: Role) -> Side:
+    return Side.YOU if role is ours else Side.OPPONENT
+
+
+def score(referee: Referee, role: Role, games: int) -> Score:
+    """After this many games."""
+    wins = referee.wins(games)
+    return Score(wins[role], wins[role.other])
+
+
+class Narrator:
+    """Tells one game to one player, each thing once, however far behind it starts."""
+
+    def __init__(self, game: Game, role: Role) -> None:
+        self.game, self._role = game, role
+        self._told: set[type] = set()
+        self._shots = 0
+
+    def news(self, fleet: Fleet | None, shots: int | None = None) -> Iterator[Event]:
+        """Whatever is untold, up to the end of play or this many shots."""
+        game, role = self.game, self._role
+        if fleet and self._untold(ev.FleetFixed):
+            yield ev.FleetFixed(fleet)
+        if role.other in game.ready and self._untold(ev.OpponentReady):
+            yield ev.OpponentReady()
+        if game.first and self._untold(ev.Opened):
+            yield ev.Opened(side_of(game.first, role))
+        for by, square, reply, opens_call in game.played[self._shots : shots]:
+            self._shots += 1
+            yield ev.Landed(self._shots, side_of(by, role), square, reply, opens_call)
+
+    def _untold(self, kind: type) -> bool:
+        untold = kind not in self._told
+        self._told.add(kind)
+        return untold
+
+
+def _shown(game: Game, role: Role) -> Fleet | None:
+    """A cheat may reveal more ships than there are initials for."""
+    reveal = game.reveals.get(role)
+    return as_fleet(reveal.message.ships)[:MAX_SHIPS] if reveal else None
+
+
+def game_over(
+    match: Record, game: Game, result: Result, role: Role, record: str | None
+) -> ev.GameOver:
+    names = {role: "you", role.other: match.heading.person(role.other).name}
+    return ev.GameOver(
+        game.number,
+        side_of(result.winner, role) if result.winner else None,
+        result.reason,
+        result.verdict,
+        _shown(game, role.other),
+        score(match.referee, role, game.number),
+        record,
+        verdict_sentence(game, result, names, role),
+    )
+
+
+def verdict_sentence(
+    game: Game, result: Result, names: Mapping[Role, str], reader: Role | None = None
+) -> str:
+    """Who won, how, and what the audit found."""
+    name = names.__getitem__
+    if result.winner is None:
+        won = "Nobody wins"
+    else:
+        won = "You win" if result.winner is reader else f"{name(result.winner)} wins"
+    if len(result.lies) == 2:
+        lies = "; ".join(f"{name(role)} ({lie.text})" for role, lie in result.lies.items())
+        return f"{won}, since both cheated: {lies}."
+    for role, lie in result.lies.items():
+        return f"{won}, since {name(role)} cheated ({lie.text})."
+
+    if result.reason is Reason.SUNK and game.sunk:
+        caller = game.sunk.other
+        shots = len(game.grids[caller].replies)
+        how = f" in {shots} shot{'s' * (shots != 1)}" if result.winner else ""
+    elif len(game.resigned) == 2:
+        how = ", as both resigned"
+    else:
+        how = f", as {name(next(iter(game.resigned)))} resigned"
+    if result.verdict is Verdict.UNVERIFIED:
+        silent = " and ".join(map(name, result.withheld))
+        return f"{won}{how}, and the game is unverified: no fleet was revealed by {silent}."
+    return f"{won}{how}, and the game is verified: nobody lied."
+
+
+def earlier_chat(referee: Referee, role: Role) -> Iterator[Event]:
+    for entry in referee.logs.interleaved():
+        if isinstance(entry.body.message, Chat):
+            yield ev.Chatted(side_of(entry.body.role, role), entry.body.message.text, earlier=True)
+
+
+def retell(match: Record, game: Game, role: Role, record: str | None = None) -> list[Event]:
+    """One recorded game, as this role would have been told it, with the chat in its place."""
+    heading, referee = match
+    them, fleet = heading.person(role.other), _shown(game, role)
+    key = fingerprint(heading.pairing.key(role.other))
+    narrator = Narrator(game, role)
+    told: list[Event] = [
+        ev.Connected(them.name, them.bot, False, role, key, heading.person(role).name),
+        ev.Started(game.number, game.rules, score(referee, role, game.number - 1), False, False),
+        *narrator.news(fleet, 0),
+    ]
+    current = shots = 0
+    for entry in referee.logs.interleaved():
+        message = entry.body.message
+        if isinstance(message, Start):
+            current = message.game
+        elif isinstance(message, Replies) and message.game == game.number:
+            shots += len(message.shots)
+            told += narrator.news(fleet, shots)
+        elif isinstance(message, Chat) and max(current, 1) == game.number:
+            told.append(ev.Chatted(side_of(entry.body.role, role), message.text))
+    if result := referee.result(game):
+        told.append(game_over(match, game, result, role, record))
+    return told

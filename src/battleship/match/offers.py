@@ -1,0 +1,104 @@
+"""Agreeing on the next game: which offers are made, taken up, and worth telling of."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from battleship.match.narration import side_of
+from battleship.match.options import Options
+from battleship.player import events as ev
+from battleship.player.commands import Rejection, Why
+from battleship.player.events import Event, Side
+from battleship.protocol.log import Entry
+from battleship.protocol.messages import Decline, Message, Offer
+from battleship.protocol.seat import Seat
+from battleship.rules.fleetfile import FleetFile
+from battleship.rules.placement import check_playable
+from battleship.rules.ruleset import BadRules, First, Role, Rules
+
+
+class Terms:
+    def __init__(self, seat: Seat, options: Options) -> None:
+        self._seat, self._options, self._referee = seat, options, seat.referee
+        self._role = seat.role
+        self._unanswered = False
+        """Whether the opponent has made an offer since we last spoke of the rules."""
+
+    def propose(self, changes: Mapping[str, Any]) -> Message:
+        try:
+            rules = replace(self._last_rules(), **changes)
+            check_playable(rules)
+        except BadRules as error:
+            raise Rejection(Why.UNCLEAR, str(error)) from None
+        return self._offer(rules)
+
+    def answer(self, accept: bool) -> Message:
+        rules = self._seat.standing(self._role.other)
+        if not isinstance(rules, Rules):
+            raise Rejection(Why.NOT_NOW, "There is no offer to answer. Type rematch to make one.")
+        if not accept:
+            return self._seat.decline("")
+        try:
+            # Only now, since a search can take a while and offers cost their sender nothing.
+            check_playable(rules)
+        except BadRules as error:
+            return self._seat.decline(str(error))
+        return self._offer(rules)
+
+    def unasked(self) -> Message | None:
+        """What is said of the first game's rules without the player being asked."""
+        if self._referee.games:
+            return None
+        if self._role is Role.HOST:
+            return None if self._referee.talks.latest else self._offer(self._options.rules)
+        rules = self._seat.standing(Role.HOST)
+        if self._unanswered and isinstance(rules, Rules):
+            return self.answer(True) if rules.is_classic or self._options.accept_rules else None
+        return None
+
+    def news(self, entry: Entry) -> Iterator[Event]:
+        """What an offer or a decline, just applied, means to the player."""
+        message, author = entry.body.message, entry.body.role
+        if not isinstance(message, Offer | Decline) or message.game <= len(self._referee.games):
+            return
+        by = side_of(author, self._role)
+        self._unanswered = by is Side.OPPONENT and isinstance(message, Offer)
+        if isinstance(message, Decline):
+            yield ev.Declined(by, message.reason)
+            if by is Side.OPPONENT and (offer := self._referee.talks.standing(author, entry.sight)):
+                yield from self._offered(offer)
+        else:
+            yield from self._offered(entry)
+
+    def standing_news(self) -> Iterator[Event]:
+        """The offers that stood when the match was last open."""
+        offers = (self._referee.talks.standing(role, self._seat.sight) for role in Role)
+        # The later offer is the one that has seen the other.
+        for offer in sorted(filter(None, offers), key=lambda e: e.body.number + e.body.seen):
+            yield from self.news(offer)
+
+    def _offered(self, entry: Entry) -> Iterator[Event]:
+        offer, author = entry.body.message, entry.body.role
+        if not (isinstance(offer, Offer) and isinstance(offer.rules, Rules)):
+            return
+        accepting = offer.rules == self._seat.standing(author.other)
+        if accepting and author is not self._role:
+            self._unanswered = False
+            return
+        opening = offer.game == 1 and entry.body.number == 1 and offer.rules.is_classic
+        if not (opening and (accepting or author is Role.HOST)):
+            yield ev.Offered(side_of(author, self._role), offer.game, offer.rules, accepting)
+
+    def _last_rules(self) -> Rules:
+        if offered := self._referee.talks.latest:
+            return offered
+        game = self._referee.game
+        if game is None:
+            return self._options.rules
+        return replace(game.rules, first=First(game.first.other)) if game.first else game.rules
+
+    def _offer(self, rules: Rules) -> Message:
+        if isinstance(self._options.fleet, FleetFile) and not self._referee.games:
+            # Its faults must come out now, and not after the opponent has begun to place.
+            self._options.fleet.under(rules)
+        return self._seat.offer(rules)

@@ -1,0 +1,1 @@
+"""What passes between a match and whoever plays it: events one way, and commands the other."""

@@ -1,0 +1,157 @@
+"""Everything that a player can do, whether they typed it, clicked it or are a bot."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from battleship.rules.square import Ship, Square
+
+
+class Why(StrEnum):
+    """Why a command was rejected."""
+
+    UNCLEAR = "unclear"
+    OFF_GRID = "off_grid"
+    REPEAT = "repeat"
+    BAD_PLACEMENT = "bad_placement"
+    NOT_NOW = "not_now"
+    TOO_LONG = "too_long"
+
+
+class Rejection(Exception):
+    """A command cannot be carried out, and has changed nothing."""
+
+    def __init__(self, why: Why, message: str) -> None:
+        super().__init__(message)
+        self.why = why
+
+
+@dataclass(frozen=True, slots=True)
+class Fire:
+    """Call squares. In a salvo they are kept until it is full, and then it goes."""
+
+    squares: tuple[Square, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceShip:
+    """Place a ship, picked by its length. Ships that were dealt at random make way for it."""
+
+    ship: Ship
+    again: bool = False
+    """If every ship of that length was placed by hand, move the nearest."""
+
+
+@dataclass(frozen=True, slots=True)
+class MoveShip:
+    """Put one ship of the draft, by its index, somewhere else. No other ship moves."""
+
+    index: int
+    ship: Ship
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceFleet:
+    """Replace the whole draft."""
+
+    ships: tuple[Ship, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Remove:
+    """Take back the ship on this square or, in a salvo, the square itself."""
+
+    square: Square
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    """Replace the whole draft by a random fleet."""
+
+
+@dataclass(frozen=True, slots=True)
+class Clear:
+    """Take back every ship or, in a salvo, every square."""
+
+
+@dataclass(frozen=True, slots=True)
+class FixFleet:
+    """Commit to the draft, and be ready."""
+
+
+@dataclass(frozen=True, slots=True)
+class AskHint:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Propose:
+    """Offer a game on the rules last played or offered, with these fields of `Rules` changed."""
+
+    changes: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """Accept or decline the opponent's offer."""
+
+    accept: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ResignGame:
+    """Give up this game."""
+
+
+@dataclass(frozen=True, slots=True)
+class Quit:
+    """Leave, with the match saved."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choose:
+    """Join one of the games in the latest `GamesFound`, by its index."""
+
+    index: int
+
+
+@dataclass(frozen=True, slots=True)
+class GiveCode:
+    """The answer to `CodeNeeded`."""
+
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """A line that meant nothing. It takes the same path as any other, to be rejected in order."""
+
+    why: Why
+    message: str
+
+
+Command = (
+    Fire
+    | PlaceShip
+    | MoveShip
+    | PlaceFleet
+    | Remove
+    | Deal
+    | Clear
+    | FixFleet
+    | AskHint
+    | Say
+    | Propose
+    | Answer
+    | ResignGame
+    | Quit
+    | Choose
+    | GiveCode
+    | Unreadable
+)

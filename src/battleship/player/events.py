@@ -1,0 +1,303 @@
+"""Everything that a player is told. Any text in an event may have come from the opponent."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from battleship.player.commands import Why
+from battleship.protocol.outcome import Reason, Verdict
+from battleship.rules.fleet import Fleet
+from battleship.rules.ruleset import Role, Rules
+from battleship.rules.shots import Reply
+from battleship.rules.square import Ship, Square
+
+
+class Side(StrEnum):
+    YOU = "you"
+    OPPONENT = "opponent"
+
+
+class Score(NamedTuple):
+    you: int = 0
+    opponent: int = 0
+
+
+class LinkState(StrEnum):
+    LOST = "lost"
+    RESTORED = "restored"
+    LEFT = "left"
+
+
+class ExitStatus(IntEnum):
+    """The program's exit status."""
+
+    DONE = 0
+    COULD_NOT = 1
+    USAGE = 2
+    CHEATED = 3
+    UNFINISHED = 4
+
+    @classmethod
+    def of_games(cls, verdicts: Collection[Verdict]) -> "ExitStatus":
+        """The worst of them decides. A game that is still open counts as unverified."""
+        if Verdict.CHEATED in verdicts:
+            return cls.CHEATED
+        return cls.UNFINISHED if Verdict.UNVERIFIED in verdicts or not verdicts else cls.DONE
+
+
+class NearbyGame(NamedTuple):
+    name: str
+    rules: str
+    address: str
+    private: bool
+    resumes: bool = False
+    """Whether we have an unfinished match with that host."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listening:
+    """Sent again if the addresses or the code change."""
+
+    port: int
+    addresses: tuple[str, ...]
+    code: str | None
+    lines: tuple[str, ...]
+    """What the guest types, for each address. The likeliest is first."""
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Dialing:
+    address: str
+
+
+@dataclass(frozen=True, slots=True)
+class GamesFound:
+    """The games on the LAN now. `advice` is given once a fair search has found none."""
+
+    games: tuple[NearbyGame, ...]
+    advice: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class CodeNeeded:
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Connected:
+    """A match begins or is resumed. Whatever was known of an earlier one no longer holds."""
+
+    opponent: str
+    bot: bool
+    resumed: bool
+    role: Role
+    """Our own."""
+    fingerprint: str
+    """Of the opponent's key."""
+    name: str
+    """Our own."""
+    solo: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Offered:
+    by: Side
+    game: int
+    rules: Rules
+    accepting: bool = False
+    """Whether it only takes up the other side's offer, so that `Started` will follow."""
+
+
+@dataclass(frozen=True, slots=True)
+class Declined:
+    by: Side
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    """The rules are agreed, and placing begins."""
+
+    game: int
+    rules: Rules
+    score: Score
+    hints: bool
+    """Whether we may ask for hints: by the rules, or because the game is solo."""
+    placing: bool = True
+    """False if our fleet is already chosen, so that `FleetFixed` follows at once."""
+
+
+@dataclass(frozen=True, slots=True)
+class Drafted:
+    """The fleet as it stands while placing: a ship or None for each of the rules' lengths."""
+
+    ships: tuple[Ship | None, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class FleetFixed:
+    fleet: Fleet
+
+
+@dataclass(frozen=True, slots=True)
+class OpponentReady:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    """Both fleets are fixed, and it is known who calls first."""
+
+    first: Side
+
+
+@dataclass(frozen=True, slots=True)
+class YourTurn:
+    """Sent again after each rejected call."""
+
+    shots: int
+    """How many squares are still to call."""
+
+
+@dataclass(frozen=True, slots=True)
+class Countdown:
+    """The turn's timer has this long to run. None: it is stopped, while the link is down."""
+
+    seconds: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Picked:
+    """The squares so far of a salvo that has not gone."""
+
+    squares: tuple[Square, ...]
+    left: int
+
+
+@dataclass(frozen=True, slots=True)
+class Fired:
+    """Our call has gone, and awaits its reply."""
+
+    squares: tuple[Square, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TheirTurn:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Landed:
+    """One square of a call, with its reply."""
+
+    number: int
+    by: Side
+    square: Square
+    reply: Reply
+    opens_call: bool = True
+    """False for the second and later squares of a salvo."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hinted:
+    square: Square
+    chance: float
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Chatted:
+    by: Side
+    text: str
+    earlier: bool = False
+    """Said before this process resumed the match. Only a screen shows it again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rejected:
+    typed: str
+    why: Why
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class LinkChanged:
+    state: LinkState
+    silent_for: float = 0.0
+    """When lost: the seconds that had passed since the opponent was last heard."""
+
+
+@dataclass(frozen=True, slots=True)
+class Auditing:
+    """Play has stopped, and the verdict waits for the opponent's reveal."""
+
+
+@dataclass(frozen=True, slots=True)
+class GameOver:
+    """Sent again for the same game if a late reveal changes it."""
+
+    game: int
+    winner: Side | None
+    reason: Reason
+    verdict: Verdict
+    opponent_fleet: Fleet | None
+    """As revealed. A cheat's may be illegal in any way, even off the grid."""
+    score: Score
+    record: str | None
+    message: str
+    """Result and verdict, in one plain sentence."""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Worth knowing, and no cause to stop."""
+
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Failed:
+    """An error: what happened, and on a second line what to do. `Ended` follows if it is fatal."""
+
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    """The last event. No command has any effect after it."""
+
+    status: ExitStatus
+    message: str = ""
+
+
+Event = (
+    Listening
+    | Dialing
+    | GamesFound
+    | CodeNeeded
+    | Connected
+    | Offered
+    | Declined
+    | Started
+    | Drafted
+    | FleetFixed
+    | OpponentReady
+    | Opened
+    | YourTurn
+    | Countdown
+    | Picked
+    | Fired
+    | TheirTurn
+    | Landed
+    | Hinted
+    | Chatted
+    | Rejected
+    | LinkChanged
+    | Auditing
+    | GameOver
+    | Notice
+    | Failed
+    | Ended
+)

@@ -1,0 +1,147 @@
+"""What a player knows, folded from the events that they were shown. It decides nothing."""
+
+from enum import Enum, auto
+
+from battleship.player import events as ev
+from battleship.player.events import Event, LinkState, Score, Side
+from battleship.rules.fleet import ShipName, ship_names
+from battleship.rules.ruleset import CLASSIC, Role
+from battleship.rules.shots import ShotGrid
+from battleship.rules.square import Ship, Square
+
+
+class Phase(Enum):
+    WAITING = auto()
+    """For an opponent: listening or dialing."""
+    CHOOSING = auto()
+    """Among games found on the LAN."""
+    CODE = auto()
+    """The host wants a code."""
+    AGREEING = auto()
+    """On the rules of the first game."""
+    PLACING = auto()
+    READY = auto()
+    """Our fleet is fixed; the opponent's, or the toss, is still to come."""
+    YOUR_TURN = auto()
+    FIRED = auto()
+    THEIR_TURN = auto()
+    AUDITING = auto()
+    OVER = auto()
+    """The verdict is in, and a rematch may be agreed."""
+
+    @property
+    def in_game(self) -> bool:
+        return Phase.PLACING.value <= self.value <= Phase.THEIR_TURN.value
+
+    @property
+    def between_games(self) -> bool:
+        return self in (Phase.AGREEING, Phase.OVER)
+
+
+class View:
+    def __init__(self) -> None:
+        self.phase = Phase.WAITING
+        self.listening: ev.Listening | None = None
+        self.found = ev.GamesFound(())
+        self.name = "You"
+        self.opponent = "Your opponent"
+        self.role = Role.HOST
+        self.solo = False
+        self.link = LinkState.RESTORED
+        self.ended: ev.Ended | None = None
+        self._begin(ev.Started(0, CLASSIC, Score(), hints=False))
+
+    def _begin(self, started: ev.Started) -> None:
+        self.game, self.rules, self.score = started.game, started.rules, started.score
+        self.hints = started.hints
+        self.offers: dict[Side, ev.Offered] = {}
+        """Standing offers. The opponent's is dropped once we have answered it in any way."""
+        self.declined = False
+        """Whether the latest word on the rules was a refusal that left no offer standing."""
+        self.ships: tuple[Ship | None, ...] = (None,) * len(self.rules.ships)
+        """Our draft, and then our fleet."""
+        self.opponent_ready = False
+        self.grids = {side: ShotGrid(self.rules) for side in Side}
+        """Each side's calls: `grids[Side.YOU]` is what we know of the opponent's fleet."""
+        self.shots: list[ev.Landed] = []
+        self.picked: tuple[Square, ...] = ()
+        """Called by us and not yet answered, whether or not the call has gone."""
+        self.to_call = 0
+        self.result: ev.GameOver | None = None
+
+    def apply(self, event: Event) -> None:
+        match event:
+            case ev.Landed():
+                self.grids[event.by].mark(event.square, event.reply)
+                self.shots.append(event)
+                self.picked = ()
+            case ev.YourTurn():
+                self.phase, self.to_call = Phase.YOUR_TURN, event.shots
+            case ev.Picked():
+                self.picked, self.to_call = event.squares, event.left
+            case ev.Fired():
+                self.phase, self.picked, self.to_call = Phase.FIRED, event.squares, 0
+            case ev.TheirTurn():
+                self.phase = Phase.THEIR_TURN
+            case ev.Listening():
+                self.listening = event
+            case ev.Dialing():
+                self.phase = Phase.WAITING
+            case ev.GamesFound():
+                self.phase, self.found = Phase.CHOOSING, event
+            case ev.CodeNeeded():
+                self.phase = Phase.CODE
+            case ev.Connected():
+                self._begin(ev.Started(0, CLASSIC, Score(), hints=False))
+                self.phase, self.link = Phase.AGREEING, LinkState.RESTORED
+                self.name, self.opponent, self.role = event.name, event.opponent, event.role
+                self.solo = event.solo
+                if event.name == event.opponent:  # as two people with one login name will be
+                    self.name += f" ({event.role})"
+                    self.opponent += f" ({event.role.other})"
+            case ev.Offered():
+                self.offers.pop(Side.OPPONENT, None)
+                self.offers[event.by] = event
+                self.declined = False
+            case ev.Declined():
+                self.offers.pop(Side.OPPONENT if event.by is Side.YOU else Side.YOU, None)
+                self.declined = not self.offers
+            case ev.Started():
+                self._begin(event)
+                self.phase = Phase.PLACING
+            case ev.Drafted():
+                self.ships = event.ships
+            case ev.FleetFixed():
+                self.phase, self.ships = Phase.READY, event.fleet
+            case ev.OpponentReady():
+                self.opponent_ready = True
+            case ev.LinkChanged():
+                self.link = event.state
+            case ev.Auditing():
+                self.phase, self.picked = Phase.AUDITING, ()
+            case ev.GameOver():
+                self.score = event.score
+                if event.game == self.game:
+                    self.phase, self.picked, self.result = Phase.OVER, (), event
+            case ev.Ended():
+                self.ended = event
+
+    @property
+    def names(self) -> tuple[ShipName, ...]:
+        """Of the ships in `ships`, in the same order."""
+        # A cheat's fleet, in a replay, need not have the rules' lengths.
+        lengths = tuple(ship.length for ship in self.ships if ship)
+        return ship_names(lengths if all(self.ships) else self.rules.ships)
+
+    def own_ship(self, square: Square) -> ShipName | None:
+        placed = zip(self.ships, self.names, strict=True)
+        return next((name for ship, name in placed if ship and ship.covers(square)), None)
+
+    @property
+    def needs_you(self) -> bool:
+        """Whether nothing more will happen until this player does something."""
+        if self.phase is Phase.OVER:
+            return Side.OPPONENT in self.offers or Side.YOU not in self.offers
+        if self.phase is Phase.AGREEING:
+            return Side.OPPONENT in self.offers or self.declined
+        return self.phase in (Phase.PLACING, Phase.YOUR_TURN, Phase.CHOOSING, Phase.CODE)

@@ -1,0 +1,1 @@
+"""The front ends that read and write lines: plain text and JSON."""

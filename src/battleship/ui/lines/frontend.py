@@ -1,0 +1,78 @@
+"""The front end that reads lines and writes lines. `--plain` and `--json` differ in the writer."""
+
+from typing import Protocol
+
+import trio
+
+from battleship.player import commands as cmd
+from battleship.player import events as ev
+from battleship.player.events import Event
+from battleship.player.interface import Do
+from battleship.player.view import View
+from battleship.ui.grammar import Request, ShowBoard, ShowHelp, parse
+from battleship.ui.lines.input import Lines, Timing, timing
+
+
+class Writer(Protocol):
+    view: View
+
+    @property
+    def broken(self) -> bool:
+        """Whether nobody is reading any more."""
+
+    def show(self, event: Event) -> None: ...
+
+    def answer(self, request: ShowBoard | ShowHelp, typed: str) -> None: ...
+
+
+class LineFrontEnd:
+    def __init__(self, writer: Writer, *, typed: bool, watching: bool) -> None:
+        """`typed`: a person is at a terminal, so lines act at once and resigning asks first."""
+        self._writer, self._view = writer, writer.view
+        self._typed, self._watching = typed, watching
+        self._changed = trio.Event()
+
+    def show(self, event: Event) -> None:
+        self._writer.show(event)
+        self._changed.set()
+
+    async def play(self, do: Do) -> None:
+        async with trio.open_nursery() as nursery:
+            if not self._watching:
+                nursery.start_soon(self._obey, do)
+            while not self._view.ended:
+                if self._writer.broken:
+                    do(cmd.Quit())
+                await self._change()
+            nursery.cancel_scope.cancel()
+
+    async def _change(self) -> None:
+        if self._changed.is_set():
+            self._changed = trio.Event()
+        await self._changed.wait()
+
+    async def _obey(self, do: Do) -> None:
+        lines = Lines()
+        while (line := await lines.next()) is not None:
+            request = parse(line, self._view)
+            if request is None or not await self._may_go(request, lines):
+                continue
+            if isinstance(request, ShowBoard | ShowHelp):
+                self._writer.answer(request, line)
+            else:
+                do(request, line)
+        while not (self._typed or self._view.needs_you):
+            await self._change()
+        do(cmd.Quit())
+
+    async def _may_go(self, request: Request, lines: Lines) -> bool:
+        if not self._typed:
+            while (when := timing(request, self._view)) is Timing.LATER:
+                await self._change()
+            return when is Timing.NOW
+        if isinstance(request, cmd.ResignGame) and self._view.phase.in_game:
+            self._writer.show(ev.Notice("Resign this game? Type yes or no."))
+            if (await lines.next() or "").strip().lower() not in ("y", "yes", "resign"):
+                self._writer.show(ev.Notice("Playing on."))
+                return False
+        return True

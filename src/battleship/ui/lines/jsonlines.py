@@ -1,0 +1,139 @@
+"""`--json`: one object a line.
+
+Its names are a promise to programs, so each is written out here, and none is taken from a Python
+field that could be renamed. The tests hold them to the table in docs/commands.md.
+"""
+
+from typing import Any
+
+from battleship.player import events as ev
+from battleship.player.events import Event, Side
+from battleship.player.view import View
+from battleship.rules.ruleset import Rules
+from battleship.rules.shots import Shot
+from battleship.rules.square import Ship, Square
+from battleship.ui.grammar import HELP, ShowBoard, ShowHelp
+from battleship.ui.lines.output import Output
+
+
+class JsonWriter:
+    def __init__(self, output: Output) -> None:
+        self.view, self._output = View(), output
+
+    @property
+    def broken(self) -> bool:
+        return self._output.broken
+
+    def show(self, event: Event) -> None:
+        self.view.apply(event)
+        if isinstance(event, ev.Failed):
+            self._output.error(event.message)
+        elif described := describe(event):
+            self._output.event(described[0], **described[1])
+
+    def answer(self, request: ShowBoard | ShowHelp, typed: str) -> None:
+        if isinstance(request, ShowHelp):
+            self._output.event("help", commands=dict(HELP))
+            return
+        sides = {
+            side: {
+                "shots": [shot.described() for shot in self.view.grids[side].shots],
+                "afloat": self.view.grids[Side.OPPONENT if side is Side.YOU else Side.YOU].afloat,
+            }
+            for side in Side
+        }
+        self._output.event("board", ships=_written(self.view.ships), **sides)
+
+
+def describe(event: Event) -> tuple[str, dict[str, Any]] | None:
+    """The name and fields of an event, unless it is of use only to a screen."""
+    match event:
+        case ev.Listening():
+            return "listening", {
+                "port": event.port,
+                "addresses": event.addresses,
+                **({"code": event.code} if event.code else {}),
+            }
+        case ev.GamesFound():
+            return "games", {"games": list(map(_nearby, event.games))}
+        case ev.Connected():
+            return "connected", {
+                "opponent": event.opponent,
+                "bot": event.bot,
+                "resumed": event.resumed,
+                "role": event.role,
+                "fingerprint": event.fingerprint,
+            }
+        case ev.Offered() if not event.accepting:
+            return "offer", {"by": event.by, "game": event.game, **_rules(event.rules)}
+        case ev.Declined():
+            return "declined", {"by": event.by, "reason": event.reason}
+        case ev.Started():
+            return "rules", {"game": event.game, **_rules(event.rules)}
+        case ev.Drafted():
+            return "draft", {"ships": _written(event.ships)}
+        case ev.FleetFixed():
+            return "fleet", {"ships": _written(event.fleet)}
+        case ev.OpponentReady():
+            return "opponent_ready", {}
+        case ev.YourTurn():
+            return "turn", {"shots": event.shots}
+        case ev.Picked():
+            return "salvo", {"squares": _written(event.squares), "shots": event.left}
+        case ev.Landed():
+            return "shot", {"number": event.number, "by": event.by} | Shot(
+                event.square, event.reply
+            ).described()
+        case ev.Rejected():
+            return "rejected", {"input": event.typed, "reason": event.why, "message": event.message}
+        case ev.Hinted():
+            return "hint", {
+                "square": str(event.square),
+                "chance": event.chance,
+                "message": event.message,
+            }
+        case ev.Chatted() if not event.earlier:
+            return "chat", {"by": event.by, "text": event.text}
+        case ev.LinkChanged():
+            return "link", {"state": event.state}
+        case ev.GameOver():
+            fleet = None if event.opponent_fleet is None else _written(event.opponent_fleet)
+            return "game_over", {
+                "game": event.game,
+                "winner": event.winner,
+                "reason": event.reason,
+                "verdict": event.verdict,
+                "opponent_fleet": fleet,
+                "score": {"you": event.score.you, "opponent": event.score.opponent},
+                "record": event.record,
+                "message": event.message,
+            }
+        case ev.Notice():
+            return "notice", {"message": event.message}
+    return None
+
+
+def _rules(rules: Rules) -> dict[str, Any]:
+    return {
+        "size": rules.size,
+        "ships": rules.ships,
+        "touching": rules.touching,
+        "turns": rules.turns,
+        "first": rules.first,
+        "timer": rules.timer,
+        "hints": rules.hints,
+    }
+
+
+def _nearby(game: ev.NearbyGame) -> dict[str, Any]:
+    return {
+        "name": game.name,
+        "rules": game.rules,
+        "address": game.address,
+        "private": game.private,
+        "resumes": game.resumes,
+    }
+
+
+def _written(items: tuple[Ship | Square | None, ...]) -> list[str]:
+    return [str(item) for item in items if item]

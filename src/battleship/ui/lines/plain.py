@@ -1,0 +1,128 @@
+"""`--plain`: short sentences with no cursor movement, for screen readers and pipes."""
+
+from battleship.player import events as ev
+from battleship.player.commands import Why
+from battleship.player.events import Event, Side
+from battleship.player.view import View
+from battleship.rules.fleet import missing_lengths
+from battleship.rules.square import Square, extent
+from battleship.ui import words
+from battleship.ui.grammar import HELP, ShowBoard, ShowHelp
+from battleship.ui.lines.output import Output
+from battleship.ui.text import count, listed
+
+
+class PlainWriter:
+    def __init__(self, output: Output, *, watching: bool = False, recorded: bool = False) -> None:
+        """It says what to type, unless the seat is a bot's or the game is a recorded one."""
+        self.view, self._output = View(), output
+        self._prompts, self._recorded = not (watching or recorded), recorded
+
+    @property
+    def broken(self) -> bool:
+        return self._output.broken
+
+    def show(self, event: Event) -> None:
+        self.view.apply(event)
+        if isinstance(event, ev.Failed):
+            self._output.error(event.message)
+            return
+        lines = self._report(event)
+        if self._prompts and (prompt := self._prompt(event)):
+            lines.append(prompt)
+        if lines:
+            self._output.say(*lines)
+
+    def answer(self, request: ShowBoard | ShowHelp, typed: str) -> None:
+        view = self.view
+        if isinstance(request, ShowHelp):
+            commands = (f"{line}: {meaning}." for line, meaning in HELP)
+            self._output.say(*words.explain_rules(view.rules), *commands)
+        elif not view.game:
+            self.show(ev.Rejected(typed, Why.NOT_NOW, "There are no boards until a game begins."))
+        elif not Square(request.column or 0, request.row or 0).on_grid(view.rules.size):
+            message = f"The grid runs from {extent(view.rules.size)}."
+            self.show(ev.Rejected(typed, Why.OFF_GRID, message))
+        else:
+            from battleship.ui.lines.readout import read_out  # the first line need not wait for it
+
+            self._output.say(*read_out(request, view))
+
+    def _report(self, event: Event) -> list[str]:
+        view = self.view
+        match event:
+            case ev.Listening():
+                others = [f"Or, if that fails: {line}" for line in event.lines[1:4]]
+                return [
+                    f"Waiting for a guest, on {event.rules}. On the other machine, type:",
+                    event.lines[0],
+                    *others,
+                ]
+            case ev.GamesFound():
+                return _games(event)
+            case ev.Drafted() | ev.FleetFixed():
+                named = zip(view.ships, view.names, strict=True)
+                ships = listed(f"{name.name} {ship}" for ship, name in named if ship)
+                fixed = isinstance(event, ev.FleetFixed)
+                return [f"Your fleet is fixed: {ships}." if fixed else f"Placed: {ships}."]
+            case ev.Picked():
+                return [f"Salvo so far: {listed(event.squares)}. {event.left} more to call."]
+            case ev.Countdown() if event.seconds:
+                return [f"You have {event.seconds:.0f} seconds."]
+            case ev.GameOver():
+                return _ending(event, view)
+            case ev.Connected() if self._recorded:
+                return [f"{event.name} against {event.opponent}, as {event.name} saw it."]
+            case ev.Landed() if self._recorded:
+                return [f"{event.number}. {words.sentence(event, view)}"]
+        sentence = words.sentence(event, view)
+        if sentence and isinstance(event, ev.Notice | ev.Rejected):
+            return sentence.split("\n", 1)
+        return [sentence] if sentence else []
+
+    def _prompt(self, event: Event) -> str | None:
+        view = self.view
+        match event:
+            case ev.GamesFound() if event.games:
+                return "Type a game's number to join it."
+            case ev.Offered(by=Side.OPPONENT):
+                return "Type accept, decline, or rematch with other house rules."
+            case ev.Declined() if view.declined:
+                return "Type rematch with other house rules, or quit."
+            case ev.Started() if event.placing:
+                return (
+                    f"Place ships of length {listed(view.rules.ships)} on "
+                    f"{extent(view.rules.size)}, like place A1-A{view.rules.ships[0]}, "
+                    "or type random. Type help for more."
+                )
+            case ev.Drafted():
+                left = missing_lengths(view.rules, filter(None, view.ships))
+                return f"Still to place: length {listed(left)}." if left else "Type ready to begin."
+            case ev.FleetFixed() if not view.opponent_ready:
+                return f"Waiting for {view.opponent}."
+            case ev.YourTurn():
+                return f"Your turn. Call {count(event.shots, 'square')}."
+            case ev.GameOver():
+                return "Type rematch, or quit."
+        return None
+
+
+def _games(found: ev.GamesFound) -> list[str]:
+    if not found.games:
+        return found.advice.splitlines() or ["Looking for games on this network."]
+    return [
+        f"{number}. {game.name}, {words.nearby(game)}: battleship join {game.address}"
+        for number, game in enumerate(found.games, 1)
+    ]
+
+
+def _ending(over: ev.GameOver, view: View) -> list[str]:
+    from battleship.ui.lines.readout import grids
+
+    return [
+        *grids(view),
+        over.message,
+        f"You: {words.tally(view, Side.YOU)}. {view.opponent}: {words.tally(view, Side.OPPONENT)}.",
+        f"Score: you {over.score.you}, {view.opponent} {over.score.opponent}.",
+        *([f"The record is {over.record}"] if over.record else []),
+    ]

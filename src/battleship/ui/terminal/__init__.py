@@ -1,0 +1,1 @@
+"""Raw mode, keys and painting. Nothing here knows of Battleship."""

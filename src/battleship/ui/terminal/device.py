@@ -1,0 +1,278 @@
+"""The terminal itself, and all that differs between platforms: modes, keys, size and suspending.
+
+Taking it over needs no library, so that the first screen comes at once. Keys typed while trio is
+still loading wait in the terminal, unechoed.
+"""
+
+import codecs
+import math
+import os
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from types import FrameType
+from typing import Self
+
+from battleship.ui.screen.painter import END_FRAME, MOUSE_OFF, SHOW_CARET
+from battleship.ui.terminal.decoder import Decoder
+from battleship.ui.terminal.keys import Input
+
+# Save the title, go to the alternate screen, mark pastes, and never wrap a line.
+_ENTER = "\x1b[22;0t\x1b[?1049h\x1b[?2004h\x1b[?7l"
+# The title is blanked first, for terminals that cannot bring back the one that was saved.
+_LEAVE = (
+    f"{END_FRAME}{MOUSE_OFF}\x1b[0m\x1b[?7h\x1b[?2004l\x1b[?1049l{SHOW_CARET}"
+    "\x1b]2;\x1b\\\x1b[23;0t"
+)
+_ESCAPE_WAIT = 0.05
+"""Seconds of quiet after which an Esc is the key, and not the start of a longer sequence."""
+
+
+if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+    from ctypes import wintypes
+    from functools import cached_property
+    from typing import TYPE_CHECKING
+
+    from battleship.ui.terminal.decoder import as_paste
+
+    if TYPE_CHECKING:
+        from prompt_toolkit.input import Input as Console
+
+    _FATAL_SIGNALS = (signal.SIGTERM, signal.SIGBREAK)
+    _PROCESSED_INPUT, _LINE_INPUT, _ECHO_INPUT, _QUICK_EDIT = 0x1, 0x2, 0x4, 0x40
+    _EXTENDED_FLAGS, _VIRTUAL_TERMINAL_INPUT = 0x80, 0x200
+    _PROCESSED_OUTPUT, _VIRTUAL_TERMINAL_OUTPUT = 0x1, 0x4
+    _SIZE_POLL = 0.25
+
+    class _Device:
+        def __init__(self) -> None:
+            self._input = msvcrt.get_osfhandle(sys.stdin.fileno())
+            self._output = msvcrt.get_osfhandle(sys.stdout.fileno())
+            self._found = self._mode(self._input), self._mode(self._output)
+            self._characters = codecs.getincrementaldecoder("utf-16-le")("replace")
+
+        def make_raw(self) -> None:
+            # Quick edit would keep the mouse for selecting text.
+            cooked = _PROCESSED_INPUT | _LINE_INPUT | _ECHO_INPUT | _QUICK_EDIT
+            keys, text = self._found
+            self._set_mode(self._input, keys & ~cooked | _EXTENDED_FLAGS | _VIRTUAL_TERMINAL_INPUT)
+            self._set_mode(self._output, text | _PROCESSED_OUTPUT | _VIRTUAL_TERMINAL_OUTPUT)
+
+        def restore(self) -> None:
+            ctypes.windll.kernel32.FlushConsoleInputBuffer(wintypes.HANDLE(self._input))
+            self._set_mode(self._input, self._found[0])
+            self._set_mode(self._output, self._found[1])
+
+        def write(self, text: str) -> None:
+            # Only sys.stdout reaches the console as Unicode, whatever the code page.
+            sys.stdout.write(text)
+            sys.stdout.flush()
+
+        async def wait_for_keys(self) -> None:
+            import trio
+
+            await trio.lowlevel.WaitForSingleObject(self._input)
+
+        def read(self, *, paused: bool) -> str | None:
+            """A console gives records and not text. prompt_toolkit knows how to read those."""
+            from prompt_toolkit.keys import Keys
+
+            presses = self._console.flush_keys() if paused else self._console.read_keys()
+            text = "".join(
+                as_paste(press.data) if press.key is Keys.BracketedPaste else press.data
+                for press in presses
+            )
+            # An emoji comes as two keys, one for each half of its UTF-16.
+            return self._characters.decode(text.encode("utf-16-le", "surrogatepass"))
+
+        @cached_property
+        def _console(self) -> "Console":
+            from prompt_toolkit.input import create_input
+
+            return create_input()
+
+        async def watch(self, disturbed: Callable[[], None], suspend: Callable[[], None]) -> None:
+            import trio
+
+            size = _size()
+            while True:
+                await trio.sleep(_SIZE_POLL)
+                if size != (size := _size()):
+                    disturbed()
+
+        def stop(self) -> None:
+            """Windows has no job control."""
+
+        @staticmethod
+        def _mode(handle: int) -> int:
+            mode = wintypes.DWORD()
+            ctypes.windll.kernel32.GetConsoleMode(wintypes.HANDLE(handle), ctypes.byref(mode))
+            return mode.value
+
+        @staticmethod
+        def _set_mode(handle: int, mode: int) -> None:
+            ctypes.windll.kernel32.SetConsoleMode(wintypes.HANDLE(handle), wintypes.DWORD(mode))
+
+else:
+    import select
+    import termios
+    import tty
+
+    _FATAL_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+
+    class _Device:
+        def __init__(self) -> None:
+            self._input, self._output = sys.stdin.fileno(), sys.stdout.fileno()
+            self._found = termios.tcgetattr(self._input)
+            self._characters = codecs.getincrementaldecoder(sys.stdin.encoding)("replace")
+
+        def make_raw(self) -> None:
+            with suppress(termios.error):
+                mode = termios.tcgetattr(self._input)
+                mode[tty.IFLAG] &= ~(termios.IXON | termios.ICRNL | termios.INLCR | termios.IGNCR)
+                mode[tty.LFLAG] &= ~(termios.ECHO | termios.ICANON | termios.IEXTEN | termios.ISIG)
+                mode[tty.CC][termios.VMIN], mode[tty.CC][termios.VTIME] = 1, 0
+                termios.tcsetattr(self._input, termios.TCSANOW, mode)
+
+        def restore(self) -> None:
+            with suppress(termios.error):
+                # Mouse reports that were never read would be typed at the shell.
+                termios.tcflush(self._input, termios.TCIFLUSH)
+                termios.tcsetattr(self._input, termios.TCSANOW, self._found)
+
+        def write(self, text: str) -> None:
+            # Unbuffered, because a signal handler may write while a paint is under way.
+            data = text.encode(sys.stdout.encoding, "replace")
+            while data:
+                try:
+                    data = data[os.write(self._output, data) :]
+                except BlockingIOError:
+                    select.select([], [self._output], [])
+
+        async def wait_for_keys(self) -> None:
+            import trio
+
+            try:
+                await trio.lowlevel.wait_readable(self._input)
+            except OSError:  # on macOS, kqueue refuses a terminal that was opened as /dev/tty
+                await trio.to_thread.run_sync(select.select, [self._input], [], [], 0.25)
+
+        def read(self, *, paused: bool) -> str | None:
+            """What has been typed, without waiting. None if the terminal has gone."""
+            try:
+                # Checked again, since a suspension empties the input and a read would then block.
+                if not select.select([self._input], [], [], 0)[0]:
+                    return ""
+                data = os.read(self._input, 4096)
+            except BlockingIOError:
+                return ""
+            except OSError:
+                return None
+            return self._characters.decode(data) if data else None
+
+        async def watch(self, disturbed: Callable[[], None], suspend: Callable[[], None]) -> None:
+            import trio
+
+            with trio.open_signal_receiver(signal.SIGWINCH, signal.SIGTSTP, signal.SIGCONT) as got:
+                # The size may have changed before there was anyone to tell.
+                disturbed()
+                async for number in got:
+                    if number == signal.SIGTSTP:
+                        suspend()
+                    elif number == signal.SIGCONT:
+                        # After a SIGSTOP, the shell has put its own modes back.
+                        self.make_raw()
+                    disturbed()
+
+        def stop(self) -> None:
+            """Stop the whole job, as the terminal does for Ctrl-Z. Returns when it goes on."""
+            handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+            os.killpg(os.getpgrp(), signal.SIGTSTP)
+            signal.signal(signal.SIGTSTP, handler)
+
+
+def _size() -> tuple[int, int]:
+    """Asked of the terminal, since COLUMNS and LINES go stale at the first resize."""
+    try:
+        columns, lines = os.get_terminal_size(sys.stdout.fileno())
+    except OSError:
+        columns = lines = 0
+    return columns or 80, lines or 24
+
+
+def has_screen() -> bool:
+    """Whether there is a terminal both ways, and one with an alternate screen."""
+    if not (sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty()):
+        return False
+    if sys.platform == "win32":
+        from prompt_toolkit.output.windows10 import is_win_vt100_enabled
+
+        return is_win_vt100_enabled()
+    return os.environ.get("TERM", "dumb") not in ("dumb", "unknown", "")
+
+
+class Terminal:
+    """Taken over on entering, and given back on every way out that a process can see coming."""
+
+    size = staticmethod(_size)
+
+    def __enter__(self) -> Self:
+        self._device = _Device()
+        self._guarded = [n for n in _FATAL_SIGNALS if signal.getsignal(n) == signal.SIG_DFL]
+        for number in self._guarded:
+            signal.signal(number, self._die)
+        sys.stdout.flush()
+        self._take()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._give_back()
+        for number in self._guarded:
+            signal.signal(number, signal.SIG_DFL)
+
+    def write(self, text: str) -> None:
+        # A terminal that has gone is noticed by `read`, which ends the page in good order.
+        with suppress(OSError):
+            self._device.write(text)
+
+    def suspend(self) -> None:
+        self._give_back()
+        self._device.stop()
+        self._take()
+
+    async def watch(self, disturbed: Callable[[], None]) -> None:
+        """Call back whenever the size has changed, or the screen may have been written over."""
+        await self._device.watch(disturbed, self.suspend)
+
+    async def read(self, deliver: Callable[[list[Input]], None]) -> None:
+        """Hand over keys as they come. Returns if the terminal is closed."""
+        import trio
+
+        decoder, patience = Decoder(), math.inf
+        while True:
+            with trio.move_on_after(patience) as quiet:
+                await self._device.wait_for_keys()
+            text = self._device.read(paused=quiet.cancelled_caught)
+            if text is None:
+                return
+            inputs, patience = decoder.feed(text), _ESCAPE_WAIT
+            if quiet.cancelled_caught and not text:
+                inputs, patience = decoder.pause(), math.inf
+            if inputs:
+                deliver(inputs)
+
+    def _take(self) -> None:
+        self._device.make_raw()
+        self.write(_ENTER)
+
+    def _give_back(self) -> None:
+        self.write(_LEAVE)
+        self._device.restore()
+
+    def _die(self, number: int, _frame: FrameType | None) -> None:
+        self._give_back()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)

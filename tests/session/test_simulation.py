@@ -1,0 +1,45 @@
+from itertools import product
+
+import pytest
+
+from tests.session.simulation import Crash, Cut, Schedule, simulate
+
+EACH_PAIR = list(product([False, True], repeat=2))
+
+
+@pytest.fixture(scope="module")
+def calm():
+    return simulate(Schedule(0))
+
+
+@pytest.mark.parametrize(("inside", "silent"), EACH_PAIR)
+def test_the_link_can_be_cut_at_every_frame(calm, inside, silent):
+    assert calm.frames > 40
+    for frame in range(calm.frames):
+        assert simulate(Schedule(0, cuts={frame: Cut(inside, silent)})).frames > frame
+
+
+@pytest.mark.parametrize(("after", "both"), EACH_PAIR)
+def test_the_power_can_fail_at_every_write(calm, after, both):
+    assert calm.writes > 80
+    for write in range(calm.writes):
+        assert simulate(Schedule(0, crashes={write: Crash(after, both)})).writes > write
+
+
+def test_random_schedules_end_verified():
+    assert all(simulate(Schedule.random(seed)).lives for seed in range(40))
+
+
+def test_without_fsync_the_simulation_fails(calm):
+    simulate(Schedule(0), syncs=False)
+    with pytest.raises(AssertionError):
+        simulate(
+            Schedule(0, crashes={calm.writes // 3: Crash(after=True, both=False)}), syncs=False
+        )
+
+
+def test_what_a_killed_process_left_unsynced_survives_a_later_power_cut():
+    power_cut = Crash(after=True, both=True)
+    for write in range(16):
+        killed = Crash(after=False, both=False, power=False)
+        assert simulate(Schedule(0, crashes={write: killed, 60: power_cut})).writes > 60
