@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cache
 from itertools import accumulate
 
-from battleship.rules.bitboard import berths, bit
+from battleship.rules.bitboard import all_places, bit
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC
 from battleship.rules.shots import MISS, Sunk
@@ -49,7 +49,7 @@ def weighted(weight):
 
     @cache
     def choices(length):
-        places = [place for place in berths(CLASSIC.size, length) if weight(place.ship)]
+        places = [place for place in all_places(CLASSIC.size, length) if weight(place.ship)]
         return places, list(accumulate(weight(place.ship) for place in places))
 
     def place(rng):
@@ -166,7 +166,7 @@ def _common(masks):
 def _through(length):
     """For each square, the mask and the square numbers of every place across it."""
     table = [[] for _ in range(CLASSIC.size**2)]
-    for ship, mask, _ in berths(CLASSIC.size, length):
+    for ship, mask, _ in all_places(CLASSIC.size, length):
         squares = tuple(map(number, ship.squares))
         for index in squares:
             table[index].append((mask, squares))

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from battleship.rules.bitboard import berths
+from battleship.rules.bitboard import all_places
 from battleship.rules.notation import parse_squares
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC, Rules
@@ -54,7 +54,7 @@ def _every_fleet(rules):
         fleets = [
             ((*ships, place.ship), taken | (place.mask if rules.touching else place.halo), number)
             for ships, taken, last in fleets
-            for number, place in enumerate(berths(rules.size, length))
+            for number, place in enumerate(all_places(rules.size, length))
             if not place.mask & taken and (length != previous or number > last)
         ]
     return [Target(ships) for ships, _, _ in fleets]

@@ -3,7 +3,7 @@ from statistics import fmean
 
 import pytest
 
-from battleship.bots.density import Room
+from battleship.bots.density import OpenPlaces
 from battleship.bots.geometry import geometry
 from battleship.bots.habits import PastGame, learn
 from battleship.bots.level import Level
@@ -24,7 +24,7 @@ def history(place, games):
 def expected_share(past, where, rules=CLASSIC):
     """How much of the next fleet is expected on the squares that pass the test."""
     board, ships = geometry(rules.size, True), dict.fromkeys(rules.ships, 1)
-    density = Room(board, board.everything, ships, learn(rules, past)).density(ships)
+    density = OpenPlaces(board, board.everything, ships, learn(rules, past)).density(ships)
     chosen = [value for square, value in zip(board.squares, density, strict=True) if where(square)]
     return sum(chosen) / sum(density)
 

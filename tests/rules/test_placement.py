@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from battleship.rules import placement
-from battleship.rules.bitboard import berth, berths, bit
+from battleship.rules.bitboard import all_places, bit, place_of
 from battleship.rules.fleet import Incomplete, Misplaced, check_fleet, ship_names
-from battleship.rules.placement import check_playable, free_berths, random_fleet
+from battleship.rules.placement import check_playable, free_places, random_fleet
 from battleship.rules.ruleset import CLASSIC, PRESETS, BadRules, Rules, Turns
 from tests.table import fleet, squares
 
@@ -39,7 +39,7 @@ def every_fleet(rules):
 @pytest.fixture(autouse=True)
 def nothing_remembered():
     placement._first_packing.cache_clear()
-    berths.cache_clear()
+    all_places.cache_clear()
 
 
 def as_sets(ships):
@@ -60,13 +60,13 @@ def is_legal(rules, ships):
     ids=str,
 )
 def test_the_legal_fleets_are_those_that_brute_force_finds(rules):
-    candidates = product(*([b.ship for b in berths(rules.size, n)] for n in rules.ships))
+    candidates = product(*([b.ship for b in all_places(rules.size, n)] for n in rules.ships))
     assert {as_sets(ships) for ships in candidates if is_legal(rules, ships)} == every_fleet(rules)
 
 
-def test_free_berths_count_the_same_fleets():
+def test_free_places_count_the_same_fleets():
     rules = Rules(6, (4, 3), touching=False)
-    counted = sum(len(free_berths(rules, 3, [first.ship])) for first in berths(6, 4))
+    counted = sum(len(free_places(rules, 3, [first.ship])) for first in all_places(6, 4))
     assert counted == len(every_fleet(rules))
 
 
@@ -153,7 +153,7 @@ def test_a_hopeless_search_stops_at_its_budget_and_a_plain_one_never_starts(monk
 
 
 def test_roomy_rules_are_never_left_to_the_search(monkeypatch):
-    monkeypatch.setattr(placement, "_stir", None)
+    monkeypatch.setattr(placement, "_loosen", None)
     assert all(random_fleet(PRESETS["russian"], Random(seed)) for seed in range(10))
 
 
@@ -172,13 +172,13 @@ def test_tight_rules_still_give_many_different_fleets(monkeypatch):
     assert drawn(full) == 8
 
 
-def test_a_berth_has_a_bit_for_each_square_and_a_halo_that_stays_on_the_grid():
+def test_a_place_has_a_bit_for_each_square_and_a_halo_that_stays_on_the_grid():
     def bits(names):
         return sum(bit(5, square) for square in squares(names))
 
     [ship] = fleet("D5-E5")
     assert (bit(5, squares("A1")[0]), bit(5, squares("B2")[0])) == (1, 64)
-    assert berth(5, ship) == (ship, bits("D5 E5"), bits("C4 D4 E4 C5 D5 E5"))
+    assert place_of(5, ship) == (ship, bits("D5 E5"), bits("C4 D4 E4 C5 D5 E5"))
 
 
 def test_rules_at_the_ends_of_their_ranges_are_allowed():

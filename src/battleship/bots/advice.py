@@ -27,18 +27,18 @@ def normal_calls(clues: Clues, count: int, rng: Random) -> list[int]:
 
 def _calls(clues: Clues, search: int, count: int, rng: Random) -> list[int]:
     board, possible = clues.geometry, clues.possible()
-    wishes = (_line_ends(board, clues.leads), board.neighbours(clues.leads), search, possible)
-    return draw([*(wish & possible for wish in wishes), clues.untried], count, rng)
+    preferences = (_line_ends(board, clues.leads), board.neighbours(clues.leads), search, possible)
+    return draw([*(preferred & possible for preferred in preferences), clues.untried], count, rng)
 
 
-def draw(wishes: list[int], count: int, rng: Random) -> list[int]:
+def draw(preferences: list[int], count: int, rng: Random) -> list[int]:
     """Different squares at random from the first set, and when that runs out from the next."""
     calls: list[int] = []
     used = 0
-    for wish in wishes:
-        choices = list(indices(wish & ~used))
+    for preferred in preferences:
+        choices = list(indices(preferred & ~used))
         calls += rng.sample(choices, min(count - len(calls), len(choices)))
         if len(calls) == count:
             break
-        used |= wish
+        used |= preferred
     return calls

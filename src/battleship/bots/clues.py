@@ -12,7 +12,10 @@ from battleship.rules.shots import Miss, ShotGrid, Sunk
 
 
 class Clues:
-    """Everything here is safe: it may overlook a conclusion, and never draws a false one."""
+    """One shot grid as bitboards: its hits, its sunk ships and the water left for the rest.
+
+    It may overlook a conclusion, and never draws a false one.
+    """
 
     def __init__(self, grid: ShotGrid) -> None:
         self.geometry = board = geometry(grid.rules.size, grid.rules.touching)

@@ -51,7 +51,7 @@ def uniform(size: int, lengths: tuple[int, ...]) -> Weights:
     return Weights(tables)
 
 
-class Room:
+class OpenPlaces:
     """The places that lie wholly in some water, each ship taken as if it were alone there."""
 
     def __init__(

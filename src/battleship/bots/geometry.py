@@ -1,6 +1,6 @@
 """Questions about a whole bitboard at once, answered by shifting it.
 
-`rules.bitboard.berths` lists every place for a ship, and a large grid with many lengths has too
+`rules.bitboard.all_places` lists every place for a ship, and a large grid with many lengths has too
 many to list within one move. Here a place is made only when something asks for it.
 """
 
@@ -33,7 +33,10 @@ def indices(mask: int) -> Iterator[int]:
 
 
 class Geometry:
-    """One size of grid, under one rule about touching. Get it from `geometry`, which shares it."""
+    """The bitboard operations for one size of grid, under one rule about touching.
+
+    Get it from `geometry`, which shares it.
+    """
 
     def __init__(self, size: int, touching: bool) -> None:
         self.size, self.touching = size, touching

@@ -12,7 +12,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from battleship.bots.density import USUAL, Weights
-from battleship.bots.kinds import PlaceKind, kind_of, kind_shares, people_like, spans
+from battleship.bots.kinds import PlaceKind, axis_positions, kind_of, kind_shares, people_like
 from battleship.rules.fleet import Fleet
 from battleship.rules.ruleset import Rules
 from battleship.rules.square import Ship
@@ -25,9 +25,9 @@ class PastGame(NamedTuple):
     fleet: Fleet
 
 
-_CONCERNS: tuple[Callable[[PlaceKind], Hashable], ...] = (
-    lambda kind: (kind.athwart.gap, kind.along.gap == 0),
-    lambda kind: min(kind.athwart.gap, kind.along.gap),
+_FEATURES: tuple[Callable[[PlaceKind], Hashable], ...] = (
+    lambda kind: (kind.sideways.gap, kind.along.gap == 0),
+    lambda kind: min(kind.sideways.gap, kind.along.gap),
     lambda kind: kind.sides[0],
     lambda kind: kind.sides[1],
     lambda kind: kind.sides,
@@ -39,7 +39,7 @@ _CONCERNS: tuple[Callable[[PlaceKind], Hashable], ...] = (
 _MILDNESS = (0.3, 3.0)
 """Shapes of the gamma prior on a group's popularity: a strict habit, and a leaning."""
 
-_BELIEF_IN_RANDOM, _BELIEF_IN_PEOPLE, _BELIEF_IN_A_CONCERN = 0.45, 0.45, 0.1
+_BELIEF_IN_RANDOM, _BELIEF_IN_PEOPLE, _BELIEF_IN_A_FEATURE = 0.45, 0.45, 0.1
 _BELIEF_IN_REUSE = {0.0: 0.96, 0.3: 0.02, 0.9: 0.02}
 """By the share of ships that go exactly where one has been before."""
 
@@ -87,29 +87,29 @@ def _theories(ships: list[tuple[int, Ship]]) -> list[tuple[float, _Liking]]:
         (math.log(_BELIEF_IN_RANDOM), lambda kind, length: 1.0),
         (math.log(_BELIEF_IN_PEOPLE) + for_people, people_like),
     ]
-    prior = math.log(_BELIEF_IN_A_CONCERN / len(_CONCERNS) / len(_MILDNESS))
-    for concern in _CONCERNS:
+    prior = math.log(_BELIEF_IN_A_FEATURE / len(_FEATURES) / len(_MILDNESS))
+    for feature in _FEATURES:
         for mildness in _MILDNESS:
-            evidence, liking = _fit(concern, mildness, seen, by_chance)
+            evidence, liking = _fit(feature, mildness, seen, by_chance)
             scored.append((prior + evidence, liking))
     top = max(score for score, _ in scored)
     return [(math.exp(score - top), liking) for score, liking in scored if score > top - 3]
 
 
 def _fit(
-    concern: Callable[[PlaceKind], Hashable],
+    feature: Callable[[PlaceKind], Hashable],
     mildness: float,
     seen: Mapping[PlaceKind, int],
     by_chance: Mapping[PlaceKind, float],
 ) -> tuple[float, _Liking]:
-    """The log of the evidence for a concern over pure chance, and the liking that it implies.
+    """The log of the evidence for a feature over pure chance, and the liking that it implies.
 
     This is the gamma-Poisson model. It compares counts with what chance would give, so ships of
     any length on grids of any size can be added together.
     """
     groups: dict[Hashable, list[float]] = {}
     for kind, expected in by_chance.items():
-        group = groups.setdefault(concern(kind), [mildness, mildness])
+        group = groups.setdefault(feature(kind), [mildness, mildness])
         group[0] += seen.get(kind, 0)
         group[1] += expected
     evidence = sum(
@@ -118,7 +118,7 @@ def _fit(
         for shape, rate in groups.values()
     )
     popularity = {group: shape / rate for group, (shape, rate) in groups.items()}
-    return evidence, lambda kind, length: popularity.get(concern(kind), 1.0)
+    return evidence, lambda kind, length: popularity.get(feature(kind), 1.0)
 
 
 def _mean(liking: _Liking, size: int, length: int) -> float:
@@ -140,12 +140,14 @@ def _blend(theories: list[tuple[float, _Liking]], size: int, length: int) -> dic
 def _table(liking: Mapping[PlaceKind, int], size: int, length: int, vertical: bool) -> list[int]:
     """The weight of each first square, in reading order."""
     off_grid = [0] * (length - 1)
-    by_span = {
-        athwart: [liking[PlaceKind(vertical, along, athwart)] for along in spans(size, length)]
+    by_position = {
+        sideways: [
+            liking[PlaceKind(vertical, along, sideways)] for along in axis_positions(size, length)
+        ]
         + off_grid
-        for athwart in set(spans(size, 1))
+        for sideways in set(axis_positions(size, 1))
     }
-    lines = [by_span[athwart] for athwart in spans(size, 1)]
+    lines = [by_position[sideways] for sideways in axis_positions(size, 1)]
     rows = zip(*lines, strict=True) if vertical else lines
     return [weight for row in rows for weight in row]
 

@@ -8,7 +8,7 @@ from random import Random
 
 from battleship.bots.advice import draw
 from battleship.bots.clues import Clues
-from battleship.bots.density import Room, Weights
+from battleship.bots.density import OpenPlaces, Weights
 from battleship.bots.geometry import Geometry, indices
 from battleship.bots.leads import follow_leads
 
@@ -20,8 +20,8 @@ _FOR_SHORTNESS, _FOR_ROOM = 2.1, 0.3
 _ON_THE_LATTICE = 1.2
 _SEARCH_VALUE = 1.7
 """Following a lead is also searching. This is how much that counts beside the chance of a hit."""
-_CONTENDER = 0.8
-_RIVALRY = 0.3
+_NEAR_THE_BEST = 0.8
+_FOR_POOR_NEIGHBOURS = 0.3
 
 
 def hard_calls(clues: Clues, weights: Weights, count: int, rng: Random) -> list[int]:
@@ -30,13 +30,13 @@ def hard_calls(clues: Clues, weights: Weights, count: int, rng: Random) -> list[
     A salvo spreads out, because each call searches as though the earlier ones had missed.
     """
     board, water, untried = clues.geometry, clues.open_water, clues.untried
-    room = Room(board, water, clues.afloat, weights)
+    room = OpenPlaces(board, water, clues.afloat, weights)
     leads = follow_leads(clues, room, weights, _STEPS, _CUTOFF)
     wanted = _wanted(leads.unhit, room)
     calls: list[int] = []
     while len(calls) < count:
         if calls:
-            room = Room(board, water & untried, clues.afloat, weights)
+            room = OpenPlaces(board, water & untried, clues.afloat, weights)
         lattice = _lattice(board, water & untried, min(clues.afloat, default=1))
         scores = _scores(board, room.density(wanted), lattice, leads.chances)
         # A miss changes the scores only in line with it, so they serve until the best lies there.
@@ -62,7 +62,7 @@ def _one_ship_could_cover(clues: Clues, one: int, other: int) -> bool:
     return not sideways and lengthways < max(clues.afloat, default=0)
 
 
-def _wanted(unhit: dict[int, float], room: Room) -> dict[int, float]:
+def _wanted(unhit: dict[int, float], room: OpenPlaces) -> dict[int, float]:
     """The numbers of unhit ships, shifted toward those hardest to find, with as many squares."""
     wanted = {
         length: ships * room.totals[length] ** _FOR_ROOM / length**_FOR_SHORTNESS
@@ -89,23 +89,25 @@ def _scores(
         scores[index] *= _ON_THE_LATTICE
     for index, chance in chances.items():
         scores[index] += chance / _SEARCH_VALUE
-    return scores if chances else _less_rivalry(board, scores, density)
+    return scores if chances else _prefer_poor_neighbours(board, scores, density)
 
 
-def _less_rivalry(board: Geometry, scores: list[float], density: list[float]) -> list[float]:
+def _prefer_poor_neighbours(
+    board: Geometry, scores: list[float], density: list[float]
+) -> list[float]:
     """Among the best squares, prefer one whose neighbours are poor.
 
     A ship across a good neighbour is likely to be found by a later call there in any case.
     """
-    bar, densest = _CONTENDER * max(scores), max(density)
+    bar, densest = _NEAR_THE_BEST * max(scores), max(density)
     adjusted = [0.0] * len(scores)
     for index in [index for index, score in enumerate(scores) if score > bar]:
         total = squares = 0.0
         for neighbour in board.adjacent[index]:
             total += density[neighbour]
             squares += density[neighbour] ** 2
-        rivals = squares / total if total else 0.0
-        adjusted[index] = scores[index] * (1 - _RIVALRY * rivals / densest)
+        nearby = squares / total if total else 0.0
+        adjusted[index] = scores[index] * (1 - _FOR_POOR_NEIGHBOURS * nearby / densest)
     return adjusted
 
 

@@ -11,6 +11,8 @@ from battleship.rules.square import Square
 
 
 class Hint(NamedTuple):
+    """A square to call, its chance of a hit, and the reason in a player's words."""
+
     square: Square
     chance: float
     reason: str

@@ -17,7 +17,7 @@ _FOR_A_CORNER = 1.65
 _LONGEST_IN_THE_DATA = 5
 
 
-class Span(NamedTuple):
+class AxisPosition(NamedTuple):
     """Where a ship lies along one axis."""
 
     gap: int
@@ -27,22 +27,24 @@ class Span(NamedTuple):
 
 
 class PlaceKind(NamedTuple):
+    """A class of places that point the same way and lie alike toward the edges and the middle."""
+
     vertical: bool
-    along: Span
-    athwart: Span
+    along: AxisPosition
+    sideways: AxisPosition
 
     @property
     def sides(self) -> tuple[int, int]:
         """Left or right, then top or bottom."""
-        along, athwart = self.along.side, self.athwart.side
-        return (athwart, along) if self.vertical else (along, athwart)
+        along, sideways = self.along.side, self.sideways.side
+        return (sideways, along) if self.vertical else (along, sideways)
 
 
 @lru_cache(maxsize=256)
-def spans(size: int, extent: int) -> tuple[Span, ...]:
+def axis_positions(size: int, extent: int) -> tuple[AxisPosition, ...]:
     """For each position of something `extent` squares long."""
     return tuple(
-        Span(
+        AxisPosition(
             gap=min(first, size - first - extent, 2),
             side=(first >= size // 2) - (first + extent <= (size + 1) // 2),
         )
@@ -51,8 +53,10 @@ def spans(size: int, extent: int) -> tuple[Span, ...]:
 
 
 def kind_of(size: int, ship: Ship) -> PlaceKind:
-    along, athwart = reversed(ship.first) if ship.vertical else ship.first
-    return PlaceKind(ship.vertical, spans(size, ship.length)[along], spans(size, 1)[athwart])
+    along, sideways = reversed(ship.first) if ship.vertical else ship.first
+    return PlaceKind(
+        ship.vertical, axis_positions(size, ship.length)[along], axis_positions(size, 1)[sideways]
+    )
 
 
 @lru_cache(maxsize=256)
@@ -60,17 +64,17 @@ def kind_shares(size: int, length: int) -> dict[PlaceKind, float]:
     """The share of all places on an empty grid that each kind has."""
     directions = (False, True) if length > 1 else (False,)
     places = len(directions) * size * (size - length + 1)
-    lanes = Counter(spans(size, 1))
+    lanes = Counter(axis_positions(size, 1))
     return {
-        PlaceKind(vertical, along, athwart): positions * lines / places
-        for along, positions in Counter(spans(size, length)).items()
-        for athwart, lines in lanes.items()
+        PlaceKind(vertical, along, sideways): positions * lines / places
+        for along, positions in Counter(axis_positions(size, length)).items()
+        for sideways, lines in lanes.items()
         for vertical in directions
     }
 
 
 def people_like(kind: PlaceKind, length: int) -> float:
     """How many times as often people choose such a place as one in the middle of the grid."""
-    liking = _FOR_EACH_SQUARE_ALONGSIDE[kind.athwart.gap] ** min(length, _LONGEST_IN_THE_DATA)
+    liking = _FOR_EACH_SQUARE_ALONGSIDE[kind.sideways.gap] ** min(length, _LONGEST_IN_THE_DATA)
     liking *= _FOR_THE_NEARER_END[kind.along.gap]
-    return liking * _FOR_A_CORNER if kind.along.gap == kind.athwart.gap == 0 else liking
+    return liking * _FOR_A_CORNER if kind.along.gap == kind.sideways.gap == 0 else liking

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from battleship.bots.clues import Clues
-from battleship.bots.density import Room, Weights
+from battleship.bots.density import OpenPlaces, Weights
 from battleship.bots.geometry import Place, indices
 from battleship.bots.readings import Budget, OutOfSteps
 
@@ -18,7 +18,7 @@ _BALANCING_STEPS = 18_000
 _BESIDE_A_HIT = 0.3
 
 
-class Search(Enum):
+class SearchExtent(Enum):
     """How far the search for explanations got."""
 
     COMPLETE = auto()
@@ -28,37 +28,41 @@ class Search(Enum):
 
 
 class Leads(NamedTuple):
+    """What the open hits imply about the damaged ships and the unhit ones."""
+
     chances: dict[int, float]
     """For untried squares, by number: the chance of hitting a ship that has been hit before."""
     unhit: dict[int, float]
     """For each length, the expected number of ships with no hit on them."""
-    search: Search
+    search: SearchExtent
 
 
-def follow_leads(clues: Clues, room: Room, weights: Weights, steps: int, cutoff: float) -> Leads:
+def follow_leads(
+    clues: Clues, room: OpenPlaces, weights: Weights, steps: int, cutoff: float
+) -> Leads:
     """Weigh the explanations, skipping those worth less than `cutoff` of the total so far.
 
     Where there are too many, or none, the answer is a rougher one.
     """
     if not clues.leads:
-        return Leads({}, dict(clues.afloat), Search.COMPLETE)
-    scales = _Scales(clues, room, weights)
+        return Leads({}, dict(clues.afloat), SearchExtent.COMPLETE)
+    weighed = _PlaceWeights(clues, room, weights)
     try:
-        explanations = _Explanations(clues, scales, Budget(steps), cutoff)
+        explanations = _Explanations(clues, weighed, Budget(steps), cutoff)
         if explanations.total:
             return explanations.leads()
     except OutOfSteps:
         pass
-    return _rough_leads(clues, scales)
+    return _rough_leads(clues, weighed)
 
 
-class _Scales:
+class _PlaceWeights:
     """Weighs a place against all that its ship could have had in open water."""
 
-    def __init__(self, clues: Clues, room: Room, weights: Weights) -> None:
+    def __init__(self, clues: Clues, room: OpenPlaces, weights: Weights) -> None:
         self._clues, self._tables = clues, weights.tables
         self._totals = {length: total or 1 for length, total in room.totals.items()}
-        self.cornered = [length for length, total in room.totals.items() if not total]
+        self.without_room = [length for length, total in room.totals.items() if not total]
         """Lengths with no room in open water: every such ship must lie across a hit."""
         self.known: dict[int, list[tuple[float, Place]]] = {}
 
@@ -77,18 +81,18 @@ class _Scales:
 
 
 class _Explanations:
-    """Searches when it is made, crediting each place with the explanations that use it."""
+    """Every explanation of the open hits, with each place credited for those that use it."""
 
-    def __init__(self, clues: Clues, scales: _Scales, budget: Budget, cutoff: float) -> None:
-        self._clues, self._scales, self._budget = clues, scales, budget
-        self._cutoff = 0.0 if scales.cornered else cutoff
+    def __init__(self, clues: Clues, weighed: _PlaceWeights, budget: Budget, cutoff: float) -> None:
+        self._clues, self._weighed, self._budget = clues, weighed, budget
+        self._cutoff = 0.0 if weighed.without_room else cutoff
         self._left = dict(clues.afloat)
         self._credit: dict[Place, float] = {}
         self.total = 0.0
         self._unhit = dict.fromkeys(clues.afloat, 0.0)
-        self._search = Search.COMPLETE
-        self._check_prospects()
-        for sunk, ways in self._wreckage().items():
+        self._search = SearchExtent.COMPLETE
+        self._check_size()
+        for sunk, ways in self._sunk_layouts().items():
             self._explain(clues.hits & ~sunk, clues.geometry.claim(sunk), ways)
 
     def leads(self) -> Leads:
@@ -96,18 +100,18 @@ class _Explanations:
         unhit = {length: ships / self.total for length, ships in self._unhit.items()}
         return Leads(_by_square(self._clues, shares), unhit, self._search)
 
-    def _check_prospects(self) -> None:
+    def _check_size(self) -> None:
         """Give up at once if there are so many separate leads that the search could not finish."""
         leads, size = self._clues.leads, self._clues.geometry.size
         separate = leads & ~(leads << 1 | leads << size)
         if separate.bit_count() > 2:
             explanations = 1
             for index in indices(separate):
-                explanations *= 1 + len(self._scales.through(index, self._budget)) // 2
+                explanations *= 1 + len(self._weighed.through(index, self._budget)) // 2
                 if explanations > self._budget.steps:
                     raise OutOfSteps
 
-    def _wreckage(self) -> dict[int, float]:
+    def _sunk_layouts(self) -> dict[int, float]:
         """Each set of squares that the sunk ships might cover, and in how many ways."""
         layouts = {self._clues.settled: 1.0}
         for places in self._clues.wrecks:
@@ -124,7 +128,7 @@ class _Explanations:
         """The weight of all the ways to finish an explanation that has `hits` still to cover."""
         left = self._left
         if not hits:
-            for length in self._scales.cornered:
+            for length in self._weighed.without_room:
                 if left[length]:
                     return 0.0
             self.total += weight
@@ -132,9 +136,9 @@ class _Explanations:
                 self._unhit[length] += weight * ships
             return weight
         if weight < self._cutoff * self.total:
-            self._search = Search.PRUNED
+            self._search = SearchExtent.PRUNED
             return 0.0
-        options = self._scales.through(hits.bit_length() - 1, self._budget)
+        options = self._weighed.through(hits.bit_length() - 1, self._budget)
         self._budget.spend(5 + 3 * len(options))
         found, credit = 0.0, self._credit
         for share, place in options:
@@ -149,18 +153,20 @@ class _Explanations:
         return found
 
 
-def _rough_leads(clues: Clues, scales: _Scales) -> Leads:
-    shares, reached = _balance(clues, scales, Budget(_BALANCING_STEPS))
+def _rough_leads(clues: Clues, weighed: _PlaceWeights) -> Leads:
+    shares, reached = _balance(clues, weighed, Budget(_BALANCING_STEPS))
     chances = _by_square(clues, shares)
     for index in indices(clues.geometry.neighbours(clues.leads & ~reached) & clues.possible()):
         chances[index] = max(chances.get(index, 0.0), _BESIDE_A_HIT)
     unhit: dict[int, float] = dict(clues.afloat)
     for place, share in shares.items():
         unhit[place.length] = max(unhit[place.length] - share, 0.0)
-    return Leads(chances, unhit, Search.ABANDONED)
+    return Leads(chances, unhit, SearchExtent.ABANDONED)
 
 
-def _balance(clues: Clues, scales: _Scales, budget: Budget) -> tuple[dict[Place, float], int]:
+def _balance(
+    clues: Clues, weighed: _PlaceWeights, budget: Budget
+) -> tuple[dict[Place, float], int]:
     """Estimate the chance of each place without a search, by iterative proportional fitting.
 
     Each hit has one ship on it, each "sunk" had one place, and each length has so many ships.
@@ -172,7 +178,7 @@ def _balance(clues: Clues, scales: _Scales, budget: Budget) -> tuple[dict[Place,
     reached = 0
     try:
         for index in indices(clues.leads):
-            options = scales.through(index, budget)
+            options = weighed.through(index, budget)
             budget.spend(sum(_ROUNDS + place.length for _, place in options))
             shares.update((place, share * clues.afloat[place.length]) for share, place in options)
             reached |= 1 << index
@@ -186,10 +192,10 @@ def _balance(clues: Clues, scales: _Scales, budget: Budget) -> tuple[dict[Place,
         group = [n for place, n in number.items() if n >= len(wrecks) and place.length == length]
         # One more value stands for all of this length's places in open water.
         totals.append(([*group, len(values)], ships))
-        values.append(0.0 if length in scales.cornered else ships)
+        values.append(0.0 if length in weighed.without_room else ships)
     totals += [([number[place] for place in places], 1) for places in clues.wrecks]
     for index in indices(reached):
-        group = [number[place] for _, place in scales.known[index]]
+        group = [number[place] for _, place in weighed.known[index]]
         totals.append((group + [number[place] for place in wrecks if place.mask >> index & 1], 1))
 
     for _ in range(_ROUNDS):

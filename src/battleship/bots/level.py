@@ -1,9 +1,11 @@
-"""How well the computer plays."""
+"""The computer's levels."""
 
 from enum import StrEnum
 
 
 class Level(StrEnum):
+    """How well the computer plays."""
+
     EASY = "easy"
     NORMAL = "normal"
     HARD = "hard"

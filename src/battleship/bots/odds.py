@@ -5,9 +5,9 @@ from collections import Counter
 
 from battleship.bots.clues import Clues
 from battleship.bots.crowding import crowding
-from battleship.bots.density import USUAL, Room, uniform
+from battleship.bots.density import USUAL, OpenPlaces, uniform
 from battleship.bots.geometry import indices
-from battleship.bots.leads import Leads, Search, follow_leads
+from battleship.bots.leads import Leads, SearchExtent, follow_leads
 from battleship.bots.readings import Budget, OutOfSteps, readings
 
 _LEAD_STEPS = 24_000
@@ -23,14 +23,14 @@ def odds(clues: Clues) -> dict[int, float]:
     """For each untried square, by number. Only a proof gives exactly 0 or exactly 1."""
     board = clues.geometry
     weights = uniform(board.size, tuple(clues.afloat))
-    room = Room(board, clues.open_water, clues.afloat, weights)
+    room = OpenPlaces(board, clues.open_water, clues.afloat, weights)
     leads = follow_leads(clues, room, weights, _LEAD_STEPS, _CUTOFF)
     fleets = _ways_to_hide(room, leads)
     if crowded := crowding(clues, leads.unhit):
-        room = Room(board, clues.open_water, clues.afloat, crowded)
+        room = OpenPlaces(board, clues.open_water, clues.afloat, crowded)
         # These weights charge each clash to both ships, and the plain ones to neither.
         fleets = math.sqrt(fleets * _ways_to_hide(room, leads))
-    countable = leads.search is not Search.ABANDONED and fleets <= _COUNTABLE
+    countable = leads.search is not SearchExtent.ABANDONED and fleets <= _COUNTABLE
     if (countable or clues.untried.bit_count() <= _FEW_SQUARES) and (counted := _count(clues)):
         return counted
     if crowded:
@@ -38,7 +38,7 @@ def odds(clues: Clues) -> dict[int, float]:
     return _estimate(clues, room, leads)
 
 
-def _ways_to_hide(room: Room, leads: Leads) -> float:
+def _ways_to_hide(room: OpenPlaces, leads: Leads) -> float:
     """Roughly how many ways the unhit ships could lie."""
     return math.prod(
         (room.totals[length] / USUAL) ** ships / math.gamma(ships + 1)
@@ -66,10 +66,10 @@ def _count(clues: Clues) -> dict[int, float] | None:
     return {index: count / total for index, count in counts.items()}
 
 
-def _estimate(clues: Clues, room: Room, leads: Leads) -> dict[int, float]:
+def _estimate(clues: Clues, room: OpenPlaces, leads: Leads) -> dict[int, float]:
     board = clues.geometry
     possible = clues.possible()
-    if leads.search is Search.COMPLETE:
+    if leads.search is SearchExtent.COMPLETE:
         lengths = [length for length, ships in leads.unhit.items() if ships]
         reached = board.reach(clues.open_water, min(lengths)) if lengths else 0
         possible &= reached | sum(1 << index for index in leads.chances)

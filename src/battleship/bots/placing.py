@@ -5,7 +5,7 @@ from random import Random
 from battleship.bots.kinds import kind_of, people_like
 from battleship.bots.level import Level
 from battleship.rules.fleet import Fleet
-from battleship.rules.placement import free_berths, random_fleet
+from battleship.rules.placement import free_places, random_fleet
 from battleship.rules.ruleset import Rules
 
 _SWEEPS = 2
@@ -28,7 +28,7 @@ def _even_out(rules: Rules, fleet: Fleet, rng: Random) -> Fleet:
     for _ in range(_SWEEPS):
         for index, ship in enumerate(ships):
             others = ships[:index] + ships[index + 1 :]
-            choices = [place.ship for place in free_berths(rules, ship.length, others)]
+            choices = [place.ship for place in free_places(rules, ship.length, others)]
             weights = [people_like(kind_of(rules.size, one), ship.length) for one in choices]
             (ships[index],) = rng.choices(choices, weights)
     return tuple(ships)

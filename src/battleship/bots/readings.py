@@ -12,7 +12,10 @@ class OutOfSteps(Exception):
 
 
 class Budget:
-    """Work is counted in places looked at, not in seconds, so that every machine plays alike."""
+    """The steps that a search may still take.
+
+    A step is a place looked at, not a time, so that every machine plays alike.
+    """
 
     def __init__(self, steps: int) -> None:
         self.steps = steps

@@ -14,6 +14,8 @@ from battleship.rules.square import Square
 
 @dataclass(frozen=True, slots=True)
 class ShotReview:
+    """One shot, set beside the likeliest square at the time."""
+
     square: Square
     reply: Reply
     chance: float
@@ -26,7 +28,7 @@ class ShotReview:
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    """hits = best_hits - given_up + luck."""
+    """One player's shots in one game, each judged on what was known before it."""
 
     shots: tuple[ShotReview, ...]
 

@@ -5,7 +5,7 @@ from random import Random
 
 from battleship.player.commands import Rejection, Why
 from battleship.rules.fleet import Fleet, Misplaced, as_fleet, check_ship, missing_lengths
-from battleship.rules.placement import free_berths, random_fleet
+from battleship.rules.placement import free_places, random_fleet
 from battleship.rules.ruleset import Rules
 from battleship.rules.square import Ship, Square
 
@@ -85,7 +85,7 @@ class Draft:
     def _make_way(self, index: int, newcomer: Ship) -> None:
         ship = self.ships[index]
         if ship and ship.distance(newcomer) < (1 if self._rules.touching else 2):
-            places = free_berths(self._rules, ship.length, self._others(index))
+            places = free_places(self._rules, ship.length, self._others(index))
             self.ships[index] = self._rng.choice(places).ship if places else None
 
     def _check(self, ship: Ship, others: Sequence[Ship]) -> None:

@@ -69,6 +69,8 @@ def check_fleet(rules: Rules, ships: Sequence[Ship]) -> None:
 
 
 class ShipName(NamedTuple):
+    """What a ship is called, and the letter that stands for it on a grid."""
+
     initial: str
     name: str
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import cycle, islice
 from random import Random
 
-from battleship.rules.bitboard import Berth, berth, berths
+from battleship.rules.bitboard import ShipPlace, all_places, place_of
 from battleship.rules.fleet import Fleet, as_fleet
 from battleship.rules.ruleset import BadRules, Rules
 from battleship.rules.square import Ship, Square
@@ -35,15 +35,15 @@ def random_fleet(rules: Rules, rng: Random) -> Fleet:
     return _loosen(rules, _pack(rules.size, rules.ships, rules.touching, rng) or known, rng)
 
 
-def free_berths(rules: Rules, length: int, others: Sequence[Ship]) -> list[Berth]:
+def free_places(rules: Rules, length: int, others: Sequence[Ship]) -> list[ShipPlace]:
     """Everywhere that a ship of this length could join the others."""
     taken = 0
     for other in others:
-        taken |= _claim(berth(rules.size, other), rules.touching)
-    return [place for place in berths(rules.size, length) if not place.mask & taken]
+        taken |= _claim(place_of(rules.size, other), rules.touching)
+    return [place for place in all_places(rules.size, length) if not place.mask & taken]
 
 
-def _claim(place: Berth, touching: bool) -> int:
+def _claim(place: ShipPlace, touching: bool) -> int:
     return place.mask if touching else place.halo
 
 
@@ -52,7 +52,7 @@ def _draw(rules: Rules, rng: Random) -> Fleet | None:
 
     Retrying only the ship that clashed would be quicker, and biased.
     """
-    choices = [berths(rules.size, length) for length in rules.ships]
+    choices = [all_places(rules.size, length) for length in rules.ships]
     combinations = math.prod(map(len, choices))
     for _ in range(_DRAWS):
         ticket = rng.randrange(combinations)
@@ -82,7 +82,7 @@ def _loosen(rules: Rules, packed: Fleet, rng: Random) -> Fleet:
     for _ in range(_LOOSENINGS):
         for index, ship in enumerate(ships):
             others = ships[:index] + ships[index + 1 :]
-            ships[index] = rng.choice(free_berths(rules, ship.length, others)).ship
+            ships[index] = rng.choice(free_places(rules, ship.length, others)).ship
     return tuple(ships)
 
 

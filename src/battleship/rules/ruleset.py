@@ -12,10 +12,12 @@ MAX_TIMER = 86_400
 
 
 class BadRules(ValueError):
-    """No game can be played under these rules."""
+    """Rules under which no game can be played."""
 
 
 class Role(StrEnum):
+    """Which of the two players: the one who listens, or the one who dials."""
+
     HOST = "host"
     GUEST = "guest"
 
@@ -36,6 +38,8 @@ class First(StrEnum):
 
 
 class Turns(StrEnum):
+    """How many squares a turn calls, and whether a hit keeps the turn."""
+
     ALTERNATE = "alternate"
     AGAIN = "again"
     SALVO = "salvo"
@@ -43,7 +47,10 @@ class Turns(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """The defaults are the classic game. Whether the fleet fits is `placement`'s question."""
+    """The grid, the fleet and the house rules of one game. The defaults are the classic game.
+
+    Whether the fleet fits is `placement`'s question.
+    """
 
     size: int = 10
     ships: tuple[int, ...] = (5, 4, 3, 3, 2)

@@ -10,13 +10,15 @@ from battleship.rules.square import Ship, Square, all_squares
 
 @dataclass(frozen=True, slots=True)
 class Miss:
+    """The reply that no ship covers the square."""
+
     def __str__(self) -> str:
         return "miss"
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """A ship was hit. Which one is not told."""
+    """The reply that a ship covers the square, and is still afloat."""
 
     def __str__(self) -> str:
         return "hit"
@@ -24,7 +26,7 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class Sunk:
-    """A ship has no square left unhit. Its length is told, and not where it lay."""
+    """The reply that a ship has no square left unhit. It tells the length, and not the place."""
 
     length: int
 
@@ -38,6 +40,8 @@ HIT = Hit()
 
 
 class Shot(NamedTuple):
+    """One square that was called, with its reply."""
+
     square: Square
     reply: Reply
 

@@ -8,7 +8,7 @@ COLUMNS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
 class Square(NamedTuple):
-    """Counted from zero at the top left: C7 is column 2, row 6."""
+    """One cell of a grid, counted from zero at the top left: C7 is column 2, row 6."""
 
     column: int
     row: int
