@@ -15,9 +15,9 @@ from pathlib import Path
 from statistics import median
 
 from battleship.rules.square import all_squares
-from battleship.ui.screen.painter import END_FRAME
-from tests.ui.screen.emulator import DOWN, HOST, LEFT, PATIENCE, PROGRAM, RIGHT, UP, environment
-from tests.ui.screen.table import WINNING, at_first_turn, exchange
+from battleship.ui.terminal.painter import END_FRAME
+from tests.ui.emulator import DOWN, HOST, LEFT, PATIENCE, PROGRAM, RIGHT, UP, environment
+from tests.ui.real_match import WINNING, at_first_turn, exchange
 
 LAUNCHES, ROUNDS, IDLE_SECONDS, CHAT_LINES = 15, 5, 20, 2000
 FLOOR = [sys.executable, "-c", "import trio, msgpack, rich.console; print('loaded', flush=True)"]

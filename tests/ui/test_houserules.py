@@ -2,7 +2,7 @@ from dataclasses import fields
 
 from battleship.rules.ruleset import CLASSIC, PRESETS, First, Rules
 from battleship.ui.houserules import parse_changes
-from battleship.ui.screen.rulesform import _ROWS
+from battleship.ui.pages.rules import _ROWS
 from battleship.ui.words import explain_rules
 
 EVERY_RULE = "--size 12 --ships 4,3 --no-touching --turns salvo --first guest --timer 9 --hints"

@@ -1,7 +1,7 @@
 """What each of a player's shots was worth, given only what they knew when they called it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from battleship.bots.clues import Clues
@@ -63,18 +63,20 @@ class Review:
 
 def review(rules: Rules, shots: Sequence[Shot], turns: Sequence[int] | None = None) -> Review:
     """Review one player's shots. `turns` gives the size of each call, if any was a salvo."""
-    if turns is None:
-        turns = [1] * len(shots)
+    return Review(tuple(review_shots(rules, shots, [1] * len(shots) if turns is None else turns)))
+
+
+def review_shots(rules: Rules, shots: Sequence[Shot], turns: Sequence[int]) -> Iterator[ShotReview]:
+    """As `review`, a turn at a time, for a caller that shows progress or may stop early."""
     if sum(turns) < len(shots):
         raise ValueError(f"The turns hold {sum(turns)} shots, not {len(shots)}.")
     grid = ShotGrid(rules)
-    reviews: list[ShotReview] = []
+    start = 0
     for size in turns:
-        salvo = shots[len(reviews) : len(reviews) + size]
-        reviews += _review_turn(grid, salvo)
+        salvo, start = shots[start : start + size], start + size
+        yield from _review_turn(grid, salvo)
         for shot in salvo:
             grid.mark(*shot)
-    return Review(tuple(reviews))
 
 
 def _review_turn(grid: ShotGrid, salvo: Sequence[Shot]) -> list[ShotReview]:

@@ -83,7 +83,7 @@ def _wants_screen(args: argparse.Namespace) -> bool:
 
 
 def _menu(home: Home, output: Output) -> ExitStatus:
-    from battleship.ui.screen.menu import choose
+    from battleship.ui.pages.menu import choose
 
     while chosen := choose(output.look, [mark.opponent for mark in home.resumable()]):
         errors = output.errors

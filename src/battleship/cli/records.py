@@ -46,7 +46,7 @@ def run_on_record(
     elif args.svg:
         _save_picture(_folded(told), typed_path(args.svg), output)
     elif screen:
-        from battleship.ui.screen.replay import replay
+        from battleship.ui.pages.replay import replay
 
         replay(output.look, {role: told, role.other: retell(match, game, role.other)}, role)
     else:
@@ -149,7 +149,7 @@ def _print_moves(told: Sequence[Event], output: Output) -> None:
 
 
 def _save_picture(view: View, path: Path, output: Output) -> None:
-    from battleship.ui.screen.picture import svg
+    from battleship.ui.pages.printout import svg
 
     try:
         path.write_text(svg(view, output.look), encoding="utf-8")
@@ -165,7 +165,7 @@ def _review(view: View, output: Output, *, screen: bool) -> None:
     from battleship.ui import coach
 
     if screen:
-        from battleship.ui.screen.review import show_review
+        from battleship.ui.pages.review import show_review
 
         show_review(output.look, view)
     elif not output.as_json:

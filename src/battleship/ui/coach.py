@@ -1,8 +1,9 @@
 """A review in sentences, for the screen and for plain text."""
 
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from battleship.bots.review import Review, ShotReview, review
+from battleship.bots.review import Review, ShotReview, review_shots
 from battleship.player.events import Side
 from battleship.player.view import View
 from battleship.rules.shots import MISS
@@ -12,6 +13,17 @@ _CHART_STEPS = 10
 
 
 def reviews(view: View) -> dict[Side, Review]:
+    return by_side(judge_shots(view))
+
+
+def by_side(judged: Iterable[tuple[Side, ShotReview]]) -> dict[Side, Review]:
+    found = list(judged)
+    return {side: Review(tuple(shot for by, shot in found if by is side)) for side in Side}
+
+
+def judge_shots(view: View) -> Iterator[tuple[Side, ShotReview]]:
+    """Every shot of a game, one side's and then the other's, each worked out when asked for."""
+
     def turns(side: Side) -> list[int]:
         sizes: list[int] = []
         for shot in view.shots:
@@ -19,7 +31,9 @@ def reviews(view: View) -> dict[Side, Review]:
                 sizes.append(1 if shot.opens_call else sizes.pop() + 1)
         return sizes
 
-    return {side: review(view.rules, view.grids[side].shots, turns(side)) for side in Side}
+    for side in Side:
+        for judged in review_shots(view.rules, view.grids[side].shots, turns(side)):
+            yield side, judged
 
 
 def summary(view: View, side: Side, judged: Review) -> list[str]:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Look:
+    """The choices that every front end obeys."""
+
     ascii_only: bool = False
     bell: bool = True
 

@@ -10,6 +10,7 @@ _MOST_ACCENTS = 3
 _ASCII_FORMS = str.maketrans(
     {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", "…": "...", "·": "-"}
 )
+_ASCII_MARKS = str.maketrans("○·»«≈■─│╭╯└━┃┏┛◆‹›←↑→↓×•", "o.><~=-|+++####*<><^>vx*")
 
 
 def printable(text: str, *, ascii_only: bool = False) -> str:
@@ -32,6 +33,14 @@ def printable(text: str, *, ascii_only: bool = False) -> str:
         else:
             shown.append(character)
     return "".join(shown)
+
+
+def drawable(text: str, *, ascii_only: bool = False) -> str:
+    """`printable` for the screen, where widths must be certain and marks have an ASCII form."""
+    if ascii_only:
+        return printable(text.translate(_ASCII_MARKS), ascii_only=True)
+    # Terminals disagree on how wide the emoji selector makes a character.
+    return printable(text).replace("\ufe0f", "")
 
 
 def count(number: int, noun: str) -> str:

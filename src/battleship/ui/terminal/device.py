@@ -14,9 +14,10 @@ from contextlib import suppress
 from types import FrameType
 from typing import Self
 
-from battleship.ui.screen.painter import END_FRAME, MOUSE_OFF, SHOW_CARET
 from battleship.ui.terminal.decoder import Decoder
 from battleship.ui.terminal.keys import Input
+from battleship.ui.terminal.painter import END_FRAME, MOUSE_OFF, SHOW_CARET
+from battleship.ui.terminal.writer import ThreadWriter
 
 # Save the title, go to the alternate screen, mark pastes, and never wrap a line.
 _ENTER = "\x1b[22;0t\x1b[?1049h\x1b[?2004h\x1b[?7l"
@@ -25,6 +26,9 @@ _LEAVE = (
     f"{END_FRAME}{MOUSE_OFF}\x1b[0m\x1b[?7h\x1b[?2004l\x1b[?1049l{SHOW_CARET}"
     "\x1b]2;\x1b\\\x1b[23;0t"
 )
+_CANCEL_SEQUENCE = "\x18"
+_WRITE_WAIT = 0.25
+"""Seconds for a terminal to take what was written, before we go on without it."""
 _ESCAPE_WAIT = 0.05
 """Seconds of quiet after which an Esc is the key, and not the start of a longer sequence."""
 
@@ -70,6 +74,9 @@ if sys.platform == "win32":
             # Only sys.stdout reaches the console as Unicode, whatever the code page.
             sys.stdout.write(text)
             sys.stdout.flush()
+
+        def discard_output(self) -> None:
+            """A console keeps no queue of output."""
 
         async def wait_for_keys(self) -> None:
             import trio
@@ -144,13 +151,17 @@ else:
                 termios.tcsetattr(self._input, termios.TCSANOW, self._found)
 
         def write(self, text: str) -> None:
-            # Unbuffered, because a signal handler may write while a paint is under way.
+            # Not through sys.stdout, whose lock a stalled write would hold for ever.
             data = text.encode(sys.stdout.encoding, "replace")
             while data:
                 try:
                     data = data[os.write(self._output, data) :]
                 except BlockingIOError:
                     select.select([], [self._output], [])
+
+        def discard_output(self) -> None:
+            with suppress(termios.error):
+                termios.tcflush(self._output, termios.TCOFLUSH)
 
         async def wait_for_keys(self) -> None:
             import trio
@@ -218,9 +229,11 @@ class Terminal:
     """Taken over on entering, and given back on every way out that a process can see coming."""
 
     size = staticmethod(_size)
+    _parting_text = ""
 
     def __enter__(self) -> Self:
         self._device = _Device()
+        self.writer = ThreadWriter(self._device.write)
         self._guarded = [n for n in _FATAL_SIGNALS if signal.getsignal(n) == signal.SIG_DFL]
         for number in self._guarded:
             signal.signal(number, self._die)
@@ -229,14 +242,18 @@ class Terminal:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._give_back()
+        self._give_back(self._parting_text)
+        self.writer.close()
         for number in self._guarded:
             signal.signal(number, signal.SIG_DFL)
 
-    def write(self, text: str) -> None:
-        # A terminal that has gone is noticed by `read`, which ends the page in good order.
-        with suppress(OSError):
-            self._device.write(text)
+    def flush(self) -> bool:
+        """Block until the terminal has taken all that was written, or clearly is not reading."""
+        return self.writer.wait(_WRITE_WAIT)
+
+    def print_on_exit(self, lines: list[str]) -> None:
+        """Leave these on the main screen, once it is back."""
+        self._parting_text = "".join(f"{line}\r\n" for line in lines)
 
     def suspend(self) -> None:
         self._give_back()
@@ -266,10 +283,16 @@ class Terminal:
 
     def _take(self) -> None:
         self._device.make_raw()
-        self.write(_ENTER)
+        self.writer.write(_ENTER)
 
-    def _give_back(self) -> None:
-        self.write(_LEAVE)
+    def _give_back(self, text: str = "") -> None:
+        if not self.flush():
+            # Frames that nobody will see make way for what restores the terminal.
+            self.writer.discard()
+            self._device.discard_output()
+            self.writer.write(_CANCEL_SEQUENCE)
+        self.writer.write(_LEAVE + text)
+        self.writer.wait(2 * _WRITE_WAIT)
         self._device.restore()
 
     def _die(self, number: int, _frame: FrameType | None) -> None:

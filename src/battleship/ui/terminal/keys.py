@@ -3,11 +3,10 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from battleship.player.events import Side
-from battleship.rules.square import Square
-
 
 class Gesture(Enum):
+    """What was done with the mouse."""
+
     PRESS = auto()
     RELEASE = auto()
     MOVE = auto()
@@ -16,21 +15,19 @@ class Gesture(Enum):
     WHEEL_DOWN = auto()
 
 
-class Spot(NamedTuple):
-    """A square of the grid on which this side's ships lie."""
-
-    side: Side
-    square: Square
-
-
 class Mouse(NamedTuple):
+    """A gesture at a cell of the screen."""
+
     gesture: Gesture
     x: int
     y: int
-    spot: Spot | None = None
+    target: object = None
+    """Whatever the page said that this cell means, when it drew it."""
 
 
 class Paste(NamedTuple):
+    """Text that was pasted, and so presses no key."""
+
     text: str
 
 
@@ -39,3 +36,15 @@ Input = str | Mouse | Paste
 
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 WHEEL = {Gesture.WHEEL_UP: "up", Gesture.WHEEL_DOWN: "down"}
+
+
+def as_key(event: Input) -> str | None:
+    """The key that was pressed, taking the wheel for the up and down arrows."""
+    if isinstance(event, Mouse):
+        return WHEEL.get(event.gesture)
+    return event if isinstance(event, str) else None
+
+
+def clicked(event: Input) -> object:
+    """The target of a click, or None if this is anything else."""
+    return event.target if isinstance(event, Mouse) and event.gesture is Gesture.PRESS else None

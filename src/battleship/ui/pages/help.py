@@ -1,0 +1,88 @@
+"""The page behind `?`: the rules in force, the marks, the keys and the commands."""
+
+from collections.abc import Iterator
+
+from rich.console import Group
+
+from battleship.player.view import View
+from battleship.ui import grammar, words
+from battleship.ui.pages.window import column
+from battleship.ui.terminal.canvas import Canvas
+from battleship.ui.terminal.display import Page
+from battleship.ui.terminal.keys import Input, Mouse, as_key
+from battleship.ui.widgets import colours, marks
+from battleship.ui.widgets.bars import Header, KeyHint, draw_keys
+from battleship.ui.widgets.text import Label, Styled, wrap
+
+_MARKS = [
+    (marks.MISS, "miss"),
+    (marks.HIT, "hit"),
+    (marks.SUNK, "surely sunk"),
+    (marks.newest(marks.MISS), "newest"),
+    (marks.hull(0, "C"), "your ship"),
+    (marks.Mark("CX ", colours.HIT), "it is hit"),
+]
+_KEYS = [
+    ("Calling", "Type C7 and Enter, or use the arrows and Enter, or click."),
+    ("Salvo", "Enter, Space or a click picks a square, or takes it back."),
+    ("Placing", "Tab or Space picks up a ship, arrows move it, Space turns it, Enter drops it."),
+    ("", "Or drag it, and right-click to turn it. * shuffles."),
+    ("Advice", "! gives a hint, and # the odds, where hints are allowed."),
+    ("Chat", "/ starts a message. PgUp and PgDn scroll back."),
+    ("Leaving", "Ctrl-C asks, and twice leaves. Ctrl-Z suspends."),
+]
+_STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, " ": 10}
+_INDENT = 13
+
+
+class HelpPage(Page):
+    """The help, as lines that scroll. Any other key closes it."""
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._top = 0
+
+    def press(self, key: Input, now: float) -> None:
+        if isinstance(key, Mouse):
+            self._top += _STEPS.get(as_key(key) or "", 0)
+        elif isinstance(key, str) and key in _STEPS:
+            self._top += _STEPS[key]
+        else:
+            self.done = True
+
+    def draw(self, canvas: Canvas, now: float) -> None:
+        region = column(canvas, 92)
+        lines = list(self._lines(region.width, canvas.ascii_only))
+        self._top = max(0, min(self._top, len(lines) - region.height))
+        canvas.draw(Header("Help"), 0, 0)
+        canvas.draw(Group(*lines[self._top :][: region.height]), *region)
+        more = [KeyHint(" ", "more")] * (self._top + region.height < len(lines))
+        scroll = [KeyHint("↑↓", "scroll")] * (region.height < len(lines))
+        draw_keys(canvas, [KeyHint("escape", "back"), *more, *scroll], region.x)
+
+    def _lines(self, width: int, ascii_only: bool) -> Iterator[Label]:
+        def table(rows: list[tuple[str, str]]) -> Iterator[Label]:
+            for label, text in rows:
+                for line in wrap(text, colours.TEXT, width - _INDENT, ascii_only):
+                    yield Label.of((label.ljust(_INDENT), colours.STRONG), *line.parts)
+                    label = ""
+
+        view = self._view
+        offered = [*view.offers.values()][-1] if view.offers else view.listening
+        rules = offered.rules if offered and not view.game else view.rules
+        yield Label.of(("The rules", colours.ACCENT))
+        for sentence in words.explain_rules(rules):
+            yield from wrap(sentence, colours.TEXT, width, ascii_only)
+        yield Label()
+        legend: list[Styled] = []
+        for mark, meaning in _MARKS:
+            gap = [(" ", colours.TEXT)] * bool(legend)
+            item = (mark.text, mark.drawn_style), (f" {meaning}", colours.TEXT)
+            if Label.of(*legend, *gap, *item).width(ascii_only) > width:
+                yield Label.of(*legend)
+                legend, gap = [], []
+            legend += [*gap, *item]
+        yield from (Label.of(*legend), Label(), Label.of(("Keys", colours.ACCENT)))
+        yield from table(_KEYS)
+        yield from (Label(), Label.of(("What you can type", colours.ACCENT)))
+        yield from table([row for row in grammar.HELP if row[0] != "board"])

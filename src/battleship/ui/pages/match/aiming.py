@@ -1,0 +1,115 @@
+"""Choosing squares to call: by arrows, by mouse, or as they are typed."""
+
+import re
+from typing import NamedTuple
+
+from battleship.player import commands as cmd
+from battleship.player.events import Side
+from battleship.player.interface import Do
+from battleship.player.view import Phase
+from battleship.rules.notation import Unclear, fold, parse_squares
+from battleship.rules.square import COLUMNS, Square
+from battleship.ui.pages.match.model import MatchModel
+from battleship.ui.terminal.keys import ARROWS, Gesture, Input, Mouse
+from battleship.ui.widgets.grid import GridSquare, Highlight
+
+SALVO_FULL = "The salvo is full. Press Enter to fire it, or take a square back."
+_LONGEST_SALVO = 200
+"""In characters. A longer line is not worth reading again at every key."""
+
+
+class Aim(NamedTuple):
+    """Where a typed line points."""
+
+    highlight: Highlight
+    """A column, a row, or both and so a square."""
+    earlier: tuple[Square, ...] = ()
+    """Squares before it on the same line."""
+
+
+def typed_aim(text: str) -> Aim | None:
+    """Where a line that is still being typed points, if anywhere."""
+    if len(text) > _LONGEST_SALVO:
+        return None
+    text = re.sub("^(FIRE|CALL|SHOOT|REMOVE) +", "", fold(text).upper())
+    if squares := _squares(text):
+        return Aim(Highlight(*squares[-1]), squares[:-1])
+    before, _, last = text.rpartition(" ")
+    earlier = _squares(before)
+    if before and not earlier:
+        return None
+    if re.fullmatch("[A-Z]", last):
+        return Aim(Highlight(column=COLUMNS.index(last)), earlier)
+    if re.fullmatch("[0-9]{1,2}", last):
+        return Aim(Highlight(row=int(last) - 1), earlier)
+    return None
+
+
+def _squares(text: str) -> tuple[Square, ...]:
+    try:
+        return tuple(parse_squares(text))
+    except Unclear:
+        return ()
+
+
+class Aiming:
+    """The keys and clicks that choose squares, once the fleets are fixed."""
+
+    def __init__(self, model: MatchModel, do: Do) -> None:
+        self._model, self._do = model, do
+
+    def press(self, key: Input) -> bool:
+        """Whether the key meant anything here."""
+        model = self._model
+        match key:
+            case Mouse(Gesture.MOVE | Gesture.PRESS, target=GridSquare(side, square)):
+                if side is not Side.OPPONENT:
+                    return False
+                model.point_at(square)
+                if key.gesture is Gesture.PRESS:
+                    model.line.take()
+                    self._choose(square)
+            case str() if key in ARROWS:
+                # The first arrow only shows the cursor, unless it is on a square just called.
+                stays = (
+                    not model.pointing and model.cursor not in model.view.grids[Side.YOU].replies
+                )
+                model.point_at(model.cursor if stays else model.cursor.moved(*ARROWS[key]))
+                model.viewports[Side.YOU].focus = model.cursor
+            case "enter" if model.last_pick:
+                self._do(cmd.Fire((model.last_pick,)))
+            case "enter" | " " if model.pointing and (key == "enter" or model.in_salvo):
+                self._choose(model.cursor)
+            case "enter" if model.view.phase is Phase.YOUR_TURN:
+                model.complain("Aim first: type a square like C7, use the arrows, or click.")
+            case "backspace" if model.in_salvo and model.picks:
+                self.take_back(model.picks[-1])
+            case "escape":
+                model.pointing = False
+            case "!":
+                self._do(cmd.AskHint())
+            case "#" if model.view.hints:
+                model.heat = not model.heat
+            case _:
+                return False
+        return True
+
+    def take_back(self, square: Square) -> None:
+        last, self._model.last_pick = self._model.last_pick, None
+        if square != last:
+            self._do(cmd.Remove(square))
+            if last:
+                self._choose(last)
+
+    def _choose(self, square: Square) -> None:
+        model = self._model
+        if not model.in_salvo or square in model.view.grids[Side.YOU].replies:
+            self._do(cmd.Fire((square,)))
+        elif square in model.picks:
+            self.take_back(square)
+        elif model.last_pick:
+            model.complain(SALVO_FULL)
+        elif model.view.to_call == 1:
+            model.last_pick = square
+        else:
+            self._do(cmd.Fire((square,)))

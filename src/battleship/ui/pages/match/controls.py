@@ -1,0 +1,243 @@
+"""From keys to commands. No letter is a shortcut while it could be a column."""
+
+from contextlib import suppress
+
+from battleship.player import commands as cmd
+from battleship.player.events import Side
+from battleship.player.interface import Do
+from battleship.player.view import Phase
+from battleship.rules.notation import Misshapen, Unclear, parse_ship
+from battleship.rules.ruleset import MAX_SHIPS
+from battleship.rules.square import Square
+from battleship.ui import grammar
+from battleship.ui.pages.help import HelpPage
+from battleship.ui.pages.match.aiming import SALVO_FULL, Aiming, typed_aim
+from battleship.ui.pages.match.lobby import GameRow
+from battleship.ui.pages.match.model import MatchModel, Question
+from battleship.ui.pages.match.placing import Placing
+from battleship.ui.pages.rules import RulesPage
+from battleship.ui.terminal.keys import ARROWS, WHEEL, Gesture, Input, Mouse, Paste
+from battleship.ui.widgets import colours
+from battleship.ui.widgets.grid import GridSquare
+
+_SCROLL = {"pageup": 3, "pagedown": -3}
+
+
+class Controls:
+    """Every key of the match page, when no other page covers it."""
+
+    def __init__(self, model: MatchModel, do: Do) -> None:
+        self._model, self._do = model, do
+        self._placing, self._aiming = Placing(model, do), Aiming(model, do)
+
+    def leave(self) -> None:
+        self._model.leaving = True
+        if not self._model.view.ended:
+            self._do(cmd.Quit())
+
+    def press(self, key: Input) -> None:
+        model = self._model
+        if not isinstance(key, Mouse) or key.gesture is Gesture.PRESS:
+            model.remark = None
+            if model.has_boards:
+                model.move_notices_to_log()
+        if model.question:
+            self._answer(key)
+        elif key == "c-c" or (key == "c-d" and not model.line.text and not model.chatting):
+            self._ask_to_leave()
+        elif isinstance(key, str) and key in _SCROLL:
+            self._scroll(_SCROLL[key])
+        elif model.watching:
+            if key == "?":
+                model.overlay = HelpPage(model.view)
+        elif model.chatting and not isinstance(key, Mouse):
+            self._chat(key)
+        elif isinstance(key, Mouse):
+            self._mouse(key)
+        elif model.line.text or not (self._shortcut(key) or key == " "):
+            self._edit(key)
+
+    def _answer(self, key: Input) -> None:
+        model = self._model
+        match model.question, key.lower() if isinstance(key, str) else key:
+            case Question.LEAVE, "y" | "enter" | "c-c":
+                self.leave()
+            case Question.LEAVE, "r" if model.view.phase.in_game and not model.watching:
+                model.question = Question.RESIGN
+            case Question.RESIGN, "y":
+                model.question = None
+                self._do(cmd.ResignGame())
+            case Question.RESIGN, "c-c":
+                model.question = Question.LEAVE
+            case _, "n" | "escape":
+                model.question = None
+
+    def _ask_to_leave(self) -> None:
+        view = self._model.view
+        if not view.ended and (view.phase.in_game or view.phase is Phase.AUDITING):
+            self._model.question = Question.LEAVE
+        else:
+            self.leave()
+
+    def _scroll(self, lines: int) -> None:
+        self._model.calls.scroll(lines)
+        self._model.chat.scroll(lines)
+
+    def _chat(self, key: Input) -> None:
+        model = self._model
+        if key not in ("enter", "escape") and (key != "backspace" or model.message.text):
+            model.message.press(key)
+            return
+        model.chatting = False
+        if key == "enter" and (text := model.message.take().strip()):
+            self._do(cmd.Say(text))
+            if model.remark:
+                # It was refused. Give it back to be shortened, and not typed again.
+                model.message.insert(text)
+                model.chatting = True
+
+    def _mouse(self, mouse: Mouse) -> None:
+        # A click while chatting is still a click, so that nobody is stuck there by mouse.
+        if self._shortcut(mouse) or mouse.gesture not in WHEEL:
+            return
+        up = mouse.gesture is Gesture.WHEEL_UP
+        if isinstance(mouse.target, GridSquare):
+            self._model.viewports[mouse.target.side].scroll(-1 if up else 1)
+        else:
+            self._scroll(1 if up else -1)
+
+    def _shortcut(self, key: Input) -> bool:
+        model, phase = self._model, self._model.view.phase
+        if key == "?":
+            model.overlay = HelpPage(model.view)
+        elif key == "/" and phase.value >= Phase.AGREEING.value and not model.view.ended:
+            model.chatting = True
+        elif phase is Phase.PLACING:
+            return self._paste_fleet(key) or self._placing.press(key)
+        elif phase.in_game:
+            return self._aiming.press(key)
+        elif phase is Phase.CHOOSING:
+            return self._choose(key)
+        else:
+            return phase.between_games and self._between_games(key)
+        return True
+
+    def _paste_fleet(self, key: Input) -> bool:
+        """Several lines that are each a ship are a fleet. Placing can be undone, unlike a call."""
+        if isinstance(key, Paste) and len(key.text) <= grammar.MAX_LINE:
+            lines = [line for line in key.text.splitlines() if line.strip()]
+            with suppress(Unclear, Misshapen):
+                if 1 < len(lines) <= MAX_SHIPS:
+                    self._do(cmd.PlaceFleet(tuple(map(parse_ship, lines))))
+                    return True
+        return False
+
+    def _choose(self, key: Input) -> bool:
+        model, games = self._model, len(self._model.view.found.games)
+        match key:
+            case "up" | "down" if games:
+                model.choice = (model.choice + (1 if key == "down" else -1)) % games
+            case "enter" if games:
+                self._do(cmd.Choose(model.choice))
+            case Mouse(Gesture.PRESS, target=GameRow(number)):
+                self._do(cmd.Choose(number))
+            case _:
+                return False
+        return True
+
+    def _between_games(self, key: Input) -> bool:
+        model, view = self._model, self._model.view
+        offered = Side.OPPONENT in view.offers
+        match key:
+            case "tab" if model.finished and view.phase is Phase.OVER:
+                from battleship.ui.pages.review import ReviewPage
+
+                model.overlay = ReviewPage(model.finished)
+            case str() if key in ARROWS:
+                for viewport in model.viewports.values():
+                    viewport.scroll(ARROWS[key][1], ARROWS[key][0])
+            case "enter" | "escape" if view.ended:
+                self.leave()
+            case _ if view.ended:
+                return False
+            # Not Enter after a game: it may still be on its way down from the last call.
+            case " " | "enter" if key == " " or view.phase is Phase.AGREEING:
+                if view.needs_you:
+                    self._do(cmd.Answer(accept=True) if offered else cmd.Propose({}))
+            case "-" if offered:
+                self._do(cmd.Answer(accept=False))
+            case "+":
+                model.overlay = RulesPage(view, self._do)
+            case _:
+                return False
+        return True
+
+    def _edit(self, key: Input) -> None:
+        model = self._model
+        aim = typed_aim(model.line.text) if model.view.phase.in_game else None
+        if model.held and key in (" ", "enter") and model.line.text in ("r", "R"):
+            model.line.take()
+            self._placing.press(" ")
+        elif key == "enter":
+            self._submit(model.line.take())
+        elif key == "escape":
+            model.line.take()
+        elif aim and not aim.earlier and isinstance(key, str) and key in ARROWS:
+            model.line.take()
+            if not model.held:
+                model.point_at(aim.highlight.within(model.cursor))
+            self._shortcut(key)
+        else:
+            model.line.press(key)
+            if model.held and model.line.text in ("r", "R"):
+                # People try R to rotate, but it has to stay free for "random" and "ready".
+                model.remark = "Space turns the ship.", colours.ACCENT
+
+    def _submit(self, line: str) -> None:
+        model = self._model
+        request = grammar.parse(line, model.view)
+        if model.view.phase is Phase.PLACING and isinstance(request, cmd.Unreadable):
+            # With the grid in front of them, people leave out the word "place".
+            with suppress(Unclear, Misshapen):
+                request = cmd.PlaceShip(parse_ship(line))
+        match request:
+            case cmd.Unreadable(message=grammar.NOT_A_COMMAND):
+                model.complain("That is not a square like C7. Press / to chat, or ? for help.")
+            case None:
+                pass
+            case grammar.ShowHelp():
+                model.overlay = HelpPage(model.view)
+            case grammar.ShowBoard():
+                model.remark = "Both grids are always in view here.", colours.STRONG
+            case cmd.Quit():
+                self._ask_to_leave()
+            case cmd.ResignGame() if model.view.phase.in_game:
+                model.question = Question.RESIGN
+            case cmd.Fire() if model.last_pick:
+                model.complain(SALVO_FULL)
+            case cmd.Remove() if model.last_pick:
+                self._aiming.take_back(request.square)
+            case _ if model.view.ended:
+                model.complain("The match is over. Press Enter to leave.")
+            case cmd.PlaceShip(ship=ship):
+                self._do(cmd.PlaceShip(ship, again=True), line)
+                if not model.remark and (placed := model.view.own_ship(ship.first)):
+                    model.remark = f"The {placed.name} is on {ship}.", colours.ACCENT
+            case _:
+                if isinstance(request, cmd.Clear):
+                    model.last_pick = None
+                if isinstance(request, cmd.FixFleet) and model.held:
+                    self._placing.press("enter")
+                    if model.held:
+                        return
+                if isinstance(request, cmd.Fire) and model.view.phase.in_game:
+                    self._keep_aim(request.squares[-1])
+                self._do(request, line)
+
+    def _keep_aim(self, square: Square) -> None:
+        """A square typed out of turn stays under the cursor, one Enter from being called."""
+        model = self._model
+        if model.pointed_side is Side.OPPONENT and square.on_grid(model.view.rules.size):
+            model.point_at(square)
+        else:
+            model.pointing = False

@@ -1,0 +1,132 @@
+"""Draws the screens before the first game: waiting, choosing a game, a code, and house rules."""
+
+from typing import NamedTuple
+
+from rich.console import Console, ConsoleOptions, Group, RenderResult
+from rich.region import Region
+from rich.style import Style
+
+from battleship.player.events import NearbyGame, Side
+from battleship.player.view import Phase
+from battleship.ui import words
+from battleship.ui.pages.match.game import draw_logs, score
+from battleship.ui.pages.match.model import MatchModel
+from battleship.ui.pages.match.status import draw_input, key_hints, status
+from battleship.ui.pages.window import column
+from battleship.ui.terminal.canvas import Canvas
+from battleship.ui.widgets import colours
+from battleship.ui.widgets.bars import Header, draw_keys
+from battleship.ui.widgets.logo import LOGO_HEIGHT, Logo
+from battleship.ui.widgets.text import Label, short_name, wrap
+
+_OTHER_ADDRESSES = 3
+
+
+class GameRow(NamedTuple):
+    """What a click on a line in the list of nearby games means."""
+
+    number: int
+
+
+class _GameLine(NamedTuple):
+    number: int
+    game: NearbyGame
+    chosen: bool
+
+    def target_at(self, x: int, y: int, options: ConsoleOptions) -> GameRow:
+        return GameRow(self.number)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        game, width, ascii_only = self.game, options.max_width, options.ascii_only
+        style, quiet = (colours.ACT,) * 2 if self.chosen else (colours.TEXT, colours.QUIET)
+        who = f"{'›' if self.chosen else ' '}{self.number + 1:2}  {short_name(game.name)}"
+        name = Label.of((who, style)).text(ascii_only, 22, pad=True)
+        where = Label.of((f"{game.address[:24]} ", quiet)).text(ascii_only)
+        where.truncate(width // 3, overflow="crop")
+        room = width - where.cell_len - 24
+        rules = Label.of((words.nearby(game), style)).text(ascii_only, room, pad=True)
+        yield Label.of((f"{name} {rules} ", style), (where.plain, quiet))
+
+
+def draw_lobby(canvas: Canvas, model: MatchModel, now: float) -> None:
+    view, region = model.view, column(canvas)
+    if view.phase is Phase.AGREEING:
+        _draw_offer(canvas, region, model, now)
+    else:
+        canvas.draw(Header(f"Hosting · {view.listening.rules}" if view.listening else ""), 0, 0)
+        _draw_waiting(canvas, region, model)
+    if view.phase is Phase.AGREEING or (model.line.text and view.phase is not Phase.CODE):
+        draw_input(canvas, region._replace(y=canvas.height - 2), model)
+    draw_keys(canvas, key_hints(model), region.x)
+
+
+def _draw_waiting(canvas: Canvas, region: Region, model: MatchModel) -> None:
+    view = model.view
+
+    def say(text: str, style: Style = colours.TEXT) -> list[Label | _GameLine]:
+        parts = text.split("\n", 1)
+        wrapped = (wrap(p, style, region.width, canvas.ascii_only, centred=True) for p in parts)
+        return [line for lines in wrapped for line in lines]
+
+    news = [line for span in (*model.notices, model.remark) if span for line in say(*span)]
+    gap: list[Label | _GameLine] = [Label()]
+    if view.phase is Phase.CHOOSING:
+        lines = [*say("Games nearby", colours.STRONG), *gap]
+        lines += _games(model, region.height - len(news) - 3)
+        if not view.found.games:
+            lines += say(view.found.advice or "Looking…")
+    elif view.phase is Phase.CODE:
+        lines = [*say(model.progress, colours.STRONG), *gap, *gap]
+    elif view.listening and view.listening.lines:
+        canvas.mouse = False
+        first, *others = view.listening.lines
+        lines = [*say("Waiting for your opponent. On their computer, they type:"), *gap]
+        lines += say(f"  {first}  ", colours.ACT)
+        if others:
+            lines += [*gap, *say("or, if that does not reach you:", colours.QUIET)]
+            lines += [
+                line for text in others[:_OTHER_ADDRESSES] for line in say(text, colours.QUIET)
+            ]
+    else:
+        lines = say(model.progress or "Getting ready…")
+    code_line = len(lines) - 1
+    lines += gap + news if news else []
+
+    with_logo = len(lines) + LOGO_HEIGHT < region.height
+    height = len(lines) + (LOGO_HEIGHT + 1) * with_logo
+    top = region.y + max(0, (region.height - height) // 2)
+    if with_logo:
+        canvas.draw(Logo(), 0, top)
+        top += LOGO_HEIGHT + 1
+    for y, line in enumerate(lines[: region.height], top):
+        if isinstance(line, Label):
+            canvas.draw(line, 0, y)
+        else:
+            canvas.draw(line, region.x, y, region.width)
+    if view.phase is Phase.CODE:
+        model.line.draw(canvas, canvas.width // 2 - 12, top + code_line, 36, "Code › ", "")
+
+
+def _games(model: MatchModel, room: int) -> list[_GameLine]:
+    room = max(1, room)
+    first = max(0, model.choice - room + 1)
+    shown = enumerate(model.view.found.games[first : first + room], first)
+    return [_GameLine(number, game, number == model.choice) for number, game in shown]
+
+
+def _draw_offer(canvas: Canvas, region: Region, model: MatchModel, now: float) -> None:
+    view, (x, y, width, height) = model.view, region
+    canvas.draw(Header("House rules", score(model)), 0, 0)
+    lines: list[Label] = []
+    if view.offers:
+        offer = [*view.offers.values()][-1]
+        who = "You offer" if offer.by is Side.YOU else f"{short_name(view.opponent)} offers"
+        lines += [*wrap(f"{who}: {offer.rules}", colours.ACCENT, width, canvas.ascii_only), Label()]
+        starts = words.who_starts(offer.rules, view.role, short_name(view.opponent))
+        for text in (*words.explain_rules(offer.rules), starts):
+            for number, line in enumerate(wrap(text, colours.TEXT, width - 2, canvas.ascii_only)):
+                lines.append(Label.of(("  " if number else "• ", colours.QUIET), *line.parts))
+    lines = [*lines[: height - 3], Label()]
+    canvas.draw(Group(*lines, status(model, now)), *region)
+    used = len(lines) + 1
+    draw_logs(canvas, Region(x, y + used, width, height - used), model, now)

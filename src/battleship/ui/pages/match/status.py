@@ -1,0 +1,210 @@
+"""What is going on, in a badge and a sentence, and the keys that work now."""
+
+import math
+
+from rich.region import Region
+from rich.style import Style
+
+from battleship.player import events as ev
+from battleship.player.events import LinkState, Side
+from battleship.player.view import Phase
+from battleship.protocol.outcome import Verdict
+from battleship.ui import words
+from battleship.ui.pages.match.model import MatchModel, Question
+from battleship.ui.terminal.canvas import Canvas
+from battleship.ui.text import count, listed
+from battleship.ui.widgets import colours
+from battleship.ui.widgets.bars import KeyHint, StatusLine
+from battleship.ui.widgets.text import short_name
+
+_CHAT = KeyHint("/", "chat")
+_HELP = KeyHint("?", "help")
+_LEAVE = KeyHint("c-c", "leave")
+
+
+def status(model: MatchModel, now: float) -> StatusLine:
+    seconds = None if model.deadline is None else max(0, math.ceil(model.deadline - now))
+    return _situation(model)._replace(seconds=seconds)
+
+
+def _situation(model: MatchModel) -> StatusLine:
+    view, them = model.view, short_name(model.view.opponent)
+    if model.question is Question.LEAVE:
+        return StatusLine(
+            "LEAVE?", colours.BAD, "Press y to leave. To carry on later: battleship resume"
+        )
+    if model.question is Question.RESIGN:
+        return StatusLine("RESIGN?", colours.BAD, f"Press y to give this game to {them}.")
+    match view.phase:
+        case Phase.YOUR_TURN if view.link is not LinkState.RESTORED:
+            return StatusLine(
+                "YOUR TURN", colours.ACT, f"{them} is away. A call goes when they are back."
+            )
+        case Phase.READY | Phase.FIRED | Phase.THEIR_TURN if view.link is not LinkState.RESTORED:
+            return StatusLine("PAUSED", colours.WAIT, f"{them} is away.")
+        case Phase.PLACING if model.held:
+            name = view.names[model.held.number].name
+            if reason := model.misplaced(model.held):
+                return StatusLine("NO ROOM", colours.BAD, f"{reason}.")
+            return StatusLine("MOVING", colours.ACT, f"The {name} fits on {model.held.ship}.")
+        case Phase.PLACING:
+            if missing := [n.name for n, s in zip(view.names, view.ships, strict=True) if not s]:
+                return StatusLine(
+                    "PLACE YOUR FLEET", colours.ACT, f"Still to place: {listed(missing)}."
+                )
+            return StatusLine(
+                "PLACE YOUR FLEET", colours.ACT, "Press Enter to keep it, or move any ship."
+            )
+        case Phase.READY:
+            detail = "Starting." if view.opponent_ready else f"Waiting for {them} to place ships."
+            return StatusLine("READY", colours.WAIT, detail)
+        case Phase.YOUR_TURN:
+            return StatusLine("YOUR TURN", colours.ACT, _what_to_call(model))
+        case Phase.FIRED:
+            return StatusLine(
+                "FIRED", colours.WAIT, f"{listed(view.picked)}: waiting for the reply."
+            )
+        case Phase.THEIR_TURN:
+            return StatusLine("THEIR TURN", colours.WAIT, f"{them} is taking aim.")
+        case Phase.AUDITING:
+            return StatusLine(
+                "CHECKING", colours.WAIT, f"Waiting for {them} to reveal their fleet."
+            )
+        case Phase.OVER if view.result:
+            return StatusLine(*outcome(view.result), _what_next(model))
+        case Phase.AGREEING if view.needs_you:
+            what = "accept these rules" if Side.OPPONENT in view.offers else "offer them again"
+            return StatusLine(
+                "YOUR ANSWER", colours.ACT, f"Press Enter to {what}, or + for others."
+            )
+        case Phase.AGREEING:
+            return StatusLine("WAITING", colours.WAIT, f"{them} is looking at the rules.")
+    return StatusLine("WAITING", colours.WAIT)
+
+
+def outcome(result: ev.GameOver) -> tuple[str, Style]:
+    doubt = ", UNVERIFIED" if result.verdict is Verdict.UNVERIFIED else ""
+    if result.winner is None:
+        return f"NO WINNER{doubt}", colours.WAIT
+    if result.winner is Side.YOU:
+        return f"YOU WIN{doubt}", colours.GOOD
+    return f"YOU LOSE{doubt}", colours.BAD
+
+
+def _what_to_call(model: MatchModel) -> str:
+    if model.watching:
+        return "Your bot is taking aim."
+    if model.last_pick:
+        return f"Salvo ready: {listed(model.picks)}. Enter fires."
+    if model.in_salvo and model.picks:
+        return f"Salvo: {listed(model.picks)}, and {model.view.to_call} more."
+    if model.in_salvo:
+        return f"Pick {count(model.view.to_call, 'square')} for your salvo."
+    return "Call a square: type it, use the arrows, or click."
+
+
+def _what_next(model: MatchModel) -> str:
+    view, them = model.view, short_name(model.view.opponent)
+    if view.ended or view.link is LinkState.LEFT:
+        return f"{them} has left."
+    if Side.OPPONENT in view.offers:
+        return f"{them} wants a rematch."
+    if Side.YOU in view.offers:
+        return f"Waiting for {them} to answer."
+    return "" if model.watching else "Press Space to play again."
+
+
+def link_line(model: MatchModel, now: float) -> str | None:
+    view = model.view
+    if view.link is LinkState.RESTORED or (view.link is LinkState.LEFT and not view.phase.in_game):
+        return None
+    return words.sentence(ev.LinkChanged(view.link, now - model.silent_since), view)
+
+
+def next_tick(model: MatchModel, now: float) -> float:
+    """Seconds until a clock on the screen reads differently."""
+    waits = [math.inf]
+    if model.deadline is not None and model.deadline > now:
+        waits.append((model.deadline - now) % 1)
+    if model.view.link is LinkState.LOST and not model.view.ended:
+        # The silence is rounded to the nearest second.
+        waits.append((model.silent_since + 0.5 - now) % 1)
+    return min(waits)
+
+
+def key_hints(model: MatchModel) -> list[KeyHint]:
+    if model.question is Question.LEAVE:
+        may_resign = model.view.phase.in_game and not model.watching
+        resign = [KeyHint("r", "resign instead")] * may_resign
+        return [KeyHint("y", "leave"), KeyHint("n", "stay"), *resign]
+    if model.question is Question.RESIGN:
+        return [KeyHint("y", "resign"), KeyHint("n", "play on")]
+    if model.watching:
+        return [_HELP, _LEAVE]
+    if model.chatting:
+        return [KeyHint("enter", "send"), KeyHint("escape", "back to the game"), _LEAVE]
+    if model.line.text:
+        return [KeyHint("enter", "go"), KeyHint("escape", "clear"), _LEAVE]
+    return [*_phase_hints(model), _HELP, _LEAVE]
+
+
+def _phase_hints(model: MatchModel) -> list[KeyHint]:
+    view = model.view
+    hints = [KeyHint("!", "hint"), KeyHint("#", "odds")] * view.hints
+    aim = KeyHint("←↑↓→", "aim")
+    match view.phase:
+        case Phase.PLACING if model.held:
+            return [
+                *(KeyHint("←↑↓→", "move"), KeyHint(" ", "turn"), KeyHint("enter", "drop")),
+                *(KeyHint("escape", "put back"), KeyHint("tab", "next")),
+            ]
+        case Phase.PLACING:
+            ready = KeyHint("enter", "ready")
+            return [ready, KeyHint("tab", "move a ship"), KeyHint("*", "shuffle"), _CHAT]
+        case Phase.YOUR_TURN if model.last_pick:
+            return [KeyHint("enter", "fire the salvo"), KeyHint("backspace", "take back"), _CHAT]
+        case Phase.YOUR_TURN if model.in_salvo:
+            undo = [KeyHint("backspace", "take back")] if model.picks else [aim]
+            return [KeyHint("enter", "pick"), *undo, *hints, _CHAT]
+        case Phase.YOUR_TURN:
+            return [KeyHint("enter", "fire"), aim, *hints, _CHAT]
+        case Phase.READY | Phase.FIRED | Phase.THEIR_TURN:
+            return [aim, *hints[1:], _CHAT]
+        case Phase.AUDITING:
+            return [_CHAT]
+        case Phase.CHOOSING if view.found.games:
+            return [KeyHint("enter", "join"), KeyHint("↑↓", "choose")]
+        case Phase.OVER if view.ended:
+            return [KeyHint("tab", "review")]
+        case Phase.OVER | Phase.AGREEING:
+            over = view.phase is Phase.OVER
+            yes = " " if over else "enter"
+            if Side.OPPONENT in view.offers:
+                answers = [KeyHint(yes, "accept"), KeyHint("-", "decline")]
+            else:
+                answers = [KeyHint(yes, "rematch" if over else "offer again")] * view.needs_you
+            review = [KeyHint("tab", "review")] * over
+            return [*answers, KeyHint("+", "other rules"), *review, _CHAT]
+    return []
+
+
+def draw_input(canvas: Canvas, region: Region, model: MatchModel) -> None:
+    if model.watching or model.question:
+        return
+    if model.chatting:
+        prompt = f"Say to {short_name(model.view.opponent)} › "
+        model.message.draw(canvas, region.x, region.y, region.width, prompt, "")
+    else:
+        model.line.draw(canvas, region.x, region.y, region.width, "› ", _example(model))
+
+
+def _example(model: MatchModel) -> str:
+    match model.view.phase:
+        case Phase.PLACING:
+            return "or type: place D4-D6"
+        case phase if phase.in_game and model.pointing:
+            return str(model.cursor)
+        case Phase.YOUR_TURN:
+            return "like C5"
+        case _:
+            return ""

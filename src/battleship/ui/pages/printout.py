@@ -1,0 +1,55 @@
+"""A game's final boards away from the screen: in the scrollback, and as a picture."""
+
+from rich.console import Group
+
+from battleship.player.view import View
+from battleship.ui.look import Look
+from battleship.ui.terminal.canvas import Canvas, Capabilities
+from battleship.ui.terminal.painter import as_lines
+from battleship.ui.terminal.svg import frame_svg
+from battleship.ui.text import printable
+from battleship.ui.widgets import colours
+from battleship.ui.widgets.board import EXTRA_LINES, BoardLayout, final_boards, new_viewports
+from battleship.ui.widgets.grid import LABEL_WIDTH
+from battleship.ui.widgets.text import Label, wrap
+
+
+def scrollback(game: View | None, ending: str, capabilities: Capabilities, width: int) -> list[str]:
+    """What stays once the screen has gone: the last finished game, and why the match ended."""
+    lines, sentences = [], []
+    if game and game.result:
+        size = game.rules.size
+        # Nothing here can scroll, so a narrow window gets long lines sooner than half a grid.
+        least, most = (2 * (across * size + LABEL_WIDTH) + 2 for across in (2, 3))
+        room = max(least, min(width, max(most + 6, 78)))
+        layout = BoardLayout.of(size, room, size + EXTRA_LINES)
+        verdict = wrap(game.result.message, colours.TEXT, width, capabilities.ascii_only)
+        boards = Canvas(room, layout.height + 1, capabilities)
+        layout.draw(boards, 0, final_boards(game), new_viewports())
+        lines = as_lines(boards)
+        sentences = [
+            *(line.text(capabilities.ascii_only).plain for line in verdict),
+            f"Score: {game.name} {game.score.you}, {game.opponent} {game.score.opponent}.",
+            *([f"Record: {game.result.record}"] if game.result.record else []),
+        ]
+    if ending:
+        sentences += ending.split("\n", 1)
+    return lines + [printable(text, ascii_only=capabilities.ascii_only) for text in sentences]
+
+
+def svg(view: View, look: Look) -> str:
+    """The final boards of a game, with its result."""
+    size = view.rules.size
+    width = max(76, 2 * (5 * size + LABEL_WIDTH) + 8)
+    layout = BoardLayout.of(size, width, 2 * size + 1 + EXTRA_LINES)
+    message = view.result.message if view.result else "This game was not finished."
+    verdict = wrap(message, colours.STRONG, width - 8, look.ascii_only, centred=True)
+    height = layout.height + 3 + len(verdict)
+    canvas = Canvas(width, height, Capabilities(ascii_only=look.ascii_only))
+    about = f"  Game {view.game} · {view.rules.title}"
+    canvas.draw(
+        Label.of(("BATTLESHIP", colours.ACCENT), (about, colours.QUIET), centred=True), 0, 0
+    )
+    layout.draw(canvas, 2, final_boards(view), new_viewports())
+    canvas.draw(Group(*verdict), 0, layout.height + 3)
+    return frame_svg(canvas)

@@ -1,0 +1,157 @@
+"""Runs a page on the terminal: keys go to it, and it is painted when it may have changed."""
+
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Self
+
+from rich.text import Text
+
+from battleship.ui.terminal.canvas import Canvas, Capabilities
+from battleship.ui.terminal.device import Terminal
+from battleship.ui.terminal.keys import Gesture, Input, Mouse
+from battleship.ui.terminal.painter import changes
+
+if TYPE_CHECKING:
+    import trio
+
+_FRAME = 1 / 60
+"""Seconds between paints that no key asked for, however many events there were."""
+
+
+class Page:
+    """Something that fills the screen. It reads no clock: `now` is in seconds, from any start."""
+
+    done = False
+
+    def draw(self, canvas: Canvas, now: float) -> None:
+        raise NotImplementedError
+
+    def press(self, key: Input, now: float) -> None:
+        raise NotImplementedError
+
+    def tick(self, now: float) -> float:
+        """Do whatever is due. Returns the seconds until the passing of time will next matter."""
+        return math.inf
+
+    def leave(self) -> None:
+        """End without asking, as when the terminal has gone."""
+        self.done = True
+
+
+class Display:
+    """The terminal as a place to show pages, from entering to leaving.
+
+    While the terminal has not taken one frame, no other is drawn. The next shows the latest state.
+    """
+
+    now = staticmethod(time.monotonic)
+
+    def __init__(self, name: str, min_size: tuple[int, int], capabilities: Capabilities) -> None:
+        """`name` is the program's, for the window's title."""
+        self.capabilities = capabilities
+        self.terminal = Terminal()
+        self._name, self._min_size = name, min_size
+        self._shown: Canvas | None = None
+        self._garbled = self._ringing = self._behind = False
+        self._woken: trio.Event | None = None
+
+    def __enter__(self) -> Self:
+        self.terminal.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.terminal.__exit__()
+
+    def refresh(self) -> None:
+        """Ask for a paint soon. This costs nothing, however often it is called."""
+        if self._woken:
+            self._woken.set()
+
+    def ring(self) -> None:
+        """Sound the bell with the next paint."""
+        self._ringing = True
+
+    def paint_first(self, draw: Callable[[Canvas, float], None]) -> None:
+        """Show one frame before `run`, and so before trio has been loaded."""
+        self._paint(draw)
+        self.terminal.flush()
+
+    async def run(self, page: Page) -> None:
+        """Until the page is done."""
+        import trio
+
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self.terminal.watch, self._repaint_all)
+            nursery.start_soon(self._read, page)
+            while True:
+                self._woken = trio.Event()
+                wait = page.tick(self.now())
+                if page.done:
+                    break
+                self._paint_or_drop(page)
+                await trio.sleep(_FRAME)
+                with trio.move_on_after(max(0, wait - _FRAME)):
+                    await self._woken.wait()
+            nursery.cancel_scope.cancel()
+
+    async def _read(self, page: Page) -> None:
+        await self.terminal.read(lambda keys: self._deliver(page, keys))
+        page.leave()
+        self.refresh()
+
+    def _deliver(self, page: Page, keys: list[Input]) -> None:
+        for key in keys:
+            page.tick(self.now())
+            if key == "c-z":
+                self.terminal.suspend()
+            if key in ("c-z", "c-l"):
+                self._repaint_all()
+            elif not page.done:
+                page.press(self._locate(key) if isinstance(key, Mouse) else key, self.now())
+        if page.tick(self.now()) < math.inf or page.done:
+            self.refresh()
+        self._paint_or_drop(page)
+
+    def _locate(self, mouse: Mouse) -> Input:
+        target = self._shown.target_at(mouse.x, mouse.y) if self._shown else None
+        if isinstance(target, str):
+            return target if mouse.gesture is Gesture.PRESS else mouse
+        return mouse._replace(target=target)
+
+    def _paint_or_drop(self, page: Page) -> None:
+        import trio
+
+        if not self.terminal.writer.busy:
+            self._paint(page.draw)
+        elif not self._behind:
+            self._behind, token = True, trio.lowlevel.current_trio_token()
+
+            def wake() -> None:
+                with suppress(trio.RunFinishedError):
+                    token.run_sync_soon(self._catch_up)
+
+            self.terminal.writer.when_written(wake)
+
+    def _catch_up(self) -> None:
+        self._behind = False
+        self.refresh()
+
+    def _paint(self, draw: Callable[[Canvas, float], None]) -> None:
+        canvas = Canvas(*self.terminal.size(), self.capabilities)
+        width, height = self._min_size
+        if canvas.width < width or canvas.height < height:
+            needed = f"{self._name} needs at least {width} by {height}."
+            found = f"This window is {canvas.width} by {canvas.height}."
+            canvas.draw(Text(f"{needed} {found}", "bold"), 0, 0)
+        else:
+            draw(canvas, self.now())
+        canvas.title = f"{canvas.title} - {self._name}" if canvas.title else self._name
+        if text := changes(None if self._garbled else self._shown, canvas) + "\a" * self._ringing:
+            self.terminal.writer.write(text)
+        self._shown, self._garbled, self._ringing = canvas, False, False
+
+    def _repaint_all(self) -> None:
+        self._garbled = True
+        self.refresh()

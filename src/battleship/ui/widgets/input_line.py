@@ -1,0 +1,87 @@
+"""A line of text being typed."""
+
+from typing import NamedTuple
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.segment import Segment
+
+from battleship.ui.grammar import MAX_LINE
+from battleship.ui.terminal.canvas import Canvas
+from battleship.ui.terminal.keys import Input, Paste
+from battleship.ui.text import drawable, printable
+from battleship.ui.widgets import colours
+from battleship.ui.widgets.text import Label
+
+
+class LineEditor:
+    """The text of a line and the place of its caret, as keys change them."""
+
+    def __init__(self) -> None:
+        self.text = ""
+        self._caret = 0
+
+    def take(self) -> str:
+        text, self.text, self._caret = self.text, "", 0
+        return text
+
+    def insert(self, text: str) -> None:
+        # One character over the limit is kept, so that a long line is refused and not cut short.
+        text = text[: MAX_LINE + 1 - len(self.text)]
+        self.text = self.text[: self._caret] + text + self.text[self._caret :]
+        self._caret += len(text)
+
+    def press(self, key: Input) -> None:
+        """The usual keys of a shell. A paste is only ever text: its line ends press no Enter."""
+        before, after = self.text[: self._caret], self.text[self._caret :]
+        match key:
+            case Paste():
+                return self.insert(printable(" ".join(key.text.split())))
+            case str() if len(key) == 1:
+                return self.insert(key)
+            case "backspace":
+                before = before[:-1]
+            case "delete":
+                after = after[1:]
+            case "c-u":
+                before = ""
+            case "c-k":
+                after = ""
+            case "c-w":
+                before = before[: before.rstrip().rfind(" ") + 1]
+            case "left":
+                before, after = before[:-1], before[-1:] + after
+            case "right":
+                before, after = before + after[:1], after[1:]
+            case "home" | "c-a":
+                before, after = "", self.text
+            case "end" | "c-e":
+                before, after = self.text, ""
+        self.text, self._caret = before + after, len(before)
+        return None
+
+    def draw(self, canvas: Canvas, x: int, y: int, width: int, prompt: str, example: str) -> None:
+        """The example shows while the line is empty."""
+        before, after = self.text[: self._caret][-width:], self.text[self._caret :][:width]
+        line = InputLine(prompt, before, after, "" if self.text else example)
+        canvas.draw(line, x, y, width)
+        canvas.caret = x + line.to_caret(width, canvas.ascii_only).width(canvas.ascii_only), y
+
+
+class InputLine(NamedTuple):
+    """A prompt and the text on each side of the caret, scrolled to keep the caret in view."""
+
+    prompt: str
+    before: str
+    after: str = ""
+    example: str = ""
+
+    def to_caret(self, width: int, ascii_only: bool) -> Label:
+        prompt = self.prompt, colours.ACCENT
+        room = width - Label.of(prompt).width(ascii_only) - 2
+        typed = Segment(drawable(self.before, ascii_only=ascii_only))
+        _, shown = typed.split_cells(max(0, typed.cell_length - room))
+        return Label.of(prompt, (shown.text, colours.STRONG))
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        start = self.to_caret(options.max_width, options.ascii_only)
+        yield Label.of(*start.parts, (self.after, colours.STRONG), (self.example, colours.QUIET))

@@ -1,0 +1,47 @@
+"""The bytes that the painter sends, judged by a terminal emulator that it knows nothing of."""
+
+import pyte
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from battleship.ui.terminal.canvas import Canvas, Capabilities
+from battleship.ui.terminal.painter import changes
+from battleship.ui.widgets import colours
+from battleship.ui.widgets.text import Label
+from tests.ui.fake_match import FakeMatch, drawn
+
+LINE = st.lists(
+    st.tuples(st.text("ab ○艦", max_size=5), st.sampled_from([colours.TEXT, colours.HIT])),
+    max_size=4,
+)
+
+
+@settings(deadline=None, database=None)
+@given(st.lists(st.lists(LINE, min_size=3, max_size=3), max_size=5))
+def test_painting_only_the_changes_leaves_the_whole_frame_on_the_screen(frames):
+    screen = pyte.Screen(12, 3)
+    stream, shown = pyte.Stream(screen), None
+    for frame in frames:
+        canvas = Canvas(12, 3, Capabilities())
+        for y, spans in enumerate(frame):
+            canvas.draw(Label.of(*spans), 0, y)
+        stream.feed(changes(shown, canvas))
+        shown = canvas
+        for y, row in enumerate(canvas.rows):
+            seen = [(screen.buffer[y][x].data, screen.buffer[y][x].bold) for x in range(12)]
+            assert [cell for cell in seen if cell[0]] == [
+                (t, bool(style.bold)) for t, style in row if t
+            ]
+
+
+def test_an_unchanged_frame_costs_no_bytes():
+    page = FakeMatch().playing().page
+    assert changes(drawn(page), drawn(page)) == ""
+
+
+def test_a_step_of_the_cursor_costs_under_600_bytes_on_a_large_screen_too():
+    match = FakeMatch().playing().press("up")
+    for size in [(80, 24), (140, 45)]:
+        for key in ("left", "down"):
+            before = drawn(match.page, size)
+            assert len(changes(before, drawn(match.press(key).page, size)).encode()) < 600
