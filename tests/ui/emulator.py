@@ -179,6 +179,13 @@ class Emulator:
 
         self.until(shown, f"{mark!r} on {square}")
 
+    def stall(self):
+        """Take no more output, as a dead link would, until `unstall`."""
+        termios.tcflow(self._slave, termios.TCOOFF)
+
+    def unstall(self):
+        termios.tcflow(self._slave, termios.TCOON)
+
     def resize(self, columns, lines):
         self.pump()
         self.screen.resize(lines, columns)

@@ -12,6 +12,7 @@ from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.page import MatchPage
 from battleship.ui.pages.review import ReviewPage
 from battleship.ui.terminal.canvas import Canvas, Capabilities
+from battleship.ui.terminal.keys import Gesture, Mouse
 from tests.ui.reading import mark_at
 
 OURS = tuple(map(parse_ship, ["A1-E1", "A2-D2", "H3-H5", "C8-E8", "J9-J10"]))
@@ -45,6 +46,14 @@ def rows_of(canvas):
 
 def text_of(canvas):
     return "\n".join("".join(text for text, _ in row).rstrip() for row in canvas.rows)
+
+
+def click_on(page, words):
+    canvas = drawn(page)
+    y, row = [(y, row) for y, row in enumerate(rows_of(canvas)) if words in row][-1]
+    x = row.index(words)
+    target = canvas.target_at(x, y)
+    page.press(target if isinstance(target, str) else Mouse(Gesture.PRESS, x, y, target), 0)
 
 
 def wait_for(review):
@@ -86,6 +95,10 @@ class FakeMatch:
             self.page.press(key, self.now)
             if isinstance(self.model.overlay, ReviewPage):
                 wait_for(self.model.overlay)
+        return self
+
+    def click_on(self, words):
+        click_on(self.page, words)
         return self
 
     @property

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from battleship.cli.arguments import parse
+from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.events import ExitStatus, LinkState, NearbyGame, Score, Side
 from battleship.rules.ruleset import CLASSIC, PRESETS, Role, Rules
@@ -20,6 +21,7 @@ from tests.ui.fake_match import (
     OURS,
     THEIRS,
     FakeMatch,
+    click_on,
     connected,
     drawn,
     game_over,
@@ -219,3 +221,20 @@ def test_the_status_line_never_hides_a_lost_link():
     match = FakeMatch().playing()
     for event in (ev.YourTurn(1), ev.Fired((square("J1"),)), ev.TheirTurn()):
         assert "Bob is away" in match.tell(event, ev.LinkChanged(ev.LinkState.LOST, 7)).text
+
+
+def test_a_click_changes_a_setting_in_the_menu():
+    menu = MenuPage([])
+    click_on(menu, "‹normal›")
+    click_on(menu, "Play the computer")
+    assert menu.command == ["solo", "--level", "hard"]
+
+
+def test_a_click_joins_a_game_changes_a_rule_or_goes_to_a_shot():
+    games = tuple(NearbyGame(name, "classic rules", "10.0.0.1", False) for name in ("Al", "Bo"))
+    assert FakeMatch().tell(ev.GamesFound(games)).click_on("Bo").sent == [cmd.Choose(1)]
+    assert "11 by 11" in finished().press("+").click_on("10 by 10").text
+    assert "E9 had a chance" in finished().press("tab", "tab").click_on("4 E9").text
+    replay = ReplayPage(tellings(), Role.HOST)
+    click_on(replay, "·· ")
+    assert "SHOT 2 OF 2" in text_of(drawn(replay))

@@ -1,11 +1,14 @@
 """The bytes that the painter sends, judged by a terminal emulator that it knows nothing of."""
 
 import pyte
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rich.color import ColorSystem
+from rich.style import Style
 
 from battleship.ui.terminal.canvas import Canvas, Capabilities
-from battleship.ui.terminal.painter import changes
+from battleship.ui.terminal.painter import REVERSE_IF_NO_COLOUR, as_lines, changes
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.text import Label
 from tests.ui.fake_match import FakeMatch, drawn
@@ -45,3 +48,21 @@ def test_a_step_of_the_cursor_costs_under_600_bytes_on_a_large_screen_too():
         for key in ("left", "down"):
             before = drawn(match.page, size)
             assert len(changes(before, drawn(match.press(key).page, size)).encode()) < 600
+
+
+RED = Style(color="#ff0000") + REVERSE_IF_NO_COLOUR
+
+
+@pytest.mark.parametrize(
+    ("system", "code"),
+    [
+        (ColorSystem.TRUECOLOR, "38;2;255;0;0"),
+        (ColorSystem.EIGHT_BIT, "38;5;196"),
+        (ColorSystem.STANDARD, "31"),
+        (None, "7"),
+    ],
+)
+def test_a_colour_becomes_the_nearest_that_the_terminal_has(system, code):
+    canvas = Canvas(1, 1, Capabilities(system))
+    canvas.draw(Label.of(("x", RED)), 0, 0)
+    assert as_lines(canvas) == [f"\x1b[{code}mx\x1b[0m"]

@@ -66,7 +66,7 @@ class Display:
 
     def refresh(self) -> None:
         """Ask for a paint soon. This costs nothing, however often it is called."""
-        if self._woken:
+        if self._woken is not None:
             self._woken.set()
 
     def ring(self) -> None:

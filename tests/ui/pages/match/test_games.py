@@ -69,6 +69,7 @@ def test_a_whole_game_by_mouse(tmp_path):
         ada.mouse(0, end, "m")
         ada.click(ada.place_of("H3", own=True), RIGHT_BUTTON)
         ada.click(ada.place_of("H3", own=True))
+        ada.see_mark("J3", " R ", own=True)
         ada.click_on("Enter ready")
         assert bob.hear("opponent_ready")
         ada.see("YOUR TURN")

@@ -1,0 +1,69 @@
+"""The review is worked out on a thread, while the page goes on answering."""
+
+import threading
+
+import pytest
+
+from battleship.player.events import Side
+from battleship.ui import coach
+from battleship.ui.pages.review import ReviewPage
+from tests.ui.fake_match import FakeMatch, drawn, game_over, text_of, wait_for
+
+
+class SlowCoach:
+    """Judges two shots, and the rest only once it is let go."""
+
+    def __init__(self):
+        self.stuck, self.let_go, self.judged = threading.Event(), threading.Event(), 0
+        self._judge = coach.judge_shots
+
+    def judge_shots(self, view):
+        self.thread = threading.current_thread()
+        for result in self._judge(view):
+            if self.judged == 2:
+                self.stuck.set()
+                self.let_go.wait()
+            self.judged += 1
+            yield result
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    slow = SlowCoach()
+    monkeypatch.setattr(coach, "judge_shots", slow.judge_shots)
+    yield slow
+    slow.let_go.set()
+
+
+def finished():
+    return FakeMatch().playing().shoot(Side.YOU, "A2 B1 A1 E9 F9").tell(game_over())
+
+
+def test_a_slow_review_shows_its_progress_and_keeps_the_keys_pressed_meanwhile(slow):
+    page = ReviewPage(finished().view)
+    page.tick(0)
+    slow.stuck.wait()
+    assert "Working out" not in text_of(drawn(page, now=0))
+    assert "shot 2 of 5" in text_of(drawn(page, now=1))
+    assert "━" in text_of(drawn(page, now=1))
+    page.press("w", 1)
+    slow.let_go.set()
+    wait_for(page)
+    assert "A1 could not have hit." in text_of(drawn(page))
+
+
+@pytest.mark.parametrize("key", ["escape", "q", "c-c"])
+def test_a_key_stops_a_slow_review(slow, key):
+    match = finished()
+    match.page.press("tab", 0)
+    slow.stuck.wait()
+    assert "YOU WIN" in match.press(key).text
+    slow.let_go.set()
+    slow.thread.join()
+    assert slow.judged == 3
+
+
+def test_a_fault_in_a_review_is_not_lost_on_its_thread(monkeypatch):
+    monkeypatch.setattr(coach, "judge_shots", lambda view: map(int, ["oops"]))
+    with pytest.raises(ValueError, match="oops"):
+        wait_for(ReviewPage(finished().view))

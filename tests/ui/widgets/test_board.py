@@ -1,0 +1,23 @@
+"""A board is a rich renderable, which needs none of the rest of the screen."""
+
+import io
+
+import pytest
+from rich.console import Console
+
+from battleship.player.events import Side
+from battleship.ui.widgets.board import final_boards
+from tests.ui.fake_match import FakeMatch, game_over
+
+
+@pytest.mark.parametrize(("encoding", "water"), [("utf-8", "·"), ("ascii", ".")])
+def test_any_console_prints_a_board_and_its_owners_name_stays_text(encoding, water):
+    match = FakeMatch().playing(opponent="[b]\x1b[2J").shoot(Side.YOU, "B2 J1").tell(game_over())
+    console = Console(file=io.TextIOWrapper(io.BytesIO(), encoding), force_terminal=False)
+    with console.capture() as printed:
+        console.print(final_boards(match.view)[Side.OPPONENT])
+    title, letters, _, second, *_, sank, tally = printed.get().splitlines()
+    assert title.strip() == "[b]?[2J's fleet"
+    assert letters.split() == list("ABCDEFGHIJ")
+    assert second.split() == ["2", water, "CX", *"CCCC", *water * 4]
+    assert [sank.strip(), tally.strip()] == ["Ada sank 0 of 5", "2 shots, 1 hit (50%)"]
