@@ -95,6 +95,6 @@ def test_the_network_messages_are_those_in_the_code():
     assert [said for said, *_ in rows(page("network"), "Message") if said not in SOURCE] == []
 
 
-def test_the_fleet_file_is_read():
-    [text] = blocks(page("house-rules"), "fleet")
-    assert FleetFile.parse("", text.encode()).under(CLASSIC) == CLASSIC_FLEET
+def test_the_fleet_files_are_read():
+    texts = blocks(page("house-rules"), "fleet")
+    assert {FleetFile.parse("", text.encode()).under(CLASSIC) for text in texts} == {CLASSIC_FLEET}

@@ -5,7 +5,8 @@ import json
 from unittest import mock
 
 from battleship.match.narration import retell
-from battleship.player.view import View
+from battleship.net.address import BadAddress, join_arguments, parse_address
+from battleship.player.view import Phase, View
 from battleship.protocol import record, schema, wire
 from battleship.protocol.crypto import PublicKey, Tag, digest
 from battleship.protocol.errors import PeerError
@@ -19,6 +20,7 @@ from battleship.store import blocks, journal
 from battleship.ui.grammar import HELP, parse
 from battleship.ui.text import printable
 from tests.protocol.make_vectors import FOLDER, WIN
+from tests.rules.test_drawing import DRAWN
 from tests.table import PAIRING, Table
 
 HEADING, PLAYED = record.decode(Table().begin().play(*WIN).record())
@@ -75,7 +77,10 @@ def record_file(data):
 
 def line(data):
     text = data.decode(errors="replace")
-    parse(text, View())
+    for phase in (Phase.WAITING, Phase.PLACING):
+        view = View()
+        view.phase = phase
+        parse(text, view)
     assert printable(text, ascii_only=True).isascii()
     assert not any(c < " " or "\x7f" <= c < "\xa0" for c in printable(text))
 
@@ -85,6 +90,13 @@ def fleet_file(data):
         FleetFile.parse("fleet", data).under(CLASSIC)
 
 
+def address(data):
+    """What is read must read the same when the host's screen shows it."""
+    with contextlib.suppress(BadAddress):
+        shown, *_ = join_arguments(data.decode(errors="replace"))
+        assert parse_address(shown).short == shown
+
+
 def _payloads():
     page = {"entries": [schema.write(entry.signed) for entry in ENTRIES[:9]]}
     return [wire.pack(schema.write(HEADING)), wire.pack(page)]
@@ -92,6 +104,12 @@ def _payloads():
 
 _MESSAGES = [wire.unpack(body)["message"] for body in vector("messages.json", "body")]
 _LINES = [*(line for line, _ in HELP), "rematch --ships 3,2 --timer 5", "board row 7", "7c, (D 8)"]
+_LINES += ["place cruiser H1 H 3", "place down 3 from D 4"]
+_FLEETS = [
+    "Fleet\nCarrier: A1-E1\nA3 to A6\nD4,D5,D6\nH8-J8 # x\nJ1-J2\n",
+    "Carrier,A1,H\nA6 up 4\nD 4 V 3\nH 8 H 3\n2 J1 down\n",
+    *(DRAWN[how] for how in ("dots and crosses", "labels", "a sheet", "a sheet with labels")),
+]
 
 TARGETS = {
     "frame": (frame, vector("frames.json", "frame") + vector("odd-frames.json", "frame")),
@@ -102,5 +120,6 @@ TARGETS = {
     ),
     "record": (record_file, [Table().begin().play(*WIN[:n]).record()[:-32] for n in (0, 9)]),
     "line": (line, [text.encode() for text in _LINES]),
-    "fleet": (fleet_file, [b"Fleet\nCarrier: A1-E1\nA3 to A6\nD4,D5,D6\nH8-J8 # x\nJ1-J2\n"]),
+    "fleet": (fleet_file, [text.encode() for text in _FLEETS]),
+    "address": (address, [b"'http://192.168.001.5:7441/'", b"battleship join [::1]:80 --code a"]),
 }

@@ -2,11 +2,13 @@ import socket
 
 import pytest
 
+from battleship.cli.arguments import parse
 from battleship.net.address import (
     BadAddress,
     Interface,
     NetError,
     is_elsewhere,
+    join_arguments,
     likeliest_first,
     parse_address,
 )
@@ -22,11 +24,60 @@ from battleship.net.port import open_port
         ("fe80::1%eth0", ("fe80::1%eth0", 7440)),
         ("[::1]:7441", ("::1", 7441)),
         ("[::1]", ("::1", 7440)),
+        ("ada.example.", ("ada.example.", 7440)),
+        ("http://[fe80::1%25eth0]:7441/", ("fe80::1%eth0", 7441)),
+        ("http://ada-laptop.local/", ("ada-laptop.local", 7440)),
+        ("192.168.001.010", ("192.168.1.10", 7440)),
+        ("inet 192.168.1.5/24", ("192.168.1.5", 7440)),
+        ("“ada-laptop”", ("ada-laptop", 7440)),
+        ("It is on 2001:db8::5.", ("2001:db8::5", 7440)),
     ],
 )
 def test_addresses_are_read_as_people_type_them(typed, meant):
     assert parse_address(typed) == meant
     assert parse_address(parse_address(typed).short) == meant
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        *("http://{}", "HTTPS://{}/", "tcp://{}/a?b#c", "//{}", '"{}"', "'{}'", "‘{}’", "`{}`"),
+        *(
+            "<{}>",
+            "({})",
+            "[{}]",
+            "**{}**",
+            "「{}」",
+            "{}.",
+            "{},",
+            "{}。",
+            "{}\r\n",
+            "\u00a0{}\u200b",
+        ),
+        *("\u202a{}\u202c", "battleship join {}", "$ .venv/bin/battleship join {}", "join {}"),
+        *("Address: {}", "IP:{}", "Join me at {}!", "[{0}](http://{0})"),
+    ],
+)
+@pytest.mark.parametrize(
+    "address",
+    [
+        *("192.168.1.5:7441", "192.168.001.005：7441", "１９２。１６８。１。５：７４４１"),
+    ],
+)
+def test_what_was_copied_with_an_address_is_left_out(pasted, address):
+    assert parse_address(pasted.format(address)) == ("192.168.1.5", 7441)
+
+
+@pytest.mark.parametrize("apart", [": ", " : ", " ", ", port ", " on port "])
+def test_a_port_may_stand_apart(apart):
+    assert parse_address(f"192.168.1.5{apart}7441") == ("192.168.1.5", 7441)
+
+
+def test_the_hosts_whole_line_keeps_its_options():
+    line = "battleship join 192.168.1.5:7441 --code amber-otter-427"
+    assert join_arguments(f"“{line}”") == line.split()[2:]
+    for argv in (["join", line], ["join", *line.split()]):
+        assert (parse(argv).address, parse(argv).code) == ("192.168.1.5:7441", "amber-otter-427")
 
 
 @pytest.mark.parametrize(
@@ -39,6 +90,10 @@ def test_addresses_are_read_as_people_type_them(typed, meant):
         ("192.168.1.5:", "a port is"),
         ("192.168.1.5:70000", "a port is"),
         ("fe80:::1", "IPv6"),
+        ("http://192.168.1", "four numbers"),
+        ("192 168 1 5", "four numbers"),
+        ("192.168.1.5²", "four numbers"),
+        ("192.168.1.5 or 10.0.0.5", "could be 192.168.1.5 or 10.0.0.5"),
         ("ada laptop", "neither numbers nor"),
         ("", "neither numbers nor"),
     ],

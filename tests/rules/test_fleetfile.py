@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from battleship.rules.fleetfile import MAX_FLEET_FILE, BadFleetFile, FleetFile
@@ -63,6 +65,56 @@ def test_how_it_was_saved_does_not_change_the_fleet(how):
     assert read(SAVED[how]) == CLASSIC_FLEET
 
 
+BY_DIRECTION = [
+    "A1 H 5\nA3 V 4\nD4 V 3\nH8 H 3\nJ1 V 2",
+    "Ship;Square;Way\r\nCarrier;A1;H\r\nBattleship;A3;V\r\nCruiser;D4;V\r\nSub;H8;H\r\nDestroyer;J1;V",
+    "A,1,H,5\nA,3,V,4\nD,4,V,3\nH,8,H,3\nJ,1,V,2",
+    "5,Carrier,A1,H\n2,Battleship,A3,V\n4,Cruiser,D4,V\n3,Submarine,H8,H\n1,Destroyer,J1,V",
+    "carrier E1 left\nA6 up 4\nD4-D6\nH8 → 3\nJ1 down 2",
+    CLEAN.replace("H8-J8", "Cruiser H8 H 3"),
+]
+
+
+@pytest.mark.parametrize("text", BY_DIRECTION)
+def test_ships_may_be_given_by_one_end_and_a_direction(text):
+    assert read(text) == read(text.encode("utf-16")) == CLASSIC_FLEET
+
+
+def test_a_line_with_two_readings_follows_the_rest_of_its_table():
+    ends, ways = "A,1,E,1\nA,3,A,6\nD,4,D,6\nJ,9,J,10\n", "A,1,H,5\nA,3,V,4\nD,4,V,3\nJ,9,V,2\n"
+    assert set(read(ends + "H,1,H,3")) - set(read(ways + "H,1,H,3")) == set(fleet("H1-H3"))
+    with pytest.raises(BadFleetFile, match="line 5: That could be H1-J1 or H1-H3"):
+        read("A1-E1\nA3-A6\nD4-D6\nJ9-J10\nH 1 H 3")
+
+
+def test_a_line_with_two_readings_takes_the_one_that_the_other_ships_leave_room_for():
+    assert fleet("H1-H3")[0] in read("H 1 H 3\n" + CLEAN.replace("H8-J8", ""))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,0;1,0;2,0;3,0;4,0\n0,2;0,3;0,4;0,5\n3,3;3,4;3,5",
+        "x1,y1,x2,y2\n1,1,5,1\n1,3,1,6\n4,4,4,6\n8,8,10,8\n10,1,10,2",
+        "5,0,0,4,0\n4,0,2,0,5\n3,3,3,3,5\n3,7,7,9,7\n2,9,0,9,1",
+        "1 1 H 5\n1 3 V 4\n4 4 V 3\n8 8 H 3\n10 1 V 2",
+        "Carrier,1,1,H\nBattleship,1,3,V",
+        "[[[0, 0], [4, 0]], [[0, 2], [0, 5]]]",
+        json.dumps([{"x": n, "y": 0, "length": 3, "way": "V"} for n in range(5)], indent=1),
+    ],
+)
+def test_numbers_alone_are_refused_for_what_they_leave_unsaid(text):
+    with pytest.raises(BadFleetFile, match="which number is the column, or whether counting"):
+        read(text)
+
+
+@pytest.mark.parametrize("ship", ["A1-E1", "H8-J8"])
+def test_a_ship_in_another_alphabet_is_named_even_where_a_title_could_be(ship):
+    with pytest.raises(BadFleetFile, match=r"line \d: [АН] is a Cyrillic letter"):
+        read(CLEAN.replace(ship, ship.translate(str.maketrans("AEHJ", "АЕНЈ"))))
+    assert read("Игра с 5 кораблями\n" + CLEAN) == CLASSIC_FLEET
+
+
 def test_a_ship_of_length_one_is_one_square():
     assert read("tug: B2\nD4-D4", Rules(5, (1, 1))) == fleet("B2 D4")
 
@@ -99,7 +151,7 @@ def test_a_fault_is_refused_with_its_cause_and_line(cause):
 
 
 @pytest.mark.parametrize(
-    "slip", ["B2 down", "B2, B3, B", "B2 B3 4", "B2 B3 B4x", "BI B2 B3", "2-B3", "B2 or B3"]
+    "slip", ["B2, B3, B", "B2 B3 4", "B2 B3 B4x", "BI B2 B3", "2-B3", "B2 or B3"]
 )
 def test_a_slip_is_not_read_as_a_shorter_ship(slip):
     with pytest.raises(BadFleetFile, match="unclear"):

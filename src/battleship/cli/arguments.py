@@ -4,10 +4,12 @@ import argparse
 import math
 import sys
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import Any, NoReturn
 
 from battleship import PROTOCOL_VERSION, __version__
 from battleship.bots.level import Level
+from battleship.net.address import join_arguments
 from battleship.protocol.limits import NAME_BYTES
 from battleship.protocol.passcode import MAX_CODE, is_code
 from battleship.ui import houserules
@@ -45,6 +47,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = build_parser()
+    argv = _without_litter(argv)
     args, extra = parser.parse_known_args(argv)
     houserules.checked(parser, args)
     code = getattr(args, "code", None)
@@ -58,6 +61,14 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if getattr(args, "games", None) and not args.bot:
         raise UsageError("--games counts a bot's games.\nAdd --bot LEVEL, or leave it out.")
     return args
+
+
+def _without_litter(argv: Sequence[str]) -> Sequence[str]:
+    """What is pasted after `join` may be the host's whole line, in one argument or in several."""
+    pasted = list(takewhile(lambda word: not word.startswith("-"), argv[1:]))
+    if not pasted or argv[0] != "join" or len(" ".join(pasted).split()) == 1:
+        return argv
+    return ["join", *join_arguments(" ".join(pasted)), *argv[1 + len(pasted) :]]
 
 
 def _mend_code(args: argparse.Namespace, extra: list[str], argv: Sequence[str]) -> None:

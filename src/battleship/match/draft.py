@@ -5,9 +5,11 @@ from random import Random
 
 from battleship.player.commands import Rejection, Why
 from battleship.rules.fleet import Fleet, Misplaced, as_fleet, check_ship, missing_lengths
+from battleship.rules.notation import Misshapen, Unclear
 from battleship.rules.placement import free_places, random_fleet
 from battleship.rules.ruleset import Rules
 from battleship.rules.square import Ship, Square
+from battleship.rules.written import WrittenShip
 
 
 class Draft:
@@ -32,6 +34,13 @@ class Draft:
         self.clear()
         for ship in ships:
             self.place(ship)
+
+    def read(self, written: WrittenShip) -> Ship:
+        try:
+            return written.under(self._rules)
+        except (Unclear, Misshapen) as error:
+            why = Why.UNCLEAR if isinstance(error, Unclear) else Why.BAD_PLACEMENT
+            raise Rejection(why, str(error)) from None
 
     def place(self, ship: Ship, *, again: bool = False) -> None:
         chosen = [s for i, s in enumerate(self.ships) if s and i not in self._dealt]

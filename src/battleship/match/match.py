@@ -119,6 +119,8 @@ class Match:
         match command:
             case cmd.PlaceShip():
                 draft.place(command.ship, again=command.again)
+            case cmd.PlaceWritten():
+                draft.place(draft.read(command.written))
             case cmd.MoveShip():
                 draft.move(command.index, command.ship)
             case cmd.Remove():

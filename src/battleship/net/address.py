@@ -2,6 +2,7 @@
 
 import re
 import socket
+import unicodedata
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import NamedTuple
@@ -17,10 +18,12 @@ class NetError(Exception):
 
 
 class BadAddress(NetError):
-    pass
+    """Text that does not give exactly one address."""
 
 
 class Address(NamedTuple):
+    """A machine, by its numbers or its name, and a TCP port on it."""
+
     host: str
     port: int = DEFAULT_PORT
 
@@ -32,29 +35,105 @@ class Address(NamedTuple):
         return self.host if self.port == DEFAULT_PORT else str(self)
 
 
+_PUNCTUATION = {"。": ".", "｡": ".", "、": ",", "∶": ":", "—": "--"} | dict.fromkeys("‐‑‒–−", "-")
+_QUOTES = re.compile(r"""["'`´“”„‘’«»‹›「」『』<>()*]""")
+_COMMAND = re.compile(r".*\bbattleship(?:\.exe)?\s+join\s|^\W*join\s", re.IGNORECASE | re.DOTALL)
+_URL = re.compile(r"(?:[a-z][a-z0-9+.-]*:)?//(?:[^/@]*@)?([^/?#]*).*|([^/]*)/.*", re.IGNORECASE)
+_IPV4 = re.compile(r"[0-9]{1,3}(?:\.[0-9]{1,3}){3}")
+_PORT_APART = re.compile(
+    r"(?:(?<=[0-9\]])(?:\s+:\s*|:\s+|\s+(?=[0-9]{4}))|,?\s+(?:on\s+)?port:?\s*)([0-9]+)\b(?![.:]\w)",
+    re.IGNORECASE,
+)
+_LONGEST = 1000
+_NUMERIC = re.compile(r"[0-9]\.[0-9]+\.[0-9]|::|(?::[0-9a-f]{1,4}){7}|://", re.IGNORECASE)
+
+
+def join_arguments(pasted: str) -> list[str]:
+    """What follows `join`, from an address or the host's whole line. Raises `BadAddress`."""
+    address, options = _split(pasted)
+    return [_read(address, None, pasted).short, *options]
+
+
 def parse_address(text: str, port: int | None = None) -> Address:
-    """`port` is what --port gave. Raises `BadAddress`."""
+    """One address, amid whatever was copied with it. `port` is what --port gave.
 
-    def bad(why: str) -> BadAddress:
-        return BadAddress(f"{text[:80]!r} is not an address: {why}.\n{_EXAMPLES}")
+    Raises `BadAddress`.
+    """
+    address, options = _split(text)
+    if options:
+        raise _bad(text, f"{options[0]} is inside its quotes")
+    return _read(address, port, text)
 
-    host, written = text.strip(), None
+
+def in_decimal(host: str) -> str:
+    """Without the zeros that some routers show, which the resolver would take for octal."""
+    if not _IPV4.fullmatch(host.removesuffix(".")):
+        return host
+    return ".".join(str(int(number)) for number in host.removesuffix(".").split("."))
+
+
+def _split(text: str) -> tuple[str, list[str]]:
+    """The text before any options, and the options, in plain characters."""
+    if len(text) > _LONGEST:
+        raise _bad(text, f"it is over {_LONGEST} characters long")
+    plain = _QUOTES.sub(" ", "".join(map(_plain, text)))
+    address, *rest = re.split(r"\s(?=--[a-z])", _COMMAND.sub("", plain, count=1), maxsplit=1)
+    return address, "".join(rest).split()
+
+
+def _plain(character: str) -> str:
+    """Only the same character in another width: Unicode's own folding would turn ² into 2."""
+    if unicodedata.category(character) == "Cf":
+        return ""  # chat programs put invisible marks round numbers
+    if unicodedata.decomposition(character).startswith(("<wide>", "<small>")):
+        return unicodedata.normalize("NFKC", character)
+    if character.isdecimal():
+        return str(int(character))
+    return _PUNCTUATION.get(character, character)
+
+
+def _read(text: str, port: int | None, whole: str) -> Address:
+    text = _PORT_APART.sub(r":\1", text)
+    # A name may end in a dot, which keeps the resolver from adding this network's domain.
+    words = [word for word in (word.rstrip(",;!?") for word in text.split()) if word.strip(".")]
+    # In a sentence, only numbers or a link can be told from the other words.
+    marked = list(filter(_NUMERIC.search, words)) if len(words) > 1 else []
+    found = list(dict.fromkeys(_address(word, port, whole) for word in marked or [" ".join(words)]))
+    if len(found) > 1:
+        raise _bad(whole, f"it could be {found[0].short} or {found[1].short}")
+    return found[0]
+
+
+def _address(word: str, port: int | None, whole: str) -> Address:
+    # A label may run into the numbers, and a link may be in Markdown's brackets.
+    host, written = re.sub(r"^[^\W\d]+:(?=[0-9]+\.)|^\[([^]]*\.[^]]*)\]$", r"\1", word), None
+    if found := _URL.fullmatch(host):
+        host = (found[1] or found[2] or "").replace("%25", "%")
     if found := re.fullmatch(r"\[([^\]]*)\](?::(.*))?|([^:]*):([^:]*)", host):
         host, written = (found[1], found[2]) if found[1] is not None else (found[3], found[4])
     if written is not None:
+        written = written.removesuffix(".")
         if not re.fullmatch("[0-9]{1,5}", written) or not 1 <= int(written) <= 65535:
-            raise bad("a port is a number from 1 to 65535")
+            raise _bad(whole, "a port is a number from 1 to 65535")
         if port not in (None, int(written)):
-            raise bad(f"it names another port than --port {port}")
+            raise _bad(whole, f"it names another port than --port {port}")
         port = int(written)
+    host = in_decimal(host)
     # The resolver would take 192.168.1 for 192.168.0.1, which nobody means.
-    if ":" in host or re.fullmatch(r"[0-9.,]+", host):
+    if re.fullmatch(r"[0-9., ]+|[0-9]+\.[0-9.:]+", unicodedata.normalize("NFKC", host)):
         if as_ip(host) is None:
-            ipv4 = "it needs four numbers from 0 to 255, with dots between"
-            raise bad("it is not a whole IPv6 address" if ":" in host else ipv4)
+            raise _bad(whole, "it needs four numbers from 0 to 255, with dots between")
+    elif ":" in host:
+        host = host.removesuffix(".")
+        if as_ip(host) is None:
+            raise _bad(whole, "it is not a whole IPv6 address")
     elif len(host) > 253 or not re.fullmatch(r"([\w-]{1,63}\.)*[\w-]{1,63}\.?", host):
-        raise bad("it is neither numbers nor a machine's name")
+        raise _bad(whole, "it is neither numbers nor a machine's name")
     return Address(host, DEFAULT_PORT if port is None else port)
+
+
+def _bad(text: str, why: str) -> BadAddress:
+    return BadAddress(f"{text[:80]!r} is not an address: {why}.\n{_EXAMPLES}")
 
 
 def as_ip(host: str) -> IPv4Address | IPv6Address | None:
@@ -78,6 +157,8 @@ def is_elsewhere(host: str) -> bool:
 
 
 class Interface(NamedTuple):
+    """One address of one of this machine's network adapters."""
+
     name: str
     ip: str
     prefix: int

@@ -6,7 +6,14 @@ import socket
 import sys
 from typing import NamedTuple
 
-from battleship.net.address import DEFAULT_PORT, NetError, as_ip, interfaces, likeliest_first
+from battleship.net.address import (
+    DEFAULT_PORT,
+    NetError,
+    as_ip,
+    in_decimal,
+    interfaces,
+    likeliest_first,
+)
 
 _NEXT_PORTS = 20
 _BACKLOG = 512
@@ -32,6 +39,7 @@ class Port(NamedTuple):
 
 def open_port(bind: str, asked: int | None, had: int | None = None) -> Port:
     """Listen on the port asked for; else on the one we had, the default, or the next free."""
+    bind = in_decimal(bind)
     if asked:
         choices = [asked]
     else:

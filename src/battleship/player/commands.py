@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from battleship.rules.square import Ship, Square
+from battleship.rules.written import WrittenShip
 
 
 class Why(StrEnum):
@@ -41,6 +42,13 @@ class PlaceShip:
     ship: Ship
     again: bool = False
     """If every ship of that length was placed by hand, move the nearest."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceWritten:
+    """Place a ship that was written down before the rules that settle its reading were known."""
+
+    written: WrittenShip
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +147,7 @@ class Unreadable:
 Command = (
     Fire
     | PlaceShip
+    | PlaceWritten
     | MoveShip
     | PlaceFleet
     | Remove

@@ -6,9 +6,18 @@ from dataclasses import dataclass
 from battleship.player import commands as cmd
 from battleship.player.commands import Command, Unreadable, Why
 from battleship.player.view import Phase, View
-from battleship.rules.notation import Misshapen, Unclear, fold, parse_ship, parse_squares
+from battleship.rules.notation import (
+    Misshapen,
+    Miswritten,
+    Unclear,
+    check_latin,
+    fold,
+    parse_ship,
+    parse_squares,
+)
 from battleship.rules.ruleset import BadRules
 from battleship.rules.square import COLUMNS
+from battleship.rules.written import WrittenShip
 from battleship.ui.houserules import parse_changes
 
 MAX_LINE = 4096
@@ -16,7 +25,7 @@ NOT_A_COMMAND = "That is not a square like C7. To chat, begin with say; or type 
 
 HELP = [
     ("C7", "call a square; a salvo's squares go on one line or several"),
-    ("place D4-D6", "place a ship by its ends"),
+    ("place D4-D6", "place a ship by its ends, or like place D4 down 3"),
     ("remove D5", "take back a ship, or a square of a salvo"),
     ("random", "deal a random fleet"),
     ("clear", "take back every ship"),
@@ -35,7 +44,7 @@ HELP = [
 
 @dataclass(frozen=True, slots=True)
 class ShowHelp:
-    pass
+    """A request for the list of lines that can be typed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +72,7 @@ _ALONE: dict[str, Request] = {
     "help": ShowHelp(),
     "?": ShowHelp(),
 }
+_VERBS = [*_ALONE, "say", "place", "remove", "rematch", "board", "fire", "call", "shoot"]
 
 
 def parse(line: str, view: View) -> Request | None:
@@ -94,7 +104,7 @@ def _parse(verb: str, rest: str, line: str, view: View) -> Request:
                 raise Unclear("Say what? Put the words after it, like: say good luck")
             return cmd.Say(rest)
         case "place":
-            return cmd.PlaceShip(parse_ship(rest))
+            return _place(WrittenShip.parse(rest), view)
         case "remove":
             return cmd.Remove(parse_ship(rest).first)
         case "rematch":
@@ -107,12 +117,28 @@ def _parse(verb: str, rest: str, line: str, view: View) -> Request:
         raise Unclear(f"Type {verb} by itself.")
     try:
         return cmd.Fire(tuple(parse_squares(line)))
+    except Miswritten:
+        raise
     except Unclear:
+        if re.search("[a-z]", verb) and any(_looks_like(verb, known) for known in _VERBS):
+            check_latin(verb)
         if view.phase is Phase.PLACING:
             raise Unclear("That is unclear. Try place D4-D6, random, ready or help.") from None
         if view.phase is not Phase.YOUR_TURN or (len(verb) > 2 and verb.isalpha()):
             raise Unclear(NOT_A_COMMAND) from None
         raise
+
+
+def _place(written: WrittenShip, view: View) -> Command:
+    if view.phase is Phase.PLACING or not written.runs:
+        return cmd.PlaceShip(written.under(view.rules))
+    # A script's line is read before its game's rules are agreed.
+    return cmd.PlaceWritten(written)
+
+
+def _looks_like(word: str, verb: str) -> bool:
+    """Whether only letters of another alphabet keep the word from being that verb."""
+    return bool(re.fullmatch(re.sub("[^a-z]", r"\\w", word), verb))
 
 
 def _board(what: str) -> ShowBoard:
@@ -126,7 +152,10 @@ def _board(what: str) -> ShowBoard:
     if re.fullmatch("[0-9]{1,4}", what):
         return ShowBoard(row=int(what) - 1)
     try:
+        check_latin(what)
         [square] = parse_squares(what)
+    except Miswritten:
+        raise
     except ValueError:
         raise Unclear("Try board, board 7, board C, board C7 or board afloat.") from None
     return ShowBoard(square.column, square.row)

@@ -66,7 +66,7 @@ class Timing(Enum):
     NEVER = auto()
 
 
-_PLACING = (cmd.PlaceShip, cmd.Remove, cmd.Deal, cmd.Clear, cmd.FixFleet)
+_PLACING = (cmd.PlaceShip, cmd.PlaceWritten, cmd.Remove, cmd.Deal, cmd.Clear, cmd.FixFleet)
 
 
 def timing(request: Request, view: View) -> Timing:
