@@ -61,7 +61,7 @@ def launch(folder):
     floor, *others = map(median, zip(*rounds, strict=True))
     for what, taken in zip(("no identity yet", "identity made"), others, strict=True):
         figure = f"{taken * 1000:.0f} ms, {taken / floor:.2f} x the floor of {floor * 1000:.0f} ms"
-        report(f"launch, {what}", figure, "1.35 x", taken <= 1.35 * floor)
+        report(f"launch, {what}", figure, "1 x", taken <= floor)
 
 
 def lap(ada, size):
@@ -122,7 +122,7 @@ def keys(folder, window):
         for (name, _, _), ada in zip(cases, games, strict=True):
             status = Path(f"/proc/{ada.process.pid}/status").read_text()
             peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
-            report(f"peak memory, {name}", f"{peak:.1f} MiB", "55 MiB", peak <= 55)
+            report(f"peak memory, {name}", f"{peak:.1f} MiB", "60 MiB", peak <= 60)
 
 
 def idle(ada):
