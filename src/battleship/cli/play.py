@@ -21,7 +21,7 @@ def play(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) 
 
 
 def _on_screen(plan: Plan, home: Home, output: Output) -> ExitStatus:
-    from battleship.ui.pages.match.page import Screen
+    from battleship.ui.pages.match.screen import Screen
 
     with Screen(output.look, watching=plan.bot is not None) as screen:
         shown = _announce(plan, screen.show)

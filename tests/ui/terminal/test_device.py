@@ -26,7 +26,7 @@ FIRST_PAINT = """
 import sys
 from battleship.player.events import Dialing
 from battleship.ui.look import Look
-from battleship.ui.pages.match.page import Screen
+from battleship.ui.pages.match.screen import Screen
 with Screen(Look()) as screen:
     screen.show(Dialing("somewhere"))
     screen.paint()
@@ -155,7 +155,12 @@ def test_keys_typed_before_the_rest_has_loaded_are_neither_echoed_nor_lost(tmp_p
 
 
 def test_the_first_paint_loads_no_heavy_library(tmp_path):
-    heavy = {"trio", "prompt_toolkit", "battleship.bots.inference"}
+    heavy = {
+        "trio",
+        "prompt_toolkit",
+        "battleship.bots.inference",
+        "battleship.ui.pages.match.page",
+    }
     with script(tmp_path, f"sys.exit(str(sorted({heavy} & set(sys.modules))))") as ada:
         ada.finish()
         assert ada.text.strip() == "[]"
@@ -169,6 +174,6 @@ sys.platform, signal.SIGBREAK, os.O_BINARY = "win32", 21, 0
 sys.modules |= dict.fromkeys(["termios", "tty", "fcntl", "select"])
 sys.modules["msvcrt"] = types.ModuleType("msvcrt")
 import battleship.ui.pages.match.page, battleship.ui.pages.menu, battleship.ui.pages.replay
-import battleship.store.files
+import battleship.store.files, battleship.ui.pages.match.screen
 """
     subprocess.run([sys.executable, "-c", code], env=environment(tmp_path), check=True)

@@ -24,3 +24,4 @@ def test_the_game_goes_on_behind_a_stalled_terminal_and_a_signal_still_ends_it(t
         ada.process.send_signal(signal.SIGTERM)
         assert ada.process.wait(PATIENCE) == 4
         bob.hear("link", state="left")
+        ada.until(lambda: ada.as_found, "the terminal to be restored")

@@ -7,8 +7,9 @@ from battleship.player import events as ev
 from battleship.player.events import Event, Side
 from battleship.rules.ruleset import Role
 from battleship.ui.look import Look
-from battleship.ui.pages.match.game import TOP, draw_logs, game_layout
+from battleship.ui.pages.match.game import TOP, game_layout
 from battleship.ui.pages.match.model import MatchModel
+from battleship.ui.pages.match.panels import draw_logs
 from battleship.ui.pages.window import show_page
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page

@@ -162,6 +162,9 @@ else:
         def discard_output(self) -> None:
             with suppress(termios.error):
                 termios.tcflush(self._output, termios.TCOFLUSH)
+                # On Linux, making room does not wake a write that waits for it. This does.
+                termios.tcflow(self._output, termios.TCOOFF)
+                termios.tcflow(self._output, termios.TCOON)
 
         async def wait_for_keys(self) -> None:
             import trio

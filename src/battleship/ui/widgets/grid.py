@@ -5,7 +5,7 @@ drawn again, and one that has is put together from tiles already made. `_tile` i
 """
 
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import chain
 from typing import NamedTuple
 
 from rich.console import Console, ConsoleOptions, RenderResult
@@ -181,8 +181,7 @@ def _tile(
     style = mark.drawn_style
     # Open water is the same cell whatever it surrounds, so that it need not be sent again.
     blank = colours.SEA if style.bgcolor == colours.SEA.bgcolor else style
-    runs = groupby(text, str.isspace)
-    middle = tuple(Segment("".join(run), blank if space else style) for space, run in runs)
+    middle = tuple(Segment.simplify(Segment(c, blank if c == " " else style) for c in text))
     edge = (_edge(above.style, mark.style, width, blocks),)
     return ((middle,), (edge, middle), (edge, middle, edge))[height - 1]
 

@@ -1,5 +1,5 @@
 """The page for a match, from the waiting screen to the rematch.
 
-Events change the `model`. `lobby` and `game` draw it, with the `status` line. `controls` turns keys
-into commands, through `placing` and `aiming`. `page` joins these, and is the match's player.
+Events change the `model`. `lobby` and `game` draw it, with the `panels`. `controls` turns keys into
+commands, through `placing` and `aiming`. `page` joins these, and `screen` makes it a `Player`.
 """

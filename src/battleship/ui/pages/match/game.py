@@ -1,20 +1,15 @@
 """Draws the screen of a game, from the placing of ships to the verdict."""
 
-from collections.abc import Iterator
-
-from rich.console import Group
-from rich.region import Region
-
 from battleship.player import commands as cmd
 from battleship.player.events import Side
 from battleship.player.view import Phase
 from battleship.rules.square import Square
-from battleship.ui import grammar, words
+from battleship.ui import grammar
 from battleship.ui.pages.match.aiming import Aim, typed_aim
 from battleship.ui.pages.match.model import MatchModel
-from battleship.ui.pages.match.status import draw_input, key_hints, link_line, status
+from battleship.ui.pages.match.panels import draw_input, draw_logs, key_hints, score, status
 from battleship.ui.terminal.canvas import Canvas
-from battleship.ui.widgets import colours, marks
+from battleship.ui.widgets import marks
 from battleship.ui.widgets.bars import Header, draw_keys
 from battleship.ui.widgets.board import (
     Board,
@@ -24,14 +19,13 @@ from battleship.ui.widgets.board import (
 )
 from battleship.ui.widgets.grid import Highlight
 from battleship.ui.widgets.marks import Mark
-from battleship.ui.widgets.text import Styled, short_name, wrap
+from battleship.ui.widgets.text import short_name
 
 TOP = 2
 _BELOW = 6
 """The least that goes under the boards: a gap, the status, two lines of log, input and keys."""
 _MORE_HISTORY = 3
 """Squares grow only if the log can grow by this many lines too."""
-_LONGEST_CALL = 39
 
 
 def draw_game(canvas: Canvas, model: MatchModel, now: float) -> None:
@@ -55,58 +49,6 @@ def draw_game(canvas: Canvas, model: MatchModel, now: float) -> None:
 
 def game_layout(canvas: Canvas, size: int) -> BoardLayout:
     return BoardLayout.of(size, canvas.width, canvas.height - TOP - _BELOW, spare=_MORE_HISTORY)
-
-
-def score(model: MatchModel) -> tuple[Styled, ...]:
-    view = model.view
-    return (
-        (f"{short_name(view.name)} ", colours.BAR),
-        (f"{view.score.you} - {view.score.opponent}", colours.BAR_STRONG),
-        (f" {short_name(view.opponent)}", colours.BAR),
-    )
-
-
-def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> None:
-    """What must be seen comes first. Calls and chat share the rest, so neither buries the other."""
-    x, y, width, height = region
-    ascii_only = canvas.ascii_only
-    pinned = [
-        line for text in _pinned(model, width, now) for line in wrap(*text, width, ascii_only)
-    ]
-    pinned = pinned[-height:]
-    height -= len(pinned)
-    if model.view.phase is Phase.OVER:
-        # The grids show every call now, and this is when people want to talk.
-        canvas.draw(Group(*pinned), x, y, width)
-        canvas.draw(model.chat.in_view(width, height, ascii_only), x, y + len(pinned), width)
-        return
-    canvas.draw(Group(*pinned), x, y + height, width)
-    if model.chat.messages:
-        split = max((width + 5) // 2, min(_LONGEST_CALL + 2, width * 3 // 5))
-        chat = model.chat.in_view(width - split, height, ascii_only)
-        canvas.draw(chat, x + split, y, width - split)
-        width = split - 2
-    canvas.draw(model.calls.in_view(width, height, ascii_only), x, y, width)
-
-
-def _pinned(model: MatchModel, width: int, now: float) -> Iterator[Styled]:
-    """If there are too many lines, the later ones win."""
-    view = model.view
-    if view.phase is Phase.OVER and view.result:
-        yield view.result.message, colours.STRONG
-        if view.offers:
-            yield words.sentence([*view.offers.values()][-1], view) or "", colours.ACCENT
-        elif path := view.result.record:
-            room = width - len("Record: ...")
-            if len(path) > width - len("Record: "):
-                # The whole path goes to the scrollback. Here it would break in mid-name.
-                path = "…" + path[-room:]
-            yield f"Record: {path}", colours.QUIET
-    yield from model.notices
-    if line := link_line(model, now):
-        yield line, colours.STRONG
-    if model.remark:
-        yield model.remark
 
 
 def _fleet(model: MatchModel) -> Board:

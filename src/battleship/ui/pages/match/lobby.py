@@ -9,9 +9,8 @@ from rich.style import Style
 from battleship.player.events import NearbyGame, Side
 from battleship.player.view import Phase
 from battleship.ui import words
-from battleship.ui.pages.match.game import draw_logs, score
 from battleship.ui.pages.match.model import MatchModel
-from battleship.ui.pages.match.status import draw_input, key_hints, status
+from battleship.ui.pages.match.panels import draw_input, draw_logs, key_hints, score, status
 from battleship.ui.pages.window import column
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.widgets import colours

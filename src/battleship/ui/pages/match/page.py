@@ -1,20 +1,16 @@
-"""The full-screen player of a match."""
+"""The match page: which of its screens is drawn, where a key goes, and what time does."""
 
 import math
-from typing import Self
 
 from battleship.player import commands as cmd
-from battleship.player.events import Event, LinkState
+from battleship.player.events import LinkState
 from battleship.player.interface import Do
 from battleship.player.view import Phase
-from battleship.ui.look import Look
 from battleship.ui.pages.match.controls import Controls
 from battleship.ui.pages.match.game import draw_game
 from battleship.ui.pages.match.lobby import draw_lobby
 from battleship.ui.pages.match.model import MatchModel
-from battleship.ui.pages.match.status import next_tick, status
-from battleship.ui.pages.printout import scrollback
-from battleship.ui.pages.window import new_display
+from battleship.ui.pages.match.panels import next_tick, status
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Input
@@ -65,68 +61,18 @@ class MatchPage(Page):
             self._controls.press(key)
 
     def draw(self, canvas: Canvas, now: float) -> None:
-        draw_match(canvas, self._model, now)
-
-
-def draw_match(canvas: Canvas, model: MatchModel, now: float) -> None:
-    view = model.view
-    if model.overlay:
-        model.overlay.draw(canvas, now)
-        if view.phase.in_game:
-            line = status(model, now)
-            badge = f" {line.badge} "
-            canvas.draw(Label.of((badge, line.style)), canvas.width - len(badge), 0)
-    elif model.has_boards:
-        draw_game(canvas, model, now)
-    else:
-        draw_lobby(canvas, model, now)
-    if view.phase is Phase.YOUR_TURN and not model.watching:
-        canvas.title = "Your turn"
-    elif view.phase in (Phase.READY, Phase.FIRED, Phase.THEIR_TURN):
-        canvas.title = f"Waiting for {short_name(view.opponent)}"
-
-
-class Screen:
-    """The `Player` that is a person at a full screen.
-
-    Entering takes over the terminal. Leaving gives it back, with the result in the scrollback.
-    """
-
-    def __init__(self, look: Look, *, watching: bool = False) -> None:
-        """`watching` means that a bot has this seat, so that only help and leaving work."""
-        self._look = look
-        self._model = MatchModel(watching=watching)
-        self._display = new_display(look)
-
-    def __enter__(self) -> Self:
-        self._display.__enter__()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        model, terminal = self._model, self._display.terminal
-        try:
-            model.close_overlay()
-            ending = model.view.ended.message if model.view.ended else ""
-            width, capabilities = terminal.size()[0], self._display.capabilities
-            terminal.print_on_exit(scrollback(model.finished, ending, capabilities, width))
-        finally:
-            self._display.__exit__()
-
-    def paint(self) -> None:
-        """Show the first frame, before `play`."""
-        self._display.paint_first(lambda canvas, now: draw_match(canvas, self._model, now))
-
-    def show(self, event: Event) -> None:
-        now = self._display.now()
-        if self._look.bell and self._model.needs_attention(event, now):
-            self._display.ring()
-        self._model.apply(event, now)
-        self._display.refresh()
-
-    def dismiss(self) -> None:
-        """Make `play` return as soon as the match has ended, whatever is left to look at."""
-        self._model.leaving = True
-        self._display.refresh()
-
-    async def play(self, do: Do) -> None:
-        await self._display.run(MatchPage(self._model, do))
+        model, view = self._model, self._model.view
+        if model.overlay:
+            model.overlay.draw(canvas, now)
+            if view.phase.in_game:
+                line = status(model, now)
+                badge = f" {line.badge} "
+                canvas.draw(Label.of((badge, line.style)), canvas.width - len(badge), 0)
+        elif model.has_boards:
+            draw_game(canvas, model, now)
+        else:
+            draw_lobby(canvas, model, now)
+        if view.phase is Phase.YOUR_TURN and not model.watching:
+            canvas.title = "Your turn"
+        elif view.phase in (Phase.READY, Phase.FIRED, Phase.THEIR_TURN):
+            canvas.title = f"Waiting for {short_name(view.opponent)}"

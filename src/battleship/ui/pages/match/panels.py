@@ -1,7 +1,9 @@
-"""What is going on, in a badge and a sentence, and the keys that work now."""
+"""What surrounds the boards: the score, the status line, the logs, the input and the keys."""
 
 import math
+from collections.abc import Iterator
 
+from rich.console import Group
 from rich.region import Region
 from rich.style import Style
 
@@ -15,11 +17,12 @@ from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.text import count, listed
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import KeyHint, StatusLine
-from battleship.ui.widgets.text import short_name
+from battleship.ui.widgets.text import Styled, short_name, wrap
 
 _CHAT = KeyHint("/", "chat")
 _HELP = KeyHint("?", "help")
 _LEAVE = KeyHint("c-c", "leave")
+_LONGEST_CALL = 39
 
 
 def status(model: MatchModel, now: float) -> StatusLine:
@@ -114,7 +117,7 @@ def _what_next(model: MatchModel) -> str:
     return "" if model.watching else "Press Space to play again."
 
 
-def link_line(model: MatchModel, now: float) -> str | None:
+def _link_line(model: MatchModel, now: float) -> str | None:
     view = model.view
     if view.link is LinkState.RESTORED or (view.link is LinkState.LEFT and not view.phase.in_game):
         return None
@@ -130,6 +133,58 @@ def next_tick(model: MatchModel, now: float) -> float:
         # The silence is rounded to the nearest second.
         waits.append((model.silent_since + 0.5 - now) % 1)
     return min(waits)
+
+
+def score(model: MatchModel) -> tuple[Styled, ...]:
+    view = model.view
+    return (
+        (f"{short_name(view.name)} ", colours.BAR),
+        (f"{view.score.you} - {view.score.opponent}", colours.BAR_STRONG),
+        (f" {short_name(view.opponent)}", colours.BAR),
+    )
+
+
+def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> None:
+    """What must be seen comes first. Calls and chat share the rest, so neither buries the other."""
+    x, y, width, height = region
+    ascii_only = canvas.ascii_only
+    pinned = [
+        line for text in _pinned(model, width, now) for line in wrap(*text, width, ascii_only)
+    ]
+    pinned = pinned[-height:]
+    height -= len(pinned)
+    if model.view.phase is Phase.OVER:
+        # The grids show every call now, and this is when people want to talk.
+        canvas.draw(Group(*pinned), x, y, width)
+        canvas.draw(model.chat.in_view(width, height, ascii_only), x, y + len(pinned), width)
+        return
+    canvas.draw(Group(*pinned), x, y + height, width)
+    if model.chat.messages:
+        split = max((width + 5) // 2, min(_LONGEST_CALL + 2, width * 3 // 5))
+        chat = model.chat.in_view(width - split, height, ascii_only)
+        canvas.draw(chat, x + split, y, width - split)
+        width = split - 2
+    canvas.draw(model.calls.in_view(width, height, ascii_only), x, y, width)
+
+
+def _pinned(model: MatchModel, width: int, now: float) -> Iterator[Styled]:
+    """If there are too many lines, the later ones win."""
+    view = model.view
+    if view.phase is Phase.OVER and view.result:
+        yield view.result.message, colours.STRONG
+        if view.offers:
+            yield words.sentence([*view.offers.values()][-1], view) or "", colours.ACCENT
+        elif path := view.result.record:
+            room = width - len("Record: ...")
+            if len(path) > width - len("Record: "):
+                # The whole path goes to the scrollback. Here it would break in mid-name.
+                path = "…" + path[-room:]
+            yield f"Record: {path}", colours.QUIET
+    yield from model.notices
+    if line := _link_line(model, now):
+        yield line, colours.STRONG
+    if model.remark:
+        yield model.remark
 
 
 def key_hints(model: MatchModel) -> list[KeyHint]:
