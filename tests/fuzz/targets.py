@@ -57,7 +57,7 @@ def message(data):
         for entry in ENTRIES[: moment % (len(ENTRIES) + 1)]:
             referee.apply(entry)
         body = wire.pack(schema.write(referee.logs.next_body(list(Role)[role], said)))
-        referee.apply(Entry.read(Signed(body, bytes(64))))
+        referee.apply(Entry(Signed(body, bytes(64))))
         tell(record.Record(HEADING, referee))
 
 

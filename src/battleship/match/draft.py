@@ -13,6 +13,8 @@ from battleship.rules.written import WrittenShip
 
 
 class Draft:
+    """The ships placed so far. Each change is checked against the rules."""
+
     def __init__(self, rules: Rules, rng: Random) -> None:
         self._rules, self._rng = rules, rng
         self.ships: list[Ship | None] = []

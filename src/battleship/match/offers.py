@@ -50,7 +50,7 @@ class Terms:
         if self._referee.games:
             return None
         if self._role is Role.HOST:
-            return None if self._referee.talks.latest else self._offer(self._options.rules)
+            return None if self._referee.offers.latest else self._offer(self._options.rules)
         rules = self._seat.standing(Role.HOST)
         if self._unanswered and isinstance(rules, Rules):
             return self.answer(True) if rules.is_classic or self._options.accept_rules else None
@@ -65,14 +65,16 @@ class Terms:
         self._unanswered = by is Side.OPPONENT and isinstance(message, Offer)
         if isinstance(message, Decline):
             yield ev.Declined(by, message.reason)
-            if by is Side.OPPONENT and (offer := self._referee.talks.standing(author, entry.sight)):
+            if by is Side.OPPONENT and (
+                offer := self._referee.offers.standing(author, entry.sight)
+            ):
                 yield from self._offered(offer)
         else:
             yield from self._offered(entry)
 
     def standing_news(self) -> Iterator[Event]:
         """The offers that stood when the match was last open."""
-        offers = (self._referee.talks.standing(role, self._seat.sight) for role in Role)
+        offers = (self._referee.offers.standing(role, self._seat.sight) for role in Role)
         # The later offer is the one that has seen the other.
         for offer in sorted(filter(None, offers), key=lambda e: e.body.number + e.body.seen):
             yield from self.news(offer)
@@ -90,7 +92,7 @@ class Terms:
             yield ev.Offered(side_of(author, self._role), offer.game, offer.rules, accepting)
 
     def _last_rules(self) -> Rules:
-        if offered := self._referee.talks.latest:
+        if offered := self._referee.offers.latest:
             return offered
         game = self._referee.game
         if game is None:

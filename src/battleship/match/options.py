@@ -10,6 +10,8 @@ from battleship.rules.ruleset import CLASSIC, Rules
 
 @dataclass(frozen=True, slots=True)
 class Options:
+    """One player's choices, which hold for a whole run of the program."""
+
     name: str
     rules: Rules = CLASSIC
     """What a host offers first."""

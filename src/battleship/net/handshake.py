@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Me:
+    """What this program shows of itself in a handshake."""
+
     identity: Identity
     person: Person
     rng: Random

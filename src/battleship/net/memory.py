@@ -6,6 +6,8 @@ import trio
 
 
 class MemoryStream(trio.abc.Stream):
+    """One end of a two-way stream of bytes."""
+
     def __init__(
         self, outgoing: trio.MemorySendChannel[bytes], incoming: trio.MemoryReceiveChannel[bytes]
     ) -> None:

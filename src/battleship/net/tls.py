@@ -20,6 +20,8 @@ from battleship.protocol.errors import Malformed
 
 
 class HostTls:
+    """The host's certificate, with which it secures each connection."""
+
     def __init__(self, identity: Identity) -> None:
         certificate = _self_signed(identity)
         self._key = identity.key

@@ -90,11 +90,13 @@ class FixFleet:
 
 @dataclass(frozen=True, slots=True)
 class AskHint:
-    pass
+    """Ask for the likeliest square."""
 
 
 @dataclass(frozen=True, slots=True)
 class Say:
+    """Send a line of chat."""
+
     text: str
 
 

@@ -14,16 +14,22 @@ from battleship.rules.square import Ship, Square
 
 
 class Side(StrEnum):
+    """A player, from the point of view of the one who is told."""
+
     YOU = "you"
     OPPONENT = "opponent"
 
 
 class Score(NamedTuple):
+    """The games won so far in a match."""
+
     you: int = 0
     opponent: int = 0
 
 
 class LinkState(StrEnum):
+    """Whether the opponent can be heard."""
+
     LOST = "lost"
     RESTORED = "restored"
     LEFT = "left"
@@ -47,6 +53,8 @@ class ExitStatus(IntEnum):
 
 
 class NearbyGame(NamedTuple):
+    """A game that is advertised on the LAN."""
+
     name: str
     rules: str
     address: str
@@ -57,7 +65,7 @@ class NearbyGame(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Listening:
-    """Sent again if the addresses or the code change."""
+    """The host is waiting for a guest. Sent again if the addresses or the code change."""
 
     port: int
     addresses: tuple[str, ...]
@@ -69,6 +77,8 @@ class Listening:
 
 @dataclass(frozen=True, slots=True)
 class Dialing:
+    """We are trying to reach a host."""
+
     address: str
 
 
@@ -82,6 +92,8 @@ class GamesFound:
 
 @dataclass(frozen=True, slots=True)
 class CodeNeeded:
+    """The host's game is private. `GiveCode` answers it."""
+
     message: str
 
 
@@ -103,6 +115,8 @@ class Connected:
 
 @dataclass(frozen=True, slots=True)
 class Offered:
+    """Rules have been proposed for the next game."""
+
     by: Side
     game: int
     rules: Rules
@@ -112,6 +126,8 @@ class Offered:
 
 @dataclass(frozen=True, slots=True)
 class Declined:
+    """An offer has been turned down."""
+
     by: Side
     reason: str
 
@@ -138,12 +154,14 @@ class Drafted:
 
 @dataclass(frozen=True, slots=True)
 class FleetFixed:
+    """We have committed to this fleet."""
+
     fleet: Fleet
 
 
 @dataclass(frozen=True, slots=True)
 class OpponentReady:
-    pass
+    """The opponent has committed to a fleet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +173,7 @@ class Opened:
 
 @dataclass(frozen=True, slots=True)
 class YourTurn:
-    """Sent again after each rejected call."""
+    """We are to call. Sent again after each rejected call."""
 
     shots: int
     """How many squares are still to call."""
@@ -185,7 +203,7 @@ class Fired:
 
 @dataclass(frozen=True, slots=True)
 class TheirTurn:
-    pass
+    """The opponent is to call."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,6 +220,8 @@ class Landed:
 
 @dataclass(frozen=True, slots=True)
 class Hinted:
+    """The answer to `AskHint`: the likeliest square, and why."""
+
     square: Square
     chance: float
     message: str
@@ -209,6 +229,8 @@ class Hinted:
 
 @dataclass(frozen=True, slots=True)
 class Chatted:
+    """A line of chat, from either player."""
+
     by: Side
     text: str
     earlier: bool = False
@@ -217,6 +239,8 @@ class Chatted:
 
 @dataclass(frozen=True, slots=True)
 class Rejected:
+    """A command could not be carried out, and has changed nothing."""
+
     typed: str
     why: Why
     message: str
@@ -224,6 +248,8 @@ class Rejected:
 
 @dataclass(frozen=True, slots=True)
 class LinkChanged:
+    """The opponent has gone silent, come back or left."""
+
     state: LinkState
     silent_for: float = 0.0
     """When lost: the seconds that had passed since the opponent was last heard."""
@@ -236,7 +262,7 @@ class Auditing:
 
 @dataclass(frozen=True, slots=True)
 class GameOver:
-    """Sent again for the same game if a late reveal changes it."""
+    """A game's result and verdict. Sent again if a late reveal changes it."""
 
     game: int
     winner: Side | None

@@ -7,11 +7,15 @@ from battleship.player.events import Event
 
 
 class Do(Protocol):
+    """How a player sends a command."""
+
     def __call__(self, command: Command, typed: str = "") -> None:
         """Carry out a command. Its events, `Rejected` included, are shown before this returns."""
 
 
 class Player(Protocol):
+    """Whoever has a seat: it is shown events, and sends commands."""
+
     def show(self, event: Event) -> None:
         """Take note of an event. This must be quick, and must not send a command."""
 

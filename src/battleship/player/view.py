@@ -11,6 +11,8 @@ from battleship.rules.square import Ship, Square
 
 
 class Phase(Enum):
+    """What a player is doing, or waiting for."""
+
     WAITING = auto()
     """For an opponent: listening or dialing."""
     CHOOSING = auto()
@@ -39,6 +41,8 @@ class Phase(Enum):
 
 
 class View:
+    """One player's picture of the match, built from their events."""
+
     def __init__(self) -> None:
         self.phase = Phase.WAITING
         self.listening: ev.Listening | None = None

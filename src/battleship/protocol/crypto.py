@@ -10,6 +10,8 @@ from battleship.protocol.errors import Malformed
 
 
 class Tag(bytes, Enum):
+    """The label that is hashed or signed with the data, one for each use."""
+
     MATCH = b"battleship/1 match"
     GUEST = b"battleship/1 guest"
     ENTRY = b"battleship/1 entry"
@@ -53,6 +55,8 @@ _SMALL_ORDER_Y = {0, 1, _PRIME - 1, _ORDER_8, _PRIME - _ORDER_8}
 
 
 class PublicKey:
+    """An opponent's key, which checks their signatures."""
+
     def __init__(self, key: bytes) -> None:
         # Under a point of small order one signature fits many messages, so it would prove nothing.
         y = int.from_bytes(key, "little") % 2**255

@@ -49,6 +49,8 @@ class Greeting:
 
 @dataclass(frozen=True, slots=True)
 class Hello(Greeting):
+    """Each side's first frame: who it is, and what it can do."""
+
     features: Annotated[tuple[str, ...], schema.array(schema.text(64))]
     key: Bytes32
     nonce: Bytes32
@@ -59,18 +61,24 @@ class Hello(Greeting):
 
 @dataclass(frozen=True, slots=True)
 class Auth:
+    """The guest's proof of its key, and perhaps of the code."""
+
     signature: Annotated[bytes, schema.binary(64)]
     confirm: Confirmation = None
 
 
 @dataclass(frozen=True, slots=True)
 class Admit:
+    """The host's answer to a proved key: the matches that it would resume."""
+
     matches: MatchIds
     confirm: Confirmation = None
 
 
 @dataclass(frozen=True, slots=True)
 class SeatRequest:
+    """The guest's request to resume one of these matches, or to start one."""
+
     matches: MatchIds
     playing: Flag
     """Whether the guest's process is already in the first of those matches."""
@@ -80,6 +88,8 @@ class SeatRequest:
 
 @dataclass(frozen=True, slots=True)
 class Welcome:
+    """The host's choice of match, which ends the handshake."""
+
     match: Bytes32
     settle: Flag
     """Whether the match is reopened only to hand over reveals."""
@@ -87,12 +97,16 @@ class Welcome:
 
 @dataclass(frozen=True, slots=True)
 class Refuse:
+    """The host's refusal, in place of any of its frames in a handshake."""
+
     cause: Annotated[str, schema.Kind(schema.text(64).read, str)]
     message: Explanation
 
 
 @dataclass(frozen=True, slots=True)
 class Heartbeat:
+    """A sign of life, which also says how much of each log the sender holds."""
+
     ack: Count
     """The number of the newest opposing entry that is safe on disk."""
     length: Count
@@ -101,6 +115,8 @@ class Heartbeat:
 
 @dataclass(frozen=True, slots=True)
 class Goodbye:
+    """The last frame of a link that is ended on purpose."""
+
     ack: Count
     length: Count
     error: Annotated[str | None, schema.text(limits.REASON_BYTES)] = None

@@ -47,6 +47,8 @@ MOVES: dict[State, tuple[type, ...]] = {
 
 
 class Said(NamedTuple, Generic[M]):
+    """A message, with where in the logs it was said."""
+
     stamp: Stamp
     message: M
 
@@ -61,6 +63,8 @@ class Played(NamedTuple):
 
 
 class Game:
+    """The moves of one game so far, and what each player may do next."""
+
     def __init__(self, rules: Rules, binding: Binding, start: Stamp) -> None:
         self.number, self.rules, self.binding, self.start = binding.game, rules, binding, start
         self.ready: dict[Role, Said[Ready]] = {}

@@ -1,6 +1,6 @@
 """The two signed, hash-chained logs that a match consists of."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, NamedTuple
@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 from battleship.protocol import limits, schema, wire
 from battleship.protocol.crypto import Identity, PublicKey, Tag, digest
 from battleship.protocol.errors import Altered, Malformed, OutOfPlace
-from battleship.protocol.messages import MESSAGES, Message, Proof, Signed
+from battleship.protocol.messages import MESSAGES, Chat, Message, Proof, Signed
 from battleship.protocol.schema import Bytes32, Count, Kind, Number
 from battleship.rules.ruleset import Role
 
@@ -34,6 +34,8 @@ class Pairing:
 
 @dataclass(frozen=True, slots=True)
 class Body:
+    """What an author signs: a message, and its place in both logs."""
+
     match: Bytes32
     role: Annotated[Role, schema.one_of(Role)]
     number: Number
@@ -60,24 +62,31 @@ class Sight(NamedTuple):
         return stamp.role is self.role or stamp.number <= self.seen
 
 
-class Entry(NamedTuple):
-    signed: Signed
-    body: Body
-    hash: bytes
+class Entry:
+    """One entry of a log. Its bytes are decoded only when they are first looked into."""
 
-    @classmethod
-    def read(cls, signed: Signed) -> "Entry":
-        """Decode an entry whose signature needs no checking: `Logs.open` is for any other."""
-        body = schema.read(Body, wire.unpack(signed.body))
-        most = limits.PROOF_BYTES if isinstance(body.message, Proof) else limits.ENTRY_BYTES
-        if len(signed.body) > most:
-            raise Malformed(f"an entry is over the limit of {most:,} bytes")
-        return cls(signed, body, digest(Tag.ENTRY_HASH, signed.body))
+    def __init__(self, signed: Signed) -> None:
+        self.signed = signed
 
     @classmethod
     def sign(cls, identity: Identity, body: Body) -> "Entry":
         data = wire.pack(schema.write(body))
-        return cls(Signed(data, identity.sign(Tag.ENTRY, data)), body, digest(Tag.ENTRY_HASH, data))
+        entry = cls(Signed(data, identity.sign(Tag.ENTRY, data)))
+        entry.body = body
+        return entry
+
+    @cached_property
+    def body(self) -> Body:
+        """Raises `Malformed`. It checks no signature: `Logs.open` does that."""
+        body = schema.read(Body, wire.unpack(self.signed.body))
+        most = limits.PROOF_BYTES if isinstance(body.message, Proof) else limits.ENTRY_BYTES
+        if len(self.signed.body) > most:
+            raise Malformed(f"an entry is over the limit of {most:,} bytes")
+        return body
+
+    @cached_property
+    def hash(self) -> bytes:
+        return digest(Tag.ENTRY_HASH, self.signed.body)
 
     @property
     def stamp(self) -> Stamp:
@@ -89,18 +98,33 @@ class Entry(NamedTuple):
 
 
 class Logs:
+    """Both players' entries, in order, and the checks that chain each to those before it."""
+
     def __init__(self, pairing: Pairing) -> None:
         self.pairing = pairing
         self._keys = {role: PublicKey(pairing.key(role)) for role in Role}
         self._logs: dict[Role, list[Entry]] = {role: [] for role in Role}
         self.size = dict.fromkeys(Role, 0)
         """The bytes of each log's bodies and signatures."""
+        self.skipped = dict.fromkeys(Role, 0)
+        """How many entries at the start of each log are held, but were not judged again."""
 
     def __getitem__(self, role: Role) -> Sequence[Entry]:
         return self._logs[role]
 
-    def interleaved(self) -> Iterator[Entry]:
-        return interleave(self._logs)
+    def interleaved(self, after: Mapping[Role, int] | None = None) -> Iterator[Entry]:
+        """From these numbers on, or else all that were not skipped."""
+        return interleave(self._logs, after or self.skipped)
+
+    def chat(self) -> list[Entry]:
+        """Every chat line of the match, in an order in which they could have been said."""
+
+        def place(entry: Entry) -> tuple[int, int]:
+            body = entry.body
+            return (body.seen, body.number) if body.role is Role.HOST else (body.number, 0)
+
+        found = (entry for role in Role for entry in mentioning("chat", self._logs[role]))
+        return sorted((entry for entry in found if isinstance(entry.body.message, Chat)), key=place)
 
     def sight(self, role: Role) -> Sight:
         """Of an author who has seen everything here."""
@@ -115,7 +139,7 @@ class Logs:
         """Check that this role signed these bytes for this match, and decode them."""
         if not self._keys[role].signed(signed.signature, Tag.ENTRY, signed.body):
             raise Altered(f"an entry does not bear the {role}'s signature")
-        entry = Entry.read(signed)
+        entry = Entry(signed)
         if entry.body.match != self.pairing.id or entry.body.role is not role:
             raise Altered(f"an entry was not signed for the {role}'s log of this match")
         return entry
@@ -139,6 +163,12 @@ class Logs:
         self._logs[entry.body.role].append(entry)
         self.size[entry.body.role] += _size(entry)
 
+    def skip(self, role: Role, entries: Sequence[Entry]) -> None:
+        """Begin a log with entries that were judged before, without decoding them."""
+        self._logs[role] += entries
+        self.size[role] += sum(map(_size, entries))
+        self.skipped[role] += len(entries)
+
     def _hash(self, role: Role, number: int) -> bytes:
         return self._logs[role][number - 1].hash if number else NO_ENTRY
 
@@ -147,14 +177,20 @@ def _size(entry: Entry) -> int:
     return len(entry.signed.body) + len(entry.signed.signature)
 
 
-def interleave(logs: Mapping[Role, Sequence[Entry]]) -> Iterator[Entry]:
+def mentioning(word: str, entries: Iterable[Entry]) -> list[Entry]:
+    """Those that may hold this key or type of message, found without decoding the rest."""
+    wanted = word.encode()
+    return [entry for entry in entries if wanted in entry.signed.body]
+
+
+def interleave(logs: Mapping[Role, Sequence[Entry]], after: Mapping[Role, int]) -> Iterator[Entry]:
     """Both logs in an order in which they could have happened: each entry after what it cites.
 
     If there is no such order, the entries still all come, and `Logs.check_next` refuses one.
     """
     guest = logs[Role.GUEST]
-    done = 0
-    for entry in logs[Role.HOST]:
+    done = after[Role.GUEST]
+    for entry in logs[Role.HOST][after[Role.HOST] :]:
         yield from guest[done : entry.body.seen]
         done = max(done, entry.body.seen)
         yield entry

@@ -94,18 +94,24 @@ class Signed:
 
 @dataclass(frozen=True, slots=True)
 class Offer:
+    """Rules proposed for the next game."""
+
     game: Number
     rules: Annotated[Rules | UnknownRules, Kind(_read_rules, write_rules)]
 
 
 @dataclass(frozen=True, slots=True)
 class Decline:
+    """A refusal of every offer that its author had seen."""
+
     game: Number
     reason: Explanation
 
 
 @dataclass(frozen=True, slots=True)
 class Start:
+    """The host's acceptance of the guest's offer, which begins a game."""
+
     game: Number
     offer: Bytes32
     """The hash of the entry that holds the guest's offer."""
@@ -122,24 +128,32 @@ class Ready:
 
 @dataclass(frozen=True, slots=True)
 class Coin:
+    """The opening of a commitment to the toss."""
+
     game: Number
     value: Bytes32
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """The squares fired at in one turn."""
+
     game: Number
     squares: Annotated[tuple[Square, ...], schema.array(Kind(_read_square, str))]
 
 
 @dataclass(frozen=True, slots=True)
 class Replies:
+    """The reply to each square of a call."""
+
     game: Number
     shots: Annotated[tuple[Shot, ...], schema.array(Kind(_read_shot, Shot.described))]
 
 
 @dataclass(frozen=True, slots=True)
 class Reveal:
+    """The opening of a commitment to a fleet, once the game is over."""
+
     game: Number
     ships: Ships
     salt: Bytes32
@@ -147,6 +161,8 @@ class Reveal:
 
 @dataclass(frozen=True, slots=True)
 class Resign:
+    """The author gives up the game."""
+
     game: Number
 
 
@@ -161,6 +177,8 @@ class Proof:
 
 @dataclass(frozen=True, slots=True)
 class Chat:
+    """A line of text for the opponent."""
+
     text: Annotated[str, schema.text(limits.CHAT_BYTES)]
 
 

@@ -38,12 +38,16 @@ class Offence(StrEnum):
 
 
 class Lie(NamedTuple):
+    """One proved offence."""
+
     offence: Offence
     text: str
     """One clause that names the lie and not the liar, with no full stop."""
 
 
 class Result(NamedTuple):
+    """How a game ended, and what the audit found."""
+
     winner: Role | None
     reason: Reason
     verdict: Verdict

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from battleship.protocol import limits, schema, wire
 from battleship.protocol.crypto import Tag, digest
 from battleship.protocol.errors import Altered, Malformed
-from battleship.protocol.log import Entry, Logs, Pairing, interleave
+from battleship.protocol.log import Entry, Logs, Pairing
 from battleship.protocol.messages import Signed
 from battleship.protocol.referee import Referee
 from battleship.protocol.schema import Flag, Name
@@ -28,6 +28,8 @@ class Person:
 
 @dataclass(frozen=True, slots=True)
 class Heading:
+    """What a record and a journal say of a match besides its entries."""
+
     pairing: Annotated[Pairing, schema.struct(Pairing)]
     host: Annotated[Person, schema.struct(Person)]
     guest: Annotated[Person, schema.struct(Person)]
@@ -41,6 +43,8 @@ class Heading:
 
 
 class Record(NamedTuple):
+    """A match as it was stored, with the referee that has judged it."""
+
     heading: Heading
     referee: Referee
 
@@ -55,7 +59,19 @@ def encode(heading: Heading, logs: Logs) -> bytes:
 
 
 def decode(data: bytes) -> Record:
-    """Check every byte, and run the logs through the referee. Raises `PeerError`."""
+    """Check every byte and signature, and run the logs through the referee. Raises `PeerError`."""
+    heading, logs = split(data)
+    keys = Logs(heading.pairing)
+    for role in Role:
+        logs[role] = [keys.open(role, entry.signed) for entry in logs[role]]
+        for number, entry in enumerate(logs[role], 1):
+            if entry.body.number != number:
+                raise Altered(f"the {role}'s entry {number} is missing")
+    return Record(heading, Referee.restore(heading.pairing, logs))
+
+
+def split(data: bytes) -> tuple[Heading, dict[Role, list[Entry]]]:
+    """A record's parts. It checks the checksum and no signature. Raises `PeerError`."""
     if len(data) > limits.RECORD_BYTES:
         raise Malformed(f"it is over the limit of {limits.RECORD_BYTES >> 20} MiB")
     if not data.startswith(MAGIC):
@@ -67,13 +83,10 @@ def decode(data: bytes) -> Record:
     if (version := reader.number(2)) != VERSION:
         raise Malformed(f"it is in format {version}, which needs a newer release of Battleship")
     heading = schema.read(Heading, wire.unpack(reader.sized()))
-    referee = Referee(heading.pairing)
-    logs = {role: _read_log(reader, referee.logs, role) for role in Role}
+    logs = {role: reader.log() for role in Role}
     if reader.position != len(content):
         raise Malformed("something follows its last entry")
-    for entry in interleave(logs):
-        referee.apply(entry)
-    return Record(heading, referee)
+    return heading, logs
 
 
 def _sized(data: bytes) -> bytes:
@@ -96,12 +109,5 @@ class _Reader:
     def sized(self) -> bytes:
         return self.take(self.number(2))
 
-
-def _read_log(reader: _Reader, logs: Logs, role: Role) -> list[Entry]:
-    entries = []
-    for number in range(1, reader.number(4) + 1):
-        entry = logs.open(role, Signed(reader.sized(), reader.take(_SIGNATURE)))
-        if entry.body.number != number:
-            raise Altered(f"the {role}'s entry {number} is missing")
-        entries.append(entry)
-    return entries
+    def log(self) -> list[Entry]:
+        return [Entry(Signed(self.sized(), self.take(_SIGNATURE))) for _ in range(self.number(4))]

@@ -3,14 +3,16 @@
 Both roles run this same code, and so do resuming, verifying, replaying and reviewing.
 """
 
+from bisect import bisect_left
 from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from battleship.protocol import limits
 from battleship.protocol.audit import audit
 from battleship.protocol.commitments import Binding
-from battleship.protocol.errors import OutOfPlace
+from battleship.protocol.errors import Malformed, OutOfPlace
 from battleship.protocol.game import Game, State
-from battleship.protocol.log import Entry, Logs, Pairing, Sight
+from battleship.protocol.log import Entry, Logs, Pairing, Sight, interleave, mentioning
 from battleship.protocol.messages import Chat, Decline, Message, Offer, Proof, Start, UnknownRules
 from battleship.protocol.outcome import Result
 from battleship.rules.ruleset import Role, Rules
@@ -18,7 +20,7 @@ from battleship.rules.ruleset import Role, Rules
 ALLOWANCES = {"chat": limits.CHATS_PER_GAME, "offer": limits.OFFERS_PER_GAME}
 
 
-class Talks:
+class Offers:
     """The offers made for the next game."""
 
     def __init__(self) -> None:
@@ -47,12 +49,51 @@ def rules_of(offer: Entry | None) -> Rules | UnknownRules | None:
 
 
 class Referee:
+    """Judges each entry of a match as it comes, and holds the games that they make."""
+
     def __init__(self, pairing: Pairing) -> None:
         self.logs = Logs(pairing)
         self.games: list[Game] = []
-        self.talks = Talks()
+        """Every game, but for those that `restore` skipped."""
+        self._skipped_winners: Sequence[Role | None] = ()
+        self.offers = Offers()
         self._results: dict[int, Result] = {}
         self._used: Counter[tuple[Role, int, str]] = Counter()
+
+    @classmethod
+    def restore(
+        cls,
+        pairing: Pairing,
+        logs: Mapping[Role, Sequence[Entry]],
+        winners: Sequence[Role | None] = (),
+        last: int | None = None,
+    ) -> "Referee":
+        """Judge two whole logs, whose signatures have been checked. Raises `PeerError`.
+
+        The first games are skipped if their `winners` are known, so that a long match costs little
+        more than a short one. With `last`, it stops once that game can no longer change.
+        """
+        referee = cls(pairing)
+        if winners:
+            referee._skip(logs, winners)
+        for entry in interleave(logs, referee.logs.skipped):
+            if last and referee.count > last + 1:
+                break
+            referee.apply(entry)
+        return referee
+
+    @property
+    def count(self) -> int:
+        """How many games have started."""
+        return len(self._skipped_winners) + len(self.games)
+
+    @property
+    def settled(self) -> list[Game]:
+        """Those that no entry can change. A proof may still cross the start of the next game."""
+        return self.games[:-2]
+
+    def numbered(self, number: int) -> Game:
+        return self.games[number - 1 - len(self._skipped_winners)]
 
     @property
     def game(self) -> Game | None:
@@ -77,7 +118,8 @@ class Referee:
 
     def wins(self, games: int) -> Counter[Role | None]:
         """In the first so many games."""
-        return Counter(result.winner for g in self.games[:games] if (result := self.result(g)))
+        results = (self.result(game) for game in self.games if game.number <= games)
+        return Counter([*self._skipped_winners[:games], *(r.winner for r in results if r)])
 
     def check(self, sight: Sight, message: Message) -> tuple[Role, int, str] | None:
         """Raise `OutOfPlace` if no log may hold this message. Else, the allowance that it uses."""
@@ -120,22 +162,43 @@ class Referee:
                 pass
             case Offer() | Decline():
                 # One that crossed the start of its game is too late to matter.
-                if message.game > len(self.games):
-                    self.talks.add(entry)
+                if message.game > self.count:
+                    self.offers.add(entry)
             case Start():
-                binding = Binding(entry.body.match, message.game, message.offer)
-                self.games.append(Game(self._agreed(sight, message), binding, entry.stamp))
-                self.talks = Talks()
+                self._start(entry, message)
             case _ if not allowance:
-                game = self.games[message.game - 1]
+                game = self.numbered(message.game)
                 self._results.pop(game.number, None)
                 if isinstance(message, Proof):
                     game.prove_fork(entry.stamp, self._forked_number(sight.role.other, message))
                 else:
                     game.apply(entry.stamp, sight, message)
 
+    def _start(self, entry: Entry, start: Start) -> None:
+        binding = Binding(entry.body.match, start.game, start.offer)
+        self.games.append(Game(self._agreed(entry.sight, start), binding, entry.stamp))
+        self.offers = Offers()
+
+    def _skip(self, logs: Mapping[Role, Sequence[Entry]], winners: Sequence[Role | None]) -> None:
+        """Take up the match at the next game's start, past every entry that had not seen it."""
+        host, guest = logs[Role.HOST], logs[Role.GUEST]
+        for entry in mentioning("start", host):
+            start = entry.body.message
+            if isinstance(start, Start) and start.game == len(winners) + 1:
+                break
+        else:
+            raise Malformed(f"game {len(winners) + 1} has no start")
+        unaware = bisect_left(guest, entry.body.number, key=lambda later: later.body.seen)
+        self.logs.skip(Role.HOST, host[: entry.body.number])
+        self.logs.skip(Role.GUEST, guest[:unaware])
+        self._skipped_winners = winners
+        for offer in mentioning("offer", guest[:unaware]):
+            if offer.hash == start.offer:
+                self.offers.add(offer)
+        self._start(entry, start)
+
     def _agreed(self, sight: Sight, start: Start) -> Rules:
-        offer = self.talks.standing(Role.GUEST, sight)
+        offer = self.offers.standing(Role.GUEST, sight)
         if sight.role is not Role.HOST or offer is None or offer.hash != start.offer:
             raise OutOfPlace("only the host starts a game, and only on the guest's standing offer")
         rules = rules_of(offer)

@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 
 class Kind(NamedTuple):
+    """How one sort of field is checked on reading, and converted on writing."""
+
     read: Callable[[Any], Any]
     write: Callable[[Any], Any] = lambda value: value
 
@@ -117,7 +119,7 @@ def write(instance: object) -> Map:
 
 
 class UnknownType(Malformed):
-    pass
+    """A map whose `type` is none that this release knows."""
 
 
 class Tagged(Generic[T]):

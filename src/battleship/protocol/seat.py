@@ -30,6 +30,8 @@ _TALK_STOPS = limits.LOG_BYTES - 2 * 2**20
 
 
 class Seat:
+    """One role's side of a match. It decides what to sign, and neither stores nor sends it."""
+
     def __init__(
         self, referee: Referee, role: Role, identity: Identity, secrets: dict[int, Secret]
     ) -> None:
@@ -48,7 +50,7 @@ class Seat:
 
     def standing(self, role: Role) -> Rules | UnknownRules | None:
         """The rules that this role offers for the next game."""
-        return rules_of(self.referee.talks.standing(role, self.sight))
+        return rules_of(self.referee.offers.standing(role, self.sight))
 
     def receive(self, signed: Signed) -> Entry | None:
         """Apply an entry of the opponent's. None if its number is one that we already hold."""
@@ -84,17 +86,17 @@ class Seat:
 
     def offer(self, rules: Rules) -> Offer | Start:
         """Offer these rules. The host's way to accept the guest's offer is to start the game."""
-        number = len(self.referee.games) + 1
-        theirs = self.referee.talks.standing(Role.GUEST, self.sight)
+        number = self.referee.count + 1
+        theirs = self.referee.offers.standing(Role.GUEST, self.sight)
         if self.role is Role.HOST and theirs and rules_of(theirs) == rules:
             return Start(number, theirs.hash)
         return Offer(number, rules)
 
     def decline(self, reason: str) -> Decline:
-        return Decline(len(self.referee.games) + 1, limits.clipped(reason, limits.REASON_BYTES))
+        return Decline(self.referee.count + 1, limits.clipped(reason, limits.REASON_BYTES))
 
     def commit(self, secret: Secret) -> Ready:
-        binding = self.referee.games[secret.game - 1].binding
+        binding = self.referee.numbered(secret.game).binding
         fleet = binding.fleet(self.role, secret.salt, secret.fleet)
         return Ready(secret.game, fleet, binding.coin(self.role, secret.coin))
 

@@ -37,6 +37,14 @@ def unpack(data: bytes) -> Map:
     return value
 
 
+def unpack_checked(data: bytes) -> Any:
+    """Bytes that `unpack` has passed before, or that `pack` made, several times as quickly."""
+    try:
+        return msgpack.unpackb(data)
+    except (ValueError, TypeError, msgpack.UnpackException) as error:
+        raise Malformed(f"not valid msgpack ({type(error).__name__})") from None
+
+
 def framed(value: Map) -> bytes:
     payload = pack(value)
     return len(payload).to_bytes(LENGTH_BYTES) + payload

@@ -14,14 +14,16 @@ _HEAD = struct.Struct(">III")
 
 
 class Damaged(ValueError):
-    pass
+    """A block before the last cannot be read."""
 
 
 class Newer(ValueError):
-    pass
+    """The journal is in a format from a later release."""
 
 
 class Contents(NamedTuple):
+    """The whole blocks of a journal."""
+
     payloads: list[bytes]
     size: int
     """Where the last whole block ends."""

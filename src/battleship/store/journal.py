@@ -169,7 +169,7 @@ def load(payloads: list[bytes]) -> Saved | None:
     for payload in payloads[1:]:
         page = schema.read(_Page, wire.unpack(payload))
         for signed in page.entries:
-            saved.referee.apply(Entry.read(signed))
+            saved.referee.apply(Entry(signed))
         if page.secret:
             saved.secrets[page.secret.game] = page.secret
         saved.frozen |= bool(page.frozen)
