@@ -6,15 +6,15 @@ import trio
 
 from battleship.match.options import Options
 from battleship.net.address import Address
-from battleship.net.channel import Channel
-from battleship.net.listener import Door
+from battleship.net.channel import StreamChannel
+from battleship.net.listener import Listener
 from battleship.net.memory import stream_pair
 from battleship.player import events as ev
 from battleship.player.view import View
 from battleship.rules.ruleset import Role
 from battleship.session.driver import Session
 from battleship.session.guest import Guest
-from battleship.session.host import Usher
+from battleship.session.host import Host
 from battleship.store.home import Home
 from battleship.ui.grammar import parse
 
@@ -60,10 +60,10 @@ class Network:
             cable.dead = True
 
     async def listen(self, session):
-        usher = Usher(session, Address("", 1))
+        host = Host(session, Address("", 1))
         async with trio.open_nursery() as nursery:
-            session.shelf.remind(Address("", 1))
-            self._host = mine = (Door(usher.seat), session.me.identity.key, nursery)
+            session.store.remind()
+            self._host = mine = (Listener(host.seat), session.me.identity.key, nursery)
             try:
                 await trio.sleep_forever()
             finally:
@@ -76,12 +76,12 @@ class Network:
     async def connect(self, source="10.0.0.2"):
         while not (self.up and self._host):  # noqa: ASYNC110, since a real guest polls too
             await trio.sleep(0.5)
-        door, key, nursery = self._host
+        listener, key, nursery = self._host
         ours, theirs = (Cable(self, stream) for stream in stream_pair())
         ours.other, theirs.other = theirs, ours
         self.cables += [ours, theirs]
-        nursery.start_soon(door.enter, Channel(theirs, key, b"", Address(source, 2)))
-        return Channel(ours, key, b"", Address("10.0.0.1", 1))
+        nursery.start_soon(listener.accept, StreamChannel(theirs, key, b"", Address(source, 2)))
+        return StreamChannel(ours, key, b"", Address("10.0.0.1", 1))
 
 
 class Peer:

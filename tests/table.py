@@ -41,9 +41,12 @@ SMALL_FLEET = fleet("A1-C1 A3-A4")
 class Table:
     """Nothing crosses the wire until `deliver` or `flow` is called, so any order can be set up."""
 
-    def __init__(self, seed=0):
+    def __init__(self, seed=0, names=(None, None)):
         self.rng = Random(seed)
-        self.seats = {role: Seat(Referee(PAIRING), role, IDENTITIES[role], {}) for role in Role}
+        self.seats = {
+            role: Seat(Referee(PAIRING), role, IDENTITIES[role], {}, name)
+            for role, name in zip(Role, names, strict=True)
+        }
         self.in_flight = {role: deque() for role in Role}
         self.tamper = {role: lambda message: message for role in Role}
         """What each side does to a message that it owes: None withholds it."""

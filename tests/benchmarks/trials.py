@@ -240,7 +240,7 @@ def flood(lan, start):
         channel = await secure_as_guest(await trio.open_tcp_stream(*place), place)
         greeted = await greet_host(channel, Me(IDENTITIES[GUEST], Person("", True), Random()), None)
         await channel.send(frames.SeatRequest((), False, True), frames.Heartbeat(0, 0))
-        seat, batch = Seat(Referee(greeted.pairing), GUEST, IDENTITIES[GUEST], {}), []
+        seat, batch = Seat(Referee(greeted.peer.pairing), GUEST, IDENTITIES[GUEST], {}), []
         for message in [Offer(1, SMALL), *[Chat("x" * 2000)] * 2000]:
             seat.referee.apply(entry := seat.sign(message))
             batch += [

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -16,6 +17,7 @@ from tests.protocol.cheats import CHEATS
 from tests.protocol.make_vectors import WIN
 from tests.table import GUEST, HOST, PAIRING, SMALL, Table
 
+NAMES = "Ada", "Bob"
 LOSE = replace(SMALL, first=First.GUEST)
 
 
@@ -47,11 +49,11 @@ def saved(tmp_path):
 
 
 def won():
-    return Table().begin().play(*WIN)
+    return Table(names=NAMES).begin().play(*WIN)
 
 
 def withheld():
-    table = Table().begin()
+    table = Table(names=NAMES).begin()
     table.tamper[HOST] = lambda message: None if isinstance(message, Reveal) else message
     return table.play(*WIN)
 
@@ -60,7 +62,7 @@ def withheld():
     ("play", "status", "verdicts", "said"),
     [
         (won, 0, ["verified"], "Ada (the host) wins in 5 shots"),
-        (CHEATS["hit_called_a_miss"][0], 3, ["cheated"], "Bob (the guest) cheated (Shot 3: B1"),
+        (CHEATS["hit_called_a_miss"][0], 3, ["cheated"], 'name "Bob") cheated (Shot 3: B1'),
         (withheld, 4, ["unverified"], "no fleet was revealed by Ada"),
         (lambda: won().begin().play("A1"), 4, ["verified", "unfinished"], "stops after 1 shot,"),
     ],
@@ -71,7 +73,7 @@ def test_verify_tells_the_verdicts_apart(battleship, saved, play, status, verdic
     assert (got, [event["verdict"] for event in events]) == (status, verdicts)
     _, text = battleship("verify", path)
     assert said in text
-    assert f"Key {fingerprint(PAIRING.guest_key)}: Bob" in text
+    assert re.search(f"Key {fingerprint(PAIRING.guest_key)}: .*Bob", text)
 
 
 def test_verify_neither_passes_nor_accuses_on_an_altered_record(battleship, saved):
@@ -107,7 +109,7 @@ def test_any_cheats_game_can_be_replayed_reviewed_and_drawn(battleship, saved, t
 
 
 def test_a_name_stays_text_in_the_picture(battleship, saved, tmp_path):
-    saved(won().record(names=("Ada", "<b>&\x1b")))
+    saved(Table(names=("Ada", "<b>&\x1b")).begin().play(*WIN).record())
     battleship("replay", "--svg", tmp_path / "game.svg")
     picture = ElementTree.parse(tmp_path / "game.svg").getroot()
     assert "<b>&?" in "".join(picture.itertext())
@@ -128,8 +130,8 @@ def test_review_sets_each_shot_beside_the_best_and_says_why_one_was_wasted(battl
 
 def test_history_sums_up_by_key_and_skips_a_damaged_record(battleship, saved):
     saved(Table().begin(LOSE).play(*WIN).begin().play(*WIN).record(), "a")
-    saved(won().begin().record(names=("Ada", "Robert")), "b")
-    saved(won().record(GUEST, names=("Robert", "Ada")), "c")
+    saved(Table(names=("Ada", "Robert")).begin().play(*WIN).begin().record(), "b")
+    saved(Table(names=("Robert", "Ada")).begin().play(*WIN).record(GUEST), "c")
     damaged = saved(won().record(), "d")
     assert len(battleship("history", "--json")[1]) == 8
     damaged.write_bytes(damaged.read_bytes()[:-1])

@@ -68,12 +68,12 @@ async def test_a_call_while_the_opponent_is_placing_fires_no_shot(room, autojump
 
 async def test_a_bad_line_at_any_moment_is_explained_and_changes_nothing(room, autojump_clock):
     def try_everything(peer, *lines):
-        logs = peer.session.ledger and len(peer.session.ledger.log)
+        logs = peer.session.stored and len(peer.session.stored.logs[peer.role])
         before = peer.view.phase, peer.view.ships, logs
         for line in ("%%", "place", "place A1-B2", "remove Z9", "rematch --size 3", "K9", *lines):
             assert len(why(peer.type(line))) == 1, line
             assert peer.last(ev.Rejected).message.endswith((".", "quick", "luck"))
-        logs = peer.session.ledger and len(peer.session.ledger.log)
+        logs = peer.session.stored and len(peer.session.stored.logs[peer.role])
         assert (peer.view.phase, peer.view.ships, logs) == before
 
     host = room.start(HOST, rules=SMALL)
@@ -184,7 +184,7 @@ async def test_rules_that_cannot_be_played_are_declined_with_the_reason(
 ):
     host, guest = room.start(HOST, rules=SMALL), room.start(GUEST)
     await room.quiet()
-    guest.session.ledger.write(Offer(1, rules))
+    guest.session.stored.write(Offer(1, rules))
     await trio.sleep(3)
     host.type("accept")
     await room.quiet()

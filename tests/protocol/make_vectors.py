@@ -4,7 +4,7 @@ Every required outcome is stated here by hand, and never read back from the refe
 """
 
 import json
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 from random import Random
 
@@ -149,6 +149,7 @@ def good_frames():
         frames.Heartbeat(300, 70_000),
         frames.Goodbye(3, 4),
         frames.Goodbye(3, 4, "not a map"),
+        frames.Goodbye(0, 4, frames.REPLACED, replaced=True),
     ]
     written = map(FRAMES.write, examples)
     return [{"value": plain(value), "frame": wire.framed(value).hex()} for value in written]
@@ -233,6 +234,8 @@ def honest_games():
         return Table().begin(rules).play(*WIN)
 
     yield "a small game", won(), [outcome(HOST, "sunk")]
+    table = Table(names=("Ada", "Zoë")).begin().play(*WIN)
+    yield "signed names", table, [outcome(HOST, "sunk")]
     table = Table(2).begin(CLASSIC, CLASSIC_FLEET, CLASSIC_FLEET)
     starter = table.caller
     hits = [str(square) for ship in CLASSIC_FLEET for square in ship.squares]
@@ -397,6 +400,24 @@ def records():
     ]
 
 
+def handing_back():
+    """The guest's backup is from before its first call. The host has called again since its last."""
+    table = Table().begin().play(*WIN[:1])
+    kept = logs(table)
+    table.play(*WIN[1:4]).say(HOST, Call(1, squares(WIN[4])))
+    held = table.seats[HOST].referee.logs
+    sent = [
+        each.signed if each.body.role is HOST else frames.HandedBack(*astuple(each.signed))
+        for each in held.interleaved({role: len(kept[role]) for role in Role})
+    ]
+    first = frames.Heartbeat(len(held[GUEST]), len(held[HOST]))
+    return {
+        "backup": kept,
+        "frames": [wire.framed(FRAMES.write(frame)).hex() for frame in [first, *sent]],
+        "logs": {role: [entry(each.signed) for each in held[role]] for role in Role},
+    }
+
+
 def vectors():
     made = {
         "keys": keys(),
@@ -409,6 +430,7 @@ def vectors():
         "cheats": games(cheating_games()),
         "refused-entries": refused_entries(),
         "records": records(),
+        "handback": handing_back(),
     }
     return {f"{name}.json": json.dumps(value, indent=1) + "\n" for name, value in made.items()}
 

@@ -85,7 +85,7 @@ def test_a_record_holds_no_secret_that_was_not_revealed():
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
-        (lambda content: sealed(content[:19] + b"\2" + content[20:]), "format 2, .* newer release"),
+        (lambda content: sealed(content[:19] + b"\3" + content[20:]), "in format 3"),
         (lambda content: sealed(content + b"\0"), "follows its last entry"),
         (lambda content: sealed(content[:-1]), "ends too soon"),
         (lambda content: bytes(limits.RECORD_BYTES + 1), "limit of 64 MiB"),

@@ -64,12 +64,25 @@ def taken(frame):
     return FRAMES.read(buffer.take())
 
 
+def test_entries_that_are_handed_back_make_the_logs_whole():
+    vector = load("handback")
+    seat = Seat(replayed(vector["backup"], Random(0)), Role.GUEST, IDENTITIES[Role.GUEST], {})
+    claim, *frames = map(taken, vector["frames"])
+    for frame in frames:
+        take = seat.receive if isinstance(frame, Signed) else seat.adopt
+        take(Signed(frame.body, frame.signature))
+    logs = {role: [entry.signed for entry in seat.referee.logs[role]] for role in Role}
+    assert logs == {role: list(map(signed, vector["logs"][role])) for role in Role}
+    assert claim.ack == len(logs[Role.GUEST]) > len(vector["backup"][Role.GUEST])
+
+
 def test_the_files_are_what_the_code_writes():
     assert {path.name: path.read_text() for path in FOLDER.glob("*.json")} == vectors()
 
 
 def test_every_frame_message_and_offence_has_a_vector():
-    assert {case["value"]["type"] for case in load("frames")} == set(FRAMES.classes)
+    frames = [case["frame"] for case in load("frames")] + load("handback")["frames"]
+    assert {type(taken(frame)) for frame in frames} == set(FRAMES.types)
     assert {case["value"]["message"]["type"] for case in load("messages")} == set(MESSAGES.classes)
     lies = {lie for case in load("cheats") for lie in case["games"][0]["lies"].values()}
     assert lies == set(Offence)

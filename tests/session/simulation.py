@@ -1,13 +1,19 @@
-"""Two real peers play a game and a rematch while the link is cut and the power fails.
+"""Two real peers play a game and a rematch while all that can go wrong does.
+
+The link is cut, the power fails, a disk fills, a journal is restored from a backup, and files that
+are made from the journals are lost.
 
 `python -m tests.session.simulation [COUNT]` runs that many random schedules.
 """
 
 import contextlib
+import errno
 import os
 import sys
 import tempfile
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
 from unittest import mock
@@ -19,13 +25,16 @@ from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.events import Side
 from battleship.player.view import Phase
+from battleship.protocol import record, wire
 from battleship.protocol.outcome import Verdict
 from battleship.rules.ruleset import First, Role, Rules, Turns
 from battleship.rules.square import Ship, Square
-from battleship.store import files, records
+from battleship.store import blocks, files
 from battleship.store.files import LockedFile
+from battleship.store.history import read_history
 from battleship.store.home import Home
 from battleship.store.journal import Journal
+from battleship.store.rebuild import rebuild
 from tests.peers import Network, Peer
 
 GAMES = 2
@@ -48,6 +57,8 @@ class Crash:
     both: bool
     power: bool = True
     """What was not synced is lost. Otherwise only the process dies."""
+    backup: bool = False
+    """Its newest journal comes back older, though not from before its newest fleet."""
 
 
 @dataclass
@@ -57,6 +68,10 @@ class Schedule:
     """By the number of the frame, counting both directions."""
     crashes: dict[int, Crash] = field(default_factory=dict)
     """By the number of the write or sync, counting both machines."""
+    full: dict[int, int] = field(default_factory=dict)
+    """By the same numbers: how many writes a full disk then refuses."""
+    losses: set[int] = field(default_factory=set)
+    """By the same numbers: a record, a bookmark or an index is deleted or cut short."""
 
     @classmethod
     def random(cls, seed):
@@ -66,8 +81,12 @@ class Schedule:
             return (rng.random() < 0.5 for _ in range(count))
 
         cuts = {rng.randrange(90): Cut(*flips(2)) for _ in range(rng.randrange(4))}
-        crashes = {rng.randrange(170): Crash(*flips(3)) for _ in range(rng.randrange(1, 5))}
-        return cls(seed, cuts, crashes)
+        crashes = {rng.randrange(150): Crash(*flips(4)) for _ in range(rng.randrange(1, 5))}
+        full = {rng.randrange(150): rng.randint(1, 8) for _ in range(rng.randrange(3))}
+        return cls(seed, cuts, crashes, full, {rng.randrange(150) for _ in range(rng.randrange(4))})
+
+
+verified = lru_cache(maxsize=8)(record.decode)
 
 
 class Crashed(BaseException):
@@ -93,6 +112,8 @@ class Gambler(Peer):
             elif view.phase is Phase.OVER and view.needs_you:
                 do(cmd.Propose({}) if view.game < GAMES else cmd.Quit())
             await self.until(lambda told=told: len(self.events) > told or view.ended)
+            if any(isinstance(event, ev.Rejected) for event in self.events[told:]):
+                await trio.sleep(1)
 
 
 class World(Network):
@@ -102,8 +123,9 @@ class World(Network):
         self.rng = Random(schedule.seed)
         turns, first = self.rng.choice(list(Turns)), self.rng.choice(list(First))
         self.rules = Rules(5, (2, 1), turns=turns, first=first)
-        self.frames = self.writes = 0
-        self.lives = []
+        self.frames = self.writes = self.crashed = self.restores = self.lost = 0
+        self.refusals, self.restoring, self.restorable = dict.fromkeys(Role, 0), set(), set(Role)
+        self.lives, self.journals = [], []
         self.running, self.dead, self.unplugged = {}, set(), set()
         self.synced, self.named, self.open = {}, set(), set()
 
@@ -128,20 +150,57 @@ class World(Network):
     # The disk
 
     def _role(self, path):
-        return Role(path.relative_to(self.folder).parts[0])
+        return Role(path.parts[len(self.folder.parts)])
 
-    def _operate(self, path, operation):
+    def _operate(self, path, operation, half_done=lambda: None):
         role = self._role(path)
         if role in self.dead:
             raise Crashed
         crash = self.schedule.crashes.get(self.writes)
+        self.refusals[role] += self.schedule.full.get(self.writes, 0)
+        if self.writes in self.schedule.losses:
+            self._lose_a_derived_file(role)
         self.writes += 1
+        if self.refusals[role]:
+            self.refusals[role] -= 1
+            half_done()
+            raise OSError(errno.ENOSPC, "No space left on device")
+        if crash and not self._all_are_stored():
+            crash = None
         if not crash or crash.after:
             operation()
         if crash:
+            self.crashed += 1
+            # What both players have lost, nobody can hand back.
+            if crash.backup and role in self.restorable:
+                self.restorable = {role}
+                self.restoring.add(role)
             for victim in Role if crash.both else [role]:
                 self._kill(victim, crash.power)
             raise Crashed
+
+    def _all_are_stored(self):
+        """A player who began on a full disk was told that a crash would lose the match."""
+        matches = [life.session.stored for life in self.running.values() if life]
+        return all(match.durable or not match.logs[match.role] for match in matches if match)
+
+    def _lose_a_derived_file(self, role):
+        folder = self.folder / role
+        patterns = ("records/*.record", "unfinished/*.json", "history.json", "journals.json")
+        if derived := sorted(path for pattern in patterns for path in folder.glob(pattern)):
+            path = self.rng.choice(derived)
+            self.lost += 1
+            path.unlink() if self.rng.random() < 0.5 else os.truncate(path, 9)
+
+    def _restore_a_backup(self, role):
+        for path in [path for path in self.journals if self._role(path) is role][-1:]:
+            pages = blocks.split(path.read_bytes()).payloads if path.exists() else []
+            secrets = [n for n, page in enumerate(pages) if "secret" in wire.unpack(page)]
+            if secrets:
+                kept = pages[: self.rng.randint(secrets[-1] + 1, len(pages))]
+                os.truncate(path, len(blocks.PREFACE + b"".join(map(blocks.block, kept))))
+                self.restores += len(kept) < len(pages)
+                self._lose_a_derived_file(role)
 
     def _kill(self, role, power):
         self.dead.add(role)
@@ -149,9 +208,9 @@ class World(Network):
             self.unplugged.add(role)
             for cable in self.cables:
                 cable.dead = True
-        if role in self.running:
+        if self.running.get(role):
             self.running[role].scope.cancel()
-        else:
+        elif role not in self.running:
             self._reboot(role)
 
     def _reboot(self, role):
@@ -164,6 +223,9 @@ class World(Network):
                 os.truncate(path, self.rng.choice([safe, self.rng.randint(safe, status.st_size)]))
                 if path.suffix == ".journal" and path not in self.named:
                     path.unlink()
+        if role in self.restoring:
+            self._restore_a_backup(role)
+        self.restoring.discard(role)
         self.dead.discard(role)
         self.unplugged.discard(role)
 
@@ -183,9 +245,11 @@ class World(Network):
                 world.open.add(self)
                 if how["create"]:
                     world.synced[path.stat().st_ino] = 0
+                    world.journals += [path] * (path.suffix == ".journal")
 
             def write(self, offset, data):
-                world._operate(self.path, lambda: write(self, offset, data))
+                whole, half = data, data[: len(data) // 2]
+                world._operate(self.path, *(partial(write, self, offset, d) for d in (whole, half)))
 
             def sync(self):
                 status = self.path.stat()
@@ -224,9 +288,10 @@ class World(Network):
         """Until it ends without a crash."""
         while True:
             options = {"rules": self.rules, "accept_rules": True, "wait": 30}
-            self.running[role] = mock.Mock()
+            self.running[role] = None
             try:
                 peer = Gambler(self, role, self.folder / role, self.rng.random(), **options)
+                rebuild(peer.home, bookmarks_only=True)
                 self.running[role] = peer
                 self.lives.append(peer)
                 await peer.run()
@@ -239,23 +304,32 @@ class World(Network):
             await trio.sleep(self.rng.choice([0.1, 1, 3, 12]))
 
     def _matches(self, role):
-        loaded = map(records.load, Home(self.folder / role).records.glob("*.record"))
+        """As `history` would find them, on a day when nothing goes wrong."""
+        with mock.patch.object(self, "_operate", lambda path, operation, *_: operation()):
+            assert rebuild(Home(self.folder / role)) == []
+            assert read_history(Home(self.folder / role)).skipped == []
+        loaded = map(
+            verified, map(Path.read_bytes, Home(self.folder / role).records.glob("*.record"))
+        )
         return {match.heading.pairing.id: match.referee for match in loaded}
 
     async def run(self):
         # If one side has left while the other was down, both type the same command again.
         for _ in range(6):
+            self.refusals = dict.fromkeys(Role, 0)  # by now they have made room
             with trio.fail_after(1000):
                 async with trio.open_nursery() as nursery:
                     for role in Role:
                         nursery.start_soon(self._keep_typing_the_command, role)
+            host, _ = map(self._matches, Role)
             unfinished = any(Home(self.folder / role).bookmarks() for role in Role)
-            rematched = any(len(r.games) == GAMES for r in self._matches(Role.HOST).values())
+            rematched = any(referee.count == GAMES for referee in host.values())
             if rematched and not unfinished:
                 return
         raise AssertionError("the players never finished a game and a rematch")
 
     def check(self):
+        """Every finished game is in both histories, and nobody is accused."""
         host, guest = (self._matches(role) for role in Role)
         assert host.keys() == guest.keys()
         for match, referee in host.items():
@@ -263,6 +337,10 @@ class World(Network):
                 result = referee.result(ours)
                 assert result and result.verdict is Verdict.VERIFIED
                 assert (ours.played, result) == (theirs.played, guest[match].result(theirs))
+        for role in Role:
+            listed = read_history(Home(self.folder / role)).games
+            games = sum(referee.count for referee in host.values())
+            assert [game.verdict for _, game in listed] == ["verified"] * games
         told = [
             [(shot.by, shot.square, shot.reply) for shot in game.played]
             for referee in host.values()
@@ -284,7 +362,10 @@ class World(Network):
             elif isinstance(event, ev.GameOver):
                 assert event.verdict is not Verdict.CHEATED
             elif isinstance(event, ev.Failed):
-                assert event.message.startswith(("Gave up", "No opponent", "Something")), event
+                alone = event.message.startswith(("Gave up", "No opponent", "Something"))
+                assert (
+                    alone or "the disk is full" in event.message or "cannot open" in event.message
+                ), event
         for shots in shown:
             assert any(game[: len(shots)] == shots for game in games)
 
@@ -301,12 +382,12 @@ def simulate(schedule, *, syncs=True):
         world = World(schedule, Path(folder), syncs=syncs)
         with world.disk():
             trio.run(world.run, clock=trio.testing.MockClock(autojump_threshold=0))
-        world.check()
+            world.check()
     return world
 
 
 if __name__ == "__main__":
-    count, failed, faults = int(sys.argv[1]) if sys.argv[1:] else 10_000, 0, 0
+    count, failed, faults = int(sys.argv[1]) if sys.argv[1:] else 10_000, 0, Counter()
     for seed in range(count):
         schedule = Schedule.random(seed)
         try:
@@ -315,7 +396,8 @@ if __name__ == "__main__":
             failed += 1
             print(f"{schedule}: {error!r}", flush=True)
         else:
-            faults += sum(frame < world.frames for frame in schedule.cuts)
-            faults += sum(write < world.writes for write in schedule.crashes)
-    print(f"{count - failed:,} of {count:,} schedules ended verified, through {faults:,} faults")
+            faults["cuts"] += sum(frame < world.frames for frame in schedule.cuts)
+            faults["full disks"] += sum(write < world.writes for write in schedule.full)
+            faults.update(crashes=world.crashed, backups=world.restores, losses=world.lost)
+    print(f"{count - failed:,} of {count:,} schedules ended verified, through {dict(faults)}")
     sys.exit(bool(failed))

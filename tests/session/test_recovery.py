@@ -33,7 +33,7 @@ def journal(peer):
 
 
 def tamper(monkeypatch, peer, change):
-    seat = peer.session.ledger.seat
+    seat = peer.session.stored.seat
     monkeypatch.setattr(seat, "owed", lambda: change(Seat.owed(seat)))
 
 
@@ -104,7 +104,7 @@ async def test_new_starts_afresh_and_the_old_match_is_kept_but_never_nags(room, 
     await room.quiet()
     assert not guest.last(ev.Connected).resumed
     for peer in (host, guest):
-        assert [mark.match for mark in peer.home.bookmarks()] == [host.session.ledger.id]
+        assert [mark.match for mark in peer.home.bookmarks()] == [host.session.stored.id]
         assert len(list((peer.home.folder / "journals").iterdir())) == 2
 
 
@@ -171,21 +171,6 @@ async def test_a_cheat_loses_and_the_exit_status_says_so(room, autojump_clock, m
     )
     host.type("quit")
     assert await host.exit() == ExitStatus.CHEATED
-
-
-async def test_a_journal_from_a_backup_signs_nothing_more(room, autojump_clock):
-    host, guest = await room.pair()
-    backup = journal(guest).read_bytes()
-    await room.play(host, guest, *WIN[:4])
-    await room.kill(guest)
-    journal(guest).write_bytes(backup)
-    held = len(host.session.ledger.referee.logs[GUEST])
-    restored = room.start(GUEST)
-    await restored.exit()
-    assert "restored from a backup" in restored.errors
-    assert await room.start(GUEST).exit() == ExitStatus.COULD_NOT
-    assert len(host.session.ledger.referee.logs[GUEST]) == held
-    assert not host.all(ev.GameOver)
 
 
 def fill_disk(monkeypatch, peer):
@@ -328,9 +313,9 @@ async def test_a_proof_that_crosses_the_next_start_overturns_the_verdict(room, a
     await room.play(host, guest, *WIN)
     guest.type("rematch")
     await room.quiet()
-    body = replace(host.session.ledger.log[0].body, message=Chat("a second first entry"))
+    body = replace(host.session.stored.logs[HOST][0].body, message=Chat("a second first entry"))
     host.type("accept")
-    guest.session.ledger.receive(Entry.sign(host.session.me.identity, body).signed)
+    guest.session.stored.receive(Entry.sign(host.session.me.identity, body).signed)
     guest.type("say what?")
     await room.quiet()
     assert [(o.game, o.verdict) for o in guest.all(ev.GameOver)] == [

@@ -91,7 +91,7 @@ async def test_silent_connections_are_dropped_busiest_address_first(room, autoju
     await trio.sleep(0.1)
     kept = limits.PENDING_HANDSHAKES - 1
     assert [await is_closed(channel) for channel in crowd].count(False) == kept
-    assert (await greet_host(slow, STRANGER, None)).person.name == "Ada"
+    assert (await greet_host(slow, STRANGER, None)).peer.person.name == "Ada"
     with trio.fail_after(limits.HANDSHAKE_SECONDS), pytest.raises(Closed):
         await crowd[-1].receive_map()
 
@@ -107,7 +107,7 @@ async def test_a_third_player_is_told_that_the_game_is_full(room, autojump_clock
 async def test_another_key_cannot_claim_an_empty_seat(room, autojump_clock):
     host, guest = await room.pair()
     await room.kill(guest)
-    assert await refusal(room.network, matches=(host.session.ledger.id,)) == "full"
+    assert await refusal(room.network, matches=(host.session.stored.id,)) == "full"
 
 
 async def test_a_key_must_be_proved_and_not_only_named(room, autojump_clock):
@@ -118,7 +118,7 @@ async def test_a_key_must_be_proved_and_not_only_named(room, autojump_clock):
         await ask_for_seat(
             room.network,
             Me(impostor, STRANGER.person, Random(0)),
-            matches=(host.session.ledger.id,),
+            matches=(host.session.stored.id,),
         )
 
 
@@ -222,9 +222,8 @@ async def test_wrong_codes_are_limited_for_each_address(room, autojump_clock):
 
 
 async def test_after_fifty_wrong_codes_there_is_a_new_one():
-    changes = []
-    guard = handshake.CodeGuard("abc", Random(0), lambda: changes.append(guard.code))
+    guard = handshake.CodeGuard("abc", Random(0))
     for guess in range(limits.WRONG_CODES_IN_ALL):
-        assert (guard.code, changes) == ("abc", [])
+        assert guard.code == "abc"
         guard.wrong(f"10.0.0.{guess}")
-    assert changes == [guard.code] != ["abc"]
+    assert guard.code != "abc"

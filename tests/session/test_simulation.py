@@ -26,6 +26,18 @@ def test_the_power_can_fail_at_every_write(calm, after, both):
         assert simulate(Schedule(0, crashes={write: Crash(after, both)})).writes > write
 
 
+@pytest.mark.parametrize("refusals", [1, 6])
+def test_the_disk_can_fill_at_every_write(calm, refusals):
+    for write in range(refusals % 2, calm.writes, 2):
+        assert simulate(Schedule(0, full={write: refusals})).writes > write
+
+
+def test_a_backup_can_be_restored_and_a_derived_file_lost_at_any_time(calm):
+    restored = Crash(after=True, both=False, power=False, backup=True)
+    schedules = (Schedule(0, crashes={n: restored}, losses={n}) for n in range(0, calm.writes, 2))
+    assert sum(simulate(schedule).restores for schedule in schedules) > 10
+
+
 def test_random_schedules_end_verified():
     assert all(simulate(Schedule.random(seed)).lives for seed in range(40))
 
@@ -33,9 +45,8 @@ def test_random_schedules_end_verified():
 def test_without_fsync_the_simulation_fails(calm):
     simulate(Schedule(0), syncs=False)
     with pytest.raises(AssertionError):
-        simulate(
-            Schedule(0, crashes={calm.writes // 3: Crash(after=True, both=False)}), syncs=False
-        )
+        for write in range(calm.writes):
+            simulate(Schedule(0, crashes={write: Crash(after=True, both=False)}), syncs=False)
 
 
 def test_what_a_killed_process_left_unsynced_survives_a_later_power_cut():

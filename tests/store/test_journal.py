@@ -16,7 +16,8 @@ def written(tmp_path):
     """A home, its journal's path, and the file's size after each of our entries."""
     table, home = Table().begin().play("A1"), Home(tmp_path)
     heading, referee = record.decode(table.record())
-    journal, path = Journal.create(home, heading), home.journal(PAIRING.id, HOST)
+    journal, path = Journal.new(home, heading), home.journal(PAIRING.id, HOST)
+    journal.make_file()
     sizes = [path.stat().st_size]
     for entry in referee.logs.interleaved():
         if entry.body.role is HOST:
@@ -50,7 +51,7 @@ def test_the_next_write_takes_the_place_of_a_torn_one(written):
     home, path, sizes = written
     path.write_bytes(path.read_bytes()[:-1])
     journal = Journal.open(home, PAIRING.id, HOST)
-    journal.freeze()
+    journal.give_up()
     journal.close()
     assert journal.was_torn
     assert sizes[-2] < path.stat().st_size < sizes[-2] + 50

@@ -9,7 +9,7 @@ import { other, perRole, ROLES } from "./roles.js";
 import { claimedNumber, decodeHeading } from "./schema.js";
 
 const MAGIC = Buffer.from("battleship record\n");
-const FORMAT = 1;
+const FORMATS = [1, 2];
 
 export function readRecord(file) {
   if (file.length > RECORD_BYTES) throw malformed("too long a record");
@@ -18,7 +18,7 @@ export function readRecord(file) {
   if (!hash("record", content).equals(file.subarray(-32))) throw altered("a wrong checksum");
 
   const cursor = new Cursor(content.subarray(MAGIC.length));
-  if (cursor.uint(2) !== FORMAT) throw malformed("an unknown record format");
+  if (!FORMATS.includes(cursor.uint(2))) throw malformed("an unknown record format");
   const { pairing } = decodeHeading(cursor.take(cursor.uint(2)));
   const logs = { host: readLog(cursor), guest: readLog(cursor) };
   cursor.finish();

@@ -71,7 +71,7 @@ const FRAMES = {
   refuse: { cause: text(64), message: text(REASON_BYTES) },
   entry: SIGNED,
   heartbeat: { ack: count, length: count },
-  goodbye: { ack: count, length: count, error: optional(text(REASON_BYTES)) },
+  goodbye: { ack: count, length: count, error: optional(text(REASON_BYTES)), replaced: (v) => v === true || undefined },
 };
 
 const MESSAGES = {

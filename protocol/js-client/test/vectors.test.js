@@ -1,4 +1,4 @@
-// Every file in ../vectors but code.json, held to what the README there asks of a client.
+// Every file in ../vectors but code.json and handback.json, held to what the README there asks of a client.
 
 import assert from "node:assert/strict";
 import { X509Certificate } from "node:crypto";

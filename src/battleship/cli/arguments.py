@@ -28,6 +28,13 @@ class UsageError(Exception):
     """What is wrong, and on a second line what to do."""
 
 
+class Answered(Exception):
+    """The arguments asked only for help or the version, and this is it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         super().__init__(allow_abbrev=False, **settings)
@@ -35,8 +42,12 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{self.prog}: {message}\nSee `{self.prog} --help`.")
 
+    def _print_message(self, message: str, file: object = None) -> NoReturn:
+        """argparse would write it itself, and hide any failure."""
+        raise Answered(message)
+
     def format_help(self) -> str:
-        if sys.stdout.isatty() and "--plain" not in sys.argv:
+        if sys.stdout and sys.stdout.isatty() and "--plain" not in sys.argv:
             from rich_argparse import RawDescriptionRichHelpFormatter
 
             self.formatter_class = RawDescriptionRichHelpFormatter

@@ -1,12 +1,11 @@
 """The entry point. Each command's code is imported only when it runs, to start quickly."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Sequence
 
-from battleship.cli.arguments import UsageError, build_parser, parse
+from battleship.cli.arguments import Answered, UsageError, build_parser, parse
 from battleship.net.address import BadAddress, NetError
 from battleship.player.events import ExitStatus
 from battleship.protocol.errors import innermost
@@ -20,14 +19,22 @@ from battleship.ui.look import Look, needs_ascii
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
     # Read ahead of the parser, since its errors are output too.
     look = Look(ascii_only="--ascii" in argv or needs_ascii(), bell="--no-bell" not in argv)
     output = Output(look, as_json="--json" in argv)
+    status = _run_and_report(argv, output)
+    if output.lost:
+        output.error(f"Cannot write to standard output: {output.lost}. Some output was lost.")
+        return ExitStatus.COULD_NOT
+    return status
+
+
+def _run_and_report(argv: Sequence[str], output: Output) -> ExitStatus:
     try:
         return _run(parse(argv), output)
+    except Answered as answered:
+        output.write(answered.text)
+        return ExitStatus.DONE
     except (UsageError, BadRules, BadFleetFile, BadAddress) as error:
         output.error(str(error))
         return ExitStatus.USAGE
@@ -48,6 +55,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _run(args: argparse.Namespace, output: Output) -> ExitStatus:
     home = Home.of_user()
+    if os.environ.get("BATTLESHIP_DEBUG"):
+        from battleship.cli.debug import start_log
+
+        start_log(home, args.command)
     screen = _wants_screen(args)
     if args.command is None and not screen:
         text = build_parser().format_help()
@@ -59,11 +70,9 @@ def _run(args: argparse.Namespace, output: Output) -> ExitStatus:
     if args.command is None:
         return _menu(home, output)
     if args.command == "history":
-        from battleship.store.history import read_history
-        from battleship.ui.lines.history import show_history
+        from battleship.cli.past import list_history
 
-        tables = not args.plain and sys.stdout.isatty()
-        show_history(read_history(home), home, output, tables=tables, full=args.all)
+        list_history(args, home, output)
         return ExitStatus.DONE
     if args.command in ("verify", "replay", "review"):
         from battleship.cli.records import run_on_record
@@ -83,8 +92,11 @@ def _wants_screen(args: argparse.Namespace) -> bool:
 
 
 def _menu(home: Home, output: Output) -> ExitStatus:
+    from battleship.cli.past import LAUNCH_SECONDS
+    from battleship.store.rebuild import rebuild
     from battleship.ui.pages.menu import choose
 
+    rebuild(home, bookmarks_only=True, seconds=LAUNCH_SECONDS)
     while chosen := choose(output.look, [mark.opponent for mark in home.resumable()]):
         errors = output.errors
         status = _run(parse(chosen), output)

@@ -1,11 +1,13 @@
 """A playing command's arguments, checked and turned into a plan before anything is shown."""
 
+from __future__ import annotations
+
 import argparse
 import getpass
 import os
 from dataclasses import dataclass, replace
 from random import SystemRandom
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from battleship.bots.level import Level
 from battleship.cli.arguments import UsageError
@@ -16,15 +18,20 @@ from battleship.protocol.limits import NAME_BYTES, clipped
 from battleship.protocol.passcode import make_code
 from battleship.rules.fleetfile import MAX_FLEET_FILE, BadFleetFile, FleetFile
 from battleship.rules.placement import check_playable
-from battleship.rules.ruleset import CLASSIC, Role, Rules
+from battleship.rules.ruleset import CLASSIC, Role
 from battleship.store import files
 from battleship.store.files import InUse, StoreError
 from battleship.store.home import Bookmark, Home, newer
 from battleship.ui.houserules import changes_from
 
+if TYPE_CHECKING:
+    from battleship.store.journal import Journal
+
 
 @dataclass(frozen=True, slots=True)
 class Plan:
+    """What a playing command is to do."""
+
     role: Role
     options: Options
     bot: Level | None
@@ -33,7 +40,8 @@ class Plan:
     """Open already, for a host."""
     address: Address | None = None
     """For a guest who was given one."""
-    resume: Bookmark | None = None
+    resume: Journal | None = None
+    """Open already, for `resume`."""
 
 
 def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
@@ -83,7 +91,8 @@ def _join(plan: Plan, args: argparse.Namespace) -> Plan:
 
 
 def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
-    marks, name = home.resumable(), args.opponent
+    marks = [mark for mark in home.bookmarks(lost=True) if not home.in_use(mark)]
+    name = args.opponent
     mark = next((m for m in marks if not name or m.opponent.casefold() == name.casefold()), None)
     if mark is None and marks:
         others = ", ".join(dict.fromkeys(m.opponent for m in marks))
@@ -99,24 +108,30 @@ def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
     if mark.level and mark.level not in list(Level):
         raise newer(home.journal(mark.match, mark.role))
     solo = Level(mark.level) if mark.level else None
-    options = replace(plan.options, rules=_rules_in_play(home, mark), solo=solo)
-    plan = replace(plan, role=mark.role, options=options, resume=mark)
+    journal = _open_journal(home, mark)
+    game = journal.saved.referee.game
+    options = replace(plan.options, rules=game.rules if game else CLASSIC, solo=solo)
+    plan = replace(plan, role=mark.role, options=options, resume=journal)
     if mark.role is Role.GUEST:
-        return replace(plan, address=Address(mark.address, args.port or mark.port))
+        address = Address(mark.address, args.port or mark.port) if mark.address else None
+        return replace(plan, address=address)
     if solo:
         return plan
     return replace(plan, port=open_port(args.bind or mark.address, args.port, mark.port))
 
 
-def _rules_in_play(home: Home, mark: Bookmark) -> Rules:
-    from battleship.store.journal import Journal  # only `resume` waits for this
+def _open_journal(home: Home, mark: Bookmark) -> Journal:
+    from battleship.protocol.crypto import Identity
+    from battleship.store.journal import Journal, why_not_resumable
 
+    # A missing identity must not be made afresh here: the player may be about to put it back.
+    key = Identity(home.identity()).key if os.path.lexists(home.identity_file) else None
+    if problem := why_not_resumable(home, mark, key):
+        raise StoreError(problem)
     journal = Journal.open(home, mark.match, mark.role)
     if journal is None:
-        return CLASSIC
-    journal.close()
-    game = journal.saved.referee.game
-    return game.rules if game else CLASSIC
+        raise StoreError(f"{home.journal(mark.match, mark.role)} holds another match.")
+    return journal
 
 
 def _usual_name(home: Home) -> str:

@@ -14,6 +14,10 @@ from battleship.ui.lines.output import Output
 
 def play(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) -> ExitStatus:
     typed = sys.stdin is not None and sys.stdin.isatty()
+    if args.command == "resume":
+        from battleship.cli.past import catch_up
+
+        catch_up(args, home, output, bookmarks_only=True)
     plan = make_plan(args, home, can_ask=typed and not args.json)
     if args.name:
         home.remember_name(args.name)
@@ -40,11 +44,13 @@ def _in_lines(plan: Plan, home: Home, output: Output, typed: bool) -> ExitStatus
 
     watching = plan.bot is not None
     writer = JsonWriter(output) if output.as_json else PlainWriter(output, watching=watching)
-    shown = _announce(plan, writer.show)
-    from battleship.cli.running import run
-    from battleship.ui.lines.frontend import LineFrontEnd
+    with output.queued() as queue:
+        shown = _announce(plan, writer.show)
+        from battleship.cli.running import run
+        from battleship.ui.lines.frontend import LineFrontEnd
 
-    return run(plan, home, LineFrontEnd(writer, typed=typed, watching=watching), shown)[0]
+        player = LineFrontEnd(writer, output, queue, typed=typed, watching=watching)
+        return run(plan, home, player, shown, on_signal=queue.hurry, congested=queue.is_full)[0]
 
 
 def _announce(plan: Plan, show: Callable[[Event], None]) -> ev.Listening | None:

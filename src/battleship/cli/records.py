@@ -7,42 +7,44 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from battleship.cli.arguments import UsageError
-from battleship.match.narration import retell, verdict_sentence
+from battleship.cli.past import catch_up, whole_history, working
+from battleship.cli.verify import show_verdicts
+from battleship.match.narration import retell
 from battleship.player import events as ev
 from battleship.player.events import Event, ExitStatus
 from battleship.player.view import View
-from battleship.protocol.crypto import fingerprint
 from battleship.protocol.game import Game
-from battleship.protocol.outcome import Verdict
 from battleship.protocol.record import Record
 from battleship.rules.ruleset import Role
 from battleship.rules.shots import Shot
 from battleship.store import records
 from battleship.store.files import StoreError, reason, typed_path
-from battleship.store.history import read_history
 from battleship.store.home import Home
 from battleship.ui.lines.output import Output
-from battleship.ui.text import count
 
 
 def run_on_record(
     args: argparse.Namespace, home: Home, output: Output, *, screen: bool
 ) -> ExitStatus:
-    if args.record is None:
-        path, match = _newest(home)
-        number = None
-    else:
-        path, number = _find(args.record, home)
-        if args.command == "verify":
-            return _verify(path, output)
-        match = records.load(path)
+    path, number = _find(args, home, output) if args.record is not None else (None, None)
+    if path is None:
+        catch_up(args, home, output)
+    with working("Checking the record", args, output):
+        if path is None:
+            path, match = _newest(home, args.game)
+        elif args.command == "verify":
+            match = _load_to_verify(path, output)
+        else:
+            match = records.load_game(home, path, args.game or number)
+    if args.command == "verify":
+        return show_verdicts(match, home, output)
     game = _game(match, args.game or number, path)
     if args.command == "review" and not game.played:
         raise StoreError("No shot was fired in that game.\n`battleship history` lists the others.")
     role = Role(args.side) if args.side else match.heading.role
     told = retell(match, game, role, str(path))
     if args.command == "review":
-        _review(_folded(told), output, screen=screen)
+        _review(_folded(told), args, output, screen=screen)
     elif args.svg:
         _save_picture(_folded(told), typed_path(args.svg), output)
     elif screen:
@@ -54,26 +56,27 @@ def run_on_record(
     return ExitStatus.DONE
 
 
-def _find(given: str, home: Home) -> tuple[Path, int | None]:
+def _find(args: argparse.Namespace, home: Home, output: Output) -> tuple[Path, int | None]:
     """A record and perhaps one of its games: by path, or by number in the history."""
-    path = typed_path(given)
+    given, path = args.record, typed_path(args.record)
     if re.fullmatch("[0-9]{1,9}", given) and not path.exists():
-        games = read_history(home).games
+        games = whole_history(args, home, output).games
         if not 1 <= int(given) <= len(games):
             raise StoreError(f"There is no game {given}.\n`battleship history` lists them.")
         match, game = games[int(given) - 1]
         return home.records / match.file, game.number
     # The end screen may have had room for the name only.
     if path.name == given and not os.path.lexists(path):
+        catch_up(args, home, output)
         return next((ours for ours in records.newest_first(home) if ours.name == given), path), None
     return path, None
 
 
-def _newest(home: Home) -> tuple[Path, Record]:
+def _newest(home: Home, number: int | None) -> tuple[Path, Record]:
     """A game that was left while placing is not the one that anybody wants to see again."""
     fallback = None
     for path in records.newest_first(home):
-        match = records.load(path)
+        match = records.load_game(home, path, number)
         if any(game.played for game in match.referee.games):
             return path, match
         fallback = fallback or (path, match)
@@ -82,52 +85,24 @@ def _newest(home: Home) -> tuple[Path, Record]:
     return fallback
 
 
-def _verify(path: Path, output: Output) -> ExitStatus:
+def _load_to_verify(path: Path, output: Output) -> Record:
     try:
-        match = records.load(path)
+        return records.load(path)
     except records.AlteredRecord as error:
         if output.as_json:
             output.event("verdict", game=None, verdict="altered", message=str(error))
         raise
-    people: dict[str, dict[str, str]] = {
-        role: {
-            "name": match.heading.person(role).name,
-            "fingerprint": fingerprint(match.heading.pairing.key(role)),
-        }
-        for role in Role
-    }
-    names = {role: f"{people[role]['name']} (the {role})" for role in Role}
-    if not output.as_json:
-        output.say(*(f"Key {people[role]['fingerprint']}: {names[role]}" for role in Role))
-    for game in match.referee.games:
-        result = match.referee.result(game)
-        message = (
-            verdict_sentence(game, result, names)
-            if result
-            else f"The record stops after {count(len(game.played), 'shot')}, before the end."
-        )
-        verdict = result.verdict if result else "unfinished"
-        if output.as_json:
-            winner, cheats = (result.winner, list(result.lies)) if result else (None, [])
-            facts = {"verdict": verdict, "message": message, "winner": winner, "cheats": cheats}
-            output.events([{"event": "verdict", "game": game.number, **facts, **people}])
-        else:
-            output.say(f"Game {game.number}: {verdict}. {message}")
-    if not match.referee.games:
-        output.error("No game was played in this match.")
-    results = map(match.referee.result, match.referee.games)
-    return ExitStatus.of_games(
-        [result.verdict if result else Verdict.UNVERIFIED for result in results]
-    )
 
 
 def _game(match: Record, number: int | None, path: Path) -> Game:
-    games = match.referee.games
-    if not games:
+    referee = match.referee
+    if referee.game is None:
         raise StoreError(f"No game was played in {path}.")
-    if number and number > len(games):
-        raise UsageError(f"{path} has no game {number}.\nGive --game from 1 to {len(games)}.")
-    return games[number - 1] if number else next((g for g in games[::-1] if g.played), games[-1])
+    if number and number > referee.count:
+        raise UsageError(f"{path} has no game {number}.\nGive --game from 1 to {referee.count}.")
+    if number:
+        return referee.numbered(number)
+    return next((game for game in reversed(referee.games) if game.played), referee.game)
 
 
 def _folded(told: Sequence[Event]) -> View:
@@ -161,17 +136,24 @@ def _save_picture(view: View, path: Path, output: Output) -> None:
         output.say(f"Saved {path}")
 
 
-def _review(view: View, output: Output, *, screen: bool) -> None:
+def _review(view: View, args: argparse.Namespace, output: Output, *, screen: bool) -> None:
     from battleship.ui import coach
 
     if screen:
         from battleship.ui.pages.review import show_review
 
         show_review(output.look, view)
-    elif not output.as_json:
-        output.say(f"Game {view.game} against {view.opponent}.", *coach.as_text(view))
+        return
+    with working("Reviewing", args, output) as report:
+        shots = []
+        for judged_shot in coach.judge_shots(view):
+            shots.append(judged_shot)
+            report(len(shots), len(view.shots))
+    reviews = coach.by_side(shots)
+    if not output.as_json:
+        output.say(f"Game {view.game} against {view.opponent}.", *coach.as_text(view, reviews))
     else:
-        for side, judged in coach.reviews(view).items():
+        for side, judged in reviews.items():
             for number, shot in enumerate(judged.shots, 1):
                 output.event(
                     "review_shot",

@@ -7,20 +7,24 @@ from random import SystemRandom
 
 import trio
 
+from battleship.cli.past import LAUNCH_SECONDS
 from battleship.cli.plan import Plan
-from battleship.net.address import Address
 from battleship.player import events as ev
 from battleship.player.events import ExitStatus
 from battleship.player.interface import Player
 from battleship.session.driver import Session
-from battleship.store.files import StoreError
-from battleship.store.home import Bookmark, Home
+from battleship.session.inputs import Delayed, Stop
+from battleship.store.home import Home
+from battleship.store.journal import Journal
+from battleship.store.rebuild import rebuild
 
 if sys.platform == "win32":
     _LEAVE_ON = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)
 else:
     _LEAVE_ON = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
+_SIGNAL_PATIENCE = 0.2
+"""Seconds to wait for a last acknowledgement. With the goodbye, a signal ends us within 2."""
 _BOT_PAUSE = 0.7
 """Seconds before the computer's call, so that someone watching a screen can follow it."""
 
@@ -32,6 +36,7 @@ def run(
     shown: ev.Listening | None,
     *,
     on_signal: Callable[[], None] = lambda: None,
+    congested: Callable[[], bool] = lambda: False,
     paced: bool = False,
 ) -> tuple[ExitStatus, str]:
     """The exit status, and the error that ended the session, if one did."""
@@ -39,7 +44,7 @@ def run(
 
     async def connect(session: Session) -> None:
         if plan.resume:
-            _reopen(session, plan, plan.resume)
+            _reopen(session, plan.resume)
         if plan.options.solo:
             from battleship.session.solo import play_computer
 
@@ -59,7 +64,7 @@ def run(
         with trio.open_signal_receiver(*wanted) as signals:
             async for _ in signals:
                 on_signal()
-                session.stop()
+                session.handle(Stop(patience=_SIGNAL_PATIENCE))
 
     async def main() -> ExitStatus:
         async with trio.open_nursery() as nursery:
@@ -72,20 +77,14 @@ def run(
         from battleship.player.computer import Computer, Watched
 
         player = Watched(Computer(plan.bot, rng, home, plan.games, pause), player)
-    session = Session(plan.role, plan.options, home, player, rng)
-    return trio.run(main), session.last_error
+    rebuild(home, bookmarks_only=True, seconds=LAUNCH_SECONDS)
+    session = Session(plan.role, plan.options, home, player, rng, congested)
+    return trio.run(main), session.error
 
 
-def _reopen(session: Session, plan: Plan, mark: Bookmark) -> None:
-    here = Address(plan.port.bind, plan.port.number) if plan.port else Address("", 0)
-    ledger = session.shelf.reopen(mark.match, plan.address or here, mark.opponent_key)
-    if ledger is None:
-        session.shelf.give_up([mark])
-        raise StoreError(
-            f"The match with {mark.opponent} cannot be resumed: its journal is empty, or belongs "
-            "to another identity.\nStart a new one with host, join or solo."
-        )
-    session.seat(ledger, ledger.heading.person(mark.role.other), resumed=True)
-    session.why_alone = f"{mark.opponent} did not come back in time.\nThe match is still saved."
-    if not plan.options.solo:
-        session.show(ev.Notice(f"Your match with {mark.opponent} resumes when they are back."))
+def _reopen(session: Session, journal: Journal) -> None:
+    opponent = journal.saved.bookmark.opponent
+    session.reopen(session.store.holding(journal))
+    session.handle(Delayed(f"{opponent} did not come back in time.\nThe match is still saved."))
+    if not session.options.solo:
+        session.show(ev.Notice(f"Your match with {opponent} resumes when they are back."))

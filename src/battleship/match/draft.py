@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from random import Random
 
-from battleship.player.commands import Rejection, Why
+from battleship.match.turn import check_on_grid
+from battleship.player import commands as cmd
+from battleship.player import events as ev
+from battleship.player.commands import Command, Rejection, Why
 from battleship.rules.fleet import Fleet, Misplaced, as_fleet, check_ship, missing_lengths
 from battleship.rules.notation import Misshapen, Unclear
 from battleship.rules.placement import free_places, random_fleet
@@ -22,6 +25,27 @@ class Draft:
         self._dealt: set[int] = set()
         """The ships that lie where chance put them, and so may be moved without asking."""
         self.clear()
+
+    def edit(self, command: Command) -> ev.Drafted:
+        match command:
+            case cmd.PlaceShip():
+                self.place(command.ship, again=command.again)
+            case cmd.PlaceWritten():
+                self.place(self.read(command.written))
+            case cmd.MoveShip():
+                self.move(command.index, command.ship)
+            case cmd.Remove():
+                check_on_grid([command.square], self._rules.size)
+                self.remove(command.square)
+            case cmd.PlaceFleet():
+                self.replace(command.ships)
+            case cmd.Deal():
+                self.deal()
+            case cmd.Clear():
+                self.clear()
+            case _:
+                raise Rejection(Why.NOT_NOW, "You are in a match already.")
+        return ev.Drafted(tuple(self.ships))
 
     def clear(self) -> None:
         self.ships, self._dealt = [None] * len(self._rules.ships), set()

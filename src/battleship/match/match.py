@@ -1,77 +1,179 @@
-"""A player's commands, and the moves that need none, as entries. Nothing here waits."""
+"""One player's side of a match: the turn and its timer, the results, and when they are saved."""
 
-import math
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterable
 from random import Random
 
-from battleship.match.commentary import Commentary
+from battleship.match import narration
 from battleship.match.draft import Draft
-from battleship.match.offers import Terms
+from battleship.match.narration import Narrator
+from battleship.match.offers import Negotiation
 from battleship.match.options import Options
-from battleship.match.stored import Ledger
+from battleship.match.stored import StoredMatch
+from battleship.match.timer import Timer
 from battleship.match.turn import Turn, check_on_grid
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.commands import Command, Rejection, Why
-from battleship.player.events import Event
+from battleship.player.events import Event, LinkState
 from battleship.protocol import limits
 from battleship.protocol.commitments import Secret
 from battleship.protocol.errors import IllegalMove
 from battleship.protocol.game import Game, State
 from battleship.protocol.messages import Call, Chat, Message, Resign
+from battleship.protocol.outcome import Result, Verdict
+from battleship.protocol.record import Person
 from battleship.rules.fleet import Fleet
 from battleship.rules.fleetfile import FleetFile
 from battleship.rules.placement import random_fleet
 from battleship.rules.square import Square
 from battleship.store.files import reason
+from battleship.store.records import not_saved
 
+_log = logging.getLogger(__name__)
 _RETRY_SECONDS = 2
 
 
 class Match:
+    """Turns a player's commands into entries, and the entries of both logs into events.
+
+    It knows of no network, and nothing in it waits: its owner calls `advance` after every change,
+    and at `deadline`.
+    """
+
     def __init__(
         self,
-        ledger: Ledger,
+        stored: StoredMatch,
         options: Options,
         rng: Random,
         clock: Callable[[], float],
         show: Callable[[Event], None],
+        *,
+        resumed: bool,
     ) -> None:
-        self.ledger, self._seat, self._role = ledger, ledger.seat, ledger.role
-        self._options, self._rng, self._clock, self._show = options, rng, clock, show
-        self._terms = Terms(self._seat, options)
-        self.told = Commentary(ledger, self._terms, options, clock, show)
-        self._drafts: dict[int, Draft] = {}
-        self._stuck = ""
-        self._retry_at = math.inf
+        self.stored, self._seat, self._role = stored, stored.seat, stored.role
+        self._referee, self._resumed = stored.referee, resumed
+        self._options, self._rng, self._show = options, rng, show
+        self._negotiation = Negotiation(self._seat, options)
+        self._turn_timer, self._reveal_timer, self._retry_timer = (Timer(clock) for _ in range(3))
+        self._opponent: Person | None = None
+        self._linked = False
+        self._entries_told = 0
+        self._narrator: Narrator | None = None
+        self._draft: Draft | None = None
+        self._turn: Turn | None = None
+        """Ours, while it lasts."""
+        self._results: dict[int, Result] = {}
+        """Of each game whose end the player has been told."""
+
+    @property
+    def begun(self) -> bool:
+        """Whether the opponent has been heard, and so the player has been told of the match."""
+        return self._opponent is not None
+
+    @property
+    def resumable(self) -> bool:
+        """Whether a game is open that could be left now, and carried on later."""
+        return (
+            self.begun
+            and self.stored.in_game
+            and self.stored.durable
+            and not self.stored.lacks_fleet
+        )
+
+    @property
+    def awaits_ack(self) -> bool:
+        """Whether a game has ended, and a reveal is still on its way in one direction."""
+        return not self.stored.in_game and self.stored.unfinished
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        """Of the games in this run. One that is still open counts as unverified."""
+        told = [result.verdict for result in self._results.values()]
+        return [*told, Verdict.UNVERIFIED] if self.begun and self.stored.in_game else told
 
     @property
     def deadline(self) -> float:
         """When `advance` is next due, if nothing else happens."""
         # While the disk refuses, a turn that has run out must wait for the next try too.
-        return min(self.told.reveal_due, self._retry_at if self._stuck else self.told.turn_ends)
+        action = self._retry_timer if self._retry_timer.running else self._turn_timer
+        return min(action.ends, self._reveal_timer.ends)
+
+    def resume(self, opponent: Person) -> None:
+        """The opponent can be heard. The first time, the player is told all that was stored."""
+        known, was_linked = self._opponent, self._linked
+        self._opponent, self._linked = opponent, True
+        if known is None:
+            resumed = self._resumed and self.stored.started
+            self._show_all(narration.introduction(self.stored, opponent, self._options, resumed))
+            self._entries_told = len(self.stored.applied)
+            self._follow_game()
+            self._show_all(narration.earlier_chat(self._referee, self._role))
+            self._show_all(self._negotiation.standing_news())
+            return
+        if opponent != known:
+            who = f"{opponent.name}, {'a bot' if opponent.bot else 'in person'}"
+            self._show(ev.Notice(f"Your opponent now plays as {who}."))
+        if not was_linked:
+            self._show(ev.LinkChanged(LinkState.RESTORED))
+            self._reset_turn_timer()
+
+    def pause(self, event: ev.LinkChanged) -> None:
+        """The opponent cannot be heard, so the turn timer stops. Calls can still be made."""
+        self._linked = False
+        if event.state is LinkState.LEFT:
+            self.stop_waiting()
+        self._show(event)
+        self._reset_turn_timer()
+
+    def restart_timers(self) -> None:
+        """Time in which this process was suspended counts against nobody."""
+        self._reveal_timer.restart()
+        if self._turn_timer.running:
+            self._reset_turn_timer()
+
+    def stop_waiting(self) -> None:
+        """Give the verdict as it stands, since no reveal will come now."""
+        if self._reveal_timer.running:
+            self._reveal_timer.start(0)
+            self._follow_game()
 
     def advance(self) -> None:
-        """Do all that takes no decision of the player's. Raises `BadFleetFile`."""
+        """Do all that takes no decision of the player's. Raises `BadFleetFile` or `FleetLost`."""
+        self._tell_entries()
+        self.stored.check_fleet_is_held()
         try:
-            while self.ledger.may_sign and self._take_step():
+            while self.stored.may_sign and self._take_step():
                 pass
-            self._stuck = ""
+            self._retry_timer.stop()
         except Rejection as rejection:
-            self._retry_at = self._clock() + _RETRY_SECONDS
-            if self._stuck != str(rejection):
-                self._stuck = str(rejection)
-                self._show(ev.Failed(self._stuck))
-        self.told.catch_up()
-        self.ledger.tidy()
+            if not self._retry_timer.running:
+                self._show(ev.Failed(str(rejection)))
+            self._retry_timer.start(_RETRY_SECONDS)
+        if self._turn_timer.expired and not self.stored.may_sign:
+            self._turn_timer.stop()  # it starts afresh with the next link
+        self._follow_game()
+        self.stored.update_bookmark()
 
-    def do(self, command: Command) -> None:
-        """Raises `Rejection` or `BadFleetFile`."""
+    def do(self, command: Command, typed: str = "") -> None:
+        """Raises `BadFleetFile`."""
+        try:
+            self._obey(command)
+        except Rejection as rejection:
+            self._show(ev.Rejected(typed, rejection.why, str(rejection)))
+            if self._turn and isinstance(command, cmd.Fire | cmd.Unreadable):
+                self._show(ev.YourTurn(self._turn.left))
+
+    # Commands
+
+    def _obey(self, command: Command) -> None:
         match command:
+            case cmd.Unreadable():
+                raise Rejection(command.why, command.message)
             case cmd.Fire():
                 self._fire(command.squares)
-            case cmd.Remove() | cmd.Clear() if self.told.turn and self.told.turn.picked:
-                self._unpick(self.told.turn, command)
+            case cmd.Remove() | cmd.Clear() if self._turn and self._turn.picked:
+                self._show(self._turn.take_back(command))
             case cmd.AskHint():
                 if not self._options.hints_under(self._open_game().rules):
                     raise Rejection(Why.NOT_NOW, "Hints were not agreed for this game (--hints).")
@@ -82,12 +184,14 @@ class Match:
                 self._write(Resign(self._open_game().number))
             case cmd.Propose():
                 self._check_between_games()
-                self._write(self._terms.propose(command.changes))
+                self._write(self._negotiation.propose(command.changes))
             case cmd.Answer():
                 self._check_between_games()
-                self._write(self._terms.answer(command.accept))
+                self._write(self._negotiation.answer(command.accept))
+            case cmd.FixFleet():
+                self._fix(self._open_game(), self._open_draft().fleet())
             case _:
-                self._edit_fleet(command)
+                self._show(self._open_draft().edit(command))
 
     def _fire(self, squares: tuple[Square, ...]) -> None:
         game = self._open_game()
@@ -100,56 +204,29 @@ class Match:
             turn.picked = picked
             self._show(ev.Picked(picked, turn.left))
 
-    def _unpick(self, turn: Turn, command: cmd.Remove | cmd.Clear) -> None:
-        for square in [command.square] if isinstance(command, cmd.Remove) else turn.picked:
-            turn.remove(square)
-        self._show(ev.Picked(turn.picked, turn.left))
-
     def _say(self, text: str) -> None:
         data = text.encode(errors="replace")
         if len(data) > limits.CHAT_BYTES:
             raise Rejection(Why.TOO_LONG, f"A chat line is at most {limits.CHAT_BYTES:,} bytes.")
         self._write(Chat(data.decode()))
 
-    def _edit_fleet(self, command: Command) -> None:
-        game = self._open_game()
-        if self._seat.state is not State.PLACING:
-            raise Rejection(Why.NOT_NOW, "Your fleet is fixed for this game.")
-        draft = self._drafts.setdefault(game.number, Draft(game.rules, self._rng))
-        match command:
-            case cmd.PlaceShip():
-                draft.place(command.ship, again=command.again)
-            case cmd.PlaceWritten():
-                draft.place(draft.read(command.written))
-            case cmd.MoveShip():
-                draft.move(command.index, command.ship)
-            case cmd.Remove():
-                check_on_grid([command.square], game.rules.size)
-                draft.remove(command.square)
-            case cmd.PlaceFleet():
-                draft.replace(command.ships)
-            case cmd.Deal():
-                draft.deal()
-            case cmd.Clear():
-                draft.clear()
-            case cmd.FixFleet():
-                self._fix(game, draft.fleet())
-                return
-            case _:
-                raise Rejection(Why.NOT_NOW, "You are in a match already.")
-        self._show(ev.Drafted(tuple(draft.ships)))
-
     def _open_game(self) -> Game:
-        game = self.ledger.referee.game
+        game = self._referee.game
         if game is None:
             raise Rejection(Why.NOT_NOW, "The rules are not agreed yet.")
         if game.over:
             raise Rejection(Why.NOT_NOW, "The game is over. Type rematch, or quit.")
         return game
 
+    def _open_draft(self) -> Draft:
+        self._open_game()
+        if self._draft is None or self._seat.state is not State.PLACING:
+            raise Rejection(Why.NOT_NOW, "Your fleet is fixed for this game.")
+        return self._draft
+
     def _our_turn(self) -> Turn:
-        if self.told.turn:
-            return self.told.turn
+        if self._turn:
+            return self._turn
         game = self._open_game()
         if self._role not in game.ready:
             raise Rejection(Why.NOT_NOW, "No shots yet: place your fleet, then type ready.")
@@ -158,15 +235,37 @@ class Match:
         raise Rejection(Why.NOT_NOW, "It is not your turn.")
 
     def _check_between_games(self) -> None:
-        game = self.ledger.referee.game
-        if game and game.number not in self.told.results:
+        game = self._referee.game
+        if game and game.number not in self._results:
             raise Rejection(Why.NOT_NOW, "Finish this game first, or resign.")
 
+    # Entries of our own
+
+    def _take_step(self) -> bool:
+        game = self._referee.game
+        if message := self._seat.owed() or self._negotiation.unasked():
+            self._write(message)
+        elif game and self._seat.state is State.PLACING and self._options.gives_fleet(game.number):
+            given = self._options.fleet
+            from_file = given.under(game.rules) if isinstance(given, FleetFile) else None
+            self._fix(game, from_file or random_fleet(game.rules, self._rng))
+        elif self._turn and self._turn_timer.expired:
+            squares = self._turn.at_random(self._rng)
+            self._fire(squares)
+            self._show(ev.Notice(f"Time ran out, so {' '.join(map(str, squares))} was called."))
+        else:
+            return False
+        return True
+
+    def _fix(self, game: Game, fleet: Fleet) -> None:
+        secret = Secret.draw(game.number, fleet, self._rng)
+        self._write(self._seat.commit(secret), secret)
+
     def _write(self, message: Message, secret: Secret | None = None) -> None:
-        if not self.ledger.may_sign:
+        if not self.stored.may_sign:
             raise Rejection(Why.NOT_NOW, "Still getting in touch with your opponent.")
         try:
-            self.ledger.write(message, secret)
+            self.stored.write(message, secret)
         except IllegalMove as error:
             raise Rejection(Why.NOT_NOW, f"Not sent: {error}.") from None
         except OSError as error:
@@ -175,23 +274,90 @@ class Match:
                 f"Nothing was sent, because the game cannot be saved: {reason(error)}.\n"
                 "Mend that and carry on, or quit and resume later.",
             ) from None
+        self._tell_entries()
 
-    def _fix(self, game: Game, fleet: Fleet) -> None:
-        secret = Secret.draw(game.number, fleet, self._rng)
-        self._write(self._seat.commit(secret), secret)
+    # Following the logs
 
-    def _take_step(self) -> bool:
-        game = self.ledger.referee.game
-        if message := self._seat.owed() or self._terms.unasked():
-            self._write(message)
-        elif game and self._seat.state is State.PLACING and self._options.gives_fleet(game.number):
-            given = self._options.fleet
-            from_file = given.under(game.rules) if isinstance(given, FleetFile) else None
-            self._fix(game, from_file or random_fleet(game.rules, self._rng))
-        elif self.told.turn and self._clock() >= self.told.turn_ends:
-            squares = self.told.turn.at_random(self._rng)
-            self._fire(squares)
-            self._show(ev.Notice(f"Time ran out, so {' '.join(map(str, squares))} was called."))
+    def _show_all(self, events: Iterable[Event]) -> None:
+        for event in events:
+            self._show(event)
+
+    def _tell_entries(self) -> None:
+        for entry in self.stored.applied[self._entries_told :]:
+            self._entries_told += 1
+            self._follow_game()
+            if isinstance(entry.body.message, Chat):
+                self._show(narration.chatted(entry, self._role))
+            else:
+                self._show_all(self._negotiation.news(entry))
+
+    def _follow_game(self) -> None:
+        game, narrator = self._referee.game, self._narrator
+        if game is None:
+            return
+        # The last game can still change, by a proof that crossed the start of this one.
+        for last in self._referee.games[-2:-1]:
+            if last.number in self._results or (narrator and narrator.game is last):
+                self._give_verdict(last)
+        if narrator is None or narrator.game is not game:
+            narrator = self._narrator = self._begin_game(game)
+        self._show_all(narrator.news(self._seat.fleet(game)))
+        if game.over:
+            self._follow_end(game)
+        elif narrator.turn_has_changed():
+            self._follow_turn(game)
+
+    def _begin_game(self, game: Game) -> Narrator:
+        self._reveal_timer.stop()
+        self._draft = Draft(game.rules, self._rng)
+        placing = self._seat.state is State.PLACING and not self._options.gives_fleet(game.number)
+        before = narration.score(self._referee, self._role, game.number - 1)
+        hints = self._options.hints_under(game.rules)
+        self._show(ev.Started(game.number, game.rules, before, hints, placing))
+        return Narrator(game, self._role)
+
+    def _follow_turn(self, game: Game) -> None:
+        self._turn = None
+        if game.caller is not self._role:
+            self._show(ev.TheirTurn())
+        elif game.call:
+            self._show(ev.Fired(game.call.squares))
         else:
-            return False
-        return True
+            self._turn = Turn(game.grids[self._role], game.call_size(self._role))
+            self._show(ev.YourTurn(self._turn.left))
+        self._reset_turn_timer()
+
+    def _reset_turn_timer(self) -> None:
+        """It runs only in our turn, while the link is up, and always from the beginning."""
+        self._turn_timer.stop()
+        game = self._referee.game
+        if self._turn and game and (seconds := game.rules.timer):
+            if self._linked:
+                self._turn_timer.start(seconds)
+            self._show(ev.Countdown(seconds if self._linked else None))
+
+    def _follow_end(self, game: Game) -> None:
+        self._turn = None
+        self._turn_timer.stop()
+        if game.number not in self._results:
+            if not self._reveal_timer.running:
+                self._reveal_timer.start(limits.REVEAL_SECONDS)
+                self._show(ev.Auditing())
+            done = self._seat.state is State.AGREEING and self.stored.they_are_done(game)
+            if not (done or self._reveal_timer.expired):
+                return
+        self._reveal_timer.stop()
+        self._give_verdict(game)
+
+    def _give_verdict(self, game: Game) -> None:
+        result = self._referee.result(game)
+        if result is None or result == self._results.get(game.number):
+            return
+        self._results[game.number] = result
+        try:
+            path = self.stored.save_record()
+        except OSError as error:
+            _log.info("The record was not saved", exc_info=True)
+            path = None
+            self._show(ev.Notice(not_saved(error)))
+        self._show(narration.game_over(self.stored.record, game, result, self._role, path))

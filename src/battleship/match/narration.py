@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 
+from battleship.match.options import Options
+from battleship.match.stored import StoredMatch
 from battleship.player import events as ev
 from battleship.player.events import Event, Score, Side
-from battleship.protocol.crypto import fingerprint
 from battleship.protocol.game import Game
+from battleship.protocol.log import Entry
 from battleship.protocol.messages import Chat, Replies, Start
 from battleship.protocol.outcome import Reason, Result, Verdict
-from battleship.protocol.record import Record
+from battleship.protocol.record import Person, Record
 from battleship.protocol.referee import Referee
 from battleship.rules.fleet import Fleet, as_fleet
 from battleship.rules.ruleset import MAX_SHIPS, Role
+from battleship.store.history import read_history
 
 
 def side_of(role: Role, ours: Role) -> Side:
@@ -31,6 +34,7 @@ class Narrator:
         self.game, self._role = game, role
         self._told: set[type] = set()
         self._shots = 0
+        self._turn: tuple[int, Role | None, bool] | None = None
 
     def news(self, fleet: Fleet | None, shots: int | None = None) -> Iterator[Event]:
         """Whatever is untold, up to the end of play or this many shots."""
@@ -45,6 +49,13 @@ class Narrator:
             self._shots += 1
             yield ev.Landed(self._shots, side_of(by, role), square, reply, opens_call)
 
+    def turn_has_changed(self) -> bool:
+        """Since this was last asked: whose turn it is, or whether our call has gone."""
+        game = self.game
+        turn = len(game.played), game.caller, game.caller is self._role and game.call is not None
+        before, self._turn = self._turn, turn
+        return game.first is not None and turn != before
+
     def _untold(self, kind: type) -> bool:
         untold = kind not in self._told
         self._told.add(kind)
@@ -58,9 +69,10 @@ def _shown(game: Game, role: Role) -> Fleet | None:
 
 
 def game_over(
-    match: Record, game: Game, result: Result, role: Role, record: str | None
+    match: Record, game: Game, result: Result, role: Role, record: str | None, opponent: str = ""
 ) -> ev.GameOver:
-    names = {role: "you", role.other: match.heading.person(role.other).name}
+    names = {role: "you", role.other: opponent or match.heading.person(role.other).name}
+    lie = result.lies.get(role.other) or result.lies.get(role)
     return ev.GameOver(
         game.number,
         side_of(result.winner, role) if result.winner else None,
@@ -70,7 +82,15 @@ def game_over(
         score(match.referee, role, game.number),
         record,
         verdict_sentence(game, result, names, role),
+        lie.offence if lie else None,
     )
+
+
+def attributed(match: Record, role: Role) -> str:
+    """A player as a record may be said to show them. Only a signed name is stated as fact."""
+    if name := match.signed_name(role):
+        return f"{name} (the {role})"
+    return f'the {role} (unproved name "{match.heading.person(role).name}")'
 
 
 def verdict_sentence(
@@ -82,6 +102,8 @@ def verdict_sentence(
         won = "Nobody wins"
     else:
         won = "You win" if result.winner is reader else f"{name(result.winner)} wins"
+        if won.startswith(f"the {result.winner} ("):
+            won = f"T{won[1:]}"
     if len(result.lies) == 2:
         lies = "; ".join(f"{name(role)} ({lie.text})" for role, lie in result.lies.items())
         return f"{won}, since both cheated: {lies}."
@@ -102,24 +124,49 @@ def verdict_sentence(
     return f"{won}{how}, and the game is verified: nobody lied."
 
 
+def chatted(entry: Entry, role: Role, *, earlier: bool = False) -> ev.Chatted:
+    assert isinstance(entry.body.message, Chat)
+    return ev.Chatted(side_of(entry.body.role, role), entry.body.message.text, earlier)
+
+
 def earlier_chat(referee: Referee, role: Role) -> Iterator[Event]:
-    for entry in referee.logs.interleaved():
-        if isinstance(entry.body.message, Chat):
-            yield ev.Chatted(side_of(entry.body.role, role), entry.body.message.text, earlier=True)
+    return (chatted(entry, role, earlier=True) for entry in referee.logs.chat())
+
+
+def introduction(
+    stored: StoredMatch, them: Person, options: Options, resumed: bool
+) -> Iterator[Event]:
+    """Who the opponent is, and whatever is worth knowing before the match goes on."""
+    key, solo = stored.heading.pairing.fingerprint(stored.role.other), options.solo is not None
+    yield ev.Connected(them.name, them.bot, resumed, stored.role, key, options.name, solo)
+    if stored.journal.was_torn:
+        yield ev.Notice("The last save was cut short, and dropped. Nothing sent is lost.")
+    if stored.adopted:
+        yield ev.Notice(
+            f"Your journal was older than the match, as a backup is. {them.name} has handed back "
+            "the moves that it lacked, each with your own signature. Nothing is lost."
+        )
+    past = read_history(stored.home, indexed_only=True).matches
+    known = {m.opponent_key for m in past if m.opponent.casefold() == them.name.casefold()}
+    if known and key not in known:
+        yield ev.Notice(
+            f"{them.name} has a new key ({key}), not the one you played before. "
+            "It is another machine, or another person."
+        )
 
 
 def retell(match: Record, game: Game, role: Role, record: str | None = None) -> list[Event]:
     """One recorded game, as this role would have been told it, with the chat in its place."""
     heading, referee = match
-    them, fleet = heading.person(role.other), _shown(game, role)
-    key = fingerprint(heading.pairing.key(role.other))
+    them, fleet = match.name(role.other), _shown(game, role)
+    bot, key = heading.person(role.other).bot, heading.pairing.fingerprint(role.other)
     narrator = Narrator(game, role)
     told: list[Event] = [
-        ev.Connected(them.name, them.bot, False, role, key, heading.person(role).name),
+        ev.Connected(them, bot, False, role, key, match.name(role)),
         ev.Started(game.number, game.rules, score(referee, role, game.number - 1), False, False),
         *narrator.news(fleet, 0),
     ]
-    current = shots = 0
+    current, shots = referee.games[0].number, 0
     for entry in referee.logs.interleaved():
         message = entry.body.message
         if isinstance(message, Start):
@@ -127,8 +174,10 @@ def retell(match: Record, game: Game, role: Role, record: str | None = None) -> 
         elif isinstance(message, Replies) and message.game == game.number:
             shots += len(message.shots)
             told += narrator.news(fleet, shots)
-        elif isinstance(message, Chat) and max(current, 1) == game.number:
-            told.append(ev.Chatted(side_of(entry.body.role, role), message.text))
+        elif isinstance(message, Chat) and current == game.number:
+            told.append(chatted(entry, role))
     if result := referee.result(game):
-        told.append(game_over(match, game, result, role, record))
+        accused_by_name = result.lies and match.signed_name(role.other) is None
+        them = attributed(match, role.other) if accused_by_name else them
+        told.append(game_over(match, game, result, role, record, them))
     return told

@@ -17,7 +17,9 @@ from battleship.rules.placement import check_playable
 from battleship.rules.ruleset import BadRules, First, Role, Rules
 
 
-class Terms:
+class Negotiation:
+    """One player's part in agreeing on the rules of each game."""
+
     def __init__(self, seat: Seat, options: Options) -> None:
         self._seat, self._options, self._referee = seat, options, seat.referee
         self._role = seat.role
@@ -59,7 +61,7 @@ class Terms:
     def news(self, entry: Entry) -> Iterator[Event]:
         """What an offer or a decline, just applied, means to the player."""
         message, author = entry.body.message, entry.body.role
-        if not isinstance(message, Offer | Decline) or message.game <= len(self._referee.games):
+        if not isinstance(message, Offer | Decline) or message.game <= self._referee.count:
             return
         by = side_of(author, self._role)
         self._unanswered = by is Side.OPPONENT and isinstance(message, Offer)

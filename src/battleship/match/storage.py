@@ -1,99 +1,129 @@
-"""Taking matches out of the state folder, and putting new ones in."""
+"""Opening the matches in the state folder, starting new ones, and giving up old ones."""
 
+import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import closing
 
 from battleship.match.options import Options
-from battleship.match.stored import Ledger
-from battleship.net.address import Address
-from battleship.net.handshake import Me
+from battleship.match.stored import StoredMatch
 from battleship.player import events as ev
 from battleship.player.events import Event
 from battleship.protocol import limits
+from battleship.protocol.crypto import Identity
 from battleship.protocol.log import Pairing
 from battleship.protocol.record import Heading, Person
-from battleship.protocol.referee import Referee
 from battleship.rules.ruleset import Role
-from battleship.store.files import StoreError, reason
+from battleship.store.files import InUse, StoreError, reason
 from battleship.store.home import Bookmark, Home
-from battleship.store.journal import Journal, Saved
+from battleship.store.journal import Journal, Venue, read_heading, why_not_resumable
+
+_log = logging.getLogger(__name__)
 
 
-def cannot_store(home: Home, error: OSError) -> Event:
-    return ev.Notice(
-        f"Nothing can be saved in {home.folder}: {reason(error)}.\n"
-        "You can play, but this game cannot be resumed and leaves no record."
-    )
+class MatchStore:
+    """The stored matches of one identity, in one role."""
 
-
-class Shelf:
     def __init__(
-        self, home: Home, role: Role, me: Me, options: Options, show: Callable[[Event], None]
+        self,
+        home: Home,
+        role: Role,
+        identity: Identity,
+        options: Options,
+        show: Callable[[Event], None],
     ) -> None:
-        self.home, self.role = home, role
-        self.storing = True
-        self._me, self._options, self._show = me, options, show
+        self.home, self._role = home, role
+        self._identity, self._options, self._show = identity, options, show
+        self._warned = False
         self._unwanted: list[Bookmark] = []
 
-    def unfinished_with(self, key: bytes) -> list[bytes]:
-        """The ids of our unfinished matches with this key, newest first."""
+    def unfinished_with(self, key: bytes, *, free: bool = False) -> list[bytes]:
+        """The ids of our unfinished matches with this key, newest first.
+
+        `free` leaves out those that are open in some process.
+        """
         if self._options.afresh:
             return []
-        marks = self.home.bookmarks(self.role)
-        return [mark.match for mark in marks if mark.opponent_key == key][: limits.LIST_ITEMS // 2]
+        marks = [mark for mark in self.home.bookmarks(self._role) if mark.opponent_key == key]
+        ids = [mark.match for mark in marks if not (free and self.home.in_use(mark))]
+        return ids[: limits.LIST_ITEMS // 2]
 
-    def holds(self, match: bytes) -> bool:
-        return not self._options.afresh and self.home.journal(match, self.role).exists()
-
-    def reopen(self, match: bytes, where: Address, opponent: bytes) -> Ledger | None:
+    def reopen(self, match: bytes, opponent: bytes) -> StoredMatch | None:
         """None unless we hold that match, between these two keys. Raises `StoreError`."""
-        journal = Journal.open(self.home, match, self.role) if self.holds(match) else None
+        journal = None if self._options.afresh else Journal.open(self.home, match, self._role)
         if journal is None:
             return None
         pairing = journal.saved.heading.pairing
-        keys = pairing.key(self.role), pairing.key(self.role.other)
-        if journal.saved.frozen or keys != (self._me.identity.key, opponent):
+        if (pairing.key(self._role), pairing.key(self._role.other)) != (
+            self._identity.key,
+            opponent,
+        ):
             journal.close()
             return None
-        return self._ledger(journal, where)
+        return self.holding(journal)
 
-    def start(self, pairing: Pairing, opponent: Person, where: Address) -> Ledger:
+    def holding(self, journal: Journal) -> StoredMatch:
+        return StoredMatch(self.home, journal, self._identity, self._options.name)
+
+    def note_address(self, stored: StoredMatch, address: str, port: int) -> None:
+        """So that `resume` goes to where the match was last played."""
+        stored.journal.note_venue(Venue(address, port, self._options.solo))
+
+    def start(self, pairing: Pairing, opponent: Person) -> StoredMatch:
         """A new match. The opponent could resume none of ours, so those are given up."""
-        key = pairing.key(self.role.other)
-        self.give_up(mark for mark in self.home.bookmarks(self.role) if mark.opponent_key == key)
-        self.give_up(self._unwanted)
-        people = {self.role: self._me.person, self.role.other: opponent}
-        heading = Heading(
-            pairing, people[Role.HOST], people[Role.GUEST], self.role, int(time.time())
-        )
-        if self.storing:
-            try:
-                return self._ledger(Journal.create(self.home, heading), where)
-            except OSError as error:
-                self.storing = False
-                self._show(cannot_store(self.home, error))
-        return self._ledger(Journal(Saved(heading, Referee(pairing))), where)
+        key = pairing.key(self._role.other)
+        old = [mark for mark in self.home.bookmarks(self._role) if mark.opponent_key == key]
+        given_up = [mark for mark in dict.fromkeys(old + self._unwanted) if self._give_up(mark)]
+        if given_up and not self._options.afresh:
+            self._show(
+                ev.Notice(
+                    f"{opponent.name} cannot resume your unfinished match, or chose not to, so "
+                    "this is a new one."
+                )
+            )
+        ours = Person(self._options.name, self._options.bot)
+        host, guest = (ours, opponent) if self._role is Role.HOST else (opponent, ours)
+        heading = Heading(pairing, host, guest, self._role, int(time.time()))
+        stored = self.holding(Journal.new(self.home, heading))
+        try:
+            stored.make_durable()
+        except OSError as error:
+            self.warn_unsaved(error)
+        return stored
 
-    def give_up(self, marks: Iterable[Bookmark]) -> None:
-        for mark in marks:
-            if not self.home.in_use(mark):
-                self.home.unmark(mark.match, mark.role)
+    def warn_unsaved(self, error: OSError) -> None:
+        if not self._warned:
+            self._warned = True
+            self._show(
+                ev.Notice(
+                    f"Nothing can be saved in {self.home.folder}: {reason(error)}.\nYou can play, "
+                    "but unless that is mended this game cannot be resumed and leaves no record."
+                )
+            )
 
-    def remind(self, where: Address) -> None:
+    def report_lost(self) -> None:
+        """Say what became of each unfinished match that this command can no longer resume."""
+        for mark in self.home.bookmarks(self._role, lost=True):
+            if mark.level != self._options.solo or self._options.afresh:
+                continue
+            if problem := why_not_resumable(self.home, mark, self._identity.key):
+                self._show(ev.Notice(problem))
+
+    def remind(self) -> None:
         """Tell a host of the match that it left unfinished. With --new, the next replaces it."""
-        for mark in self.home.bookmarks(self.role):
+        for mark in self.home.bookmarks(self._role):
             if mark.level is not None or self.home.in_use(mark):
                 continue
             if self._options.afresh:
                 self._unwanted = [mark]
                 return
             try:
-                ledger = self.reopen(mark.match, where, mark.opponent_key)
+                stored = self.reopen(mark.match, mark.opponent_key)
             except StoreError as error:
                 self._show(ev.Failed(str(error)))
                 return
-            if ledger:
-                ledger.release()
+            if stored:
+                stored.release()
                 self._show(
                     ev.Notice(
                         f"Your unfinished match with {mark.opponent} resumes if they join. "
@@ -102,8 +132,18 @@ class Shelf:
                 )
                 return
 
-    def _ledger(self, journal: Journal, where: Address) -> Ledger:
-        heading, them = journal.saved.heading, self.role.other
-        key, name = heading.pairing.key(them), heading.person(them).name
-        mark = Bookmark(heading.pairing.id, self.role, key, name, *where, self._options.solo)
-        return Ledger(self.home, journal, self._me.identity, mark)
+    def _give_up(self, mark: Bookmark) -> bool:
+        """Not if it is another process's or another identity's to finish."""
+        heading = read_heading(self.home.journal(mark.match, mark.role))
+        if heading and heading.pairing.key(mark.role) != self._identity.key:
+            return False
+        try:
+            if journal := Journal.open(self.home, mark.match, mark.role):
+                with closing(journal):
+                    journal.give_up()
+        except InUse:
+            return False
+        except (StoreError, OSError):  # a damaged journal or a full disk must not stop a new match
+            _log.info("A journal was not marked as given up", exc_info=True)
+        self.home.unmark(mark.match, mark.role)
+        return True

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
+from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.commands import Rejection, Why
 from battleship.rules.shots import ShotGrid
@@ -18,6 +19,8 @@ def check_on_grid(squares: Sequence[Square], size: int) -> None:
 
 
 class Turn:
+    """The call that we are putting together, which in a salvo has several squares."""
+
     def __init__(self, grid: ShotGrid, size: int) -> None:
         self._grid, self._size = grid, size
         self.picked: tuple[Square, ...] = ()
@@ -44,10 +47,14 @@ class Turn:
     def is_full(self, picked: tuple[Square, ...]) -> bool:
         return len(picked) == self._size
 
-    def remove(self, square: Square) -> None:
-        if square not in self.picked:
-            raise Rejection(Why.NOT_NOW, f"{square} is not in a salvo that is yet to go.")
-        self.picked = tuple(other for other in self.picked if other != square)
+    def take_back(self, command: cmd.Remove | cmd.Clear) -> ev.Picked:
+        if isinstance(command, cmd.Clear):
+            self.picked = ()
+        elif command.square in self.picked:
+            self.picked = tuple(other for other in self.picked if other != command.square)
+        else:
+            raise Rejection(Why.NOT_NOW, f"{command.square} is not in a salvo that is yet to go.")
+        return ev.Picked(self.picked, self.left)
 
     def at_random(self, rng: Random) -> tuple[Square, ...]:
         """Enough untried squares to fill the call."""
@@ -55,6 +62,6 @@ class Turn:
         return tuple(rng.sample(untried, self.left))
 
     def hint(self) -> ev.Hinted:
-        from battleship.bots.hints import hint  # not loaded in a game without hints
+        from battleship.bots.hints import hint  # heavy, and most games have no hints
 
         return ev.Hinted(*hint(self._grid, self.picked))

@@ -1,6 +1,7 @@
-"""Frames over any trio stream."""
+"""A connection as a stream of frames."""
 
 import contextlib
+from abc import ABC, abstractmethod
 from typing import TypeVar
 
 import trio
@@ -18,22 +19,52 @@ class Closed(Exception):
 
 
 class Refused(Exception):
+    """A handshake has ended in a refusal, with its cause and a message for people."""
+
     def __init__(self, cause: str, message: str) -> None:
         super().__init__(message)
         self.cause = cause
 
 
-class Channel:
+class Channel(ABC):
+    """A two-way stream of frames, whatever carries them."""
+
+    def __init__(self, host_key: bytes, certificate: bytes, peer: Address) -> None:
+        """Whatever carries it must vouch that its host end belongs to `host_key`."""
+        self.host_key, self.certificate, self.peer = host_key, certificate, peer
+
+    @abstractmethod
+    async def send(self, *frames: Frame) -> None:
+        """Only one task may send, and if it is cancelled here the channel is of no further use."""
+
+    @abstractmethod
+    async def receive_map(self) -> wire.Map:
+        """The next frame, of any type. Raises `Closed` or `Malformed`."""
+
+    @abstractmethod
+    async def aclose(self) -> None: ...
+
+    async def expect(self, kind: type[F]) -> F:
+        return as_frame(kind, await self.receive_map())
+
+    async def linger(self) -> None:
+        """Let the peer close first. Closing with frames unread could destroy our last one."""
+        with trio.move_on_after(1), contextlib.suppress(Closed, Malformed):
+            while True:
+                await self.receive_map()
+
+
+class StreamChannel(Channel):
+    """Frames over any trio stream of bytes, each behind its length."""
+
     def __init__(
         self, stream: trio.abc.Stream, host_key: bytes, certificate: bytes, peer: Address
     ) -> None:
-        """The stream itself must vouch that its host end belongs to `host_key`."""
-        self.host_key, self.certificate, self.peer = host_key, certificate, peer
+        super().__init__(host_key, certificate, peer)
         self._stream = stream
         self._frames = wire.FrameBuffer()
 
     async def send(self, *frames: Frame) -> None:
-        """Only one task may send, and if it is cancelled here the channel is of no further use."""
         try:
             await self._stream.send_all(b"".join(wire.framed(FRAMES.write(f)) for f in frames))
         except (trio.BrokenResourceError, trio.ClosedResourceError) as error:
@@ -53,15 +84,6 @@ class Channel:
             self._frames.feed(data)
             value = self._frames.take()
         return value
-
-    async def expect(self, kind: type[F]) -> F:
-        return as_frame(kind, await self.receive_map())
-
-    async def linger(self) -> None:
-        """Let the peer close first. Closing with frames unread could destroy our last one."""
-        with trio.move_on_after(1), contextlib.suppress(Closed, Malformed):
-            while True:
-                await self.receive_map()
 
     async def aclose(self) -> None:
         await trio.aclose_forcefully(self._stream)

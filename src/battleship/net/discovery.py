@@ -22,8 +22,11 @@ from battleship.protocol.limits import clipped
 if TYPE_CHECKING:
     from zeroconf import ServiceInfo, Zeroconf
 
+_log = logging.getLogger(__name__)
+
 SERVICE = "_battleship._tcp.local."
 _SCAN_SECONDS = 2.5
+_SILENT = logging.NullHandler()
 _MOST_GAMES = 64
 _MOST_ADDRESSES = 8
 
@@ -44,7 +47,7 @@ class Advert(NamedTuple):
         return [Address(host, self.port) for host in self.hosts]
 
 
-class Beacon:
+class Advertiser:
     """Advertises one game, until it is closed."""
 
     def __init__(self) -> None:
@@ -73,6 +76,7 @@ class Beacon:
             try:
                 advert = self._advertise(advert)
             except Exception:  # as when the network is still coming up
+                _log.info("Advertising failed", exc_info=True)
                 try:
                     advert = self._adverts.get(timeout=_SCAN_SECONDS)
                 except queue.Empty:
@@ -130,25 +134,28 @@ def _scan(found: Callable[[Advert], None], stop: threading.Event) -> None:
         from zeroconf import ServiceBrowser
 
         def heard(zeroconf: Zeroconf, name: str, **_: object) -> None:
-            with contextlib.suppress(Exception):
+            try:
                 info = zeroconf.get_service_info(SERVICE, name, timeout=1000)
                 if info and info.port:
                     found(_read(info, info.port))
+            except Exception:
+                _log.info("An advert could not be read", exc_info=True)
 
         here = tuple(i.ip for i in interfaces() if not is_loopback(i.ip))
         # Closing zeroconf alone would not end the browser's thread.
         with _zeroconf(here) as zeroconf, ServiceBrowser(zeroconf, SERVICE, handlers=[heard]):
             stop.wait(_SCAN_SECONDS)
     except Exception:
+        _log.info("A search for games failed", exc_info=True)
         stop.wait(_SCAN_SECONDS)
 
 
 def _zeroconf(hosts: tuple[str, ...]) -> Zeroconf:
     from zeroconf import Zeroconf
 
-    # Its warnings would be written across the boards.
+    # With no handler at all, its warnings would be written across the boards.
     for name in ("zeroconf", "asyncio"):
-        logging.getLogger(name).disabled = True
+        logging.getLogger(name).addHandler(_SILENT)
     # One socket cannot serve both families on every system, and IPv4 reaches more machines.
     return Zeroconf(interfaces=[host for host in hosts if ":" not in host] or list(hosts))
 

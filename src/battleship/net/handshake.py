@@ -1,10 +1,9 @@
-"""The first half of a handshake: versions, keys and the code. Seating is `match`'s half."""
+"""The first half of a handshake: versions, keys and the code. Seating is `session`'s half."""
 
 from __future__ import annotations
 
 import hmac
 from collections import defaultdict, deque
-from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,7 +15,7 @@ from battleship.net.channel import Channel, Refused, as_frame
 from battleship.protocol import limits, schema
 from battleship.protocol.crypto import Identity, PublicKey, Tag
 from battleship.protocol.errors import Altered
-from battleship.protocol.frames import Admit, Auth, Cause, Greeting, Hello
+from battleship.protocol.frames import HAND_BACK, Admit, Auth, Cause, Greeting, Hello
 from battleship.protocol.log import Pairing
 from battleship.protocol.passcode import make_code
 from battleship.protocol.record import Person
@@ -37,7 +36,7 @@ class Me:
     def hello(self, exchange: CodeExchange | None) -> Hello:
         return Hello(
             (PROTOCOL_VERSION,),
-            features=(),
+            features=(HAND_BACK,),
             key=self.identity.key,
             nonce=self.rng.randbytes(32),
             name=self.person.name,
@@ -46,22 +45,32 @@ class Me:
         )
 
 
-class Visitor(NamedTuple):
-    """A guest whose key is proved."""
+class Peer(NamedTuple):
+    """The other end of a connection, once its key is proved."""
 
     person: Person
     pairing: Pairing
+    hands_back: bool
+
+    @classmethod
+    def of(cls, hello: Hello, pairing: Pairing) -> Peer:
+        return cls(Person(hello.name, hello.bot), pairing, HAND_BACK in hello.features)
+
+
+class GreetedGuest(NamedTuple):
+    """What a host knows of a guest halfway through the handshake."""
+
+    peer: Peer
     confirm: bytes | None
     """Our proof of the code, for a guest who has given theirs."""
     barred: Cause | None
     """Why they may not start a match. They may still resume one."""
 
 
-class Greeted(NamedTuple):
-    """A host whose key is proved."""
+class GreetedHost(NamedTuple):
+    """What a guest knows of a host halfway through the handshake."""
 
-    person: Person
-    pairing: Pairing
+    peer: Peer
     matches: tuple[bytes, ...]
     has_code: bool
     """Whether the host took part in the exchange of our code."""
@@ -71,9 +80,9 @@ class Greeted(NamedTuple):
 class CodeGuard:
     """A host's code, and the count of wrong guesses at it."""
 
-    def __init__(self, code: str, rng: Random, on_new_code: Callable[[], None]) -> None:
+    def __init__(self, code: str, rng: Random) -> None:
         self.code = code
-        self._rng, self._on_new_code = rng, on_new_code
+        self._rng = rng
         self._recent: defaultdict[str, deque[float]] = defaultdict(deque)
         self._wrong = 0
 
@@ -90,10 +99,9 @@ class CodeGuard:
         self._wrong += 1
         if self._wrong == limits.WRONG_CODES_IN_ALL:
             self.code, self._wrong = make_code(self._rng), 0
-            self._on_new_code()
 
 
-async def greet_guest(channel: Channel, me: Me, guard: CodeGuard | None) -> Visitor:
+async def greet_guest(channel: Channel, me: Me, guard: CodeGuard | None) -> GreetedGuest:
     theirs = await _receive_hello(channel)
     key, host = PublicKey(theirs.key), channel.peer.host
     code = guard.code if guard and theirs.spake and guard.allows(host) else None
@@ -118,10 +126,10 @@ async def greet_guest(channel: Channel, me: Me, guard: CodeGuard | None) -> Visi
         else:
             barred = Cause.WRONG_CODE
             guard.wrong(host)
-    return Visitor(Person(theirs.name, theirs.bot), pairing, confirm, barred)
+    return GreetedGuest(Peer.of(theirs, pairing), confirm, barred)
 
 
-async def greet_host(channel: Channel, me: Me, code: str | None) -> Greeted:
+async def greet_host(channel: Channel, me: Me, code: str | None) -> GreetedHost:
     exchange = _exchange(Role.GUEST, code, channel.host_key, me.identity.key, me.rng)
     ours = me.hello(exchange)
     await channel.send(ours)
@@ -135,7 +143,7 @@ async def greet_host(channel: Channel, me: Me, code: str | None) -> Greeted:
     await channel.send(Auth(signature, right[Role.GUEST] if right else None))
     admit = await channel.expect(Admit)
     proved = right is not None and _same(admit.confirm, right[Role.HOST])
-    return Greeted(Person(theirs.name, theirs.bot), pairing, admit.matches, bool(right), proved)
+    return GreetedHost(Peer.of(theirs, pairing), admit.matches, bool(right), proved)
 
 
 async def _receive_hello(channel: Channel) -> Hello:

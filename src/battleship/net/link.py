@@ -1,67 +1,95 @@
 """A seated connection: it keeps the two logs in step, and notices silence."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import trio
 
 from battleship.net.channel import Channel, Closed
-from battleship.protocol import limits, log
-from battleship.protocol.errors import Malformed, PeerError
-from battleship.protocol.frames import FRAMES, Frame, Goodbye, Heartbeat
+from battleship.protocol import limits, wire
+from battleship.protocol.errors import Malformed, PeerError, UnprovedClaim
+from battleship.protocol.frames import FRAMES, REPLACED, Frame, Goodbye, HandedBack, Heartbeat
+from battleship.protocol.log import Entry, Logs
 from battleship.protocol.messages import Signed
 from battleship.protocol.schema import UnknownType
+from battleship.rules.ruleset import Role
 
 _BATCH = 32
+_LEAVE_SECONDS = 1
+_CONGESTION_POLL_SECONDS = 0.05
+
+LinkEnding = Goodbye | PeerError | None
+"""The peer's goodbye; what it sent that made us end the link; or None if the link just went."""
 
 
-class End(Protocol):
-    """Our end of a link. Any of these may raise `PeerError`, which ends the link."""
+class Replica(Protocol):
+    """Our copy of a match, which a link keeps in step. Any method may raise `PeerError`."""
+
+    role: Role
 
     @property
-    def log(self) -> Sequence[log.Entry]:
-        """Our own entries, every one of them on disk."""
+    def logs(self) -> Logs:
+        """Every entry of our own log is safe on disk, ours or the peer's."""
 
     def ack(self) -> int:
         """How many of the opponent's entries are on disk."""
 
-    def acknowledged(self, ack: int, length: int) -> None: ...
+    def acknowledged(self, ack: int, length: int) -> None:
+        """Raises `UnprovedClaim` if the peer counts more of our entries than we hold."""
 
     def receive(self, entry: Signed) -> None: ...
 
+    def adopt(self, entry: Signed) -> None:
+        """Take back an entry of our own that we had lost."""
+
 
 class Link:
-    """There is no queue: the writer reads straight from the log, from where the peer's ends."""
+    """Carries entries both ways over one channel, with heartbeats between them.
+
+    There is no queue of entries: the writer reads straight from the log, from where the peer's
+    copy of it ends.
+    """
 
     def __init__(
         self,
         channel: Channel,
-        end: End,
-        on_change: Callable[[], None],
+        replica: Replica,
+        on_change: Callable[["Link"], None],
+        *,
         opening: Sequence[Frame] = (),
+        hand_back: bool = False,
+        congested: Callable[[], bool] = lambda: False,
     ) -> None:
-        """`opening` is sent first: the frame that ends the handshake, if that is ours to send."""
+        """`opening` is sent first: the frame that ends the handshake, if that is ours to send.
+
+        `hand_back` says that both sides have that feature. While `congested`, nothing is read, and
+        heartbeats still go out.
+        """
         self.heard = trio.current_time()
         self.silent = False
-        self.goodbye: Goodbye | None = None
-        """The peer's, if it said one."""
-        self.fault: PeerError | None = None
-        """What the peer did that made us end the link."""
-        self._channel, self._end, self._on_change = channel, end, on_change
-        self._opening = opening
+        self._channel, self._replica, self._on_change = channel, replica, on_change
+        self._opening, self._hand_back, self._congested = opening, hand_back, congested
+        self._role, self._logs = replica.role, replica.logs
+        self._first: Heartbeat | None = None
+        """The peer's first heartbeat, which says what it holds."""
         self._sent: int | None = None
+        self._backlog: deque[Entry] = deque()
+        """For a peer that has lost entries of its own: all that it lacks, of both logs."""
         self._beat_at = -math.inf
+        self._ending: LinkEnding = None
+        self._evicted = False
+        self._woken = trio.Event()
         self._leaving = False
-        self._stirred = trio.Event()
         self._scope = trio.CancelScope()
 
     @property
     def synced(self) -> bool:
-        """Whether the peer has said how much of our log it holds."""
+        """Whether the peer has said how much of our log it holds, and we hold that much too."""
         return self._sent is not None
 
-    async def run(self) -> None:
+    async def run(self) -> LinkEnding:
         """Until the link ends, for whatever reason."""
         with self._scope:
             async with trio.open_nursery() as nursery:
@@ -69,90 +97,142 @@ class Link:
                 nursery.start_soon(self._watch)
                 await self._read()
                 self.drop()
+        return self._ending
 
-    def stir(self, *, ack: bool = False) -> None:
+    def wake(self, *, ack: bool = False) -> None:
         """Send whatever is new in the log and, if asked, an acknowledgement at once."""
         if ack:
             self._beat_at = -math.inf
-        self._stirred.set()
+        self._woken.set()
 
     def leave(self) -> None:
         """Send the rest of the log and a goodbye, and give the peer a moment to close."""
         if not self._leaving:
             self._leaving = True
-            self._scope.relative_deadline = 1
-            self.stir()
+            self._scope.relative_deadline = _LEAVE_SECONDS
+            self.wake()
+
+    def evict(self) -> None:
+        """Take nothing more from the peer, and tell it that another connection has its seat."""
+        self._evicted = True
+        self.leave()
 
     def drop(self) -> None:
         self._scope.cancel()
 
     async def _read(self) -> None:
-        while not self.goodbye:
+        while self._ending is None:
+            # A link that is ending is read to its end, or its last frames would be lost.
+            while self._congested() and self._scope.deadline == math.inf:
+                self.heard = trio.current_time()
+                await trio.sleep(_CONGESTION_POLL_SECONDS)
             try:
-                self._take(await self._channel.receive_map())
+                value = await self._channel.receive_map()
+                # A frame that was already on its way up must not follow the next link's first ack.
+                if not (self._evicted or self._scope.cancel_called):
+                    self._take(value)
             except Closed:
                 return
             except PeerError as error:
-                self.fault = error
+                self._ending = error
                 self.leave()
                 await self._channel.linger()
-                return
 
-    def _take(self, value: dict[str, object]) -> None:
+    def _take(self, value: wire.Map) -> None:
         self.heard, self.silent = trio.current_time(), False
         try:
             frame = FRAMES.read(value)
         except UnknownType:
             return  # a later release's
+        except Malformed:
+            if value.get("type") == FRAMES.types[HandedBack] and not self._hand_back:
+                return  # without the feature, that type is as unknown as any other
+            raise
         match frame:
-            case Signed() if self.synced:
-                self._end.receive(frame)
+            case Signed() if self._first:
+                self._replica.receive(frame)
+            case HandedBack():
+                if self._first and not self.synced:
+                    self._replica.adopt(Signed(frame.body, frame.signature))
+                    self._sync(self._first)
+            case Heartbeat() if self._first is None:
+                self._first = frame
+                self._sync(frame)
             case Heartbeat():
-                self._end.acknowledged(frame.ack, frame.length)
-                if self._sent is None:
-                    self._sent = frame.ack
-                    self.stir()
+                self._replica.acknowledged(frame.ack, frame.length)
             case Goodbye():
-                self.goodbye = frame
-                self._end.acknowledged(frame.ack, frame.length)
+                self._ending = frame
+                self._replica.acknowledged(frame.ack, frame.length)
             case _:
                 raise Malformed(f"a {value['type']} frame came out of place")
-        self._on_change()
+        self._on_change(self)
+
+    def _sync(self, first: Heartbeat) -> None:
+        """Begin sending from where the peer's copy ends, unless it has entries to hand back."""
+        try:
+            self._replica.acknowledged(first.ack, first.length)
+        except UnprovedClaim:
+            if self._hand_back:
+                return
+            raise
+        role, self._sent = self._role, first.ack
+        if self._hand_back and first.length < len(self._logs[role.other]):
+            self._backlog += self._logs.interleaved({role: first.ack, role.other: first.length})
+            self._sent = len(self._logs[role])
+        self.wake()
 
     async def _write(self) -> None:
         # One task does all the sending, since a send that is cancelled ruins a TLS stream.
         try:
-            await self._channel.send(*self._opening, self._heartbeat())
+            # The first ack counts even entries that the disk has refused. Otherwise a peer that
+            # has lost one would sign another in its place, and we would hold proof of a fork.
+            held = len(self._logs[self._role.other])
+            await self._channel.send(*self._opening, self._heartbeat(held))
             while True:
-                self._stirred = trio.Event()
-                if due := self._due():
+                self._woken = trio.Event()
+                if not self._evicted and (due := self._due()):
                     await self._channel.send(*due)
                 elif self._leaving:
-                    error = (
-                        limits.clipped(str(self.fault), limits.REASON_BYTES) if self.fault else None
-                    )
-                    await self._channel.send(Goodbye(self._end.ack(), len(self._end.log), error))
+                    await self._channel.send(self._goodbye())
                     return
                 else:
-                    with trio.move_on_at(self._beat_at):
-                        await self._stirred.wait()
+                    with trio.move_on_at(self._beat_at if self._may_beat else math.inf):
+                        await self._woken.wait()
         except Closed:
             # The peer's last frames may still be waiting to be read.
             self._scope.deadline = min(self._scope.deadline, trio.current_time() + 0.25)
 
+    @property
+    def _may_beat(self) -> bool:
+        """A second heartbeat tells a peer with the feature that no more will be handed back."""
+        return not self._hand_back or (self._first is not None and not self._backlog)
+
     def _due(self) -> list[Frame]:
         due: list[Frame] = []
-        if self._sent is not None:
-            batch = self._end.log[self._sent : self._sent + _BATCH]
+        if self._backlog:
+            for _ in range(min(_BATCH, len(self._backlog))):
+                entry = self._backlog.popleft()
+                signed, ours = entry.signed, entry.body.role is self._role
+                due.append(signed if ours else HandedBack(signed.body, signed.signature))
+        elif self._sent is not None:
+            batch = self._logs[self._role][self._sent : self._sent + _BATCH]
             due += [entry.signed for entry in batch]
             self._sent += len(batch)
-        if trio.current_time() >= self._beat_at:
+        if trio.current_time() >= self._beat_at and self._may_beat:
             due.append(self._heartbeat())
         return due
 
-    def _heartbeat(self) -> Heartbeat:
+    def _heartbeat(self, least_ack: int = 0) -> Heartbeat:
         self._beat_at = trio.current_time() + limits.HEARTBEAT_SECONDS
-        return Heartbeat(self._end.ack(), len(self._end.log))
+        return Heartbeat(max(self._replica.ack(), least_ack), len(self._logs[self._role]))
+
+    def _goodbye(self) -> Goodbye:
+        if self._evicted:
+            # It claims nothing, since the log may by now be longer than that peer's copy of it.
+            return Goodbye(0, len(self._logs[self._role]), REPLACED, replaced=True)
+        fault = self._ending if isinstance(self._ending, PeerError) else None
+        error = limits.clipped(str(fault), limits.REASON_BYTES) if fault else None
+        return Goodbye(self._replica.ack(), len(self._logs[self._role]), error)
 
     async def _watch(self) -> None:
         while True:
@@ -160,4 +240,4 @@ class Link:
             await trio.sleep_until(self.heard + limits.SILENCE_SECONDS)
             if trio.current_time() >= self.heard + limits.SILENCE_SECONDS and not self.silent:
                 self.silent = True
-                self._on_change()
+                self._on_change(self)

@@ -1,5 +1,6 @@
 """Letting connections in, so that no number of strangers can keep a guest out."""
 
+import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
@@ -15,13 +16,17 @@ from battleship.protocol import limits
 from battleship.protocol.errors import PeerError
 from battleship.protocol.frames import Refuse
 
-Stay = Callable[[], Awaitable[None]]
-Seating = Callable[[Channel], Awaitable[Stay]]
-"""Runs a handshake, and returns what is to be done with the guest whom it seated."""
+_log = logging.getLogger(__name__)
+
+Serve = Callable[[], Awaitable[None]]
+"""Plays over a connection that has been seated, until it ends."""
+Handshake = Callable[[Channel], Awaitable[Serve]]
 
 
-class Door:
-    def __init__(self, seat: Seating) -> None:
+class Listener:
+    """Runs each new connection's handshake, within limits on their time and their number."""
+
+    def __init__(self, seat: Handshake) -> None:
         self._seat = seat
         self._pending: dict[trio.CancelScope, str] = {}
         """Each handshake under way and its address, oldest first."""
@@ -32,27 +37,28 @@ class Door:
                 peer = Address(*stream.socket.getpeername()[:2])
             except OSError:  # it has gone already
                 return
-            await self.enter(tls.wrap(stream, peer))
+            await self.accept(tls.wrap(stream, peer))
 
         sockets = [trio.socket.from_stdlib_socket(sock) for sock in port.sockets]
         await trio.serve_listeners(arrive, [trio.SocketListener(sock) for sock in sockets])
 
-    async def enter(self, channel: Channel) -> None:
+    async def accept(self, channel: Channel) -> None:
         async with aclosing(channel):
-            stay = None
+            serve = None
             with trio.move_on_after(limits.HANDSHAKE_SECONDS) as scope:
                 self._make_room()
                 self._pending[scope] = channel.peer.host
                 try:
-                    stay = await self._handshake(channel)
-                except (Closed, PeerError):
-                    pass  # a browser, a port scanner or a dropped link: none is news to the player
+                    serve = await self._handshake(channel)
+                except (Closed, PeerError) as error:
+                    # A browser, a port scanner or a dropped link: none is news to the player.
+                    _log.info("A handshake with %s failed: %r", channel.peer, error)
                 finally:
                     self._pending.pop(scope, None)
-            if stay:
-                await stay()
+            if serve:
+                await serve()
 
-    async def _handshake(self, channel: Channel) -> Stay | None:
+    async def _handshake(self, channel: Channel) -> Serve | None:
         try:
             return await self._seat(channel)
         except Refused as refusal:

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from battleship.net.address import Address
-from battleship.net.channel import Channel, Closed
+from battleship.net.channel import Channel, Closed, StreamChannel
 from battleship.protocol.crypto import Identity
 from battleship.protocol.errors import Malformed
 
@@ -40,7 +40,7 @@ class HostTls:
     def wrap(self, stream: trio.abc.Stream, peer: Address) -> Channel:
         """The TLS handshake happens with the first frame."""
         secured = trio.SSLStream(stream, self._context, server_side=True, https_compatible=True)
-        return Channel(secured, self._key, self.certificate, peer)
+        return StreamChannel(secured, self._key, self.certificate, peer)
 
 
 async def secure_as_guest(stream: trio.abc.Stream, peer: Address) -> Channel:
@@ -63,7 +63,7 @@ async def secure_as_guest(stream: trio.abc.Stream, peer: Address) -> Channel:
         raise Malformed("its certificate cannot be read") from None
     if not isinstance(key, Ed25519PublicKey):
         raise Malformed("its certificate is not a player's")
-    return Channel(secured, key.public_bytes_raw(), certificate, peer)
+    return StreamChannel(secured, key.public_bytes_raw(), certificate, peer)
 
 
 def _context(side: int) -> ssl.SSLContext:

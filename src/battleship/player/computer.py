@@ -1,6 +1,9 @@
 """The computer as a player. It is told what any player is told, and so cannot see a fleet."""
 
+from collections.abc import Callable
+from functools import partial
 from random import Random
+from typing import TypeVar
 
 import trio
 
@@ -17,14 +20,20 @@ from battleship.player.view import Phase, View
 from battleship.protocol.outcome import Verdict
 from battleship.rules.fleet import as_fleet
 from battleship.rules.notation import parse_ship
+from battleship.rules.shots import ShotGrid
 from battleship.store.history import read_history
 from battleship.store.home import Home
+from battleship.store.rebuild import rebuild
+
+T = TypeVar("T")
 
 _RETRY_SECONDS = 2
 _MOST_REMEMBERED = 200
 
 
 class Computer:
+    """A `Player` that places and shoots by `bots`. It does its thinking off the event loop."""
+
     def __init__(
         self, level: Level, rng: Random, home: Home, games: int | None, pause: float = 0
     ) -> None:
@@ -33,48 +42,58 @@ class Computer:
         self._games, self._pause = games, pause
         self._view = View()
         self._past: list[PastGame] = []
-        self._rejected = self._spurned = False
-        self._stirred = trio.Event()
+        self._stranger: str | None = None
+        """The fingerprint of an opponent whose past fleets are yet to be read."""
+        self._rejected = self._offer_declined = False
+        self._told = trio.Event()
+        self._thinking = trio.CancelScope()
 
     def show(self, event: Event) -> None:
         view = self._view
         view.apply(event)
         match event:
             case ev.Connected() if self._level is Level.HARD:
-                self._past = _past_fleets(self._home, event.fingerprint)
+                self._stranger = event.fingerprint
             case ev.GameOver(verdict=Verdict.VERIFIED) if event.opponent_fleet:
                 self._past.append(PastGame(view.rules.size, event.opponent_fleet))
             case ev.Declined() | ev.Started():
-                self._spurned = isinstance(event, ev.Declined) and event.by is Side.OPPONENT
+                self._offer_declined = isinstance(event, ev.Declined) and event.by is Side.OPPONENT
             case ev.Rejected():
                 self._rejected = True
-        self._stirred.set()
+        if view.ended or isinstance(event, ev.Fired | ev.Auditing | ev.Connected):
+            self._thinking.cancel()  # whatever it was deciding is no longer wanted
+        self._told.set()
 
     async def play(self, do: Do) -> None:
         while not self._view.ended:
-            if self._pause and self._view.phase is Phase.YOUR_TURN:
-                await trio.sleep(self._pause)
-            self._stirred, self._rejected = trio.Event(), False
-            for command in self._decide():
+            self._told, self._rejected = trio.Event(), False
+            commands = []
+            with trio.CancelScope() as self._thinking:
+                commands = await self._decide()
+                await trio.lowlevel.checkpoint_if_cancelled()
+            for command in [] if self._thinking.cancelled_caught else commands:
                 do(command)
             if self._rejected:  # by a full disk, say
-                await trio.sleep(_RETRY_SECONDS)
-            elif not self._view.ended:
-                await self._stirred.wait()
+                with trio.CancelScope() as self._thinking:
+                    await trio.sleep(_RETRY_SECONDS)
+            else:
+                await self._told.wait()
 
-    def _decide(self) -> list[Command]:
+    async def _decide(self) -> list[Command]:
         view = self._view
         if view.phase is Phase.YOUR_TURN:
-            grid = view.grids[Side.YOU]
-            calls = choose_calls(self._level, grid, view.to_call, self._rng, self._past)
-            return [cmd.Fire(tuple(calls))]
+            await trio.sleep(self._pause)
+            if self._stranger:
+                self._past = await _off_loop(_past_fleets, self._home, self._stranger)
+                self._stranger = None
+            grid = ShotGrid(view.rules, view.grids[Side.YOU].shots)
+            choosing = partial(choose_calls, self._level, grid, view.to_call, self._rng)
+            return [cmd.Fire(tuple(await _off_loop(choosing, self._past.copy())))]
         if view.phase is Phase.PLACING:
-            return [
-                cmd.PlaceFleet(choose_fleet(self._level, view.rules, self._rng)),
-                cmd.FixFleet(),
-            ]
+            fleet = await _off_loop(choose_fleet, self._level, view.rules, self._rng)
+            return [cmd.PlaceFleet(fleet), cmd.FixFleet()]
         if view.phase is Phase.OVER and self._games is not None:
-            if view.game >= self._games or (self._spurned and not view.offers):
+            if view.game >= self._games or (self._offer_declined and not view.offers):
                 return [cmd.Quit()]
             if not view.offers:
                 return [cmd.Propose({})]
@@ -99,7 +118,12 @@ class Watched:
             await self._watcher.play(do)
 
 
+async def _off_loop(work: Callable[..., T], *arguments: object) -> T:
+    return await trio.to_thread.run_sync(work, *arguments, abandon_on_cancel=True)
+
+
 def _past_fleets(home: Home, fingerprint: str) -> list[PastGame]:
+    rebuild(home)
     matches = [match for match in read_history(home).matches if match.opponent_key == fingerprint]
     games = [(g.size, g.opponent_fleet) for m in matches for g in m.games if g.opponent_fleet]
     return [

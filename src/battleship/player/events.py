@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from battleship.player.commands import Why
-from battleship.protocol.outcome import Reason, Verdict
+from battleship.protocol.outcome import Offence, Reason, Verdict
 from battleship.rules.fleet import Fleet
 from battleship.rules.ruleset import Role, Rules
 from battleship.rules.shots import Reply
@@ -274,6 +274,8 @@ class GameOver:
     record: str | None
     message: str
     """Result and verdict, in one plain sentence."""
+    offence: Offence | None = None
+    """The opponent's first, or else ours."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,6 +42,7 @@ class Identity:
     """A private key. One installation has one, whichever role it plays."""
 
     def __init__(self, seed: bytes) -> None:
+        self.seed = seed
         self.private = Ed25519PrivateKey.from_private_bytes(seed)
         self.key = self.private.public_key().public_bytes_raw()
 

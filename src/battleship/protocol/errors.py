@@ -17,6 +17,22 @@ class OutOfPlace(PeerError):
     """A sound entry that belongs to no game, or that passes a limit."""
 
 
+class TooNew(PeerError):
+    """It may well be sound, and only a later release could tell."""
+
+
+class UnknownFormat(Malformed, TooNew):
+    """A record whose format is later than this release's."""
+
+
+class UnknownGame(OutOfPlace, TooNew):
+    """A game that was started on rules that this release does not know."""
+
+
+class UnprovedClaim(PeerError):
+    """The opponent says that it holds more of our log than we do, and has not shown it."""
+
+
 class IllegalMove(Exception):
     """We were about to sign something that the referee would not accept from an opponent."""
 

@@ -12,6 +12,10 @@ Versions = Annotated[tuple[int, ...], schema.array(schema.integer(1))]
 MatchIds = Annotated[tuple[bytes, ...], schema.array(schema.binary(32))]
 Confirmation = Annotated[bytes | None, schema.binary(32)]
 
+HAND_BACK = "handback"
+"""The feature by which a peer proves that it holds entries that we have lost."""
+REPLACED = "another connection with your key has taken the seat"
+
 
 class Cause(StrEnum):
     """Why a guest is refused. A guest may be sent others, by a later release."""
@@ -104,6 +108,14 @@ class Refuse:
 
 
 @dataclass(frozen=True, slots=True)
+class HandedBack:
+    """An entry of the receiver's own, which it has lost."""
+
+    body: Annotated[bytes, schema.blob(limits.PROOF_BYTES)]
+    signature: Annotated[bytes, schema.binary(64)]
+
+
+@dataclass(frozen=True, slots=True)
 class Heartbeat:
     """A sign of life, which also says how much of each log the sender holds."""
 
@@ -120,7 +132,20 @@ class Goodbye:
     ack: Count
     length: Count
     error: Annotated[str | None, schema.text(limits.REASON_BYTES)] = None
+    replaced: Annotated[bool | None, schema.lenient(schema.BOOLEAN)] = None
+    """Whether the host has given the seat to a newer connection with the same key."""
 
 
-Frame = Hello | Auth | Admit | SeatRequest | Welcome | Refuse | Signed | Heartbeat | Goodbye
-FRAMES = Tagged[Frame](Frame, seat=SeatRequest, entry=Signed)
+Frame = (
+    Hello
+    | Auth
+    | Admit
+    | SeatRequest
+    | Welcome
+    | Refuse
+    | Signed
+    | HandedBack
+    | Heartbeat
+    | Goodbye
+)
+FRAMES = Tagged[Frame](Frame, seat=SeatRequest, entry=Signed, handback=HandedBack)

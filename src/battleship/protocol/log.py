@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Annotated, NamedTuple
 
 from battleship.protocol import limits, schema, wire
-from battleship.protocol.crypto import Identity, PublicKey, Tag, digest
+from battleship.protocol.crypto import Identity, PublicKey, Tag, digest, fingerprint
 from battleship.protocol.errors import Altered, Malformed, OutOfPlace
 from battleship.protocol.messages import MESSAGES, Chat, Message, Proof, Signed
 from battleship.protocol.schema import Bytes32, Count, Kind, Number
@@ -31,6 +31,9 @@ class Pairing:
     def key(self, role: Role) -> bytes:
         return self.host_key if role is Role.HOST else self.guest_key
 
+    def fingerprint(self, role: Role) -> str:
+        return fingerprint(self.key(role))
+
 
 @dataclass(frozen=True, slots=True)
 class Body:
@@ -43,6 +46,8 @@ class Body:
     seen: Count
     seen_hash: Bytes32
     message: Annotated[Message, Kind(MESSAGES.read, MESSAGES.write)]
+    name: Annotated[str | None, schema.lenient(schema.text(limits.NAME_BYTES))] = None
+    """What the author calls themselves, if their log has not yet said so."""
 
 
 class Stamp(NamedTuple):
@@ -126,14 +131,19 @@ class Logs:
         found = (entry for role in Role for entry in mentioning("chat", self._logs[role]))
         return sorted((entry for entry in found if isinstance(entry.body.message, Chat)), key=place)
 
+    def names(self, role: Role) -> list[str]:
+        """Each name that this role has signed, in order."""
+        found = (entry.body.name for entry in mentioning("name", self._logs[role]))
+        return [name for name in found if name]
+
     def sight(self, role: Role) -> Sight:
         """Of an author who has seen everything here."""
         return Sight(role, len(self._logs[role.other]))
 
-    def next_body(self, role: Role, message: Message) -> Body:
+    def next_body(self, role: Role, message: Message, name: str | None = None) -> Body:
         held, seen = len(self._logs[role]), len(self._logs[role.other])
         previous, seen_hash = self._hash(role, held), self._hash(role.other, seen)
-        return Body(self.pairing.id, role, held + 1, previous, seen, seen_hash, message)
+        return Body(self.pairing.id, role, held + 1, previous, seen, seen_hash, message, name)
 
     def open(self, role: Role, signed: Signed) -> Entry:
         """Check that this role signed these bytes for this match, and decode them."""

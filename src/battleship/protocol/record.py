@@ -5,15 +5,17 @@ from typing import Annotated, NamedTuple
 
 from battleship.protocol import limits, schema, wire
 from battleship.protocol.crypto import Tag, digest
-from battleship.protocol.errors import Altered, Malformed
-from battleship.protocol.log import Entry, Logs, Pairing
-from battleship.protocol.messages import Signed
+from battleship.protocol.errors import Altered, Malformed, UnknownFormat
+from battleship.protocol.log import Entry, Logs, Pairing, mentioning
+from battleship.protocol.messages import Offer, Signed, Start, write_rules
 from battleship.protocol.referee import Referee
 from battleship.protocol.schema import Flag, Name
 from battleship.rules.ruleset import Role
 
 MAGIC = b"battleship record\n"
-VERSION = 1
+VERSION = 2
+"""The latest format. A record says 1 if a program that knows only the first rules can judge it."""
+_FIRST_RULES = {"size", "ships", "touching", "turns", "first", "timer", "hints"}
 _SIGNATURE = 64
 _CHECKSUM = 32
 
@@ -48,9 +50,17 @@ class Record(NamedTuple):
     heading: Heading
     referee: Referee
 
+    def signed_name(self, role: Role) -> str | None:
+        """The first that this role's key signed, if it signed any."""
+        return next(iter(self.referee.logs.names(role)), None)
+
+    def name(self, role: Role) -> str:
+        """The signed name or, failing that, the heading's, which anyone could have changed."""
+        return self.signed_name(role) or self.heading.person(role).name
+
 
 def encode(heading: Heading, logs: Logs) -> bytes:
-    parts = [MAGIC, VERSION.to_bytes(2), _sized(wire.pack(schema.write(heading)))]
+    parts = [MAGIC, _version(logs).to_bytes(2), _sized(wire.pack(schema.write(heading)))]
     for role in Role:
         parts.append(len(logs[role]).to_bytes(4))
         parts += [_sized(entry.signed.body) + entry.signed.signature for entry in logs[role]]
@@ -77,16 +87,35 @@ def split(data: bytes) -> tuple[Heading, dict[Role, list[Entry]]]:
     if not data.startswith(MAGIC):
         raise Malformed("it does not begin as a Battleship record does")
     content = data[:-_CHECKSUM]
-    if digest(Tag.RECORD, content) != data[-_CHECKSUM:]:
+    if not is_whole(data):
         raise Altered("its checksum does not match, so it has been changed or cut short")
     reader = _Reader(content, len(MAGIC))
-    if (version := reader.number(2)) != VERSION:
-        raise Malformed(f"it is in format {version}, which needs a newer release of Battleship")
+    if (version := reader.number(2)) > VERSION:
+        raise UnknownFormat(f"it is in format {version}")
+    if version == 0:
+        raise Malformed("there is no format 0")
     heading = schema.read(Heading, wire.unpack(reader.sized()))
     logs = {role: reader.log() for role in Role}
     if reader.position != len(content):
         raise Malformed("something follows its last entry")
     return heading, logs
+
+
+def is_whole(data: bytes) -> bool:
+    """Whether its checksum holds."""
+    return digest(Tag.RECORD, data[:-_CHECKSUM]) == data[-_CHECKSUM:]
+
+
+def _version(logs: Logs) -> int:
+    """A format 1 reader would call a game on later rules altered, and format 2 too new for it."""
+    later = {
+        entry.hash
+        for entry in mentioning("offer", logs[Role.GUEST])
+        if isinstance(offer := entry.body.message, Offer)
+        and not write_rules(offer.rules).keys() <= _FIRST_RULES
+    }
+    starts = (entry.body.message for entry in mentioning("start", logs[Role.HOST] if later else ()))
+    return 2 if any(isinstance(start, Start) and start.offer in later for start in starts) else 1
 
 
 def _sized(data: bytes) -> bytes:

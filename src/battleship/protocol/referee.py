@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from battleship.protocol import limits
 from battleship.protocol.audit import audit
 from battleship.protocol.commitments import Binding
-from battleship.protocol.errors import Malformed, OutOfPlace
+from battleship.protocol.errors import Malformed, OutOfPlace, UnknownGame
 from battleship.protocol.game import Game, State
 from battleship.protocol.log import Entry, Logs, Pairing, Sight, interleave, mentioning
 from battleship.protocol.messages import Chat, Decline, Message, Offer, Proof, Start, UnknownRules
@@ -88,9 +88,9 @@ class Referee:
         return len(self._skipped_winners) + len(self.games)
 
     @property
-    def settled(self) -> list[Game]:
-        """Those that no entry can change. A proof may still cross the start of the next game."""
-        return self.games[:-2]
+    def settled(self) -> int:
+        """How many games no entry can change. A proof may cross the start of the next one."""
+        return max(0, self.count - 2)
 
     def numbered(self, number: int) -> Game:
         return self.games[number - 1 - len(self._skipped_winners)]
@@ -203,7 +203,7 @@ class Referee:
             raise OutOfPlace("only the host starts a game, and only on the guest's standing offer")
         rules = rules_of(offer)
         if not isinstance(rules, Rules):
-            raise OutOfPlace("a game was started on rules that this release does not know")
+            raise UnknownGame("a game was started on rules that this release does not know")
         return rules
 
     def _forked_number(self, accused: Role, proof: Proof) -> int:

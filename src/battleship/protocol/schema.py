@@ -11,7 +11,7 @@ from functools import cache
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar, get_args
 
 from battleship.protocol import limits
-from battleship.protocol.errors import Malformed
+from battleship.protocol.errors import Malformed, TooNew
 from battleship.protocol.wire import Map
 
 T = TypeVar("T")
@@ -75,6 +75,18 @@ def nullable(kind: Kind) -> Kind:
     )
 
 
+def lenient(kind: Kind) -> Kind:
+    """For a key that version 1 ignores, and under which any value is therefore allowed."""
+
+    def read(value: Any) -> Any:
+        try:
+            return kind.read(value)
+        except Malformed:
+            return None
+
+    return Kind(read, kind.write)
+
+
 def struct(cls: type) -> Kind:
     return Kind(lambda value: read(cls, value), write)
 
@@ -103,7 +115,7 @@ def read(cls: type[T], value: Any) -> T:
             try:
                 found[name] = kind.read(value[name])
             except Malformed as error:
-                raise Malformed(f"{name}: {error}") from None
+                raise type(error)(f"{name}: {error}") from None
         elif required:
             raise Malformed(f"{name}: is missing")
     return cls(**found)
@@ -118,7 +130,7 @@ def write(instance: object) -> Map:
     return written
 
 
-class UnknownType(Malformed):
+class UnknownType(Malformed, TooNew):
     """A map whose `type` is none that this release knows."""
 
 

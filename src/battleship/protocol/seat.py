@@ -22,6 +22,7 @@ from battleship.protocol.messages import (
     UnknownRules,
 )
 from battleship.protocol.referee import Referee, rules_of
+from battleship.rules.fleet import Fleet
 from battleship.rules.ruleset import Role, Rules
 from battleship.rules.shots import Shot, Target
 
@@ -33,12 +34,19 @@ class Seat:
     """One role's side of a match. It decides what to sign, and neither stores nor sends it."""
 
     def __init__(
-        self, referee: Referee, role: Role, identity: Identity, secrets: dict[int, Secret]
+        self,
+        referee: Referee,
+        role: Role,
+        identity: Identity,
+        secrets: dict[int, Secret],
+        name: str | None = None,
     ) -> None:
         self.referee, self.role = referee, role
         self.secrets = secrets
         self._identity = identity
         self._proof: Proof | None = None
+        self._name = name
+        self._signed_name = next(reversed(referee.logs.names(role)), None)
 
     @property
     def sight(self) -> Sight:
@@ -47,6 +55,18 @@ class Seat:
     @property
     def state(self) -> State:
         return self.referee.state(self.sight)
+
+    @property
+    def holds_proof(self) -> bool:
+        """Whether the opponent has been caught signing two entries with one number."""
+        return self._proof is not None
+
+    def fleet(self, game: Game) -> Fleet | None:
+        """Ours in that game, if we have committed to one and still know it."""
+        if secret := self.secrets.get(game.number):
+            return secret.fleet
+        reveal = game.reveals.get(self.role)
+        return reveal.message.ships if reveal else None
 
     def standing(self, role: Role) -> Rules | UnknownRules | None:
         """The rules that this role offers for the next game."""
@@ -64,6 +84,16 @@ class Seat:
         if held.hash != entry.hash:
             self._accuse(held.signed, entry.signed)
         return None
+
+    def adopt(self, signed: Signed) -> Entry:
+        """Apply the next entry of our own log, which we once signed and have since lost."""
+        entry = self.referee.logs.open(self.role, signed)
+        self.apply_own(entry)
+        return entry
+
+    def apply_own(self, entry: Entry) -> None:
+        self.referee.apply(entry)
+        self._signed_name = entry.body.name or self._signed_name
 
     def owed(self) -> Message | None:
         """The next message that the rules demand of us, and that takes no decision."""
@@ -112,7 +142,8 @@ class Seat:
                 raise IllegalMove(lie.text)
         elif referee.logs.size[self.role] > _TALK_STOPS and not isinstance(message, Proof):
             raise IllegalMove("this match is near its size limit, so start a new one")
-        return Entry.sign(self._identity, referee.logs.next_body(self.role, message))
+        name = None if self._name == self._signed_name else self._name
+        return Entry.sign(self._identity, referee.logs.next_body(self.role, message, name))
 
     def _accuse(self, first: Signed, second: Signed) -> None:
         game = self.referee.game

@@ -1,5 +1,6 @@
-"""One run of the program in one seat: links come and go, and the match and its player stay."""
+"""Runs the state machine in `states` under trio: it feeds it inputs, and does what it says."""
 
+import logging
 import math
 import os
 from collections.abc import Awaitable, Callable
@@ -10,295 +11,281 @@ import trio
 
 from battleship.match.match import Match
 from battleship.match.options import Options
-from battleship.match.storage import Shelf, cannot_store
-from battleship.match.stored import Forgotten, Ledger
+from battleship.match.storage import MatchStore
+from battleship.match.stored import FleetLost, StoredMatch
 from battleship.net.address import NetError
 from battleship.net.channel import Channel
-from battleship.net.handshake import Me
-from battleship.net.link import Link
+from battleship.net.handshake import Me, Peer
+from battleship.net.link import Link, LinkEnding
+from battleship.net.listener import Serve
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.commands import Command, Rejection, Why
-from battleship.player.events import Event, ExitStatus, LinkState
+from battleship.player.events import ExitStatus
 from battleship.player.interface import Player
-from battleship.protocol.crypto import Identity, fingerprint
-from battleship.protocol.errors import innermost
-from battleship.protocol.frames import Frame
+from battleship.protocol.crypto import Identity
+from battleship.protocol.errors import PeerError, UnprovedClaim, innermost
+from battleship.protocol.frames import Frame, Goodbye
 from battleship.protocol.record import Person
 from battleship.rules.fleetfile import BadFleetFile
 from battleship.rules.ruleset import Role
+from battleship.session import inputs as on
+from battleship.session import states
+from battleship.session.states import Asking, Closing, Finished, Playing, Searching, SessionState
 from battleship.store.files import StoreError
-from battleship.store.history import read_history
 from battleship.store.home import Home
 
-_LAST_ACK_SECONDS = 2
+_log = logging.getLogger(__name__)
+
+_SAVED = "The game is saved: `battleship resume` carries on."
+_TICK_SECONDS = 1
+"""While any deadline is set we wake this often. To wake as late again is to have been suspended."""
+
+Connect = Callable[["Session"], Awaitable[None]]
+"""Finds the opponent, as often as it takes, and calls `Session.seat` each time."""
 
 
 class Session:
+    """Keeps one player's match running across lost and restored connections."""
+
     def __init__(
-        self, role: Role, options: Options, home: Home, player: Player, rng: Random
+        self,
+        role: Role,
+        options: Options,
+        home: Home,
+        player: Player,
+        rng: Random,
+        congested: Callable[[], bool] = lambda: False,
     ) -> None:
-        """Raises `StoreError` if the identity is damaged."""
+        """No frame is read while the player's output is `congested`. Raises `StoreError`."""
         self.role, self.options, self.show = role, options, player.show
         try:
             seed, unstorable = home.identity(), None
         except OSError as error:
             seed, unstorable = os.urandom(32), error
         self.me = Me(Identity(seed), Person(options.name, options.bot), rng)
-        self.shelf = Shelf(home, role, self.me, options, self.show)
+        self.store = MatchStore(home, role, self.me.identity, options, self.show)
         if unstorable:
-            self.shelf.storing = False  # a match under a key that is not kept could not resume
-            self.show(cannot_store(home, unstorable))
-
-        self.ledger: Ledger | None = None
-        self.link: Link | None = None
-        self.up = False
-        """Whether the opponent can be heard now."""
-        self.met = False
-        """Whether they ever could."""
-        self.why_alone = "No opponent came."
-        """What to say if we give up before that."""
-        self.on_answer: Callable[[cmd.Choose | cmd.GiveCode], None] | None = None
-        self.on_link_change: Callable[[], None] = lambda: None
-        self._player = player
-        self._match: Match | None = None
-        self._opponent = Person("", bot=False)
-        self._resumed = False
-        self._give_up_at = math.inf
+            self.store.warn_unsaved(unstorable)
+        self.state: SessionState = Searching(states.Wait(math.inf))
+        self._player, self._congested = player, congested
+        self._answered, self._answers = trio.open_memory_channel[ev.NearbyGame | str](math.inf)
+        self._changed = trio.lowlevel.ParkingLot()
         self._alarm = trio.CancelScope()
-        self._stopping, self._changed = trio.Event(), trio.Event()
-        self._failure: ExitStatus | None = None
-        self._over = False
-        self.last_error = ""
 
-    async def run(self, connect: Callable[["Session"], Awaitable[None]]) -> ExitStatus:
-        """`connect` finds the opponent, as often as it takes, and calls `seat` and `carry`."""
+    @property
+    def stored(self) -> StoredMatch | None:
+        match = states.match_of(self.state)
+        return match.stored if match else None
+
+    @property
+    def committed(self) -> bool:
+        """Until a game has started, a match can be dropped for another with nothing lost."""
+        return self.stored is not None and self.stored.started
+
+    @property
+    def error(self) -> str:
+        """What ended the session, if an error did."""
+        failure = self.state.failure if isinstance(self.state, Closing | Finished) else None
+        return failure.message if failure else ""
+
+    async def run(self, connect: Connect) -> ExitStatus:
+        self.handle(on.Continued())  # the wait starts now
+        self.store.report_lost()
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._player.play, self.do)
-            self._start_waiting()
             try:
                 async with trio.open_nursery() as workers:
                     workers.start_soon(self._connect, connect)
                     workers.start_soon(self._keep_time)
-                    await self._stopping.wait()
-                    await self._say_goodbye()
+                    while not isinstance(self.state, Finished):
+                        await self.change()
                     workers.cancel_scope.cancel()
-                ended = self._finish()
+                if self.state.match:
+                    self.state.match.stop_waiting()
             finally:
-                if self.ledger:
-                    self.ledger.close()
-            self.show(ended)
-        return ended.status
+                match = states.match_of(self.state)
+                saved = match is not None and match.resumable
+                problem = match.stored.close() if match else ""
+            if problem:
+                self.handle(on.Unsaved(problem))
+            games = ExitStatus.of_games(match.verdicts if match else ())
+            status = states.exit_status(self.state, games)
+            self.show(ev.Ended(status, _SAVED if saved and not problem else ""))
+        return status
 
     def do(self, command: Command, typed: str = "") -> None:
-        if self._stopping.is_set():
+        """The player's `Do`."""
+        match = states.match_of(self.state)
+        if isinstance(self.state, Closing | Finished):
             return
         try:
             if isinstance(command, cmd.Quit):
-                self.stop()
+                self.handle(on.Stop())
+            elif match and match.begun:
+                match.do(command, typed)
             elif isinstance(command, cmd.Unreadable):
                 raise Rejection(command.why, command.message)
-            elif self._match:
-                self._match.do(command)
-            elif self.on_answer and isinstance(command, cmd.Choose | cmd.GiveCode):
-                self.on_answer(command)
+            elif isinstance(self.state, Asking) and isinstance(command, cmd.Choose | cmd.GiveCode):
+                self.handle(on.Answered(command, typed))
             else:
                 raise Rejection(Why.NOT_NOW, "There is no opponent yet.")
         except Rejection as rejection:
             self.show(ev.Rejected(typed, rejection.why, str(rejection)))
-            if self._match and isinstance(command, cmd.Fire | cmd.Unreadable):
-                self._match.told.prompt_again()
         except BadFleetFile as error:
             self.fail(str(error), ExitStatus.USAGE)
-        self._step()
+        self._advance()
 
-    def stop(self) -> None:
-        self._stopping.set()
+    def handle(self, happened: on.SessionInput) -> None:
+        """The only way in which the state changes."""
+        before = self.state
+        context = states.Context(self.role, self.options.wait, trio.current_time())
+        self.state, effects = states.step(before, happened, context)
+        for effect in effects:
+            self._carry_out(effect)
+        if type(self.state) is not type(before):
+            # Names only: an input may hold a code.
+            _log.info(
+                "%s: %s, then %s", *(type(x).__name__ for x in (before, happened, self.state))
+            )
+            self._changed.unpark_all()
+        if isinstance(happened, on.Stop):
+            self._alarm.cancel()  # so that `_advance` follows, whoever it was that stopped us
 
     def fail(self, message: str, status: ExitStatus | None = None) -> None:
-        if not self._stopping.is_set():
-            self._failure, self.last_error = status, message
-            self.show(ev.Failed(message))
-            self.stop()
+        self.handle(on.Stop(on.Failure(message, status)))
 
-    @property
-    def committed(self) -> bool:
-        """Until a game has begun, a match can be dropped for another with nothing lost."""
-        return self.ledger is not None and bool(self.ledger.referee.games)
+    def reopen(self, stored: StoredMatch) -> None:
+        self.handle(on.Reopened(self._match_for(stored, resumed=True)))
 
-    def seat(self, ledger: Ledger, opponent: Person, *, resumed: bool) -> None:
-        """Make this our match. The player hears of it when its first link is in step."""
-        if ledger is self.ledger and self._match and opponent != self._opponent:
-            who = f"{opponent.name}, {'a bot' if opponent.bot else 'in person'}"
-            self.show(ev.Notice(f"Your opponent now plays as {who}."))
-        self._opponent = opponent
-        if self.link:
-            self.link.drop()
-            self.link = None
-        if ledger is not self.ledger:
-            if self.ledger:
-                self.ledger.close()
-            self.ledger, self._match, self._resumed, self.up = ledger, None, resumed, False
-
-    def carry(self, channel: Channel, *opening: Frame) -> Callable[[], Awaitable[None]]:
+    def seat(self, stored: StoredMatch, channel: Channel, peer: Peer, *opening: Frame) -> Serve:
         """Give the seat to this connection at once. Await the result to play over it."""
-        assert self.ledger
-        self.link = Link(channel, self.ledger, self._step, opening)
-        return partial(self._run_link, self.link)
+        resumed = stored.id != peer.pairing.id
+        link = Link(
+            channel,
+            stored,
+            self._link_changed,
+            opening=opening,
+            hand_back=peer.hands_back and resumed,  # nothing can have been lost of a new match
+            congested=self._congested,
+        )
+        match = self._match_for(stored, resumed=resumed)
+        self.handle(on.Seated(match, link, peer.person))
+        return partial(self._run_link, link, match, peer.person.name)
 
-    async def _run_link(self, link: Link) -> None:
-        try:
-            await link.run()
-        finally:
-            replaced = self.link is not link
-            if not replaced:
-                self.link = None
-        if not replaced:
-            self._link_ended(link)
+    async def answer(self) -> ev.NearbyGame | str:
+        """The player's answer to what they were last `Asked`."""
+        return await self._answers.receive()
 
-    async def _connect(self, connect: Callable[["Session"], Awaitable[None]]) -> None:
+    async def change(self) -> None:
+        """Wait until the session is in a state of another name."""
+        await self._changed.park()
+
+    def _match_for(self, stored: StoredMatch, *, resumed: bool) -> Match:
+        match = states.match_of(self.state)
+        if match and match.stored is stored:
+            return match
+        clock = trio.current_time
+        return Match(stored, self.options, self.me.rng, clock, self.show, resumed=resumed)
+
+    def _carry_out(self, effect: states.Effect) -> None:
+        match effect:
+            case states.ResumePlay(match, opponent):
+                match.resume(opponent)
+            case states.PausePlay(match, event):
+                match.pause(event)
+            case states.CloseMatch(match):
+                match.stored.close()
+            case states.DropLink(link):
+                link.drop()
+            case states.EvictLink(link):
+                link.evict()
+            case states.SayGoodbye(link):
+                link.leave()
+            case states.PassAnswer(answer):
+                self._answered.send_nowait(answer)
+            case _:
+                self.show(effect)
+
+    async def _connect(self, connect: Connect) -> None:
         try:
             await connect(self)
         except* (NetError, StoreError) as group:
             self.fail(str(innermost(group)))
 
-    def _step(self) -> None:
+    def _link_changed(self, link: Link) -> None:
+        if link.silent:
+            self.handle(on.Silent(link, trio.current_time() - link.heard))
+        elif link.synced and not isinstance(self.state, Playing):
+            self.handle(on.Heard(link))
+        self._advance()
+
+    async def _run_link(self, link: Link, match: Match, name: str) -> None:
+        ending = await link.run()
+        _log.info("The link ended: %r", ending)
+        silent_for = trio.current_time() - link.heard
+        if ending is None:
+            self.handle(on.Dropped(link, silent_for))
+        elif isinstance(ending, Goodbye) and not ending.error:
+            self.handle(on.Left(link, match.stored.in_game))
+        else:
+            problem = "" if match.stored.forked else _explain(ending, name, self.role)
+            self.handle(on.Faulted(link, silent_for, problem, match.stored.started))
+        self._advance()
+
+    def _advance(self) -> None:
         """All that follows from a change, whether a command, a frame or the clock made it."""
-        if self._over:
+        if isinstance(self.state, Finished):
             return
-        link = self.link
-        if link and link.silent:
-            self._set_down(ev.LinkChanged(LinkState.LOST, trio.current_time() - link.heard))
-            if self.role is Role.GUEST:
-                link.drop()  # to dial again
-        elif link and link.synced:
-            self._set_up()
-        if self._match and self._failure is None:
+        now, match = trio.current_time(), states.match_of(self.state)
+        if now > self._alarm.deadline + _TICK_SECONDS:
+            self.handle(on.Continued())
+            if match:
+                match.restart_timers()
+        if match and match.begun:
             try:
-                self._match.advance()
+                match.advance()
             except BadFleetFile as error:
                 self.fail(str(error), ExitStatus.USAGE)
-            if link:
+            except FleetLost as error:
+                self.fail(str(error))
+            if link := states.link_of(self.state):
                 # After a game, the opponent's verdict may be waiting for our acknowledgement.
-                link.stir(ack=not self._match.told.in_game and self._match.ledger.owes_ack)
-        self._alarm.deadline = self._deadline()
-        self._changed.set()
+                link.wake(ack=not match.stored.in_game and match.stored.owes_ack)
+        if now >= states.deadline(self.state):
+            self.handle(on.TimeUp())
+        if isinstance(self.state, Closing) and not self.state.match.awaits_ack:
+            self.handle(on.Acknowledged())
+        self._alarm.deadline = self._next_alarm()
 
-    def _set_up(self) -> None:
-        if self.up:
-            return
-        self.up = self.met = True
-        self._give_up_at = math.inf
-        if self._match:
-            self.show(ev.LinkChanged(LinkState.RESTORED))
-            self._match.told.set_linked(True)
-        elif self.ledger:
-            self._introduce(self.ledger)
-            self._match = Match(
-                self.ledger, self.options, self.me.rng, trio.current_time, self.show
-            )
-            self._match.told.begin()
-        self.on_link_change()
-
-    def _set_down(self, event: Event) -> None:
-        if self.up:
-            self.up = False
-            self._start_waiting()
-            if not self._stopping.is_set():
-                self.show(event)
-            if self._match:
-                self._match.told.set_linked(False)
-            self.on_link_change()
-
-    def _introduce(self, ledger: Ledger) -> None:
-        them, key = self._opponent, fingerprint(ledger.opponent_key)
-        resumed = self._resumed and self.committed
-        name, solo = self.options.name, self.options.solo is not None
-        self.show(ev.Connected(them.name, them.bot, resumed, self.role, key, name, solo))
-        if ledger.journal.was_torn:
-            self.show(ev.Notice("The last save was cut short, and dropped. Nothing sent is lost."))
-        past = read_history(self.shelf.home, indexed_only=True).matches
-        known = {m.opponent_key for m in past if m.opponent.casefold() == them.name.casefold()}
-        if known and key not in known:
-            self.show(
-                ev.Notice(
-                    f"{them.name} has a new key ({key}), not the one you played before. "
-                    "It is another machine, or another person."
-                )
-            )
-
-    def _link_ended(self, link: Link) -> None:
-        name = self._opponent.name
-        if isinstance(link.fault, Forgotten):
-            self.fail(
-                f"{name} holds moves of yours that your journal lacks: was it restored from a "
-                "backup?\nPlaying on could look like cheating, so this match is closed. "
-                "Both of you can add --new to start afresh."
-            )
-        elif link.fault or (link.goodbye and link.goodbye.error):
-            if link.fault:
-                problem = f"{name}'s program sent something that cannot be accepted: {link.fault}."
-            else:
-                problem = f"{name}'s program stopped: {link.goodbye and link.goodbye.error}."
-            problem += "\nThat proves no cheating. Check that you both have the latest release."
-            if self.role is Role.GUEST:
-                self.fail(problem)
-            elif self.up:  # a host outlasts whatever is sent to it
-                self.show(ev.Failed(problem))
-        elif link.goodbye and self._match:
-            if not self._match.told.in_game:
-                self._match.told.stop_waiting()
-            self._set_down(ev.LinkChanged(LinkState.LEFT))
-            if not self._match.told.in_game:
-                self.stop()
-        self._set_down(ev.LinkChanged(LinkState.LOST, trio.current_time() - link.heard))
-        self._step()
-
-    def _start_waiting(self) -> None:
-        if self.options.wait is not None:
-            self._give_up_at = trio.current_time() + self.options.wait
-
-    def _deadline(self) -> float:
-        return min(self._give_up_at, self._match.deadline if self._match else math.inf)
+    def _next_alarm(self) -> float:
+        match = states.match_of(self.state)
+        due = min(states.deadline(self.state), match.deadline if match else math.inf)
+        return due if due == math.inf else min(due, trio.current_time() + _TICK_SECONDS)
 
     async def _keep_time(self) -> None:
-        while not self._stopping.is_set():
-            with trio.CancelScope(deadline=self._deadline()) as self._alarm:
+        while not isinstance(self.state, Finished):
+            with trio.CancelScope(deadline=self._next_alarm()) as self._alarm:
                 await trio.sleep_forever()
-            if trio.current_time() >= self._give_up_at:
-                gone = f"Gave up after {self.options.wait:g} s without your opponent."
-                self.fail(gone if self.met else self.why_alone)
-            self._step()
+            self._advance()
 
-    async def _say_goodbye(self) -> None:
-        ledger = self.ledger
-        with trio.move_on_after(_LAST_ACK_SECONDS):
-            while self.link and ledger and ledger.unfinished and ledger.referee.games[-1].over:
-                await self._change()
-        while self.link:
-            self.link.leave()
-            await self._change()
 
-    async def _change(self) -> None:
-        self._changed = trio.Event()
-        await self._changed.wait()
-
-    def _finish(self) -> ev.Ended:
-        self._over = True
-        match = self._match
-        if match:
-            match.told.stop_waiting()
-        saved = bool(
-            match
-            and match.told.in_game
-            and match.ledger.unfinished
-            and match.ledger.journal.durable
-        )
-        status = (
-            ExitStatus.of_games(match.told.verdicts if match else ())
-            if self.met
-            else ExitStatus.COULD_NOT
-        )
-        if self._failure and status is not ExitStatus.CHEATED:
-            status = self._failure
-        return ev.Ended(status, "The game is saved: `battleship resume` carries on." * saved)
+def _explain(ending: LinkEnding, name: str, role: Role) -> str:
+    """Why a link ended on an error, for the player."""
+    match ending:
+        case UnprovedClaim():
+            return (
+                f"{name}'s program claims to hold moves of yours that your journal lacks, and has "
+                "not proved it. Nothing is signed while it says so, and the match is kept.\n"
+                "If your journal came from a backup, you can resume once they have upgraded."
+            )
+        case Goodbye(replaced=True) if role is Role.GUEST:
+            return (
+                "Another battleship process with your key has taken this seat, so this one "
+                "stops.\nPlay there. If your state folder was copied, keep only that copy."
+            )
+        case Goodbye():
+            problem = f"{name}'s program stopped: {ending.error}."
+        case PeerError() | None:
+            problem = f"{name}'s program sent something that cannot be accepted: {ending}."
+    return f"{problem}\nThat proves no cheating. Check that you both have the latest release."

@@ -8,12 +8,12 @@ from battleship.net.channel import Channel
 from battleship.net.dial import dial, no_answer
 from battleship.net.discovery import Advert
 from battleship.net.tls import secure_as_guest
-from battleship.player import commands as cmd
 from battleship.player import events as ev
-from battleship.player.commands import Rejection, Why
 from battleship.protocol import limits
+from battleship.session import inputs as on
 from battleship.session.driver import Session
 from battleship.session.guest import Guest, is_first_join
+from battleship.session.states import Asking, Reconnecting, Syncing, why_alone
 
 _FAIR_SEARCH_SECONDS = 4
 _STRAGGLER_SECONDS = 1.2
@@ -25,31 +25,31 @@ _NONE_FOUND = (
 
 
 async def join(session: Session, address: Address | None) -> None:
-    addresses = [address] if address else (await _choose(session)).addresses
-    session.show(ev.Dialing(addresses[0].short))
-    route = _Lan(session, addresses)
-    async with trio.open_nursery() as route.nursery:
+    """With no address, a new guest picks a game nearby, and one in a match looks for its key."""
+    given = [address] if address else [] if session.stored else (await _choose(session)).addresses
+    if given:
+        session.show(ev.Dialing(given[0].short))
+        session.handle(on.Delayed(str(no_answer(given[0]))))
+    route = LanRoute(session, given)
+    async with trio.open_nursery() as nursery:
+        if not (given and is_loopback(given[0].host)):
+            nursery.start_soon(route.search_while_down)
         await Guest(session, route).run()
 
 
-class _Lan:
-    nursery: trio.Nursery
+class LanRoute:
+    """The way to a host by TCP and TLS: at the addresses given, or wherever it now advertises."""
 
-    def __init__(self, session: Session, addresses: list[Address]) -> None:
-        self._session, self._given = session, addresses
+    def __init__(self, session: Session, given: list[Address]) -> None:
+        self._session, self._given = session, given
         self._advertised: list[Address] = []
-        self._latest = addresses[0]
-        self._on_this_machine = is_loopback(addresses[0].host)
-        self._search: trio.CancelScope | None = None
-        session.why_alone = str(no_answer(self._latest))
-        session.on_link_change = self._search_while_down
+        self._latest = given[0] if given else Address("")
 
     def describe(self) -> str:
         return str(self._latest)
 
     async def connect(self) -> Channel:
         session = self._session
-        self._search_while_down()
         failed: dict[Address, NetError] = {}
 
         def addresses() -> list[Address]:
@@ -61,7 +61,9 @@ class _Lan:
 
         def on_failure(address: Address, error: NetError) -> None:
             failed[address] = error
-            session.why_alone = str(failed.get(self._given[0], error))
+            session.handle(
+                on.Delayed(str(failed.get(self._given[0], error) if self._given else error))
+            )
             if is_first_join(session) and len(failed) == len(self._given):
                 scope.cancel()
 
@@ -73,77 +75,93 @@ class _Lan:
             except BaseException:
                 stream.socket.close()
                 raise
-        raise NetError(session.why_alone)
+        raise NetError(why_alone(session.state))
 
-    def _search_while_down(self) -> None:
+    async def search_while_down(self) -> None:
         """A host that has changed its address still advertises the same key."""
         session = self._session
-        if session.up and self._search:
-            self._search.cancel()
-            self._search = None
-        elif session.ledger and not (session.up or self._search or self._on_this_machine):
-            self._search = trio.CancelScope()
-            self.nursery.start_soon(self._browse, self._search, session.ledger.opponent_key)
 
-    async def _browse(self, scope: trio.CancelScope, key: bytes) -> None:
         def note(games: list[Advert]) -> None:
+            key = session.stored.opponent_key if session.stored else None
             if found := [a for game in games if game.key == key for a in game.addresses]:
                 self._advertised = found
 
-        with scope:
-            await discovery.browse(note)
+        while True:
+            while not isinstance(session.state, Reconnecting):
+                await session.change()
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(discovery.browse, note)
+                while isinstance(session.state, Reconnecting | Syncing):
+                    await session.change()
+                nursery.cancel_scope.cancel()
+
+
+class _Nearby:
+    """The games on the LAN that this guest could join."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.adverts: list[Advert] = []
+        self.by_listing: dict[ev.NearbyGame, Advert] = {}
+        """Every game that has been listed, even if it has gone since."""
+        self.any_found = trio.Event()
+        self.searched = False
+
+    def note(self, adverts: list[Advert]) -> None:
+        self.adverts = [advert for advert in adverts if advert.open or self._resumes(advert)]
+        if self.adverts:
+            self.any_found.set()
+        if isinstance(self._session.state, Asking):
+            self.ask()
+
+    def ask(self) -> None:
+        self._session.handle(on.Asked(self.listed()))
+
+    def listed(self) -> ev.GamesFound:
+        games = {
+            ev.NearbyGame(a.name, a.rules, a.addresses[0].short, a.private, self._resumes(a)): a
+            for a in self.adverts
+        }
+        self.by_listing |= games
+        return ev.GamesFound(tuple(games), _NONE_FOUND if self.searched and not games else "")
+
+    def _resumes(self, advert: Advert) -> bool:
+        return bool(self._session.store.unfinished_with(advert.key))
 
 
 async def _choose(session: Session) -> Advert:
     """On a terminal the player picks from a live list. Otherwise there must be only one game."""
-    options = session.options
-    games: list[Advert] = []
-    chosen: list[Advert] = []
-    searched = False
-    any_found = trio.Event()
-
-    def resumes(game: Advert) -> bool:
-        return bool(session.shelf.unfinished_with(game.key))
-
-    def show() -> None:
-        listed = (
-            ev.NearbyGame(g.name, g.rules, g.addresses[0].short, g.private, resumes(g))
-            for g in games
-        )
-        session.show(ev.GamesFound(tuple(listed), _NONE_FOUND if searched and not games else ""))
-
-    def note(adverts: list[Advert]) -> None:
-        games[:] = [a for a in adverts if a.open or resumes(a)]
-        if games:
-            any_found.set()
-        if options.can_ask:
-            show()
-
-    def take(answer: cmd.Choose | cmd.GiveCode) -> None:
-        if not isinstance(answer, cmd.Choose) or not 0 <= answer.index < len(games):
-            raise Rejection(Why.UNCLEAR, "That is not the number of a game in the list.")
-        chosen.append(games[answer.index])
-        session.on_answer = None
-        nursery.cancel_scope.cancel()
-
-    session.why_alone = _NONE_FOUND
+    nearby = _Nearby(session)
+    session.handle(on.Delayed(_NONE_FOUND))
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(discovery.browse, note)
-        if options.can_ask:
-            session.on_answer = take
-            show()
-            await trio.sleep(_FAIR_SEARCH_SECONDS)
-            searched = True
-            if not games:
-                show()
-        else:
-            with trio.move_on_after(_FAIR_SEARCH_SECONDS if options.wait is None else float("inf")):
-                await any_found.wait()
-            await trio.sleep(_STRAGGLER_SECONDS if games else 0)
-            nursery.cancel_scope.cancel()
-    if chosen or len(games) == 1:
-        return (chosen or games)[0]
+        nursery.start_soon(discovery.browse, nearby.note)
+        pick = _ask_player if session.options.can_ask else _wait_for_one
+        games = await pick(session, nearby)
+        nursery.cancel_scope.cancel()
     if not games:
         raise NetError(_NONE_FOUND)
-    show()
-    raise NetError(f"{len(games)} games were found.\nJoin one of them by its address.")
+    if len(games) > 1:
+        session.show(nearby.listed())
+        raise NetError(f"{len(games)} games were found.\nJoin one of them by its address.")
+    return games[0]
+
+
+async def _ask_player(session: Session, nearby: _Nearby) -> list[Advert]:
+    nearby.ask()
+    answer = None
+    with trio.move_on_after(_FAIR_SEARCH_SECONDS):
+        answer = await session.answer()
+    if answer is None:
+        nearby.searched = True
+        if not nearby.adverts and isinstance(session.state, Asking):
+            nearby.ask()
+        answer = await session.answer()
+    assert isinstance(answer, ev.NearbyGame)
+    return [nearby.by_listing[answer]]
+
+
+async def _wait_for_one(session: Session, nearby: _Nearby) -> list[Advert]:
+    with trio.move_on_after(_FAIR_SEARCH_SECONDS if session.options.wait is None else float("inf")):
+        await nearby.any_found.wait()
+    await trio.sleep(_STRAGGLER_SECONDS if nearby.adverts else 0)
+    return nearby.adverts

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import trio
 
 from battleship.match.narration import game_over
-from battleship.match.stored import Ledger
+from battleship.match.stored import StoredMatch
 from battleship.net.channel import Channel
+from battleship.net.handshake import Peer
 from battleship.net.link import Link
 from battleship.player import events as ev
 from battleship.player.events import Event
@@ -16,26 +17,34 @@ from battleship.protocol.game import State
 
 
 class Settlement:
-    """It owns the ledger, and closes it. A match that a live link does not settle is given up."""
+    """A link to a finished match, beside the session. It closes the match when it ends.
+
+    One that a live link does not settle is given up.
+    """
 
     def __init__(
-        self, ledger: Ledger, channel: Channel, show: Callable[[Event], None], *opening: Frame
+        self,
+        stored: StoredMatch,
+        channel: Channel,
+        peer: Peer,
+        show: Callable[[Event], None],
+        *opening: Frame,
     ) -> None:
-        self._ledger, self._show = ledger, show
-        self._link = Link(channel, ledger, self._step, opening)
+        self._stored, self._show = stored, show
+        self._link = Link(channel, stored, self._step, opening=opening, hand_back=peer.hands_back)
         self._give_up = False
         self._closed = trio.Event()
 
     async def run(self) -> None:
-        link = self._link
+        link, ending = self._link, None
         try:
             with trio.move_on_after(limits.REVEAL_SECONDS) as patience:
-                await link.run()
+                ending = await link.run()
             withheld = patience.cancelled_caught and not link.silent
-            self._give_up |= withheld or bool(link.fault or link.goodbye)
+            self._give_up |= (withheld or ending is not None) and not self._stored.in_game
             self._report()
         finally:
-            self._ledger.close(give_up=self._give_up)
+            self._stored.close(give_up=self._give_up)
             self._closed.set()
 
     async def interrupt(self) -> None:
@@ -43,22 +52,23 @@ class Settlement:
         self._link.drop()
         await self._closed.wait()
 
-    def _step(self) -> None:
-        ledger = self._ledger
-        if ledger.may_sign and ledger.seat.state is State.REVEALING:
+    def _step(self, _link: Link) -> None:
+        stored = self._stored
+        if stored.may_sign and stored.seat.state is State.REVEALING:
             try:
-                if reveal := ledger.seat.owed():
-                    ledger.write(reveal)
+                if reveal := stored.seat.owed():
+                    stored.write(reveal)
             except OSError:
                 self._give_up = True
-        self._link.stir(ack=ledger.owes_ack)
-        if self._link.synced and (self._give_up or not ledger.unfinished):
+        self._link.wake(ack=stored.owes_ack)
+        # A game can turn out to be open, if we had lost its start. The next link then plays it.
+        if self._link.synced and (self._give_up or stored.in_game or not stored.unfinished):
             self._link.leave()
 
     def _report(self) -> None:
-        ledger, game = self._ledger, self._ledger.referee.game
-        result = ledger.referee.result(game) if game else None
-        if game and result and (self._give_up or not ledger.unfinished):
-            verdict = game_over(ledger.record, game, result, ledger.role, None).message
-            opponent = ledger.heading.person(ledger.role.other).name
+        stored, game = self._stored, self._stored.referee.game
+        result = stored.referee.result(game) if game else None
+        if game and result and (self._give_up or not stored.unfinished):
+            verdict = game_over(stored.record, game, result, stored.role, None).message
+            opponent = stored.heading.person(stored.role.other).name
             self._show(ev.Notice(f"Your last match with {opponent} is settled. {verdict}"))

@@ -23,8 +23,16 @@ class StoreError(Exception):
     """What happened, and on a second line what to do about it."""
 
 
+class CannotOpen(StoreError):
+    """The system refuses a file for now. It may be quite sound."""
+
+
+class FromNewerRelease(StoreError):
+    """A file is in a format that only a later release knows."""
+
+
 class InUse(StoreError):
-    pass
+    """A file is locked by another process."""
 
 
 def reason(error: OSError) -> str:
@@ -58,6 +66,15 @@ class LockedFile:
         os.lseek(self._fd, offset, os.SEEK_SET)
         while data:
             data = data[os.write(self._fd, data) :]
+
+    def has_its_name(self) -> bool:
+        """False once the file has been deleted, or another has been put in its place."""
+        try:
+            return os.path.samestat(os.fstat(self._fd), self.path.stat())
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+        except OSError:
+            return True
 
     def truncate(self, size: int) -> None:
         os.ftruncate(self._fd, size)
@@ -105,6 +122,25 @@ def publish(path: Path, data: bytes, *, replace: bool = True, durable: bool = Tr
             draft.unlink()
     if durable:
         _sync_folder(path.parent)
+
+
+def stamp(status: os.stat_result) -> list[int]:
+    """What changes when a file does."""
+    # Copying tools set mtime back. They cannot set ctime, though on Windows that is only the birth.
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def stamps(folder: Path, suffix: str) -> dict[str, list[int]]:
+    """Of each file in a folder whose name ends so."""
+    found = {}
+    with contextlib.suppress(OSError), os.scandir(folder) as files:
+        for file in files:
+            if file.name.endswith(suffix):
+                with contextlib.suppress(OSError):
+                    # Windows lists a file that is being written with the size that it once had.
+                    status = os.stat(file.path) if sys.platform == "win32" else file.stat()  # noqa: PTH116
+                    found[file.name] = stamp(status)
+    return found
 
 
 def typed_path(text: str) -> Path:

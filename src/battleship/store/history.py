@@ -10,44 +10,26 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
-import os
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from battleship.store.files import StoreError
+from battleship.store.files import StoreError, stamp, stamps
 from battleship.store.home import Home, read_json, write_json
+from battleship.store.summary import GameSummary, MatchSummary, summarize_game, summarize_match
 
 if TYPE_CHECKING:
     from battleship.protocol.record import Record
 
 
-class GameSummary(NamedTuple):
-    number: int
-    rules: str
-    size: int
-    result: str
-    """won, lost, no winner or unfinished."""
-    reason: str | None
-    verdict: str
-    shots: int
-    """Our own."""
-    opponent_fleet: list[str] | None
-    """Only where the game was verified."""
-
-
-class MatchSummary(NamedTuple):
-    file: str
-    began: int
-    opponent: str
-    opponent_key: str
-    """Its fingerprint."""
-    shared_key: bool
-    """Whether both players used this one state folder."""
-    games: list[GameSummary]
+Report = Callable[[int, int], None]
+"""Is told how many steps of some long work are done, and how many there are."""
 
 
 class History(NamedTuple):
+    """Every match that has a record."""
+
     matches: list[MatchSummary]
     """Oldest first."""
     skipped: list[str]
@@ -59,95 +41,66 @@ class History(NamedTuple):
         return [(match, game) for match in self.matches for game in match.games]
 
 
-class _Row(NamedTuple):
+class IndexRow(NamedTuple):
+    """A record that is known to be sound, and how to tell that it is still the same."""
+
     stamp: list[int]
     sha256: str
     match: MatchSummary
 
 
-def read_history(home: Home, *, indexed_only: bool = False) -> History:
+def read_history(
+    home: Home, report: Report = lambda done, total: None, *, indexed_only: bool = False
+) -> History:
     """With `indexed_only` no record is opened, so one that is new to the index is left out."""
-    index = _read_index(home)
+    index, files = _read_index(home), stamps(home.records, ".record")
     known = {row.sha256: row.match for row in index.values()}
-    kept, skipped = {}, []
-    for name, stamp in _record_files(home):
-        if name in index and index[name].stamp == stamp:
-            kept[name] = index[name]
-        elif not indexed_only:
-            try:
-                kept[name] = _read_row(home.records / name, stamp, known)
-            except StoreError as error:
-                skipped.append(str(error).splitlines()[0])
+    kept = {name: row for name, row in index.items() if files.get(name) == row.stamp}
+    unseen = [] if indexed_only else [name for name in files if name not in kept]
+    skipped = []
+    for done, name in enumerate(unseen):
+        report(done, len(unseen))
+        try:
+            kept[name] = _read_row(home.records / name, files[name], known)
+        except StoreError as error:
+            skipped.append(str(error).splitlines()[0])
     if not indexed_only and kept != index:
         _write_index(home, kept)
     in_order = sorted(kept.values(), key=lambda row: (row.match.began, row.stamp[1]))
     return History([row.match for row in in_order], skipped)
 
 
-def note_record(home: Home, path: Path, record: Record) -> None:
-    """Index a record that we have just written, and so need not check."""
-    with contextlib.suppress(OSError):
-        sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
-        row = _Row(_stamp(path.stat()), sha256, summarize(path, record))
-        _write_index(home, _read_index(home) | {path.name: row})
+def summary_of(home: Home, data: bytes) -> MatchSummary | None:
+    """Of the record with exactly these bytes, if it is known to be sound."""
+    sha256 = hashlib.sha256(data).hexdigest()
+    return next((row.match for row in _read_index(home).values() if row.sha256 == sha256), None)
 
 
-def _read_row(path: Path, stamp: list[int], known: dict[str, MatchSummary]) -> _Row:
+def row_for(path: Path, data: bytes, record: Record, games: list[GameSummary]) -> IndexRow:
+    """For a record made from our own journal, which was checked as it arrived."""
+    sha256 = hashlib.sha256(data).hexdigest()
+    return IndexRow(stamp(path.stat()), sha256, summarize_match(path.name, record, games))
+
+
+def note_records(home: Home, rows: dict[str, IndexRow]) -> None:
+    if rows:
+        _write_index(home, _read_index(home) | rows)
+
+
+def _read_row(path: Path, stamp: list[int], known: dict[str, MatchSummary]) -> IndexRow:
     """A record that was only copied or moved, as to a new machine, is not checked again."""
-    from battleship.store import records  # not needed at all while the index is whole
+    from battleship.store import records  # it loads the cryptography, which a whole index spares
 
     data = records.read(path)
     sha256 = hashlib.sha256(data).hexdigest()
     if sha256 not in known:
-        known[sha256] = summarize(path, records.decode(path, data))
-    return _Row(stamp, sha256, known[sha256]._replace(file=path.name))
+        record = records.decode(path, data)
+        games = [summarize_game(record, game) for game in record.referee.games]
+        known[sha256] = summarize_match(path.name, record, games)
+    return IndexRow(stamp, sha256, known[sha256]._replace(file=path.name))
 
 
-def summarize(path: Path, record: Record) -> MatchSummary:
-    from battleship.protocol.crypto import fingerprint
-    from battleship.protocol.outcome import Verdict
-
-    heading, referee = record
-    us, them = heading.role, heading.role.other
-    games = []
-    for game in referee.games:
-        result = referee.result(game)
-        reveal = game.reveals.get(them) if result and result.verdict is Verdict.VERIFIED else None
-        games.append(
-            GameSummary(
-                game.number,
-                game.rules.title,
-                game.rules.size,
-                {us: "won", them: "lost", None: "no winner"}[result.winner]
-                if result
-                else "unfinished",
-                result.reason.value if result else None,
-                result.verdict.value if result else "unfinished",
-                len(game.grids[us].replies),
-                [str(ship) for ship in reveal.message.ships] if reveal else None,
-            )
-        )
-    key = heading.pairing.key(them)
-    name, shared = heading.person(them).name, key == heading.pairing.key(us)
-    return MatchSummary(path.name, heading.began, name, fingerprint(key), shared, games)
-
-
-def _stamp(status: os.stat_result) -> list[int]:
-    # Copying tools set mtime back. They cannot set ctime, though on Windows that is only the birth.
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-
-
-def _record_files(home: Home) -> list[tuple[str, list[int]]]:
-    found = []
-    with contextlib.suppress(OSError), os.scandir(home.records) as files:
-        for file in files:
-            if file.name.endswith(".record"):
-                with contextlib.suppress(OSError):
-                    found.append((file.name, _stamp(file.stat())))
-    return found
-
-
-def _read_index(home: Home) -> dict[str, _Row]:
+def _read_index(home: Home) -> dict[str, IndexRow]:
     def match(row: list[Any]) -> MatchSummary:
         return MatchSummary._make([*row[:-1], [GameSummary._make(game) for game in row[-1]]])
 
@@ -155,7 +108,7 @@ def _read_index(home: Home) -> dict[str, _Row]:
         saved = read_json(home.history_index)
         if saved["crc32"] != _checksum(rows := saved["records"]):
             return {}
-        return {name: _Row(stamp, sha, match(row)) for name, (stamp, sha, row) in rows.items()}
+        return {name: IndexRow(stamp, sha, match(row)) for name, (stamp, sha, row) in rows.items()}
     except (OSError, StoreError, AttributeError, LookupError, TypeError, ValueError):
         return {}
 
@@ -164,6 +117,6 @@ def _checksum(rows: object) -> int:
     return zlib.crc32(json.dumps(rows).encode())
 
 
-def _write_index(home: Home, index: dict[str, _Row]) -> None:
+def _write_index(home: Home, index: dict[str, IndexRow]) -> None:
     with contextlib.suppress(OSError):
         write_json(home.history_index, {"records": index, "crc32": _checksum(index)}, durable=False)

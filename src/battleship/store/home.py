@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from battleship.rules.ruleset import Role
 from battleship.store import files
-from battleship.store.files import InUse, LockedFile, StoreError
+from battleship.store.files import FromNewerRelease, InUse, LockedFile, StoreError
 
 FORMAT = 1
 
@@ -29,11 +29,18 @@ class Bookmark(NamedTuple):
 
 
 class Home:
+    """The state folder: where each file lives, and the small ones themselves."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.identity_file = folder / "identity.json"
+        self.journals = folder / "journals"
+        self.journals_index = folder / "journals.json"
         self.records = folder / "records"
         self.history_index = folder / "history.json"
         self._bookmarks = folder / "unfinished"
+        self._unwritten: dict[Path, Bookmark] = {}
+        """Bookmarks that the disk refused. They still count, or a full disk would hide a match."""
 
     @classmethod
     def of_user(cls) -> "Home":
@@ -48,14 +55,14 @@ class Home:
         return Home(self.folder / "computer" / level)
 
     def journal(self, match: bytes, role: Role) -> Path:
-        return self.folder / "journals" / f"{match.hex()[:32]}-{role}.journal"
+        return self.journals / f"{match.hex()[:32]}-{role}.journal"
 
-    def identity(self) -> bytes:
-        """The seed of our key, made on first use. Raises `OSError` if it cannot be stored."""
-        path = self.folder / "identity.json"
+    def identity(self, first: bytes | None = None) -> bytes:
+        """The seed of our key. If there is none, `first` or a new one is stored, or `OSError`."""
+        path = self.identity_file
         if not os.path.lexists(path):
             # Of two processes that race here, one wins and both read its key back.
-            write_json(path, {"seed": os.urandom(32).hex()}, replace=False)
+            write_json(path, {"seed": (first or os.urandom(32)).hex()}, replace=False)
         try:
             seed = read_json(path).get("seed")
         except OSError as error:
@@ -79,16 +86,20 @@ class Home:
             if settings.get("name") != name:
                 write_json(path, settings | {"name": name}, durable=False)
 
-    def bookmarks(self, role: Role | None = None) -> list[Bookmark]:
-        """The most recently played first. One that cannot be read marks nothing."""
+    def bookmarks(self, role: Role | None = None, *, lost: bool = False) -> list[Bookmark]:
+        """The most recently played first. One that cannot be read marks nothing.
+
+        `lost` includes those whose journal is gone.
+        """
         found = []
         with contextlib.suppress(OSError):
-            for path in self._bookmarks.glob("*.json"):
+            for path in {*self._unwritten, *self._bookmarks.glob("*.json")}:
                 with contextlib.suppress(OSError, StoreError, KeyError, TypeError, ValueError):
-                    mark = _bookmark(read_json(path))
-                    played = self.journal(mark.match, mark.role).stat().st_mtime_ns
+                    mark = self._unwritten.get(path) or _bookmark(read_json(path))
+                    journal = self.journal(mark.match, mark.role)
+                    played = (path if lost and not journal.exists() else journal).stat().st_mtime_ns
                     found.append((played, mark))
-        found.sort(key=lambda pair: -pair[0])
+        found.sort(key=lambda pair: (-pair[0], pair[1].match))
         return [mark for _, mark in found if role in (None, mark.role)]
 
     def check_bookmarks(self) -> None:
@@ -109,12 +120,25 @@ class Home:
                 return True
         return False
 
+    def is_marked(self, match: bytes, role: Role) -> bool:
+        return os.path.lexists(self._bookmark_path(match, role))
+
     def mark(self, mark: Bookmark) -> None:
+        path = self._bookmark_path(mark.match, mark.role)
+        try:
+            read_json(path)
+        except FromNewerRelease:
+            return
+        except (OSError, StoreError):
+            pass
         keys = {"match": mark.match.hex(), "opponent_key": mark.opponent_key.hex()}
-        write_json(self._bookmark_path(mark.match, mark.role), mark._asdict() | keys)
+        self._unwritten[path] = mark
+        write_json(path, mark._asdict() | keys, durable=False)
+        del self._unwritten[path]
 
     def unmark(self, match: bytes, role: Role) -> None:
         """The journal stays, so an opponent who still needs the match can have it reopened."""
+        self._unwritten.pop(self._bookmark_path(match, role), None)
         with contextlib.suppress(OSError):
             self._bookmark_path(match, role).unlink()
 
@@ -142,7 +166,7 @@ def write_json(
 
 
 def newer(path: Path) -> StoreError:
-    return StoreError(
+    return FromNewerRelease(
         f"{path} was written by a newer release of Battleship, and is left as it is.\n"
         "Upgrade to open it."
     )

@@ -1,30 +1,59 @@
-"""A match on disk: both logs and our secrets, appended as they happen."""
+"""A match on disk: both logs and our secrets, appended as they happen.
+
+The journal is the one truth. Records, bookmarks and the history are all rebuilt from it.
+"""
 
 import contextlib
 import errno
-from dataclasses import dataclass, field
-from typing import Annotated
+from dataclasses import astuple, dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any
 
-from battleship.protocol import schema, wire
+from battleship.protocol import limits, schema, wire
 from battleship.protocol.commitments import Secret
-from battleship.protocol.errors import PeerError
+from battleship.protocol.errors import Malformed, PeerError
 from battleship.protocol.log import Entry
 from battleship.protocol.messages import Signed
-from battleship.protocol.record import Heading
+from battleship.protocol.record import Heading, Record
 from battleship.protocol.referee import Referee
 from battleship.rules.ruleset import Role
-from battleship.store import blocks
-from battleship.store.files import LockedFile, StoreError, reason
-from battleship.store.home import Home, newer
+from battleship.store import blocks, files
+from battleship.store.files import CannotOpen, InUse, LockedFile, StoreError, reason
+from battleship.store.home import Bookmark, Home, newer
+from battleship.store.summary import GameSummary, summarize_game, winners
+
+_LONGEST_HEADING = 2_048
+_ANY_NUMBER = 2**32
+
+
+@dataclass(frozen=True, slots=True)
+class Venue:
+    """Where a match was last played: what a bookmark holds that the logs do not."""
+
+    address: Annotated[str, schema.text(limits.REASON_BYTES)] = ""
+    port: Annotated[int, schema.integer(0, 65535)] = 0
+    level: Annotated[str | None, schema.text(64)] = None
+
+
+def _read_summary(value: Any) -> GameSummary:
+    try:
+        return GameSummary._make(value)
+    except TypeError:
+        raise Malformed("must be the summary of a game") from None
+
+
+_SUMMARIES = schema.array(schema.Kind(_read_summary, list), _ANY_NUMBER)
 
 
 @dataclass(frozen=True, slots=True)
 class _Page:
     """One write. A secret shares its page with the commitment to it: both survive, or neither."""
 
-    entries: Annotated[tuple[Signed, ...], schema.array(schema.struct(Signed), most=2**32)]
+    entries: Annotated[tuple[Signed, ...], schema.array(schema.struct(Signed), _ANY_NUMBER)]
     secret: Annotated[Secret | None, schema.struct(Secret)] = None
-    frozen: Annotated[bool | None, schema.BOOLEAN] = None
+    settled: Annotated[tuple[GameSummary, ...] | None, _SUMMARIES] = None
+    venue: Annotated[Venue | None, schema.struct(Venue)] = None
+    given_up: Annotated[bool | None, schema.BOOLEAN] = None
 
 
 @dataclass
@@ -34,37 +63,64 @@ class Saved:
     heading: Heading
     referee: Referee
     secrets: dict[int, Secret] = field(default_factory=dict)
-    frozen: bool = False
-    """The opponent has shown more of our log than we hold, so we must sign nothing more."""
+    settled: list[GameSummary] = field(default_factory=list)
+    """The first games, which can no longer change, and so are not judged again on opening."""
+    venue: Venue = field(default_factory=Venue)
+    given_up: bool = False
+    """Whether it is not to be offered again. The opponent can still have it reopened."""
+
+    @property
+    def record(self) -> Record:
+        return Record(self.heading, self.referee)
+
+    @property
+    def summaries(self) -> list[GameSummary]:
+        later = (game for game in self.referee.games if game.number > len(self.settled))
+        return [*self.settled, *(summarize_game(self.record, game) for game in later)]
+
+    @property
+    def bookmark(self) -> Bookmark:
+        heading, venue, them = self.heading, self.venue, self.heading.role.other
+        key, name = heading.pairing.key(them), heading.person(them).name
+        return Bookmark(heading.pairing.id, heading.role, key, name, *astuple(venue))
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the logs show that we still need the opponent: for a move, or for a reveal."""
+        game, role = self.referee.game, self.heading.role
+        if game is None or self.given_up:
+            return False
+        result = self.referee.result(game)
+        if result is None or role in result.withheld:
+            return True
+        return role.other in result.withheld and role.other not in result.lies
 
 
 class Journal:
-    """Its writes block, on purpose: nothing can happen between signing an entry and storing it.
+    """The open, locked file of one match.
 
-    With no file it stores nothing, which is how a match is played where nothing can be stored.
+    Its writes block, on purpose: nothing can happen between signing an entry and storing it. Until
+    it has a file it is kept in memory, which is how a match is played where nothing can be stored.
     """
 
-    def __init__(self, saved: Saved, file: LockedFile | None = None, size: int = 0) -> None:
+    def __init__(self, path: Path, saved: Saved, file: LockedFile | None, size: int = 0) -> None:
         self.saved = saved
-        self._file, self._size = file, size
-        self._unwritten: list[Signed] = []
-        self._closed = False
         self.was_torn = False
         """Whether a write was cut short before it was opened."""
-        self._ragged = False
+        self.unwritten = 0
+        """How many of the opponent's entries are not yet on disk."""
+        self._path, self._file, self._size = path, file, size
+        self._in_memory = bytearray()
+        self._waiting: list[Signed] = []
+        self._venue_on_disk = saved.venue
+        self._closed = self._ragged = False
 
     @classmethod
-    def create(cls, home: Home, heading: Heading) -> "Journal":
-        """Raises `OSError`."""
-        saved = Saved(heading, Referee(heading.pairing))
-        file = LockedFile(home.journal(heading.pairing.id, heading.role), create=True)
-        journal = cls(saved, file)
-        try:
-            journal._append(blocks.PREFACE + blocks.block(wire.pack(schema.write(heading))))
-            file.sync_name()
-        except OSError:
-            journal.discard()
-            raise
+    def new(cls, home: Home, heading: Heading) -> "Journal":
+        """In memory, until `make_file`."""
+        path = home.journal(heading.pairing.id, heading.role)
+        journal = cls(path, Saved(heading, Referee(heading.pairing)), None)
+        journal._append(blocks.PREFACE + blocks.block(wire.pack(schema.write(heading))))
         return journal
 
     @classmethod
@@ -76,8 +132,7 @@ class Journal:
                 file = LockedFile(path, create=False)
                 undo.callback(file.close)
                 data = file.read()
-                contents = blocks.split(data)
-                saved = load(contents.payloads)
+                saved, size = _parse(path, data)
                 if saved is None or saved.heading.pairing.id != match:
                     return None
                 # A process that died may have made more than it synced, and we will now rely on it.
@@ -86,20 +141,10 @@ class Journal:
             except (FileNotFoundError, NotADirectoryError):
                 return None
             except OSError as error:
-                raise StoreError(
-                    f"Cannot open {path}: {reason(error)}.\n"
-                    "Mend that to resume the match, or add --new to start afresh."
-                ) from None
-            except blocks.Newer:
-                raise newer(path) from None
-            except (blocks.Damaged, PeerError) as error:
-                raise StoreError(
-                    f"{path} is damaged ({error}), and is left as it is.\n"
-                    "That match cannot be resumed. Both players can add --new to start afresh."
-                ) from None
+                raise _cannot_open(path, error) from None
             undo.pop_all()
-        journal = cls(saved, file, contents.size)
-        journal.was_torn = journal._ragged = contents.size < len(data)
+        journal = cls(path, saved, file, size)
+        journal.was_torn = journal._ragged = size < len(data)
         return journal
 
     @property
@@ -107,25 +152,51 @@ class Journal:
         return self._file is not None
 
     @property
-    def unwritten(self) -> int:
-        """How many of the opponent's entries are not yet on disk."""
-        return len(self._unwritten)
+    def deleted(self) -> bool:
+        """Whether the file has lost its name, so that it will be gone once it is closed."""
+        return self._file is not None and not self._file.has_its_name()
 
-    def note(self, theirs: Signed) -> None:
-        """An opponent's entry can wait for the next write: they keep it until we acknowledge it."""
-        self._unwritten.append(theirs)
+    def note(self, entry: Signed, *, ours: bool = False) -> None:
+        """An entry that the opponent holds can wait for the next write."""
+        self._waiting.append(entry)
+        self.unwritten += not ours
+
+    def note_venue(self, venue: Venue) -> None:
+        self.saved.venue = venue
 
     def commit(self, ours: Signed, secret: Secret | None = None) -> None:
         """Store our entry, behind whatever it cites. If this raises, it must not be sent."""
-        self._write(_Page((*self._unwritten, ours), secret))
+        self._write(_Page((*self._waiting, ours), secret))
+        if secret:
+            self.saved.secrets[secret.game] = secret
 
     def flush(self) -> None:
-        if self._unwritten:
-            self._write(_Page(tuple(self._unwritten)))
+        if self._waiting:
+            self._write(_Page(tuple(self._waiting)))
 
-    def freeze(self) -> None:
-        self.saved.frozen = True
-        self._write(_Page(tuple(self._unwritten), frozen=True))
+    def give_up(self) -> None:
+        self._write(_Page(tuple(self._waiting), given_up=True))
+
+    def make_file(self) -> None:
+        """Write out all that is in memory, or in a file that was deleted. Raises `OSError`."""
+        data = self._file.read()[: self._size] if self._file else bytes(self._in_memory)
+        self._path.unlink(missing_ok=True)
+        try:
+            file = LockedFile(self._path, create=True)
+        except InUse:
+            raise OSError(errno.EBUSY, "Another process has its journal open") from None
+        try:
+            file.write(0, data)
+            file.sync()
+            file.sync_name()
+        except OSError:
+            file.close()
+            self._path.unlink(missing_ok=True)
+            raise
+        if self._file:
+            self._file.close()
+        self._file, self._size, self._ragged = file, len(data), False
+        self._in_memory.clear()
 
     def close(self) -> None:
         self._closed = True
@@ -141,13 +212,24 @@ class Journal:
                 file.path.unlink()
 
     def _write(self, page: _Page) -> None:
+        saved = self.saved
+        settled = tuple(
+            summarize_game(saved.record, saved.referee.numbered(number))
+            for number in range(len(saved.settled) + 1, saved.referee.settled + 1)
+        )
+        venue = None if saved.venue == self._venue_on_disk else saved.venue
+        if settled or venue:
+            page = replace(page, settled=settled or None, venue=venue)
         self._append(blocks.block(wire.pack(schema.write(page))))
-        self._unwritten.clear()
+        saved.settled += settled
+        saved.given_up, self._venue_on_disk = bool(page.given_up), saved.venue
+        self._waiting, self.unwritten = [], 0
 
     def _append(self, data: bytes) -> None:
         if self._closed:
             raise OSError(errno.EBADF, "The journal is closed")
         if self._file is None:
+            self._in_memory += data
             return
         # Half a block is harmless at the end of the file, and damage anywhere else.
         if self._ragged:
@@ -160,17 +242,102 @@ class Journal:
         self._size += len(data)
 
 
+def read(path: Path) -> Saved | None:
+    """What a journal holds, even one that another process is writing. Raises `StoreError`."""
+    try:
+        return _parse(path, path.read_bytes())[0]
+    except OSError as error:
+        raise _cannot_open(path, error) from None
+
+
+def read_heading(path: Path) -> Heading | None:
+    """None if there is no journal, or its first block cannot be read."""
+    with contextlib.suppress(OSError, blocks.Damaged, blocks.Newer, PeerError):
+        for payload in blocks.split(files.read_at_most(path, _LONGEST_HEADING)).payloads:
+            return schema.read(Heading, wire.unpack(payload))
+    return None
+
+
+def why_not_resumable(home: Home, mark: Bookmark, key: bytes | None) -> str:
+    """What has become of a marked match, if our identity's key can no longer open it.
+
+    The bookmark of a journal that is gone is dropped, since it comes back if the journal does.
+    """
+    path, cannot = home.journal(mark.match, mark.role), f"Your match with {mark.opponent} cannot"
+    heading = read_heading(path)
+    if heading and heading.pairing.key(mark.role) != key:
+        state = "is missing" if key is None else "is not the one that it was played with"
+        return (
+            f"{cannot} be resumed: {home.identity_file} {state}.\n"
+            "Put that file back, and the match will resume."
+        )
+    if heading is None and _holds_nothing(path):
+        home.unmark(mark.match, mark.role)
+        return (
+            f"{cannot} be resumed: its journal {path} is {'empty' if path.exists() else 'missing'}."
+            "\nIf you have a copy, put it back before you start another match with them."
+        )
+    return ""
+
+
+def _holds_nothing(path: Path) -> bool:
+    try:
+        return not blocks.split(files.read_at_most(path, _LONGEST_HEADING)).payloads
+    except FileNotFoundError:
+        return True
+    except (OSError, blocks.Damaged, blocks.Newer):
+        return False  # opening it says more
+
+
+def _parse(path: Path, data: bytes) -> tuple[Saved | None, int]:
+    """Also gives the size of the whole blocks."""
+    try:
+        contents = blocks.split(data)
+        return load(contents.payloads), contents.size
+    except blocks.Newer:
+        raise newer(path) from None
+    except (blocks.Damaged, PeerError) as error:
+        raise StoreError(
+            f"{path} is damaged ({error}), and is left as it is.\n"
+            "That match cannot be resumed. Both players can add --new to start afresh."
+        ) from None
+
+
+def _cannot_open(path: Path, error: OSError) -> StoreError:
+    return CannotOpen(
+        f"Cannot open {path}: {reason(error)}.\n"
+        "Mend that to resume the match, or add --new to start afresh."
+    )
+
+
 def load(payloads: list[bytes]) -> Saved | None:
-    """Replay a journal's blocks. Its signatures were checked on the way in. Raises `PeerError`."""
+    """Replay a journal's blocks. Its entries were checked on the way in. Raises `PeerError`."""
     if not payloads:
         return None
     heading = schema.read(Heading, wire.unpack(payloads[0]))
     saved = Saved(heading, Referee(heading.pairing))
+    logs: dict[Role, list[Entry]] = {role: [] for role in Role}
     for payload in payloads[1:]:
-        page = schema.read(_Page, wire.unpack(payload))
-        for signed in page.entries:
-            saved.referee.apply(Entry(signed))
-        if page.secret:
-            saved.secrets[page.secret.game] = page.secret
-        saved.frozen |= bool(page.frozen)
+        value = wire.unpack_checked(payload)
+        _sort_entries(value, logs)
+        saved.given_up = False
+        # Nearly every page holds entries alone, and a long match has thousands.
+        if len(value) > 1:
+            page = schema.read(_Page, value)
+            if page.secret:
+                saved.secrets[page.secret.game] = page.secret
+            saved.settled += page.settled or ()
+            saved.venue, saved.given_up = page.venue or saved.venue, bool(page.given_up)
+    saved.referee = Referee.restore(heading.pairing, logs, winners(saved.settled, heading.role))
     return saved
+
+
+def _sort_entries(page: Any, logs: dict[Role, list[Entry]]) -> None:
+    try:
+        for entry in page["entries"]:
+            body, signature = entry["body"], entry["signature"]
+            if type(signature) is not bytes:
+                raise TypeError
+            logs[wire.unpack_checked(body)["role"]].append(Entry(Signed(body, signature)))
+    except (LookupError, TypeError, ValueError):
+        raise Malformed("a block does not hold entries") from None

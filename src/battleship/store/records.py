@@ -4,11 +4,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from battleship.protocol import limits, record
-from battleship.protocol.errors import Altered, OutOfPlace, PeerError
+from battleship.protocol.errors import Altered, OutOfPlace, PeerError, TooNew
 from battleship.protocol.record import Heading, Record
-from battleship.store import files
-from battleship.store.files import StoreError
+from battleship.protocol.referee import Referee
+from battleship.store import files, history
+from battleship.store.files import FromNewerRelease, StoreError
 from battleship.store.home import Home
+from battleship.store.summary import winners
 
 
 class AlteredRecord(StoreError):
@@ -22,10 +24,33 @@ def path_of(home: Home, heading: Heading) -> Path:
 
 
 def save(home: Home, match: Record) -> Path:
-    """Raises `OSError`."""
-    path = path_of(home, match.heading)
-    files.publish(path, record.encode(match.heading, match.referee.logs))
+    """It is not synced, since it can be made again. Raises `OSError`."""
+    path, data = path_of(home, match.heading), record.encode(match.heading, match.referee.logs)
+    if not _holds_as_much(path, data):
+        files.publish(path, data, durable=False)
     return path
+
+
+def holds_exactly(data: bytes, match: Record) -> bool:
+    return data == record.encode(match.heading, match.referee.logs)
+
+
+def not_saved(error: OSError) -> str:
+    return (
+        f"The record cannot be saved: {files.reason(error)}. "
+        "It will be made from the journal once that is possible."
+    )
+
+
+def _holds_as_much(path: Path, data: bytes) -> bool:
+    """A journal from a backup must not take games out of a record that is newer."""
+    try:
+        if path.stat().st_size < len(data):
+            return False
+        there = files.read_at_most(path, limits.RECORD_BYTES)
+    except OSError:
+        return False
+    return there == data or (len(there) > len(data) and record.is_whole(there))
 
 
 def newest_first(home: Home) -> list[Path]:
@@ -36,6 +61,24 @@ def newest_first(home: Home) -> list[Path]:
 def load(path: Path) -> Record:
     """Raises `StoreError`, as do both of its halves."""
     return decode(path, read(path))
+
+
+def load_game(home: Home, path: Path, number: int | None) -> Record:
+    """For one game, or else the last with a shot in it. Raises `StoreError`.
+
+    A record that the history has already verified is not verified again, and its earlier games
+    are skipped.
+    """
+    data = read(path)
+    known = history.summary_of(home, data)
+    if known is None:
+        return decode(path, data)
+    heading, logs = record.split(data)
+    wanted = number or max((game.number for game in known.games if game.shots), default=1)
+    # The game before is judged too, for the chat that crossed this one's start.
+    skipped = known.games[: max(0, min(wanted, len(known.games)) - 2)]
+    referee = Referee.restore(heading.pairing, logs, winners(skipped, heading.role), number)
+    return Record(heading, referee)
 
 
 def read(path: Path) -> bytes:
@@ -55,6 +98,10 @@ def read(path: Path) -> bytes:
 def decode(path: Path, data: bytes) -> Record:
     try:
         return record.decode(data)
+    except TooNew as error:
+        raise FromNewerRelease(
+            f"{path} needs a newer release of Battleship: {error}.\nUpgrade to open it."
+        ) from None
     except (Altered, OutOfPlace) as error:
         raise AlteredRecord(
             f"{path} is altered: {error}.\nIt proves nothing about either player. Get another copy."

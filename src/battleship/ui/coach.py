@@ -12,10 +12,6 @@ from battleship.ui.text import count, percent
 _CHART_STEPS = 10
 
 
-def reviews(view: View) -> dict[Side, Review]:
-    return by_side(judge_shots(view))
-
-
 def by_side(judged: Iterable[tuple[Side, ShotReview]]) -> dict[Side, Review]:
     found = list(judged)
     return {side: Review(tuple(shot for by, shot in found if by is side)) for side in Side}
@@ -54,9 +50,8 @@ def summary(view: View, side: Side, judged: Review) -> list[str]:
     ]
 
 
-def as_text(view: View) -> list[str]:
+def as_text(view: View, judged: dict[Side, Review]) -> list[str]:
     """The whole review: our own shots one by one, then both players' totals and progress."""
-    judged = reviews(view)
     lines = [_judged(number, shot) for number, shot in enumerate(judged[Side.YOU].shots, 1)]
     for side in Side:
         lines += ["", *summary(view, side, judged[side])]

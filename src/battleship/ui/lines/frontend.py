@@ -11,14 +11,16 @@ from battleship.player.interface import Do
 from battleship.player.view import View
 from battleship.ui.grammar import Request, ShowBoard, ShowHelp, parse
 from battleship.ui.lines.input import Lines, Timing, timing
+from battleship.ui.lines.output import Output
+from battleship.ui.lines.queue import WriteQueue
+
+_ROOM_POLL_SECONDS = 0.05
 
 
 class Writer(Protocol):
-    view: View
+    """Turns events into lines of output."""
 
-    @property
-    def broken(self) -> bool:
-        """Whether nobody is reading any more."""
+    view: View
 
     def show(self, event: Event) -> None: ...
 
@@ -26,9 +28,14 @@ class Writer(Protocol):
 
 
 class LineFrontEnd:
-    def __init__(self, writer: Writer, *, typed: bool, watching: bool) -> None:
+    """The `Player` that reads its commands from standard input."""
+
+    def __init__(
+        self, writer: Writer, output: Output, queue: WriteQueue, *, typed: bool, watching: bool
+    ) -> None:
         """`typed`: a person is at a terminal, so lines act at once and resigning asks first."""
         self._writer, self._view = writer, writer.view
+        self._output, self._queue = output, queue
         self._typed, self._watching = typed, watching
         self._changed = trio.Event()
 
@@ -40,11 +47,15 @@ class LineFrontEnd:
         async with trio.open_nursery() as nursery:
             if not self._watching:
                 nursery.start_soon(self._obey, do)
+            nursery.start_soon(self._quit_when_unread, do)
             while not self._view.ended:
-                if self._writer.broken:
-                    do(cmd.Quit())
                 await self._change()
             nursery.cancel_scope.cancel()
+
+    async def _quit_when_unread(self, do: Do) -> None:
+        wait, own = self._output.broken.wait, trio.CapacityLimiter(1)
+        await trio.to_thread.run_sync(wait, abandon_on_cancel=True, limiter=own)
+        do(cmd.Quit())
 
     async def _change(self) -> None:
         if self._changed.is_set():
@@ -54,6 +65,8 @@ class LineFrontEnd:
     async def _obey(self, do: Do) -> None:
         lines = Lines()
         while (line := await lines.next()) is not None:
+            while self._queue.is_full():  # noqa: ASYNC110, since it is a thread that makes room
+                await trio.sleep(_ROOM_POLL_SECONDS)
             request = parse(line, self._view)
             if request is None or not await self._may_go(request, lines):
                 continue

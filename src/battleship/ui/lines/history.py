@@ -5,8 +5,9 @@ from datetime import datetime
 from itertools import takewhile
 from typing import NamedTuple
 
-from battleship.store.history import GameSummary, History, MatchSummary
+from battleship.store.history import History
 from battleship.store.home import Home
+from battleship.store.summary import GameSummary, MatchSummary
 from battleship.ui.lines.output import Output
 from battleship.ui.text import count, printable
 
@@ -15,6 +16,8 @@ _Numbered = tuple[int, MatchSummary, GameSummary]
 
 
 class Standing(NamedTuple):
+    """Our record against one opponent."""
+
     opponent: str
     fingerprint: str
     won: int
@@ -165,4 +168,7 @@ def _as_tables(games: list[_Numbered], against: list[Standing], output: Output) 
         score = f"{s.won}-{s.lost}"
         row = (s.opponent, s.fingerprint, score, s.streak_in_words, s.mean_in_words)
         totals.add_row(*map(cell, row))
-    Console().print(played, totals)
+    console = Console()
+    with console.capture() as laid_out:
+        console.print(played, totals)
+    output.write(laid_out.get())

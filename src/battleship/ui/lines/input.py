@@ -16,7 +16,7 @@ from battleship.ui.grammar import MAX_LINE, Request, ShowBoard
 
 
 class Lines:
-    """However long a line is, only enough of it is kept to show that it is too long."""
+    """Standard input, a line at a time. Of a long one, only enough is kept to show it too long."""
 
     def __init__(self) -> None:
         self._ready: deque[str] = deque()
@@ -61,6 +61,8 @@ def _encoding(start: bytes) -> str:
 
 
 class Timing(Enum):
+    """When a scripted line is to be carried out."""
+
     NOW = auto()
     LATER = auto()
     NEVER = auto()

@@ -17,12 +17,10 @@ from battleship.ui.lines.output import Output
 
 
 class JsonWriter:
+    """Tells each event as a JSON object."""
+
     def __init__(self, output: Output) -> None:
         self.view, self._output = View(), output
-
-    @property
-    def broken(self) -> bool:
-        return self._output.broken
 
     def show(self, event: Event) -> None:
         self.view.apply(event)
@@ -103,6 +101,7 @@ def describe(event: Event) -> tuple[str, dict[str, Any]] | None:
                 "winner": event.winner,
                 "reason": event.reason,
                 "verdict": event.verdict,
+                "offence": event.offence,
                 "opponent_fleet": fleet,
                 "score": {"you": event.score.you, "opponent": event.score.opponent},
                 "record": event.record,

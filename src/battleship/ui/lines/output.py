@@ -1,22 +1,52 @@
 """Lines on standard output and standard error, whatever their encoding and whoever has gone."""
 
+import codecs
+import errno
 import json
 import os
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any, TextIO
 
+from battleship.store.files import reason
+from battleship.ui.lines.queue import WriteQueue
 from battleship.ui.look import Look
 from battleship.ui.text import printable
 
+# Windows says that the argument is invalid when the reader of a pipe has gone.
+_READER_GONE = {errno.EPIPE, errno.ECONNRESET, *([errno.EINVAL] * (sys.platform == "win32"))}
+
 
 class Output:
+    """Writes sentences, JSON events and errors, and notes if standard output stops taking them."""
+
     def __init__(self, look: Look, *, as_json: bool) -> None:
         self.look, self.as_json = look, as_json
-        self.broken = False
         self.errors = 0
+        self.broken = threading.Event()
+        """Set once nothing more can be written to standard output."""
+        self.lost = ""
+        """Why not, unless it is only that the reader has closed its pipe."""
+        self._queue: WriteQueue | None = None
+
+    @contextmanager
+    def queued(self) -> Iterator[WriteQueue]:
+        """Within this, no write blocks. Leaving it waits until all have been made."""
+        self._queue = queue = WriteQueue()
+        try:
+            yield queue
+        except KeyboardInterrupt:
+            queue.hurry()
+            raise
+        finally:
+            self._queue = None
+            queue.close()
 
     def say(self, *lines: str) -> None:
         self._write_lines(sys.stdout, lines)
@@ -25,14 +55,17 @@ class Output:
         self.events([{"event": name} | fields])
 
     def events(self, events: Iterable[dict[str, Any]]) -> None:
-        if lines := "\n".join(map(json.dumps, events)):
-            self._write(sys.stdout, lines)
+        self.write("".join(f"{json.dumps(event)}\n" for event in events))
 
     def error(self, message: str) -> None:
         self.errors += 1
         if self.as_json:
             self.event("error", message=message)
         self._write_lines(sys.stderr, message.split("\n", 1))
+
+    def write(self, text: str) -> None:
+        """Text that is already safe and laid out."""
+        self._send(sys.stdout, text)
 
     def _write_lines(self, stream: TextIO | None, lines: Iterable[str]) -> None:
         shown = [printable(line, ascii_only=self.look.ascii_only) for line in lines]
@@ -41,15 +74,38 @@ class Output:
             width = shutil.get_terminal_size().columns
             wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
             shown = [line if "  " in line else wrapper.fill(line) for line in shown]
-        self._write(stream, "\n".join(shown))
+        self._send(stream, "\n".join(shown) + "\n")
 
-    def _write(self, stream: TextIO | None, text: str) -> None:
-        if stream is None:
+    def _send(self, stream: TextIO | None, text: str) -> None:
+        if self._queue:
+            self._queue.put(partial(self._write_now, stream, text), len(text))
+        else:
+            self._write_now(stream, text)
+
+    def _write_now(self, stream: TextIO | None, text: str) -> None:
+        if not text or (stream is sys.stdout and self.broken.is_set()):
             return
         try:
-            stream.write(text + "\n")
-            stream.flush()
-        except OSError:
-            self.broken |= stream is sys.stdout
-            # Or Python would try the flush again as it exits, and print that failure.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            if stream is None:
+                raise OSError(errno.EBADF, "It is closed")
+            _write_unbuffered(stream, text)
+        except OSError as error:
+            if stream is sys.stdout:
+                self.lost = "" if error.errno in _READER_GONE else reason(error)
+                self.broken.set()
+
+
+def _write_unbuffered(stream: TextIO, text: str) -> None:
+    """Below the buffer, whose lock a thread that is stuck here would hold as Python exits."""
+    file = getattr(stream.buffer, "raw", stream.buffer)
+    data = memoryview(_encoder(stream.encoding).encode(text.replace("\n", os.linesep)))
+    while data:
+        written = file.write(data)
+        if written is None:  # a full pipe that someone has made non-blocking
+            time.sleep(0.01)
+        data = data[written:]
+
+
+@cache
+def _encoder(encoding: str) -> codecs.IncrementalEncoder:
+    return codecs.getincrementalencoder(encoding)("replace")

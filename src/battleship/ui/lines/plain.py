@@ -13,14 +13,12 @@ from battleship.ui.text import count, listed
 
 
 class PlainWriter:
+    """Tells each event in sentences."""
+
     def __init__(self, output: Output, *, watching: bool = False, recorded: bool = False) -> None:
         """It says what to type, unless the seat is a bot's or the game is a recorded one."""
         self.view, self._output = View(), output
         self._prompts, self._recorded = not (watching or recorded), recorded
-
-    @property
-    def broken(self) -> bool:
-        return self._output.broken
 
     def show(self, event: Event) -> None:
         self.view.apply(event)

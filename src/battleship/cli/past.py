@@ -1,0 +1,39 @@
+"""Bringing the state folder up to date with its journals, for the commands that look back."""
+
+import argparse
+import sys
+from contextlib import AbstractContextManager
+
+from battleship.store.history import History, Report, read_history
+from battleship.store.home import Home
+from battleship.store.rebuild import rebuild
+from battleship.ui.lines.output import Output
+from battleship.ui.lines.progress import progress
+
+LAUNCH_SECONDS = 0.5
+"""The most that starting a game waits for lost bookmarks to be rebuilt, newest first."""
+
+
+def working(label: str, args: argparse.Namespace, output: Output) -> AbstractContextManager[Report]:
+    return progress(label, output.look, plain=args.plain)
+
+
+def catch_up(
+    args: argparse.Namespace, home: Home, output: Output, *, bookmarks_only: bool = False
+) -> list[str]:
+    with working("Reading journals", args, output) as report:
+        return rebuild(home, report, bookmarks_only=bookmarks_only)
+
+
+def whole_history(args: argparse.Namespace, home: Home, output: Output) -> History:
+    problems = catch_up(args, home, output)
+    with working("Checking records", args, output) as report:
+        history = read_history(home, report)
+    return history._replace(skipped=problems + history.skipped)
+
+
+def list_history(args: argparse.Namespace, home: Home, output: Output) -> None:
+    from battleship.ui.lines.history import show_history
+
+    tables = not args.plain and sys.stdout is not None and sys.stdout.isatty()
+    show_history(whole_history(args, home, output), home, output, tables=tables, full=args.all)

@@ -1,0 +1,69 @@
+"""A game and a match in brief: what the history lists, and what a journal keeps of old games."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from battleship.protocol.outcome import Verdict
+from battleship.rules.ruleset import Role
+
+if TYPE_CHECKING:  # the history is listed without loading the referee or the cryptography
+    from battleship.protocol.game import Game
+    from battleship.protocol.record import Record
+
+
+class GameSummary(NamedTuple):
+    """One game, from the side of whoever stored it. It is stored as a list, in this order."""
+
+    number: int
+    rules: str
+    size: int
+    result: str
+    """won, lost, no winner or unfinished."""
+    reason: str | None
+    verdict: str
+    shots: int
+    """Our own."""
+    opponent_fleet: list[str] | None
+    """Only where the game was verified."""
+
+
+class MatchSummary(NamedTuple):
+    """One record: whom it was against, and each of its games."""
+
+    file: str
+    began: int
+    opponent: str
+    opponent_key: str
+    """Its fingerprint."""
+    shared_key: bool
+    """Whether both players used this one state folder."""
+    games: list[GameSummary]
+
+
+def summarize_game(record: Record, game: Game) -> GameSummary:
+    us, result = record.heading.role, record.referee.result(game)
+    verified = result is not None and result.verdict is Verdict.VERIFIED
+    reveal = game.reveals.get(us.other) if verified else None
+    return GameSummary(
+        game.number,
+        game.rules.title,
+        game.rules.size,
+        {us: "won", us.other: "lost", None: "no winner"}[result.winner] if result else "unfinished",
+        result.reason.value if result else None,
+        result.verdict.value if result else "unfinished",
+        len(game.grids[us].replies),
+        [str(ship) for ship in reveal.message.ships] if reveal else None,
+    )
+
+
+def summarize_match(file: str, record: Record, games: list[GameSummary]) -> MatchSummary:
+    heading, them = record.heading, record.heading.role.other
+    shared = heading.pairing.host_key == heading.pairing.guest_key
+    key = heading.pairing.fingerprint(them)
+    return MatchSummary(file, heading.began, record.name(them), key, shared, games)
+
+
+def winners(games: Iterable[GameSummary], us: Role) -> list[Role | None]:
+    return [us if g.result == "won" else us.other if g.result == "lost" else None for g in games]
