@@ -401,7 +401,7 @@ def records():
 
 
 def handing_back():
-    """The guest's backup is from before its first call. The host has called again since its last."""
+    """The guest's backup is from before its first call, and the host has a call on its way."""
     table = Table().begin().play(*WIN[:1])
     kept = logs(table)
     table.play(*WIN[1:4]).say(HOST, Call(1, squares(WIN[4])))
