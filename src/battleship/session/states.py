@@ -311,7 +311,8 @@ def _go_silent(state: Syncing | Playing, silent: on.Silent, context: Context) ->
     return Syncing(after.wait, state.match, state.link, state.opponent), effects
 
 
-@_on([Syncing, Playing], [on.Left], Reconnecting, Finished)
+@_on([Syncing], [on.Left], Reconnecting)
+@_on([Playing], [on.Left], Reconnecting, Finished)
 def _be_left(state: Syncing | Playing, left: on.Left, context: Context) -> Step:
     after, effects = _pause(state, ev.LinkChanged(LinkState.LEFT), context)
     if isinstance(state, Playing) and not left.in_game:
