@@ -18,8 +18,9 @@ CLASSES = [
 HEAVY = (
     *("battleship.bots.", "battleship.protocol.code", "battleship.store.journal"),
     *("battleship.store.records", "platformdirs", "prompt_toolkit", "rich.", "trio", "zeroconf"),
+    *("battleship.ui.lines.readout", "battleship.ui.pages."),
 )
-"""Slow to load, and not needed by every run of the module that imports them."""
+"""Slow to load, and not needed for the first screen, or by every run."""
 
 
 def imported_in_functions(module):

@@ -28,7 +28,7 @@ class UsageError(Exception):
     """What is wrong, and on a second line what to do."""
 
 
-class Answered(Exception):
+class HelpAsked(Exception):
     """The arguments asked only for help or the version, and this is it."""
 
     def __init__(self, text: str) -> None:
@@ -44,7 +44,7 @@ class _Parser(argparse.ArgumentParser):
 
     def _print_message(self, message: str, file: object = None) -> NoReturn:
         """argparse would write it itself, and hide any failure."""
-        raise Answered(message)
+        raise HelpAsked(message)
 
     def format_help(self) -> str:
         if sys.stdout and sys.stdout.isatty() and "--plain" not in sys.argv:

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from battleship.cli.arguments import Answered, UsageError, build_parser, parse
+from battleship.cli.arguments import HelpAsked, UsageError, build_parser, parse
 from battleship.net.address import BadAddress, NetError
 from battleship.player.events import ExitStatus
 from battleship.protocol.errors import innermost
@@ -32,8 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run_and_report(argv: Sequence[str], output: Output) -> ExitStatus:
     try:
         return _run(parse(argv), output)
-    except Answered as answered:
-        output.write(answered.text)
+    except HelpAsked as asked:
+        output.write(asked.text)
         return ExitStatus.DONE
     except (UsageError, BadRules, BadFleetFile, BadAddress) as error:
         output.error(str(error))

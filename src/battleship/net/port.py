@@ -22,6 +22,8 @@ _BUSY = {errno.EADDRINUSE, errno.EACCES} if sys.platform == "win32" else {errno.
 
 
 class Port(NamedTuple):
+    """The host's listening sockets, and what to tell the player of them."""
+
     sockets: list[socket.socket]
     number: int
     bind: str

@@ -38,6 +38,8 @@ def as_paste(text: str) -> str:
 
 
 class Decoder:
+    """Turns a terminal's characters into inputs, keeping any unfinished sequence for later."""
+
     def __init__(self) -> None:
         self._rest = ""
         self._pasted: str | None = None
