@@ -87,14 +87,14 @@ class Network:
 class Peer:
     """One process, and a player whom the test speaks for."""
 
-    def __init__(self, network, role, folder, seed=None, **options):
+    def __init__(self, network, role, folder, seed=None, congested=lambda: False, **options):
         self.network, self.role, self.home = network, role, Home(folder)
         self.events, self.view, self.status = [], View(), None
         self.scope = trio.CancelScope()
         self._changed = trio.Event()
         name = {Role.HOST: "Ada", Role.GUEST: "Bob"}[role]
         options = Options(**{"name": name} | options)
-        self.session = Session(role, options, self.home, self, Random(seed))
+        self.session = Session(role, options, self.home, self, Random(seed), congested)
 
     async def run(self):
         async def join(session):

@@ -1,8 +1,12 @@
+import errno
+
 import trio
 import trio.testing
 
+from battleship.player import events as ev
 from battleship.player.view import Phase
 from battleship.rules.fleetfile import FleetFile
+from battleship.store.files import LockedFile
 from tests.peers import Network, Peer
 from tests.table import GUEST, HOST, SMALL
 
@@ -39,3 +43,24 @@ class Room:
     async def kill(self, peer):
         peer.scope.cancel()
         await self.quiet()
+
+
+def notices(peer):
+    return "\n".join(event.message for event in peer.all(ev.Notice))
+
+
+def journal(peer):
+    [path] = (peer.home.folder / "journals").iterdir()
+    return path
+
+
+def fill_disk(monkeypatch, peer):
+    write = LockedFile.write
+
+    def half_write(file, offset, data):
+        full = file.path.is_relative_to(peer.home.folder)
+        write(file, offset, data[: len(data) // 2] if full else data)
+        if full:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(LockedFile, "write", half_write)

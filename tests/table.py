@@ -9,7 +9,7 @@ from battleship.protocol.commitments import Secret
 from battleship.protocol.crypto import Identity
 from battleship.protocol.game import State
 from battleship.protocol.log import Entry, Pairing
-from battleship.protocol.messages import Call
+from battleship.protocol.messages import Call, Offer, Start, UnknownRules, write_rules
 from battleship.protocol.record import Heading, Person
 from battleship.protocol.referee import Referee
 from battleship.protocol.seat import Seat
@@ -137,3 +137,13 @@ class Table:
         people = (Person(name, False) for name in names)
         heading = Heading(PAIRING, *people, role, 1_800_000_000)
         return record.encode(heading, self.seats[role].referee.logs)
+
+
+def on_later_rules():
+    """A record in which a game starts on a rule that this release does not know."""
+    table = Table()
+    offer = table.forge(GUEST, Offer(1, UnknownRules("", write_rules(SMALL) | {"mines": 2})))
+    table.deliver(GUEST)
+    logs = table.seats[HOST].referee.logs
+    logs.append(Entry.sign(IDENTITIES[HOST], logs.next_body(HOST, Start(1, offer.hash))))
+    return table.record()

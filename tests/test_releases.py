@@ -4,6 +4,7 @@ import pytest
 
 from tests.program import GUEST_CALLS, HOST_CALLS, LOOPBACK, events, play_out, run
 from tests.releases import RELEASES, install
+from tests.table import on_later_rules
 
 
 @pytest.fixture(scope="module", params=RELEASES)
@@ -54,3 +55,10 @@ def test_a_match_that_it_stored_is_resumed(start, old, upgraded):
     guest = start.small_guest(host.address(), **hows["guest"])
     assert guest.expect("connected")["resumed"]
     assert play_out(host, guest, done=2)["score"] == {"you": 1, "opponent": 0}
+
+
+def test_it_says_that_a_record_which_it_cannot_judge_needs_a_newer_release(tmp_path, old):
+    (tmp_path / "later.record").write_bytes(on_later_rules())
+    assert (
+        "needs a newer release" in run(tmp_path, "verify", tmp_path / "later.record", **old).stderr
+    )

@@ -4,25 +4,21 @@ Each figure is a ratio of two things measured turn about in one run, so a busy m
 """
 
 import os
+import resource
 import subprocess
 import tempfile
 import time
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 from statistics import median
 
 import trio
 
-from battleship.match.match import Match
-from battleship.match.options import Options
-from battleship.match.stored import Ledger
 from battleship.net.address import Address
 from battleship.net.port import open_port
 from battleship.net.tls import HostTls, secure_as_guest
 from battleship.player import commands as cmd
-from battleship.player.view import Phase, View
+from battleship.player.view import Phase
 from battleship.protocol import record
 from battleship.protocol.crypto import Tag, tagged
 from battleship.protocol.messages import Resign
@@ -32,11 +28,10 @@ from battleship.rules.square import all_squares
 from battleship.session.host import host
 from battleship.session.listening import listening
 from battleship.session.route import join
-from battleship.store.home import Bookmark, Home
-from battleship.store.journal import Journal
+from battleship.store.home import Home
 from tests.peers import Peer
-from tests.program import COMMAND, environment
-from tests.table import CLASSIC_FLEET, GUEST, HOST, IDENTITIES, PAIRING, Table
+from tests.program import COMMAND, environment, run
+from tests.table import CLASSIC_FLEET, GUEST, HOST, IDENTITIES, Table
 
 ENTRY = bytes(240)
 """About as long as the body of a call."""
@@ -125,25 +120,27 @@ def played(games):
     return table
 
 
-def resuming(folder):
+def processor_time(home, *args, typed=""):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    run(home, *args, typed=typed)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def long_matches(folder):
+    """The installed program, on a solo match that is left in the game after its 5th or 50th."""
+    calls = "".join(f"{square}\n" for square in all_squares(10))
+
     def prepared(games):
-        table, home = played(games), Home(folder / str(games))
-        heading, referee = record.decode(
-            table.begin(CLASSIC, CLASSIC_FLEET, CLASSIC_FLEET).record()
-        )
-        with closing(Journal.create(home, heading)) as journal:
-            for entry in referee.logs.interleaved():
-                journal.commit(entry.signed, table.seats[HOST].secrets[games + 1])
+        home, typed = folder / f"match-{games}", f"{calls}rematch\n" * games + "A1\n"
+        run(home, "solo", "--level", "easy", "--fleet", "random", typed=typed)
+        return home
 
-        def resume():
-            with closing(Journal.open(home, PAIRING.id, HOST)) as journal:
-                mark = Bookmark(PAIRING.id, HOST, PAIRING.guest_key, "", "", 0)
-                ledger = Ledger(home, journal, IDENTITIES[HOST], mark)
-                Match(ledger, Options("Ada"), Random(), time.monotonic, View().apply).told.begin()
-
-        return resume
-
-    report("Resuming 30 games / 3", *turn_about(prepared(30), prepared(3), 9), 12)
+    homes = prepared(50), prepared(5)
+    for command in ("resume", "replay"):
+        rounds = [[processor_time(home, command, "--json") for home in homes] for _ in range(9)]
+        times = map(median, zip(*rounds, strict=True))
+        report(f"`{command}` after 50 games / 5, in processor time", *times, 2.5)
 
 
 def verifying():
@@ -179,14 +176,14 @@ def history(folder):
             (home.records / f"{number}.record").write_bytes(data)
         return environment(home.folder)
 
-    def run(env, *options):
+    def listing(env, *options):
         return lambda: subprocess.run([COMMAND, "history", *options], env=env, capture_output=True)
 
     many, few = prepared(1000), prepared(10)
-    print(f"History over 1,000 records that its index has never seen: {timed(run(many)):.1f} s")
-    run(few)()
+    print(f"History over 1,000 records that its index has never seen: {timed(listing(many)):.1f} s")
+    listing(few)()
     for options in ([], ["--json"]):
-        times = turn_about(run(many, *options), run(few, *options), 11)
+        times = turn_about(listing(many, *options), listing(few, *options), 11)
         report(" ".join(["History", *options, "over 1,000 games / 10"]), *times, 2)
 
 
@@ -194,6 +191,6 @@ if __name__ == "__main__":
     # Beside the project, since the temporary folder may be in memory, where a sync costs nothing.
     with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=".") as scratch:
         trio.run(shots, Path(scratch))
-        resuming(Path(scratch))
+        long_matches(Path(scratch))
         verifying()
         history(Path(scratch))

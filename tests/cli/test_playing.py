@@ -1,6 +1,7 @@
 """Playing through pipes, with --plain and --json."""
 
 import re
+import shutil
 import subprocess
 import sys
 
@@ -147,3 +148,21 @@ def test_any_unfinished_match_can_be_resumed_by_its_opponents_name(tmp_path):
 def test_accept_does_not_wait_for_an_offer_that_cannot_come(tmp_path):
     done = run(tmp_path, "solo", "--json", typed="resign\naccept\nrematch --size=--\nquit")
     assert [event["reason"] for event in events(done, "rejected")] == ["not_now", "unclear"]
+
+
+def test_resume_waits_for_a_missing_identity_to_be_put_back(tmp_path):
+    run(tmp_path, "solo")
+    (tmp_path / "identity.json").rename(tmp_path / "aside")
+    done = run(tmp_path, "resume")
+    assert (done.returncode, "identity.json is missing" in done.stderr) == (1, True)
+    (tmp_path / "aside").rename(tmp_path / "identity.json")
+    shutil.rmtree(tmp_path / "unfinished")
+    assert events(run(tmp_path, "resume", "--json"), "connected")[0]["resumed"]
+
+
+def test_new_starts_afresh_though_the_computers_journal_is_damaged(tmp_path):
+    run(tmp_path, "solo", "--fleet", "random")
+    [path] = tmp_path.glob("computer/*/journals/*")
+    path.write_bytes(path.read_bytes().replace(b"role", b"rule", 2))
+    assert "--new" in run(tmp_path, "solo").stderr
+    assert run(tmp_path, "solo", "--new", typed="resign").returncode == 0

@@ -11,11 +11,12 @@ import pytest
 from battleship.cli.main import main
 from battleship.protocol import limits
 from battleship.protocol.crypto import fingerprint
-from battleship.protocol.messages import Chat, Resign, Reveal
+from battleship.protocol.messages import Chat, Replies, Resign, Reveal
 from battleship.rules.ruleset import First
+from battleship.rules.shots import MISS, Shot
 from tests.protocol.cheats import CHEATS
 from tests.protocol.make_vectors import WIN
-from tests.table import GUEST, HOST, PAIRING, SMALL, Table
+from tests.table import GUEST, HOST, PAIRING, SMALL, Table, on_later_rules
 
 NAMES = "Ada", "Bob"
 LOSE = replace(SMALL, first=First.GUEST)
@@ -163,3 +164,54 @@ def test_the_default_game_is_the_last_with_a_shot_and_any_can_be_had_by_number(b
     assert battleship("review", 3)[1].startswith("No shot was fired")
     assert battleship("review", 5)[1].startswith("There is no game 5")
     assert battleship("verify", 1, 2) == (2, "battleship verify takes one record at a time.\n")
+
+
+def with_names_swapped(table):
+    return table.record(names=NAMES[::-1])
+
+
+def a_liar(names):
+    table = Table(names=names).begin()
+    table.tamper[GUEST] = lambda m: (
+        replace(m, shots=(Shot(m.shots[0].square, MISS),)) if isinstance(m, Replies) else m
+    )
+    table.play("A1").say(HOST, Resign(1))
+    return table.flow()
+
+
+@pytest.mark.parametrize("command", ["verify", "replay"])
+def test_a_name_that_its_key_did_not_sign_is_never_stated_as_fact(battleship, saved, command):
+    signed = battleship(command, saved(with_names_swapped(a_liar(NAMES))))[1]
+    assert re.search(r"since Bob( \(the guest\))? cheated", signed)
+    unsigned = battleship(command, saved(with_names_swapped(a_liar((None, None)))))[1]
+    assert 'since the guest (unproved name "Ada") cheated' in unsigned
+
+
+def test_a_verdict_names_the_offence_and_says_which_names_are_signed(battleship, saved):
+    _, [verdict] = battleship("verify", saved(a_liar(("Ada", None)).record()), "--json")
+    assert (verdict["offence"], verdict["owed"]) == ("false_reply", [])
+    assert [(verdict[r]["name_signed"], verdict[r]["offence"]) for r in (HOST, GUEST)] == [
+        (True, None),
+        (False, "false_reply"),
+    ]
+
+
+def test_a_name_of_any_other_type_is_ignored_as_an_unknown_key_is(battleship, saved):
+    status, [verdict] = battleship(
+        "verify", saved(Table(names=(7, "é" * 65)).begin().play(*WIN).record()), "--json"
+    )
+    assert (status, verdict["host"]["name_signed"], verdict["guest"]["name"]) == (0, False, "Bob")
+
+
+def test_an_unfinished_game_says_who_owed_the_next_move(battleship, saved):
+    table = Table(names=NAMES).agree(SMALL)
+    assert battleship("verify", saved(table.record()), "--json")[1][0]["owed"] == ["host", "guest"]
+    table = Table(names=NAMES).begin().play("A1")
+    assert "when Bob (the guest) owed a call." in battleship("verify", saved(table.record()))[1]
+
+
+def test_a_record_on_a_later_releases_rules_needs_that_release(battleship, saved):
+    data = on_later_rules()
+    status, text = battleship("verify", saved(data))
+    assert (status, "needs a newer release" in text, "altered" in text) == (1, True, False)
+    assert (data[19], won().record()[19]) == (2, 1)

@@ -1,6 +1,7 @@
 """Lost links, dead processes and disks that refuse."""
 
-import errno
+import shutil
+import sys
 from dataclasses import replace
 
 import pytest
@@ -15,21 +16,15 @@ from battleship.protocol.seat import Seat
 from battleship.rules.shots import MISS, Shot
 from battleship.store import records
 from battleship.store.files import LockedFile
+from battleship.store.history import read_history
+from battleship.store.rebuild import rebuild
 from tests.protocol.make_vectors import WIN
+from tests.room import SMALL_FILE, fill_disk, journal, notices
 from tests.table import GUEST, HOST, SMALL
 
 
 def links(peer):
     return [event.state for event in peer.all(ev.LinkChanged)]
-
-
-def notices(peer):
-    return "\n".join(event.message for event in peer.all(ev.Notice))
-
-
-def journal(peer):
-    [path] = (peer.home.folder / "journals").iterdir()
-    return path
 
 
 def tamper(monkeypatch, peer, change):
@@ -171,18 +166,6 @@ async def test_a_cheat_loses_and_the_exit_status_says_so(room, autojump_clock, m
     )
     host.type("quit")
     assert await host.exit() == ExitStatus.CHEATED
-
-
-def fill_disk(monkeypatch, peer):
-    write = LockedFile.write
-
-    def half_write(file, offset, data):
-        full = file.path.is_relative_to(peer.home.folder)
-        write(file, offset, data[: len(data) // 2] if full else data)
-        if full:
-            raise OSError(errno.ENOSPC, "No space left on device")
-
-    monkeypatch.setattr(LockedFile, "write", half_write)
 
 
 async def test_on_a_full_disk_a_call_is_not_sent_and_can_be_made_again(
@@ -371,3 +354,106 @@ async def test_settling_is_taken_up_again_if_its_link_dies(room, autojump_clock,
     host, guest = room.start(HOST), room.start(GUEST)
     await guest.reach(Phase.PLACING)
     assert "settled. You win in 5 shots, and the game is verified" in notices(host)
+
+
+@pytest.mark.parametrize("role", [HOST, GUEST])
+async def test_a_match_that_a_suspended_process_holds_is_not_replaced(room, autojump_clock, role):
+    for peer in await room.pair():
+        await room.kill(peer)
+    [path] = (room.folder / role / "journals").iterdir()
+    suspended = LockedFile(path, create=False)
+    host, guest = room.start(HOST), room.start(GUEST)
+    assert await guest.exit() == ExitStatus.COULD_NOT
+    assert "open in another battleship process" in guest.errors
+    assert [len(list(peer.home.journals.iterdir())) for peer in (host, guest)] == [1, 1]
+    suspended.close()
+    await room.start(GUEST).reach(Phase.THEIR_TURN)
+
+
+@pytest.mark.parametrize("role", [HOST, GUEST])
+@pytest.mark.parametrize("fate", ["empty", "missing"])
+async def test_both_players_hear_what_became_of_a_lost_journal(room, autojump_clock, role, fate):
+    peers = dict(zip((HOST, GUEST), await room.pair(), strict=True))
+    path = journal(peers[role])
+    for peer in peers.values():
+        await room.kill(peer)
+    path.write_bytes(b"") if fate == "empty" else path.unlink()
+    peers = dict(zip((HOST, GUEST), await room.pair(), strict=True))
+    assert f"its journal {path} is {fate}" in notices(peers[role])
+    assert "cannot resume your unfinished match" in notices(peers[role.other])
+
+
+async def test_a_match_outlasts_one_played_under_another_identity(room, autojump_clock):
+    for peer in await room.pair():
+        await room.kill(peer)
+    identity = peer.home.identity_file.read_bytes()
+    peer.home.identity_file.unlink()
+    for peer in await room.pair():
+        await room.kill(peer)
+    assert "is not the one that it was played with" in notices(peer)
+    peer.home.identity_file.write_bytes(identity)
+    _, guest = await room.pair()
+    assert guest.last(ev.Connected).resumed
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not delete a file that is open")
+@pytest.mark.parametrize("then", [[], ["A1"]], ids=["at once", "after a call"])
+async def test_a_state_folder_that_is_deleted_in_play_is_saved_again(room, autojump_clock, then):
+    host, guest = await room.pair()
+    shutil.rmtree(host.home.folder)
+    host.type(*then, "quit")
+    await host.exit()
+    assert "The game is saved" in host.view.ended.message
+    assert len(host.home.bookmarks()) == 1
+    host = room.start(HOST)
+    await room.quiet()
+    await room.play(host, guest, *WIN[len(then) :])
+    assert guest.view.result.verdict == "verified"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not delete a file that is open")
+async def test_if_it_cannot_be_saved_again_the_player_is_told(room, autojump_clock):
+    host, _ = await room.pair()
+    shutil.rmtree(host.home.folder)
+    host.home.folder.write_text("a file, where the folder was")
+    host.type("quit")
+    await host.exit()
+    assert ("This match is not saved" in host.errors, host.view.ended.message) == (True, "")
+
+
+async def test_a_game_begun_on_a_full_disk_is_saved_once_there_is_room(
+    room, autojump_clock, monkeypatch
+):
+    guest = room.start(GUEST, accept_rules=True, fleet=SMALL_FILE)
+    fill_disk(monkeypatch, guest)
+    host = room.start(HOST, rules=SMALL, fleet=SMALL_FILE)
+    await room.quiet()
+    await room.play(host, guest, *WIN[:4])
+    monkeypatch.undo()
+    await room.play(host, guest, *WIN[4:])
+    rebuild(guest.home)
+    assert [game.result for _, game in read_history(guest.home).games] == ["lost"]
+
+
+@pytest.mark.parametrize("seconds", [4, 15])
+async def test_after_a_suspension_the_timer_starts_afresh(room, autojump_clock, seconds):
+    host, _ = await room.pair(replace(SMALL, timer=4), wait=4)
+    autojump_clock.jump(seconds)
+    await trio.sleep(3.5)
+    assert (host.view.shots, host.errors) == ([], "")
+    await trio.sleep(1.5)
+    assert "Time ran out" in notices(host)
+
+
+async def test_a_stalled_reader_holds_up_the_moves_and_not_the_link(room, autojump_clock):
+    stalled = [False]
+    host = room.start(HOST, rules=SMALL, fleet=SMALL_FILE, congested=lambda: stalled[0])
+    guest = room.start(GUEST, accept_rules=True, fleet=SMALL_FILE)
+    await room.quiet()
+    stalled[0] = True
+    guest.type(*(f"say {number}" for number in range(50)))
+    await trio.sleep(20)
+    assert (len(host.all(ev.Chatted)) <= 1, links(host), links(guest)) == (True, [], [])
+    stalled[0] = False
+    await room.quiet()
+    assert [chat.text for chat in host.all(ev.Chatted)] == [str(n) for n in range(50)]
