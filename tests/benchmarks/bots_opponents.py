@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from battleship.rules.bitboard import all_places, bit
 from battleship.rules.placement import random_fleet
-from battleship.rules.ruleset import CLASSIC
+from battleship.rules.ruleset import CLASSIC, Rules
 from battleship.rules.shots import MISS, Sunk
 
 # Percent of 56,837 classic games in which a person's ship covered each square, from C. Liam
@@ -69,6 +69,10 @@ def weighted(weight):
 
 def uniform(rng):
     return random_fleet(CLASSIC, rng)
+
+
+def never_touching(rng):
+    return random_fleet(Rules(touching=False), rng)
 
 
 def _on_the_edge(square):

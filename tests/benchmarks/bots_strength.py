@@ -28,13 +28,17 @@ def shots_to_sink(fleet, call):
     return len(grid.replies)
 
 
-def shipped(level, *placers, after=0):
-    """Each game is against a new opponent, with one of these habits and a history of their own."""
+def shipped(level, *placers, after=0, then=None):
+    """Each game is against a new opponent, with one of these habits and a history of their own.
+
+    With `then`, they drop the habit for that one in the game that is measured.
+    """
 
     def game(rng):
         place = rng.choice(placers)
         past = [PastGame(CLASSIC.size, place(rng)) for _ in range(after)]
-        return shots_to_sink(place(rng), lambda grid: choose_calls(level, grid, 1, rng, past)[0])
+        fleet = (then or place)(rng)
+        return shots_to_sink(fleet, lambda grid: choose_calls(level, grid, 1, rng, past)[0])
 
     return game
 
@@ -72,9 +76,11 @@ class Figure(NamedTuple):
     most: float | None = None
 
 
-def _hard(what, *placers, after=0, most=None):
+def _hard(what, *placers, after=0, most=None, **how):
     when = "after ten games" if after else "fresh"
-    return Figure(f"hard {when}, {what}", shipped(Level.HARD, *placers, after=after), most=most)
+    return Figure(
+        f"hard {when}, {what}", shipped(Level.HARD, *placers, after=after, **how), most=most
+    )
 
 
 FIGURES = {
@@ -83,11 +89,15 @@ FIGURES = {
     "told": Figure("hard, told that fleets are uniform", told_uniform, most=44.1),
     "uniform": _hard("uniform fleets", opponents.uniform, most=44.8),
     "human": _hard("human-like fleets", opponents.human_like, most=44.8),
-    "uniform-10": _hard("uniform fleets", opponents.uniform, after=10, most=44.8),
+    "uniform-10": _hard("uniform fleets", opponents.uniform, after=10, most=44.3),
     "human-10": _hard("human-like fleets", opponents.human_like, after=10, most=44.8),
     "half-10": _hard("all in one half", *opponents.HALVES, after=10, most=39),
     "edge-10": _hard("all along the edge", opponents.along_the_edge, after=10, most=39),
     "touching-edge-10": _hard("all touching the edge", opponents.touching_the_edge, after=10),
+    "apart-10": _hard("never touching", opponents.never_touching, after=10, most=39.8),
+    "apart-broken": _hard(
+        "never touching, then uniform", opponents.never_touching, after=10, then=opponents.uniform
+    ),
     "placement": Figure("extra shots for plain density at hard's fleets", placement_gain, 1.3),
     "own-10": _hard("hard's own fleets", hard_fleet, after=10),
 }

@@ -1,7 +1,9 @@
 """Shot grids to test with, and a brute-force reader of them that shares no code with the bots."""
 
 from functools import cache
+from random import Random
 
+from battleship.bots.habits import PastGame
 from battleship.rules.bitboard import all_places
 from battleship.rules.notation import parse_squares
 from battleship.rules.placement import random_fleet
@@ -35,6 +37,11 @@ def grid_of(text, rules=CLASSIC):
         reply = Sunk(int(length)) if length else HIT if name.endswith("x") else MISS
         grid.mark(square(name.removesuffix("x")), reply)
     return grid
+
+
+def history(place, games):
+    rng = Random(1)
+    return [PastGame(10, place(rng)) for _ in range(games)]
 
 
 def aimless_game(rules, rng):

@@ -12,13 +12,9 @@ from battleship.rules.ruleset import CLASSIC, Rules
 from battleship.rules.square import Ship, Square
 from tests.benchmarks import bots_opponents as opponents
 from tests.benchmarks.bots_strength import FIGURES, shots_to_sink
+from tests.bots.positions import history
 
 LEFT, RIGHT, *_ = opponents.HALVES
-
-
-def history(place, games):
-    rng = Random(1)
-    return [PastGame(10, place(rng)) for _ in range(games)]
 
 
 def expected_share(past, where, rules=CLASSIC):

@@ -17,8 +17,9 @@ class Clues:
     It may overlook a conclusion, and never draws a false one.
     """
 
-    def __init__(self, grid: ShotGrid) -> None:
-        self.geometry = board = geometry(grid.rules.size, grid.rules.touching)
+    def __init__(self, grid: ShotGrid, *, apart: bool = False) -> None:
+        """With `apart`, take it that no ships touch, whatever the rules allow."""
+        self.geometry = board = geometry(grid.rules.size, grid.rules.touching and not apart)
         self.afloat = {length: grid.afloat.count(length) for length in grid.afloat}
         """How many ships of each length, longest first."""
 

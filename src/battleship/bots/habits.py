@@ -23,6 +23,8 @@ class PastGame(NamedTuple):
 
     size: int
     fleet: Fleet
+    touching: bool = True
+    """Whether the rules let ships touch. If not, the fleet shows no habit of spacing."""
 
 
 _FEATURES: tuple[Callable[[PlaceKind], Hashable], ...] = (
@@ -55,13 +57,21 @@ _Liking = Callable[[PlaceKind, int], float]
 
 def learn(rules: Rules, past: Sequence[PastGame]) -> Weights:
     """The weights to expect of the next fleet, given the earlier ones, oldest first."""
-    games = max(1, _SHIPS_REMEMBERED // len(rules.ships))
-    return _learn(rules.size, rules.ships, tuple(past[-games:]))
+    return _learn(rules.size, rules.ships, remembered(past))
+
+
+def remembered(past: Sequence[PastGame]) -> tuple[PastGame, ...]:
+    """The latest games, as many as it takes to hold `_SHIPS_REMEMBERED` ships."""
+    ships = games = 0
+    while games < len(past) and ships < _SHIPS_REMEMBERED:
+        games += 1
+        ships += len(past[-games].fleet)
+    return tuple(past[len(past) - games :])
 
 
 @lru_cache(maxsize=4)
 def _learn(size: int, lengths: tuple[int, ...], past: tuple[PastGame, ...]) -> Weights:
-    ships = [(game.size, ship) for game in past for ship in game.fleet][-_SHIPS_REMEMBERED:]
+    ships = [(game.size, ship) for game in past for ship in game.fleet]
     theories = _theories(ships)
     tables = {}
     for length in set(lengths):

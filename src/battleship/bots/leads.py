@@ -35,6 +35,8 @@ class Leads(NamedTuple):
     unhit: dict[int, float]
     """For each length, the expected number of ships with no hit on them."""
     search: SearchExtent
+    weight: float = 1.0
+    """Of all the explanations together. It means nothing if the search was abandoned."""
 
 
 def follow_leads(
@@ -98,7 +100,7 @@ class _Explanations:
     def leads(self) -> Leads:
         shares = {place: credit / self.total for place, credit in self._credit.items()}
         unhit = {length: ships / self.total for length, ships in self._unhit.items()}
-        return Leads(_by_square(self._clues, shares), unhit, self._search)
+        return Leads(_by_square(self._clues, shares), unhit, self._search, self.total)
 
     def _check_size(self) -> None:
         """Give up at once if there are so many separate leads that the search could not finish."""

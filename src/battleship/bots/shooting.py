@@ -5,9 +5,11 @@ from random import Random
 
 from battleship.bots.advice import easy_calls, normal_calls
 from battleship.bots.clues import Clues
+from battleship.bots.geometry import geometry
 from battleship.bots.habits import PastGame, learn
 from battleship.bots.hard import hard_calls
 from battleship.bots.level import Level
+from battleship.bots.spacing import likelier_clues
 from battleship.rules.shots import ShotGrid
 from battleship.rules.square import Square
 
@@ -16,13 +18,14 @@ def choose_calls(
     level: Level, grid: ShotGrid, count: int, rng: Random, past: Sequence[PastGame] = ()
 ) -> list[Square]:
     """`count` different untried squares, or all that are left. Only `hard` looks at `past`."""
-    clues = Clues(grid)
     count = min(count, grid.untried_count)
     match level:
         case Level.EASY:
-            calls = easy_calls(clues, count, rng)
+            calls = easy_calls(Clues(grid), count, rng)
         case Level.NORMAL:
-            calls = normal_calls(clues, count, rng)
+            calls = normal_calls(Clues(grid), count, rng)
         case Level.HARD:
-            calls = hard_calls(clues, learn(grid.rules, past), count, rng)
-    return [clues.geometry.squares[index] for index in calls]
+            weights = learn(grid.rules, past)
+            calls = hard_calls(likelier_clues(grid, weights, past), weights, count, rng)
+    squares = geometry(grid.rules.size, grid.rules.touching).squares
+    return [squares[index] for index in calls]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from battleship.rules.ruleset import Rules
@@ -36,6 +37,12 @@ def as_fleet(ships: Iterable[Ship]) -> Fleet:
 
 def missing_lengths(rules: Rules, ships: Iterable[Ship]) -> list[int]:
     return list((Counter(rules.ships) - Counter(ship.length for ship in ships)).elements())
+
+
+def touching_pairs(fleet: Fleet) -> list[tuple[int, int]]:
+    """The places in the fleet of each two ships that touch, if only at a corner."""
+    pairs = combinations(range(len(fleet)), 2)
+    return [(one, other) for one, other in pairs if fleet[one].distance(fleet[other]) <= 1]
 
 
 def check_clear(ship: Ship, others: Iterable[Ship], *, touching: bool) -> None:
