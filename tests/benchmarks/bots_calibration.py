@@ -7,7 +7,8 @@ from battleship.bots.hints import chances
 from battleship.bots.level import Level
 from battleship.bots.shooting import choose_calls
 from battleship.rules.placement import random_fleet
-from battleship.rules.shots import ShotGrid, Target
+from battleship.rules.shots import ShotGrid
+from battleship.rules.turns import Target
 
 # Positions within a game are much alike, so time is better spent on more games.
 _POSITIONS_JUDGED = 0.1

@@ -12,8 +12,9 @@ from battleship.bots.level import Level
 from battleship.bots.placing import choose_fleet
 from battleship.bots.shooting import choose_calls
 from battleship.rules.ruleset import CLASSIC
-from battleship.rules.shots import ShotGrid, Target
+from battleship.rules.shots import ShotGrid
 from battleship.rules.square import all_squares
+from battleship.rules.turns import Target
 from tests.benchmarks import bots_opponents as opponents
 
 SQUARES = all_squares(CLASSIC.size)

@@ -10,7 +10,8 @@ from battleship.bots.level import Level
 from battleship.bots.shooting import choose_calls
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC, PRESETS, Rules, Turns
-from battleship.rules.shots import ShotGrid, Target
+from battleship.rules.shots import ShotGrid
+from battleship.rules.turns import Target
 
 _TWENTY = CLASSIC.ships * 4
 CASES = {

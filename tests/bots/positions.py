@@ -8,7 +8,8 @@ from battleship.rules.bitboard import all_places
 from battleship.rules.notation import parse_squares
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC, Rules
-from battleship.rules.shots import HIT, MISS, ShotGrid, Sunk, Target
+from battleship.rules.shots import HIT, MISS, ShotGrid, Sunk
+from battleship.rules.turns import Target
 
 SMALL = [
     Rules(5, (3, 2)),

@@ -11,7 +11,8 @@ from battleship.bots.review import review
 from battleship.bots.shooting import choose_calls
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC, PRESETS, Rules, Turns
-from battleship.rules.shots import HIT, MISS, ShotGrid, Sunk, Target
+from battleship.rules.shots import HIT, MISS, ShotGrid, Sunk
+from battleship.rules.turns import Target
 from tests.benchmarks.bots_strength import FIGURES
 from tests.bots.positions import grid_of, squares
 

@@ -10,7 +10,8 @@ from battleship.bots.spacing import apart_by_chance, belief_in_spacing
 from battleship.rules.fleet import touching_pairs
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC, PRESETS, Rules, Turns
-from battleship.rules.shots import MISS, ShotGrid, Target
+from battleship.rules.shots import MISS, ShotGrid
+from battleship.rules.turns import Target
 from tests.benchmarks import bots_opponents as opponents
 from tests.benchmarks.bots_strength import shots_to_sink
 from tests.bots.positions import grid_of, history, squares

@@ -7,7 +7,7 @@ from battleship.player.events import Score, Side
 from battleship.protocol.outcome import Reason, Verdict
 from battleship.rules.notation import parse_ship, parse_squares
 from battleship.rules.ruleset import CLASSIC, Role
-from battleship.rules.shots import Target
+from battleship.rules.turns import Target
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.page import MatchPage
 from battleship.ui.pages.review import ReviewPage

@@ -4,8 +4,9 @@ from battleship.protocol.game import COPIED, Game, answered, copies
 from battleship.protocol.outcome import Lie, Offence, Reason, Result, Verdict
 from battleship.rules.fleet import Fleet, Incomplete, Misplaced, as_fleet, check_fleet, ship_names
 from battleship.rules.ruleset import Role
-from battleship.rules.shots import Reply, Sunk, Target
+from battleship.rules.shots import Reply, Sunk
 from battleship.rules.square import Square
+from battleship.rules.turns import Target
 
 
 def audit(game: Game) -> Result:

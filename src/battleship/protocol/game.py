@@ -12,9 +12,9 @@ from battleship.protocol.commitments import Binding, toss
 from battleship.protocol.log import Sight, Stamp
 from battleship.protocol.messages import MESSAGES, Call, Coin, Move, Ready, Replies, Resign, Reveal
 from battleship.protocol.outcome import Lie, Offence
-from battleship.rules import shots
-from battleship.rules.ruleset import First, Role, Rules, Turns
-from battleship.rules.shots import Miss, ShotGrid
+from battleship.rules import shots, turns
+from battleship.rules.ruleset import First, Role, Rules
+from battleship.rules.shots import ShotGrid
 from battleship.rules.square import Square, extent
 
 M = TypeVar("M")
@@ -105,9 +105,7 @@ class Game:
         return State.REPLYING if self.call else State.WAITING
 
     def call_size(self, role: Role) -> int:
-        if self.rules.turns is not Turns.SALVO:
-            return 1
-        return min(len(self.grids[role.other].afloat), self.grids[role].untried_count)
+        return turns.call_size(self.grids[role], self.grids[role.other])
 
     def is_void(self, sight: Sight, move: Move) -> bool:
         """Whether the move comes after the end, when it can neither count nor deceive."""
@@ -198,7 +196,7 @@ class Game:
         grid = self.grids[caller]
         self.call, self._cue = None, (stamp,)
         for index, (square, reply) in enumerate(move.shots):
-            why = grid.contradiction(square, reply)
+            why = turns.contradiction(grid, square, reply)
             grid.mark(square, reply)
             self.played.append(Played(caller, square, reply, opens_call=index == 0))
             if why:
@@ -210,8 +208,8 @@ class Game:
         elif not grid.afloat:
             self.sunk, self.caller = stamp.role, None
             self._endings.append(stamp)
-        elif self.rules.turns is not Turns.AGAIN or isinstance(move.shots[0].reply, Miss):
-            self.caller = stamp.role
+        else:
+            self.caller = turns.next_caller(self.rules, caller, move.shots)
 
 
 def copies(one: Ready, other: Ready) -> bool:

@@ -23,7 +23,7 @@ from battleship.protocol.messages import (
 )
 from battleship.protocol.referee import Referee, rules_of
 from battleship.rules.ruleset import Role, Rules
-from battleship.rules.shots import Shot, Target
+from battleship.rules.turns import Target
 
 # Chat and new games stop short of the limit on a log, which leaves room to finish any game.
 _TALK_STOPS = limits.LOG_BYTES - 2 * 2**20
@@ -128,9 +128,4 @@ class Seat:
 
     def _reply(self, game: Game, call: Call) -> Replies:
         target = Target(self.secrets[game.number].fleet)
-        called = game.grids[self.role.other].hits.copy()
-        shots = []
-        for square in call.squares:
-            shots.append(Shot(square, target.reply(square, called)))
-            called.add(square)
-        return Replies(game.number, tuple(shots))
+        return Replies(game.number, target.answer(call.squares, game.grids[self.role.other].hits))

@@ -1,11 +1,11 @@
-"""Calls and their replies: the true ones, and the ones that counting rules out."""
+"""Calls, their replies, and the grid that a player writes them on."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from battleship.rules.ruleset import Rules
-from battleship.rules.square import Ship, Square, all_squares
+from battleship.rules.square import Square, all_squares
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,22 +52,6 @@ class Shot(NamedTuple):
         return {"square": str(self.square), "result": str(self.reply)}
 
 
-class Target:
-    """A fleet under fire, which gives the true reply to each new call."""
-
-    def __init__(self, fleet: Iterable[Ship]) -> None:
-        self.ship_at = {square: ship for ship in fleet for square in ship.squares}
-
-    def reply(self, square: Square, called: Container[Square]) -> Reply:
-        """`called` holds the squares that were called before this one."""
-        ship = self.ship_at.get(square)
-        if ship is None:
-            return MISS
-        if all(part == square or part in called for part in ship.squares):
-            return Sunk(ship.length)
-        return HIT
-
-
 class ShotGrid:
     """One player's calls and the replies to them, in order: all they know of the other fleet."""
 
@@ -99,32 +83,3 @@ class ShotGrid:
         if isinstance(reply, Sunk) and reply.length in self.afloat:
             self.afloat.remove(reply.length)
             self.sunk.append(reply.length)
-
-    def contradiction(self, square: Square, reply: Reply) -> str | None:
-        """Why this reply to an untried square cannot be true, by counting alone."""
-        afloat = len(self.afloat)
-        if isinstance(reply, Sunk):
-            if reply.length not in self.afloat:
-                return "no ship of that length was afloat"
-            if self._longest_line(square) < reply.length:
-                return f"no line of {reply.length} hits runs through it"
-            afloat -= 1
-        unhit = sum(self.rules.ships) - len(self.hits) - (not isinstance(reply, Miss))
-        if unhit < 0:
-            return "the whole fleet was sunk already"
-        if unhit == 0 and afloat:
-            return "that was the last square of the fleet, and a ship is still called afloat"
-        if unhit and not afloat:
-            return "that would sink the fleet with too few hits"
-        if self.untried_count - 1 < unhit:
-            return "too few squares are left untried for the rest of the fleet"
-        return None
-
-    def _longest_line(self, square: Square) -> int:
-        def run(columns: int, rows: int) -> int:
-            count = 0
-            while square.moved(columns * (count + 1), rows * (count + 1)) in self.hits:
-                count += 1
-            return count
-
-        return 1 + max(run(1, 0) + run(-1, 0), run(0, 1) + run(0, -1))
