@@ -24,6 +24,7 @@ PAIRING = Pairing(IDENTITIES[HOST].key, IDENTITIES[GUEST].key, bytes([3]) * 32, 
 
 HOST_FIRST = replace(CLASSIC, first=First.HOST)
 SMALL = Rules(size=5, ships=(3, 2), first=First.HOST)
+NAMED = Rules(size=5, ships=(3, 3), first=First.HOST, name_hits=True)
 
 
 def fleet(text):
@@ -36,6 +37,8 @@ def squares(text):
 
 CLASSIC_FLEET = fleet("A1-E1 A3-A6 D4-D6 H8-J8 J1-J2")
 SMALL_FLEET = fleet("A1-C1 A3-A4")
+NAMED_FLEET = fleet("A3-A5 A1-C1")
+"""The cruiser and then the submarine, which is not the order of reading."""
 
 
 class Table:

@@ -16,7 +16,11 @@ from tests.benchmarks.bots_timing import CASES, time_games
 
 MEDIAN_MS, WORST_MS = 5, 100
 CALIBRATION_GAP = 0.03
-CALIBRATIONS = {"calibration": "classic", "calibration-russian": "russian"}
+CALIBRATIONS = {
+    "calibration": "classic",
+    "calibration-russian": "russian",
+    "calibration-named": "hasbro",
+}
 
 console = Console()
 

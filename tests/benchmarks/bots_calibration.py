@@ -36,7 +36,7 @@ def calibrate(rules, rngs):
     tenths = [Tenth() for _ in range(10)]
     for rng in rngs:
         level = rng.choice(list(Level))
-        target, grid = Target(random_fleet(rules, rng)), ShotGrid(rules)
+        target, grid = Target(random_fleet(rules, rng), rules), ShotGrid(rules)
         errors = [0.0] * 10
         while grid.afloat:
             if rng.random() < _POSITIONS_JUDGED:

@@ -11,7 +11,7 @@ from battleship.bots.hard import hard_calls
 from battleship.bots.level import Level
 from battleship.bots.placing import choose_fleet
 from battleship.bots.shooting import choose_calls
-from battleship.rules.ruleset import CLASSIC
+from battleship.rules.ruleset import CLASSIC, PRESETS
 from battleship.rules.shots import ShotGrid
 from battleship.rules.square import all_squares
 from battleship.rules.turns import Target
@@ -20,16 +20,16 @@ from tests.benchmarks import bots_opponents as opponents
 SQUARES = all_squares(CLASSIC.size)
 
 
-def shots_to_sink(fleet, call):
+def shots_to_sink(fleet, call, rules=CLASSIC):
     """`call` is given the shot grid, and never the fleet."""
-    target, grid = Target(fleet), ShotGrid(CLASSIC)
+    target, grid = Target(fleet, rules), ShotGrid(rules)
     while grid.afloat:
         square = call(grid)
         grid.mark(square, target.reply(square, grid.replies))
     return len(grid.replies)
 
 
-def shipped(level, *placers, after=0, then=None):
+def shipped(level, *placers, after=0, then=None, rules=CLASSIC):
     """Each game is against a new opponent, with one of these habits and a history of their own.
 
     With `then`, they drop the habit for that one in the game that is measured.
@@ -39,7 +39,7 @@ def shipped(level, *placers, after=0, then=None):
         place = rng.choice(placers)
         past = [PastGame(CLASSIC.size, place(rng)) for _ in range(after)]
         fleet = (then or place)(rng)
-        return shots_to_sink(fleet, lambda grid: choose_calls(level, grid, 1, rng, past)[0])
+        return shots_to_sink(fleet, lambda grid: choose_calls(level, grid, 1, rng, past)[0], rules)
 
     return game
 
@@ -90,6 +90,7 @@ FIGURES = {
     "told": Figure("hard, told that fleets are uniform", told_uniform, most=44.1),
     "uniform": _hard("uniform fleets", opponents.uniform, most=44.8),
     "human": _hard("human-like fleets", opponents.human_like, most=44.8),
+    "named": _hard("uniform fleets, hits named", opponents.uniform, rules=PRESETS["hasbro"]),
     "uniform-10": _hard("uniform fleets", opponents.uniform, after=10, most=44.3),
     "human-10": _hard("human-like fleets", opponents.human_like, after=10, most=44.8),
     "half-10": _hard("all in one half", *opponents.HALVES, after=10, most=39),

@@ -17,6 +17,7 @@ _TWENTY = CLASSIC.ships * 4
 CASES = {
     "classic": CLASSIC,
     "russian": PRESETS["russian"],
+    "hasbro": PRESETS["hasbro"],
     "26 by 26, four classic fleets": Rules(26, _TWENTY),
     "the same, salvo": Rules(26, _TWENTY, turns=Turns.SALVO),
     "26 by 26, lengths 1 to 20": Rules(26, tuple(range(1, 21))),
@@ -43,7 +44,7 @@ def time_games(rules, rngs):
 
     for game, rng in enumerate(rngs):
         past = [PastGame(rules.size, random_fleet(rules, rng))] * 1000 if game % 4 > 1 else []
-        target, grid = Target(random_fleet(rules, rng)), ShotGrid(rules)
+        target, grid = Target(random_fleet(rules, rng), rules), ShotGrid(rules)
         play = "at random" if game % 2 else "by hard"
         while grid.afloat:
             count = len(grid.afloat) if rules.turns is Turns.SALVO else 1

@@ -5,10 +5,11 @@ from random import Random
 
 from battleship.bots.habits import PastGame
 from battleship.rules.bitboard import all_places
+from battleship.rules.fleet import ship_names
 from battleship.rules.notation import parse_squares
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC, Rules
-from battleship.rules.shots import HIT, MISS, ShotGrid, Sunk
+from battleship.rules.shots import MISS, Hit, ShotGrid, Sunk
 from battleship.rules.turns import Target
 
 SMALL = [
@@ -18,6 +19,8 @@ SMALL = [
     Rules(5, (3, 2, 2), touching=False),
     Rules(5, (4, 3, 1, 1), touching=False),
     Rules(5, (5, 5, 4, 4, 3)),
+    Rules(5, (4, 3, 3), name_hits=True),
+    Rules(5, (3, 2, 2), touching=False, name_hits=True),
 ]
 
 
@@ -31,11 +34,16 @@ def squares(text):
 
 
 def grid_of(text, rules=CLASSIC):
-    """From calls in order: "A1" is a miss, "A1x" a hit, and "A1=3" sinks a ship of length 3."""
-    grid = ShotGrid(rules)
+    """From calls in order: "A1" is a miss, "A1x" a hit, and "A1=3" sinks a ship of length 3.
+
+    A ship is named by its initial: "A1x/R", "A1=3/R".
+    """
+    grid, initials = ShotGrid(rules), [name.initial for name in ship_names(rules.ships)]
     for word in text.split():
+        word, _, initial = word.partition("/")
         name, _, length = word.partition("=")
-        reply = Sunk(int(length)) if length else HIT if name.endswith("x") else MISS
+        ship = initials.index(initial) if initial else None
+        reply = Sunk(int(length), ship) if length else Hit(ship) if name.endswith("x") else MISS
         grid.mark(square(name.removesuffix("x")), reply)
     return grid
 
@@ -47,7 +55,7 @@ def history(place, games):
 
 def aimless_game(rules, rng):
     """The grid after each call of a game played at random, with the fleet under fire."""
-    target, grid = Target(random_fleet(rules, rng)), ShotGrid(rules)
+    target, grid = Target(random_fleet(rules, rng), rules), ShotGrid(rules)
     for call in rng.sample(grid.untried(), grid.untried_count):
         grid.mark(call, target.reply(call, grid.replies))
         yield grid, target
@@ -63,9 +71,9 @@ def _every_fleet(rules):
             ((*ships, place.ship), taken | (place.mask if rules.touching else place.halo), number)
             for ships, taken, last in fleets
             for number, place in enumerate(all_places(rules.size, length))
-            if not place.mask & taken and (length != previous or number > last)
+            if not place.mask & taken and (length != previous or number > last or rules.name_hits)
         ]
-    return [Target(ships) for ships, _, _ in fleets]
+    return [Target(ships, rules) for ships, _, _ in fleets]
 
 
 def brute_force_game(rules, rng):

@@ -6,7 +6,7 @@ from battleship.bots import inference
 from battleship.bots.clues import Clues
 from battleship.bots.inference import sunk_squares
 from battleship.bots.readings import Budget, OutOfSteps, readings
-from battleship.rules.ruleset import CLASSIC, Rules
+from battleship.rules.ruleset import CLASSIC, PRESETS, Rules
 from battleship.rules.shots import ShotGrid
 from tests.bots.positions import SMALL, brute_force_game, grid_of, squares
 
@@ -26,7 +26,9 @@ def test_sunk_squares_and_the_number_of_fleets_agree_with_brute_force(rules):
         for grid, fleets in brute_force_game(rules, rng):
             if len(fleets) < 1000:
                 assert sunk_squares(grid) == sunk_in_all(fleets, grid)
-                assert sum(1 for _ in readings(Clues(grid), Budget(10**9))) == len(fleets)
+                # Two unhit ships of one length make one reading, whichever has which name.
+                layouts = {frozenset(fleet.ship_at.values()) for fleet in fleets}
+                assert sum(1 for _ in readings(Clues(grid), Budget(10**9))) == len(layouts)
 
 
 def test_rule_17_a_lone_line_of_hits_is_the_sunk_ship():
@@ -50,6 +52,10 @@ def test_rule_17_two_doubtful_wrecks_can_cover_the_same_squares_either_way():
     assert sunk_squares(grid_of("A1x B2x B1=2 A2=2", Rules(ships=(3, 2, 2)))) == squares(
         "A1 A2 B1 B2"
     )
+
+
+def test_named_hits_leave_no_doubt_which_squares_sank():
+    assert sunk_squares(grid_of("C5x/R E5x/D D5=2/D", PRESETS["hasbro"])) == squares("D5 E5")
 
 
 def test_a_search_that_runs_out_marks_less_and_never_more(monkeypatch):

@@ -11,7 +11,7 @@ from battleship.bots.review import review
 from battleship.bots.shooting import choose_calls
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC, PRESETS, Rules, Turns
-from battleship.rules.shots import HIT, MISS, ShotGrid, Sunk
+from battleship.rules.shots import MISS, Hit, ShotGrid, Sunk
 from battleship.rules.turns import Target
 from tests.benchmarks.bots_strength import FIGURES
 from tests.bots.positions import grid_of, squares
@@ -19,6 +19,7 @@ from tests.bots.positions import grid_of, squares
 every_level = pytest.mark.parametrize("level", Level)
 HOUSE_RULES = [
     PRESETS["russian"],
+    Rules(turns=Turns.SALVO, name_hits=True),
     Rules(5, (1,)),
     Rules(5, (1,) * 24),
     Rules(5, (5,) * 5, turns=Turns.SALVO),
@@ -45,6 +46,11 @@ def test_rule_16_a_line_is_carried_on_and_then_its_other_end_is_tried(level):
 @every_level
 def test_rule_17_a_hit_left_over_from_a_sinking_is_followed_up(level):
     assert calls_from(level, grid_of("E5x F5x G5=2")) <= squares("D5 E4 E6")
+
+
+def test_hard_does_not_take_hits_on_two_named_ships_for_a_line():
+    grid = grid_of("E5x/R F5x/S D5 G6 G4", PRESETS["hasbro"])
+    assert calls_from(Level.HARD, grid) <= squares("E4 E6 F4 F6")
 
 
 @pytest.mark.parametrize("level", [Level.NORMAL, Level.HARD])
@@ -76,7 +82,7 @@ def test_rule_19_a_gap_too_short_for_any_ship_is_left_until_last(level):
 @pytest.mark.parametrize("rules", HOUSE_RULES, ids=str)
 def test_every_call_is_new_until_the_fleet_is_sunk(level, rules):
     rng = Random(1)
-    target, grid = Target(random_fleet(rules, rng)), ShotGrid(rules)
+    target, grid = Target(random_fleet(rules, rng), rules), ShotGrid(rules)
     while grid.afloat:
         count = len(rules.ships) if rules.turns is Turns.SALVO else 1
         calls = choose_calls(level, grid, count, rng)
@@ -96,7 +102,8 @@ def test_replies_that_fit_no_fleet_still_get_a_call_a_hint_and_a_review(rules, m
         assert all(0 <= chance <= 1 for chance in chances(grid).values())
         assert sunk_squares(grid) <= grid.hits
         for call in rng.sample(untried, min(len(untried), rules.size - 3)):
-            lie = rng.choice([HIT, HIT, Sunk(rng.choice([*rules.ships, 9]))])
+            ship = rng.randrange(len(rules.ships) + 1) if rules.name_hits else None
+            lie = rng.choice([Hit(ship), Hit(ship), Sunk(rng.choice([*rules.ships, 9]), ship)])
             grid.mark(call, MISS if rng.random() < misses else lie)
     assert len(review(rules, grid.shots, [rules.size] * rules.size).shots) == rules.size**2
 

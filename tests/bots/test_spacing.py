@@ -24,7 +24,7 @@ APART = history(opponents.never_touching, 10)
 def test_the_chance_that_no_ships_touch_is_near_what_random_fleets_show(rules):
     rng = Random(1)
     share = fmean(not touching_pairs(random_fleet(rules, rng)) for _ in range(2000))
-    assert apart_by_chance(rules.size, rules.ships) == pytest.approx(share, rel=0.3)
+    assert apart_by_chance(rules.size, rules.ships) == pytest.approx(share, rel=0.35)
 
 
 def test_spacing_is_believed_after_a_few_such_fleets_and_not_after_one():

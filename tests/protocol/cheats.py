@@ -6,8 +6,19 @@ from battleship.protocol.log import Entry
 from battleship.protocol.messages import Call, Chat, Coin, Ready, Replies, Resign, Reveal
 from battleship.protocol.outcome import Offence
 from battleship.rules.ruleset import First, Turns
-from battleship.rules.shots import HIT, MISS, Shot, Sunk
-from tests.table import GUEST, HOST, IDENTITIES, SMALL, SMALL_FLEET, Table, fleet, squares
+from battleship.rules.shots import HIT, MISS, Hit, Shot, Sunk
+from tests.table import (
+    GUEST,
+    HOST,
+    IDENTITIES,
+    NAMED,
+    NAMED_FLEET,
+    SMALL,
+    SMALL_FLEET,
+    Table,
+    fleet,
+    squares,
+)
 
 CHEATS = {}
 
@@ -118,6 +129,60 @@ def hit_after_the_last_sunk():
 def nothing_but_misses():
     full = fleet("A1-E1 A2-E2 A3-E3 A4-E4 A5-E5")
     return impossible("A1", replace(SMALL, ships=(5,) * 5), full, A1=MISS)
+
+
+def misnaming(calls, **lies):
+    return impossible(calls, replace(NAMED, turns=Turns.AGAIN), NAMED_FLEET, **lies)
+
+
+@cheat(
+    Offence.FALSE_REPLY,
+    "B1 was answered hit, naming the cruiser, but that is the wrong ship: the submarine lies on",
+)
+def wrong_ship_named():
+    table = answering(Table().begin(NAMED, NAMED_FLEET, NAMED_FLEET), B1=Hit(0))
+    return until_the_host_resigns(table.play("B1"))
+
+
+@cheat(Offence.IMPOSSIBLE_REPLY, "it named no ship of the fleet")
+def no_ship_named():
+    return misnaming("A1", A1=HIT)
+
+
+@cheat(Offence.IMPOSSIBLE_REPLY, "it named no ship of the fleet")
+def ship_named_that_is_not_in_the_fleet():
+    return misnaming("A1", A1=Hit(2))
+
+
+@cheat(Offence.IMPOSSIBLE_REPLY, "the submarine was sunk already")
+def ship_named_after_it_sank():
+    return misnaming("A1 B1 C1 D1", D1=Hit(1))
+
+
+@cheat(Offence.IMPOSSIBLE_REPLY, "that was hit 3 on the submarine, which is 3 long")
+def named_ship_sunk_too_late():
+    return misnaming("A1 B1 C1", C1=Hit(1))
+
+
+@cheat(Offence.IMPOSSIBLE_REPLY, "that was hit 2 on the cruiser, which is 3 long")
+def named_ship_sunk_too_early():
+    return misnaming("A1 A3 A2", A2=Sunk(3, 0))
+
+
+@cheat(Offence.IMPOSSIBLE_REPLY, "the cruiser is 3 long")
+def named_ship_sunk_with_the_length_of_another():
+    rules = replace(SMALL, turns=Turns.AGAIN, name_hits=True)
+    return impossible("A1 B1 C1", rules, C1=Sunk(2, 0))
+
+
+@cheat(Offence.IMPOSSIBLE_REPLY, "out of line with the submarine's other hits")
+def named_hits_out_of_line():
+    return misnaming("B1 A3", A3=Hit(1))
+
+
+@cheat(Offence.IMPOSSIBLE_REPLY, "too far from the submarine's other hits")
+def named_hits_too_far_apart():
+    return misnaming("A1 A4", A4=Hit(1))
 
 
 @cheat(Offence.BROKEN_COMMITMENT, "not the fleet committed to")

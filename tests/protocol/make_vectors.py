@@ -32,7 +32,7 @@ from battleship.protocol.messages import (
 )
 from battleship.protocol.passcode import normalized
 from battleship.rules.ruleset import CLASSIC, First, Role, Turns
-from battleship.rules.shots import HIT
+from battleship.rules.shots import HIT, Hit
 from battleship.rules.square import all_squares
 from tests.protocol.cheats import CHEATS, answering
 from tests.table import (
@@ -40,6 +40,8 @@ from tests.table import (
     GUEST,
     HOST,
     IDENTITIES,
+    NAMED,
+    NAMED_FLEET,
     PAIRING,
     SEEDS,
     SMALL,
@@ -255,6 +257,11 @@ def honest_games():
     table.play(*(" ".join(order[i : i + 4]) for i in range(0, 20, 4) for _ in Role))
     table.play(" ".join(order[20:24]), order[20], order[24])
     yield "a salvo cut down to the squares left untried", table, [outcome(HOST, "sunk")]
+    table = Table().begin(replace(NAMED, turns=Turns.AGAIN), NAMED_FLEET, NAMED_FLEET)
+    table.play("A1", "A3", "E5", "A5", "E5", "C1", "B1", "A4", "A5")
+    yield "hits name the ship", table, [outcome(HOST, "sunk")]
+    table = answering(Table().begin(), A1=Hit(1), B1=Hit("any value")).play(*WIN)
+    yield "a ship named without the rule is an unknown key", table, [outcome(HOST, "sunk")]
     table = won().begin(replace(SMALL, first=First.GUEST)).play(*WIN)
     yield "a rematch", table, [outcome(HOST, "sunk"), outcome(GUEST, "sunk")]
     yield "a game in play", Table().begin().play("A1"), [None]

@@ -22,6 +22,7 @@ any_rules = st.builds(
     touching=st.booleans(),
     turns=st.sampled_from(Turns),
     first=st.sampled_from(First),
+    name_hits=st.booleans(),
 )
 
 

@@ -23,7 +23,9 @@ def node(*args):
     return done.stdout
 
 
-@pytest.mark.parametrize("rules", ["--rules classic", "--rules russian", "--turns salvo"])
+@pytest.mark.parametrize(
+    "rules", ["--rules classic", "--rules russian", "--turns salvo", "--rules hasbro"]
+)
 def test_both_implementations_reach_the_same_verdicts(start, rules):
     host = start("host", "host", *LOOPBACK, "--bot", "easy", "--games", 2, *rules.split())
     played = node("client.js", *host.address().split(":"), "--games", "2")

@@ -1,5 +1,9 @@
+from random import Random
+
+from battleship.rules.ruleset import Rules
 from battleship.rules.shots import HIT, MISS, Shot, ShotGrid, Sunk
 from battleship.rules.square import Ship, Square, all_squares
+from tests.bots.positions import brute_force_game, grid_of
 from tests.table import SMALL, squares
 
 A1, B1, C1, A3, A4, E5 = squares("A1 B1 C1 A3 A4 E5")
@@ -21,3 +25,20 @@ def test_a_grid_keeps_its_marks_in_order_with_the_lengths_afloat():
         {"square": "A3", "result": "hit"},
         {"square": "A4", "result": "sunk", "length": 2},
     ]
+
+
+def test_where_ships_may_not_touch_the_water_round_a_sunk_ship_and_diagonal_to_a_hit_is_too_close():
+    calls = "A1x C1x B1=3 A2 E5x"
+    assert grid_of(calls, Rules(touching=False)).too_close() == set(
+        squares("B2 C2 D2 D1 D4 F4 D6 F6")
+    )
+    assert grid_of(calls).too_close() == set()
+
+
+def test_a_square_that_is_too_close_holds_a_ship_in_no_fleet_that_fits():
+    marked = 0
+    for grid, fleets in brute_force_game(Rules(5, (3, 2, 2), touching=False), Random(1)):
+        close = grid.too_close()
+        assert all(close.isdisjoint(fleet.ship_at) for fleet in fleets)
+        marked += len(close)
+    assert marked > 20

@@ -31,10 +31,9 @@ function firstLie(game, position, role) {
       return shareCommitment(ready, position[other(role)].ready) ? "copied_commitment" : "broken_commitment";
     }
     if (!isLegal(reveal.ships, game.rules)) return "illegal_fleet";
-    const truth = trueShots(reveal.ships, shots.map(({ square }) => square));
-    if (shots.some(({ result, length }, index) => result !== truth[index].result || length !== truth[index].length)) {
-      return "false_reply";
-    }
+    const truth = trueShots(reveal.ships, game.rules, shots.map(({ square }) => square));
+    const told = game.rules.name_hits ? ["result", "length", "ship"] : ["result", "length"];
+    if (shots.some((shot, index) => told.some((key) => shot[key] !== truth[index][key]))) return "false_reply";
   }
   return offence ?? (forked ? "fork" : null);
 }

@@ -1,12 +1,14 @@
-// The five counts of SPEC.md section 7, which catch a lie before the fleet is known.
+// The counts of SPEC.md section 7, which catch a lie before the fleet is known.
 
 import { coordinates, squareAt } from "./grid.js";
+import { longestFirst } from "./rules.js";
 
 export const sunkIn = (shots) => shots.filter((shot) => shot.result === "sunk");
 
 /** Whether the last of one player's shots is impossible, given that the others were not. */
 export function lastIsImpossible(shots, rules) {
   const shot = shots.at(-1);
+  if (rules.name_hits && shot.result !== "miss" && misnamed(shots, rules)) return true;
   const hits = new Set(shots.filter(({ result }) => result !== "miss").map(({ square }) => square));
   const sunk = sunkIn(shots).map(({ length }) => length);
   if (shot.result === "sunk") {
@@ -18,6 +20,19 @@ export function lastIsImpossible(shots, rules) {
   const noneAfloat = sunk.length === rules.ships.length;
   const untried = rules.size ** 2 - shots.length;
   return notYetHit < 0 || (notYetHit === 0) !== noneAfloat || untried < notYetHit;
+}
+
+function misnamed(shots, rules) {
+  const { result, length, ship } = shots.at(-1);
+  const whole = Number.isInteger(ship) ? longestFirst(rules.ships)[ship] : undefined;
+  if (whole === undefined) return true;
+  const squares = shots.filter((shot) => shot.ship === ship).map(({ square }) => coordinates(square));
+  if (result === "hit" ? squares.length >= whole : length !== whole || squares.length !== whole) return true;
+  const [width, height] = [0, 1].map((axis) => {
+    const values = squares.map((square) => square[axis]);
+    return Math.max(...values) - Math.min(...values) + 1;
+  });
+  return Math.min(width, height) > 1 || Math.max(width, height) > whole;
 }
 
 function longestLine(hits, square) {

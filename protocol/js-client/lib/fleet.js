@@ -18,14 +18,15 @@ export function isLegal(ships, rules) {
 }
 
 /** The true shots for `squares`, called in that order after those in `earlier`. */
-export function trueShots(ships, squares, earlier = []) {
-  const hulls = ships.map((ship) => squaresOf(ship));
+export function trueShots(ships, rules, squares, earlier = []) {
+  const hulls = ships.map((ship) => squaresOf(ship)).toSorted((a, b) => b.length - a.length);
   const called = new Set(earlier);
   return squares.map((square) => {
     called.add(square);
     const hull = hulls.find((each) => each.includes(square));
     if (!hull) return { square, result: "miss" };
-    if (hull.every((part) => called.has(part))) return { square, result: "sunk", length: hull.length };
-    return { square, result: "hit" };
+    const named = rules.name_hits ? { ship: hulls.indexOf(hull) } : {};
+    if (hull.every((part) => called.has(part))) return { square, result: "sunk", length: hull.length, ...named };
+    return { square, result: "hit", ...named };
   });
 }

@@ -63,7 +63,7 @@ export class Player {
       case "tossing":
         return { type: "coin", value: coin };
       case "replying":
-        return { type: "reply", shots: trueShots(ships, position.call, position.triedBy("host")) };
+        return { type: "reply", shots: trueShots(ships, game.rules, position.call, position.triedBy("host")) };
       case "calling": {
         const tried = position.triedBy("guest");
         const untried = allSquares(game.rules.size).filter((square) => !tried.has(square));

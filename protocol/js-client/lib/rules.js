@@ -9,6 +9,7 @@ const TABLE = {
   first: (value) => ["coin", "host", "guest"].includes(value),
   timer: (value) => value === null || between(value, 1, 86_400),
   hints: (value) => typeof value === "boolean",
+  name_hits: (value) => value === undefined || typeof value === "boolean",
 };
 
 /** Why these rules are not known (SPEC.md section 6), or null if they are. */

@@ -43,6 +43,8 @@ const typed = (table) => (value, name) => {
 function shot(value, name) {
   const fields = { square, result: oneOf(["miss", "hit", "sunk"]) };
   if (value?.result === "sunk") fields.length = integer(1, 26);
+  // Whether it means anything depends on the rules, so the referee judges it.
+  if (value?.result !== "miss") fields.ship = (ship) => ship;
   return map(fields)(value, name);
 }
 

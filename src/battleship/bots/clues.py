@@ -4,10 +4,11 @@ A fleet fits the replies exactly when its ships keep clear of each other, cover 
 miss, and:
 
 - each "sunk" has a ship of that length through its square, made of hits no later than it;
-- every other ship has a square still untried.
+- every other ship has a square still untried;
+- where hits are named, each ship covers the hits that named it, and no others.
 """
 
-from battleship.bots.geometry import Place, geometry
+from battleship.bots.geometry import Place, geometry, indices
 from battleship.rules.shots import Miss, ShotGrid, Sunk
 
 
@@ -22,6 +23,12 @@ class Clues:
         self.geometry = board = geometry(grid.rules.size, grid.rules.touching and not apart)
         self.afloat = {length: grid.afloat.count(length) for length in grid.afloat}
         """How many ships of each length, longest first."""
+
+        self._named: dict[int, tuple[int, int]] = {}
+        """For each hit that named its ship: that ship's length, and all its hits."""
+        for ship, squares in grid.hits_on.items():
+            mask = board.mask(squares)
+            self._named |= dict.fromkeys(indices(mask), (grid.rules.ships[ship], mask))
 
         hits = misses = 0
         sinkings = []
@@ -68,9 +75,15 @@ class Clues:
 
     def _places(self, index: int, length: int, allowed: int) -> list[Place]:
         barred, hits = ~allowed, self.hits
+        places = self.geometry.through(index, length)
+        if index in self._named:
+            its_length, its_hits = self._named[index]
+            if length != its_length:
+                return []
+            places = [place for place in places if place.mask & hits == its_hits]
         return [
             place
-            for place in self.geometry.through(index, length)
+            for place in places
             if not place.mask & barred and place.claim & hits == place.mask & hits
         ]
 

@@ -4,7 +4,7 @@ from battleship.protocol.game import COPIED, Game, answered, copies
 from battleship.protocol.outcome import Lie, Offence, Reason, Result, Verdict
 from battleship.rules.fleet import Fleet, Incomplete, Misplaced, as_fleet, check_fleet, ship_names
 from battleship.rules.ruleset import Role
-from battleship.rules.shots import Reply, Sunk
+from battleship.rules.shots import Reply, Sunk, named_ship
 from battleship.rules.square import Square
 from battleship.rules.turns import Target
 
@@ -46,7 +46,7 @@ def _exposed(game: Game, role: Role) -> Lie | None:
 
 
 def _false_reply(game: Game, role: Role, fleet: Fleet) -> Lie | None:
-    target = Target(fleet)
+    target = Target(fleet, game.rules)
     called: set[Square] = set()
     for number, shot in enumerate(game.played, 1):
         if shot.by is role:
@@ -54,7 +54,7 @@ def _false_reply(game: Game, role: Role, fleet: Fleet) -> Lie | None:
         true = target.reply(shot.square, called)
         if shot.reply != true:
             truth = _truth(game, fleet, shot.square, shot.reply, true)
-            return Lie(Offence.FALSE_REPLY, answered(number, shot, truth))
+            return Lie(Offence.FALSE_REPLY, answered(game.rules, number, shot, truth))
         called.add(shot.square)
     return None
 
@@ -63,6 +63,8 @@ def _truth(game: Game, fleet: Fleet, square: Square, said: Reply, true: Reply) -
     for ship, (_, name) in zip(fleet, ship_names(game.rules.ships), strict=True):
         if not ship.covers(square):
             continue
+        if named_ship(game.rules, said) not in (None, named_ship(game.rules, true)):
+            return f"that is the wrong ship: the {name} lies on {ship}"
         if isinstance(true, Sunk):
             return f"it sank the {name} on {ship}, of length {ship.length}"
         if isinstance(said, Sunk):

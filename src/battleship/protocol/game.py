@@ -195,12 +195,13 @@ class Game:
         caller = stamp.role.other
         grid = self.grids[caller]
         self.call, self._cue = None, (stamp,)
-        for index, (square, reply) in enumerate(move.shots):
+        for index, (square, said) in enumerate(move.shots):
+            reply = turns.as_heard(self.rules, said)
             why = turns.contradiction(grid, square, reply)
             grid.mark(square, reply)
             self.played.append(Played(caller, square, reply, opens_call=index == 0))
             if why:
-                text = answered(len(self.played), self.played[-1], why)
+                text = answered(self.rules, len(self.played), self.played[-1], why)
                 self._catch(stamp, Lie(Offence.IMPOSSIBLE_REPLY, text))
                 break
         if stamp.role in self.caught:
@@ -216,8 +217,10 @@ def copies(one: Ready, other: Ready) -> bool:
     return one.fleet == other.fleet or one.coin == other.coin
 
 
-def answered(number: int, shot: Played, truth: str) -> str:
-    return f"Shot {number}: {shot.square} was answered {shot.reply}, but {truth}"
+def answered(rules: Rules, number: int, shot: Played, truth: str) -> str:
+    named = shots.named_ship(rules, shot.reply)
+    which = f", naming the {named.name}" if named else ""
+    return f"Shot {number}: {shot.square} was answered {shot.reply}{which}, but {truth}"
 
 
 def _written(squares: Sequence[Square]) -> str:

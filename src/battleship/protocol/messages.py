@@ -1,14 +1,14 @@
 """What players say in their logs."""
 
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, dataclass, fields
 from typing import Annotated, Any
 
 from battleship.protocol import limits, schema
 from battleship.protocol.errors import Malformed
 from battleship.protocol.schema import Bytes32, Explanation, Flag, Kind, Number, Tagged
 from battleship.protocol.wire import Map
-from battleship.rules.ruleset import MAX_SIZE, BadRules, First, Rules, Turns
-from battleship.rules.shots import HIT, MISS, Shot, Sunk
+from battleship.rules.ruleset import MAX_SHIPS, MAX_SIZE, BadRules, First, Rules, Turns
+from battleship.rules.shots import MISS, Hit, Miss, Shot, Sunk
 from battleship.rules.square import Ship, Square, all_squares
 
 _SQUARES = {str(square): square for square in all_squares(MAX_SIZE)}
@@ -33,14 +33,24 @@ def _read_ship(value: Any) -> Ship:
 
 def _read_shot(value: Any) -> Shot:
     square = _read_square(schema.MAP.read(value).get("square"))
+    # Only the referee knows whether this game names hits. If not, the key is an unknown one, and
+    # may hold anything; so what is no ship's number is read as naming none, and is not an error.
+    ship = value.get("ship")
+    if type(ship) is not int or not 0 <= ship < MAX_SHIPS:
+        ship = None
     match value.get("result"):
         case "miss":
             return Shot(square, MISS)
         case "hit":
-            return Shot(square, HIT)
+            return Shot(square, Hit(ship))
         case "sunk":
-            return Shot(square, Sunk(_LENGTH.read(value.get("length"))))
+            return Shot(square, Sunk(_LENGTH.read(value.get("length")), ship))
     raise Malformed("must be miss, hit or sunk")
+
+
+def _write_shot(shot: Shot) -> Map:
+    ship = None if isinstance(shot.reply, Miss) else shot.reply.ship
+    return shot.described() | ({} if ship is None else {"ship": ship})
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +70,11 @@ class _WrittenRules:
     first: Annotated[First, schema.one_of(First)]
     timer: Annotated[int | None, schema.nullable(schema.integer(1))]
     hints: Flag
+    name_hits: Flag = False
 
 
 _RULE_NAMES = [field.name for field in fields(Rules)]
+_LATER_RULES = {field.name for field in fields(_WrittenRules) if field.default is not MISSING}
 
 
 def _read_rules(value: Any) -> Rules | UnknownRules:
@@ -78,7 +90,9 @@ def _read_rules(value: Any) -> Rules | UnknownRules:
 def write_rules(rules: Rules | UnknownRules) -> Map:
     if isinstance(rules, UnknownRules):
         return rules.written
-    return schema.write(_WrittenRules(**{name: getattr(rules, name) for name in _RULE_NAMES}))
+    written = schema.write(_WrittenRules(**{name: getattr(rules, name) for name in _RULE_NAMES}))
+    # Earlier releases decline a rule that they do not know, even one that is off.
+    return {name: value for name, value in written.items() if value or name not in _LATER_RULES}
 
 
 Ships = Annotated[tuple[Ship, ...], schema.array(Kind(_read_ship, str))]
@@ -135,7 +149,7 @@ class Call:
 @dataclass(frozen=True, slots=True)
 class Replies:
     game: Number
-    shots: Annotated[tuple[Shot, ...], schema.array(Kind(_read_shot, Shot.described))]
+    shots: Annotated[tuple[Shot, ...], schema.array(Kind(_read_shot, _write_shot))]
 
 
 @dataclass(frozen=True, slots=True)

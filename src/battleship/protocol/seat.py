@@ -127,5 +127,5 @@ class Seat:
         return None
 
     def _reply(self, game: Game, call: Call) -> Replies:
-        target = Target(self.secrets[game.number].fleet)
+        target = Target(self.secrets[game.number].fleet, game.rules)
         return Replies(game.number, target.answer(call.squares, game.grids[self.role.other].hits))

@@ -59,6 +59,7 @@ class Rules:
     first: First = First.COIN
     timer: int | None = None
     hints: bool = False
+    name_hits: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "ships", tuple(sorted(self.ships, reverse=True)))
@@ -93,6 +94,7 @@ class Rules:
             "classic rules" if (self.size, self.ships) == (CLASSIC.size, CLASSIC.ships) else grid,
             "" if self.touching else "no touching",
             {Turns.AGAIN: "a hit earns another call", Turns.SALVO: "salvo"}.get(self.turns, ""),
+            "hits name the ship" if self.name_hits else "",
             f"{self.timer} s a turn" if self.timer else "",
             "hints" if self.hints else "",
         ]
@@ -104,4 +106,5 @@ PRESETS = {
     "classic": CLASSIC,
     "quick": Rules(size=7, ships=(4, 3, 2)),
     "russian": Rules(ships=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching=False, turns=Turns.AGAIN),
+    "hasbro": Rules(name_hits=True),
 }

@@ -4,8 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from battleship.rules.fleet import ShipName, ship_names
 from battleship.rules.ruleset import Rules
 from battleship.rules.square import Square, all_squares
+
+_SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
+_CORNERS = ((-1, -1), (1, -1), (-1, 1), (1, 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +24,9 @@ class Miss:
 class Hit:
     """The reply that a ship covers the square, and is still afloat."""
 
+    ship: int | None = None
+    """Which ship, where hits are named: its place in the fleet, longest first, from 0."""
+
     def __str__(self) -> str:
         return "hit"
 
@@ -29,6 +36,8 @@ class Sunk:
     """The reply that a ship has no square left unhit. It tells the length, and not the place."""
 
     length: int
+    ship: int | None = None
+    """As in `Hit`."""
 
     def __str__(self) -> str:
         return f"sunk (length {self.length})"
@@ -39,6 +48,13 @@ MISS = Miss()
 HIT = Hit()
 
 
+def named_ship(rules: Rules, reply: Reply) -> ShipName | None:
+    """The ship that a reply names, if it names one of this fleet."""
+    if isinstance(reply, Miss) or reply.ship is None or reply.ship >= len(rules.ships):
+        return None
+    return ship_names(rules.ships)[reply.ship]
+
+
 class Shot(NamedTuple):
     """One square that was called, with its reply."""
 
@@ -46,7 +62,7 @@ class Shot(NamedTuple):
     reply: Reply
 
     def described(self) -> dict[str, str | int]:
-        """As it is written on the wire and in JSON."""
+        """The fields that the wire and JSON share. Each names a ship in its own way."""
         if isinstance(self.reply, Sunk):
             return {"square": str(self.square), "result": "sunk", "length": self.reply.length}
         return {"square": str(self.square), "result": str(self.reply)}
@@ -61,6 +77,8 @@ class ShotGrid:
         self.afloat = list(rules.ships)
         self.sunk: list[int] = []
         self.hits: set[Square] = set()
+        self.hits_on: dict[int, list[Square]] = {}
+        """For each ship that a reply has named, by its place in the fleet: its hits, in order."""
         for shot in shots:
             self.mark(*shot)
 
@@ -80,6 +98,27 @@ class ShotGrid:
         self.replies[square] = reply
         if not isinstance(reply, Miss):
             self.hits.add(square)
+            if reply.ship is not None and named_ship(self.rules, reply):
+                self.hits_on.setdefault(reply.ship, []).append(square)
         if isinstance(reply, Sunk) and reply.length in self.afloat:
             self.afloat.remove(reply.length)
             self.sunk.append(reply.length)
+
+    def too_close(self) -> set[Square]:
+        """The untried squares that hold no ship because ships may not touch.
+
+        They are the diagonals of every hit, and the water round every sunk ship.
+        """
+        if self.rules.touching:
+            return set()
+        close = {hit.moved(*step) for hit in self.hits for step in _CORNERS}
+        # Hits side by side are one ship here, so a sunk ship is all that joins its last hit.
+        unvisited = [hit for hit in self.hits if isinstance(self.replies[hit], Sunk)]
+        sunk = set(unvisited)
+        while unvisited:
+            part = unvisited.pop()
+            beside = {part.moved(*step) for step in _SIDES}
+            unvisited += (beside & self.hits) - sunk
+            sunk |= beside & self.hits
+            close |= beside
+        return {square for square in close - self.replies.keys() if square.on_grid(self.rules.size)}

@@ -5,9 +5,11 @@ the referee, the honest player and the audit all follow.
 """
 
 from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
 
-from battleship.rules.ruleset import Role, Rules, Turns
-from battleship.rules.shots import HIT, MISS, Miss, Reply, Shot, ShotGrid, Sunk
+from battleship.rules.fleet import as_fleet
+from battleship.rules.ruleset import CLASSIC, Role, Rules, Turns
+from battleship.rules.shots import MISS, Hit, Miss, Reply, Shot, ShotGrid, Sunk, named_ship
 from battleship.rules.square import Ship, Square
 
 
@@ -27,8 +29,10 @@ def next_caller(rules: Rules, caller: Role, shots: Sequence[Shot]) -> Role:
 class Target:
     """A fleet under fire, which gives the true reply to each new call."""
 
-    def __init__(self, fleet: Iterable[Ship]) -> None:
-        self.ship_at = {square: ship for ship in fleet for square in ship.squares}
+    def __init__(self, fleet: Iterable[Ship], rules: Rules = CLASSIC) -> None:
+        ships = as_fleet(fleet)
+        self.ship_at = {square: ship for ship in ships for square in ship.squares}
+        self._numbers = {ship: n for n, ship in enumerate(ships)} if rules.name_hits else {}
 
     def reply(self, square: Square, called: Container[Square]) -> Reply:
         """`called` holds the squares that were called before this one."""
@@ -36,8 +40,8 @@ class Target:
         if ship is None:
             return MISS
         if all(part == square or part in called for part in ship.squares):
-            return Sunk(ship.length)
-        return HIT
+            return Sunk(ship.length, self._numbers.get(ship))
+        return Hit(self._numbers.get(ship))
 
     def answer(self, call: Iterable[Square], called: Iterable[Square] = ()) -> tuple[Shot, ...]:
         """The replies to several squares in order, each counting as called for the next."""
@@ -48,8 +52,41 @@ class Target:
         return tuple(shots)
 
 
+def as_heard(rules: Rules, reply: Reply) -> Reply:
+    """A reply without whatever these rules do not ask of it, which is neither kept nor judged."""
+    if rules.name_hits or isinstance(reply, Miss) or reply.ship is None:
+        return reply
+    return replace(reply, ship=None)
+
+
 def contradiction(grid: ShotGrid, square: Square, reply: Reply) -> str | None:
     """Why this reply to an untried square cannot be true, by counting alone."""
+    named = grid.rules.name_hits
+    if named and not isinstance(reply, Miss) and (why := _against_the_ship(grid, square, reply)):
+        return why
+    return _against_the_fleet(grid, square, reply)
+
+
+def _against_the_ship(grid: ShotGrid, square: Square, reply: Hit | Sunk) -> str | None:
+    named = named_ship(grid.rules, reply)
+    if reply.ship is None or named is None:
+        return "it named no ship of the fleet"
+    length, hits = grid.rules.ships[reply.ship], [*grid.hits_on.get(reply.ship, []), square]
+    if len(hits) > length:
+        return f"the {named.name} was sunk already"
+    if isinstance(reply, Sunk) and reply.length != length:
+        return f"the {named.name} is {length} long"
+    if isinstance(reply, Sunk) != (len(hits) == length):
+        return f"that was hit {len(hits)} on the {named.name}, which is {length} long"
+    narrow, wide = sorted(max(axis) - min(axis) for axis in zip(*hits, strict=True))
+    if narrow:
+        return f"that is out of line with the {named.name}'s other hits"
+    if wide >= length:
+        return f"that is too far from the {named.name}'s other hits"
+    return None
+
+
+def _against_the_fleet(grid: ShotGrid, square: Square, reply: Reply) -> str | None:
     afloat = len(grid.afloat)
     if isinstance(reply, Sunk):
         if reply.length not in grid.afloat:
