@@ -9,13 +9,20 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
-from battleship.rules.ruleset import PRESETS
+from battleship.bots.exposure import Concealment, review_placement
+from battleship.bots.habits import PastGame
+from battleship.bots.learnt import learnt_habits
+from battleship.bots.lessons import lessons
+from battleship.rules.ruleset import CLASSIC, PRESETS
+from tests.benchmarks import bots_coaching as coach
 from tests.benchmarks.bots_calibration import calibrate
-from tests.benchmarks.bots_strength import FIGURES
+from tests.benchmarks.bots_opponents import uniform
+from tests.benchmarks.bots_strength import FIGURES, density_against
 from tests.benchmarks.bots_timing import CASES, time_games
 
 MEDIAN_MS, WORST_MS = 5, 100
 CALIBRATION_GAP = 0.03
+NAMED_FIRST, HARD_FAULTED, FALSE_HABITS = 0.9, 0.1, 0.02
 CALIBRATIONS = {
     "calibration": "classic",
     "calibration-russian": "russian",
@@ -81,9 +88,72 @@ def timing(name, seed, games):
     return all(results)
 
 
+def coaching(name, seed, games):
+    """A review is slow beside a game, so this plays a hundredth as many of each kind."""
+    few, results = max(2, games // 100), []
+    headings = ("rules", "player", "games", "showed", "named first", "")
+    table = Table(*headings, title="Lessons")
+    for case, rules in coach.RULES.items():
+        for fault in [fault for fault in coach.HABITS if coach.can_show(fault, rules)]:
+            rngs = seeded(seed, f"{name} {case} {fault}", few)
+            played = [coach.coached_game(fault, rules, rng) for rng in rngs]
+            showed = [game.first_lesson is fault for game in played if game.showed]
+            results.append(sum(showed) >= NAMED_FIRST * len(showed))
+            figures = map(str, (few, len(showed), sum(showed)))
+            table.add_row(case, fault, *figures, verdict(results[-1]))
+    console.print(table)
+    return all(results)
+
+
+def choice(name, seed, games):
+    few, results = max(2, games // 100), []
+    table = Table("rules", "player", "shots", "sound calls", "games with a lesson", title="Choice")
+    for case, rules in coach.RULES.items():
+        shares = {}
+        for player, shooter in coach.SHOOTERS.items():
+            rngs = seeded(seed, f"{name} {case}", few)
+            reviews = [coach.reviewed_game(rules, rng, shooter(rng)) for rng in rngs]
+            shots = sum(len(review.shots) for review in reviews)
+            shares[player] = sum(review.sound_calls for review in reviews) / shots
+            faulted = statistics.fmean(bool(lessons(review)) for review in reviews)
+            results.append(player != "hard" or faulted <= HARD_FAULTED)
+            cells = (f"{shots / few:.1f}", f"{shares[player]:.1%}", f"{faulted:.1%}")
+            table.add_row(case, player, *cells)
+        results.append(round(shares["hard"], 2) == round(max(shares.values()), 2))
+    console.print(table)
+    return all(results)
+
+
+def placements(name, seed, games):
+    """Whether a fleet that is judged harder to find really takes longer to sink."""
+    shots = {grade: [] for grade in Concealment}
+    for rng in seeded(seed, name, games):
+        fleet = uniform(rng)
+        grade = review_placement(CLASSIC, fleet).concealment
+        shots[grade].append(density_against(lambda _, fleet=fleet: fleet, rng))
+    means = []
+    for grade, sample in shots.items():
+        if len(sample) > 1:
+            means.append(statistics.fmean(sample))
+            error = statistics.stdev(sample) / math.sqrt(len(sample))
+            console.print(f"{grade}, {len(sample):,} fleets: {means[-1]:.2f} ± {error:.2f}")
+    return means == sorted(means)
+
+
+def false_habits(name, seed, games):
+    """How often `hard` claims to have learnt something of a player who places at random."""
+    few, claims = max(2, games // 10), 0
+    for rng in seeded(seed, name, few):
+        past = [PastGame(CLASSIC.size, uniform(rng)) for _ in range(rng.randint(1, 30))]
+        claims += bool(learnt_habits(CLASSIC, past))
+    console.print(f"A habit was named for {claims} of {few:,} histories of uniform fleets.")
+    return claims <= FALSE_HABITS * few
+
+
 def main():
     runs = dict.fromkeys(FIGURES, strength) | dict.fromkeys(CALIBRATIONS, calibration)
-    runs["timing"] = timing
+    runs |= {"timing": timing, "lessons": coaching, "choice": choice}
+    runs |= {"concealment": placements, "false-habits": false_habits}
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks.bots")
     parser.add_argument("figures", nargs="*", metavar="FIGURE", help=f"any of: {', '.join(runs)}")
     parser.add_argument("--games", type=int, default=20_000, help="a figure (default: 20,000)")

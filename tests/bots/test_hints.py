@@ -6,9 +6,9 @@ import pytest
 from battleship.bots import leads, odds
 from battleship.bots.hints import chances, hint
 from battleship.rules.ruleset import CLASSIC, PRESETS, Rules
-from battleship.rules.shots import ShotGrid
+from battleship.rules.shots import MISS, ShotGrid
 from tests.benchmarks.bots_calibration import calibrate
-from tests.bots.positions import SMALL, brute_force_game, grid_of, square, squares
+from tests.bots.positions import SMALL, aimless_game, brute_force_game, grid_of, square, squares
 
 
 def true_chances(grid, fleets):
@@ -105,6 +105,62 @@ def test_rule_18_with_no_lead_the_search_is_spread():
     assert advice.reason.startswith("There is no lead, so spread the search.")
 
 
+@pytest.mark.parametrize(
+    ("rules", "calls", "taught"),
+    [
+        (CLASSIC, "", "is 2 long, so one colour of a chequerboard must find it. Keep to"),
+        (CLASSIC, "J9x J10=2", "is 3 long, so widen the chequerboard: one diagonal in 3 must"),
+        (PRESETS["russian"], "", "is 1 long, so no chequerboard is sure to find it"),
+    ],
+)
+def test_rule_18_the_chequerboard_is_as_wide_as_the_shortest_ship_afloat(rules, calls, taught):
+    assert taught in hint(grid_of(calls, rules)).reason
+
+
+@pytest.mark.parametrize("length", [2, 3, 4])
+def test_hints_that_say_to_keep_to_a_pattern_do_keep_to_one(length):
+    grid, kept = ShotGrid(Rules(ships=(5, length))), []
+    for _ in range(12):
+        advice = hint(grid)
+        kept += [advice.square] * ("Keep to" in advice.reason)
+        grid.mark(advice.square, MISS)
+    sets = [{(column + way * row) % length for column, row in kept} for way in (1, -1)]
+    assert len(kept) > 8
+    assert 1 in map(len, sets)
+
+
+def test_a_hint_leaves_the_pattern_only_for_the_likeliest_square():
+    rules, off = Rules(5, (3,)), 0
+    for seed in range(40):
+        for grid, _ in aimless_game(rules, Random(seed)):
+            if grid.afloat and not grid.wounded and "leaving the pattern" in hint(grid).reason:
+                assert hint(grid).chance == max(chances(grid).values())
+                off += 1
+    assert off
+
+
+@pytest.mark.parametrize(
+    ("calls", "reason"),
+    [
+        ("E5x/R", "The cruiser was hit on E5, so try that square's neighbours."),
+        (
+            "C5x/S E5x/S",
+            "The submarine was hit on C5 and E5, so D5 between them must be part of it.",
+        ),
+        (
+            "H3x/C H4x/C H5x/C H6",
+            "The carrier's hits on H3, H4 and H5 line up, and H6 was a miss, so try the other end.",
+        ),
+        (
+            "C7x/B C8x/B C6",
+            "The battleship's hits on C7 and C8 line up, and C6 was a miss, so try the other end.",
+        ),
+    ],
+)
+def test_a_hint_names_the_ship_where_hits_do(calls, reason):
+    assert hint(grid_of(calls, PRESETS["hasbro"])).reason == reason
+
+
 def test_rule_19_a_gap_too_short_for_any_ship_afloat_has_no_chance():
     pocket = "A2 B2 C1"
     assert chances(grid_of(pocket))[square("A1")] > 0
@@ -114,7 +170,7 @@ def test_rule_19_a_gap_too_short_for_any_ship_afloat_has_no_chance():
 def test_rule_19_a_hint_names_only_the_lengths_afloat_that_fit():
     grid = grid_of("A2 B2 C2 D1 J9x J10=2")
     others = set(grid.untried()) - squares("B1")
-    assert hint(grid, others).reason.endswith("B1 has room for a ship of length 3.")
+    assert "B1 has room for a ship of length 3," in hint(grid, others).reason
 
 
 def test_where_ships_may_not_touch_the_diagonals_of_a_hit_have_no_chance():

@@ -1,12 +1,17 @@
+from dataclasses import replace
 from random import Random
 from statistics import fmean
 
 import pytest
 
 from battleship.bots.hints import chances, hint
-from battleship.bots.review import review
+from battleship.bots.level import Level
+from battleship.bots.review import Review, ShotReview, review
 from battleship.rules.ruleset import CLASSIC, Rules
-from tests.bots.positions import aimless_game, grid_of, square
+from battleship.rules.shots import HIT, MISS, Shot
+from tests.benchmarks import bots_coaching as coach
+from tests.benchmarks.bots_opponents import along_the_edge
+from tests.bots.positions import aimless_game, grid_of, history, square
 
 
 def reviewed(text, rules=CLASSIC, turns=None):
@@ -25,7 +30,7 @@ def test_a_shot_is_set_beside_the_best_one_available_then():
 def test_a_shot_as_good_as_any_is_its_own_best(opening):
     result = reviewed(opening)
     assert result.shots[0].best == square(opening)
-    assert result.given_up == 0
+    assert result.shots[0].worth == 1
 
 
 @pytest.mark.parametrize(
@@ -35,6 +40,7 @@ def test_a_shot_as_good_as_any_is_its_own_best(opening):
         (Rules(touching=False), "E5x F6", "F6 is diagonal to the hit on E5"),
         (Rules(touching=False), "E5x E6=2 E7", "E7 touches the sunk ship on E6"),
         (Rules(ships=(3,)), "E5x A1", "The last ship"),
+        (Rules(ships=(3, 2), name_hits=True), "B2x/R H8x/D E5", "the cruiser and the destroyer"),
         (Rules(ships=(3, 2)), "B2x H8x E5", "the rest of the fleet cannot fit"),
     ],
 )
@@ -72,4 +78,37 @@ def test_luck_averages_out_and_aimless_play_shows_as_choice():
         *_, (grid, _) = aimless_game(rules, rng)
         results.append(review(rules, grid.shots))
     assert abs(fmean(result.luck for result in results)) < 0.6
-    assert fmean(result.given_up for result in results) > 5
+    assert fmean(result.sound_calls / len(result.shots) for result in results) < 0.5
+
+
+@pytest.mark.parametrize(
+    ("hits", "words"),
+    [
+        (16, "about as usual"),
+        (20, "lucky"),
+        (22, "very lucky"),
+        (25, "extraordinarily lucky"),
+        (10, "very unlucky"),
+    ],
+)
+def test_luck_is_put_in_graded_words(hits, words):
+    even = ShotReview(square("A1"), MISS, 0.5, square("A1"), 0.5, None, 1, 1.0, None)
+    shots = [replace(even, reply=HIT)] * hits + [even] * (32 - hits)
+    assert Review(tuple(shots)).luck_in_words == words
+
+
+def test_no_weaker_player_makes_a_greater_share_of_sound_calls_than_hard():
+    shares = {}
+    for player, shooter in coach.SHOOTERS.items():
+        rng = Random(1)
+        result = coach.reviewed_game(CLASSIC, rng, shooter(rng))
+        shares[player] = result.sound_calls / len(result.shots)
+    assert shares["easy"] < shares["normal"] < shares["hints"] <= shares["hard"] == 1
+
+
+def test_a_call_that_plays_on_a_known_habit_is_sound():
+    rng, past = Random(1), history(along_the_edge, 10)
+    hard = coach.at_level(Level.HARD, rng, past)
+    knowing = coach.reviewed_game(CLASSIC, rng, hard, along_the_edge(rng), past)
+    unknowing = review(CLASSIC, [Shot(shot.square, shot.reply) for shot in knowing.shots])
+    assert unknowing.sound_calls < knowing.sound_calls == len(knowing.shots)

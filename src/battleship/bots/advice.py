@@ -6,10 +6,21 @@ from battleship.bots.clues import Clues
 from battleship.bots.geometry import Geometry, indices
 
 
-def _line_ends(board: Geometry, hits: int) -> int:
+def line_ends(board: Geometry, hits: int) -> int:
     """The squares that would carry on a line of two or more of these hits (rule 16)."""
     across, down = hits & board.beside(hits), hits & board.above_and_below(hits)
     return (board.beside(across) | board.above_and_below(down)) & ~hits
+
+
+def search_pattern(board: Geometry, water: int, shortest: int) -> int:
+    """Of the sets of diagonals sure to find the shortest ship, the one with least left to call.
+
+    For a ship of length 2 that is one colour of a chequerboard (rules 18 and 19).
+    """
+    if shortest == 1:
+        return 0
+    possible = board.reach(water, shortest)
+    return min((pattern & possible for pattern in board.diagonals(shortest)), key=int.bit_count)
 
 
 def easy_calls(clues: Clues, count: int, rng: Random) -> list[int]:
@@ -27,7 +38,7 @@ def normal_calls(clues: Clues, count: int, rng: Random) -> list[int]:
 
 def _calls(clues: Clues, search: int, count: int, rng: Random) -> list[int]:
     board, possible = clues.geometry, clues.possible()
-    preferences = (_line_ends(board, clues.leads), board.neighbours(clues.leads), search, possible)
+    preferences = (line_ends(board, clues.leads), board.neighbours(clues.leads), search, possible)
     return draw([*(preferred & possible for preferred in preferences), clues.untried], count, rng)
 
 

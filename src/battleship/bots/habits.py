@@ -57,7 +57,12 @@ _Liking = Callable[[PlaceKind, int], float]
 
 def learn(rules: Rules, past: Sequence[PastGame]) -> Weights:
     """The weights to expect of the next fleet, given the earlier ones, oldest first."""
-    return _learn(rules.size, rules.ships, remembered(past))
+    return _learn(rules.size, rules.ships, remembered(past))[0]
+
+
+def belief_in_reuse(rules: Rules, past: Sequence[PastGame]) -> float:
+    """The chance that this opponent puts ships back in the very same places on purpose."""
+    return _learn(rules.size, rules.ships, remembered(past))[1]
 
 
 def remembered(past: Sequence[PastGame]) -> tuple[PastGame, ...]:
@@ -70,7 +75,9 @@ def remembered(past: Sequence[PastGame]) -> tuple[PastGame, ...]:
 
 
 @lru_cache(maxsize=4)
-def _learn(size: int, lengths: tuple[int, ...], past: tuple[PastGame, ...]) -> Weights:
+def _learn(
+    size: int, lengths: tuple[int, ...], past: tuple[PastGame, ...]
+) -> tuple[Weights, float]:
     ships = [(game.size, ship) for game in past for ship in game.fleet]
     theories = _theories(ships)
     tables = {}
@@ -78,8 +85,8 @@ def _learn(size: int, lengths: tuple[int, ...], past: tuple[PastGame, ...]) -> W
         liking = _blend(theories, size, length)
         for vertical in (False, True) if length > 1 else (False,):
             tables[length, size if vertical else 1] = _table(liking, size, length, vertical)
-    _add_favourites(tables, size, [ship for grid, ship in ships if grid == size])
-    return Weights(tables)
+    reuse = _add_favourites(tables, size, [ship for grid, ship in ships if grid == size])
+    return Weights(tables), reuse
 
 
 def _theories(ships: list[tuple[int, Ship]]) -> list[tuple[float, _Liking]]:
@@ -162,8 +169,13 @@ def _table(liking: Mapping[PlaceKind, int], size: int, length: int, vertical: bo
     return [weight for row in rows for weight in row]
 
 
-def _add_favourites(tables: dict[tuple[int, int], list[int]], size: int, ships: list[Ship]) -> None:
-    """Favour the very places used before, if they recur more than the tables can account for."""
+def _add_favourites(
+    tables: dict[tuple[int, int], list[int]], size: int, ships: list[Ship]
+) -> float:
+    """Favour the very places used before, if they recur more than the tables can account for.
+
+    Returns the belief that they do.
+    """
 
     def entry(ship: Ship) -> tuple[list[int], int]:
         table = tables[ship.length, size if ship.vertical else 1]
@@ -189,3 +201,5 @@ def _add_favourites(tables: dict[tuple[int, int], list[int]], size: int, ships: 
         for ship in others:
             table, start = entry(ship)
             table[start] += round(totals[length] * reuse / (1 - reuse) / len(others))
+    beliefs = {share: math.exp(score - evidence[reuse]) for share, score in evidence.items()}
+    return 1 - beliefs[0.0] / sum(beliefs.values())

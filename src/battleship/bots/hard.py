@@ -6,7 +6,7 @@ ships turn up anyway during the search for short ones. The constants were tuned 
 
 from random import Random
 
-from battleship.bots.advice import draw
+from battleship.bots.advice import draw, search_pattern
 from battleship.bots.clues import Clues
 from battleship.bots.density import OpenPlaces, Weights
 from battleship.bots.geometry import Geometry, indices
@@ -17,7 +17,7 @@ _CUTOFF = 0.02
 
 _FOR_SHORTNESS, _FOR_ROOM = 2.1, 0.3
 """Exponents in how hard a ship is to find: the shorter it is, and the more room it has."""
-_ON_THE_LATTICE = 1.2
+_ON_THE_PATTERN = 1.2
 _SEARCH_VALUE = 1.7
 """Following a lead is also searching. This is how much that counts beside the chance of a hit."""
 _NEAR_THE_BEST = 0.8
@@ -37,8 +37,11 @@ def hard_calls(clues: Clues, weights: Weights, count: int, rng: Random) -> list[
     while len(calls) < count:
         if calls:
             room = OpenPlaces(board, water & untried, clues.afloat, weights)
-        lattice = _lattice(board, water & untried, min(clues.afloat, default=1))
-        scores = _scores(board, room.density(wanted), lattice, leads.chances)
+        pattern = search_pattern(board, water & untried, min(clues.afloat, default=1))
+        density = room.density(wanted)
+        scores = _scores(density, pattern, leads.chances)
+        if not leads.chances:
+            scores = _prefer_poor_neighbours(board, scores, density)
         # A miss changes the scores only in line with it, so they serve until the best lies there.
         batch: list[int] = []
         while len(calls) + len(batch) < count and (best := _best(scores)):
@@ -54,6 +57,20 @@ def hard_calls(clues: Clues, weights: Weights, count: int, rng: Random) -> list[
             return calls + draw([untried & clues.possible(), untried], count - len(calls), rng)
         calls += batch
     return calls
+
+
+def hard_rating(clues: Clues, weights: Weights, call: int, earlier: int) -> float:
+    """The score that `hard` gives a square, as a share of the highest that it gives any.
+
+    `earlier` is the squares already picked for the same salvo.
+    """
+    board, water = clues.geometry, clues.open_water & ~earlier
+    room = OpenPlaces(board, clues.open_water, clues.afloat, weights)
+    leads = follow_leads(clues, room, weights, _STEPS, _CUTOFF)
+    density = OpenPlaces(board, water, clues.afloat, weights).density(_wanted(leads.unhit, room))
+    chances = {index: chance for index, chance in leads.chances.items() if not earlier >> index & 1}
+    scores = _scores(density, search_pattern(board, water, min(clues.afloat, default=1)), chances)
+    return scores[call] / max(scores) if any(scores) else 1.0
 
 
 def _one_ship_could_cover(clues: Clues, one: int, other: int) -> bool:
@@ -73,23 +90,13 @@ def _wanted(unhit: dict[int, float], room: OpenPlaces) -> dict[int, float]:
     return {length: ships * before / after for length, ships in wanted.items() if ships}
 
 
-def _lattice(board: Geometry, water: int, shortest: int) -> int:
-    """Of the sets of diagonals sure to find the shortest ship, the one with least left to call."""
-    if shortest == 1:
-        return 0
-    possible = board.reach(water, shortest)
-    return min((lattice & possible for lattice in board.diagonals(shortest)), key=int.bit_count)
-
-
-def _scores(
-    board: Geometry, density: list[float], lattice: int, chances: dict[int, float]
-) -> list[float]:
+def _scores(density: list[float], pattern: int, chances: dict[int, float]) -> list[float]:
     scores = density.copy()
-    for index in indices(lattice):
-        scores[index] *= _ON_THE_LATTICE
+    for index in indices(pattern):
+        scores[index] *= _ON_THE_PATTERN
     for index, chance in chances.items():
         scores[index] += chance / _SEARCH_VALUE
-    return scores if chances else _prefer_poor_neighbours(board, scores, density)
+    return scores
 
 
 def _prefer_poor_neighbours(

@@ -43,7 +43,8 @@ class Computer:
             case ev.Connected() if self._level is Level.HARD:
                 self._past = _past_fleets(self._home, event.fingerprint)
             case ev.GameOver(verdict=Verdict.VERIFIED) if event.opponent_fleet:
-                self._past.append(PastGame(view.rules.size, event.opponent_fleet))
+                rules = view.rules
+                self._past.append(PastGame(rules.size, event.opponent_fleet, rules.touching))
             case ev.Declined() | ev.Started():
                 self._spurned = isinstance(event, ev.Declined) and event.by is Side.OPPONENT
             case ev.Rejected():

@@ -105,6 +105,6 @@ CLASSIC = Rules()
 PRESETS = {
     "classic": CLASSIC,
     "quick": Rules(size=7, ships=(4, 3, 2)),
-    "russian": Rules(ships=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching=False, turns=Turns.AGAIN),
     "hasbro": Rules(name_hits=True),
+    "russian": Rules(ships=(4, 3, 3, 2, 2, 2, 1, 1, 1, 1), touching=False, turns=Turns.AGAIN),
 }

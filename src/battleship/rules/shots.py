@@ -90,6 +90,11 @@ class ShotGrid:
     def untried_count(self) -> int:
         return self.rules.size**2 - len(self.replies)
 
+    @property
+    def wounded(self) -> bool:
+        """Whether some ship has been hit and is still afloat."""
+        return len(self.hits) > sum(self.sunk)
+
     def untried(self) -> list[Square]:
         return [square for square in all_squares(self.rules.size) if square not in self.replies]
 

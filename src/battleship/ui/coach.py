@@ -41,15 +41,12 @@ def summary(view: View, side: Side, judged: Review) -> list[str]:
     who = "You" if side is Side.YOU else view.opponent
     if not judged.shots:
         return [f"{who} fired no shots."]
-    spread = judged.luck / judged.usual_luck if judged.usual_luck else 0
-    mood = "about as usual" if abs(spread) < 1 else "lucky" if spread > 0 else "unlucky"
-    best = sum(shot.best == shot.square for shot in judged.shots)
     wasted = sum(shot.wasted is not None for shot in judged.shots)
     return [
         f"{who} made {count(judged.hits, 'hit')} in {count(len(judged.shots), 'shot')}. "
         f"On average those calls would make {judged.expected_hits:.1f}.",
-        f"Luck: {judged.luck:+.1f} hits, which is {mood}.",
-        f"Choice: {count(best, 'call')} took the likeliest square; "
+        f"Luck: {judged.luck:+.1f} hits, which is {judged.luck_in_words}.",
+        f"Choice: {percent(judged.sound_calls / len(judged.shots))} of the calls were sound; "
         f"{wasted or 'none'} went where no ship could be.",
     ]
 
