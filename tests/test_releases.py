@@ -54,3 +54,9 @@ def test_a_match_that_it_stored_is_resumed(start, old, upgraded):
     guest = start.small_guest(host.address(), **hows["guest"])
     assert guest.expect("connected")["resumed"]
     assert play_out(host, guest, done=2)["score"] == {"you": 1, "opponent": 0}
+
+
+def test_it_declines_named_hits_with_a_reason_that_the_host_sees(start, old):
+    host = start("host", "host", *LOOPBACK, "--rules", "hasbro")
+    start("guest", "join", host.address(), **old)
+    assert "no rule called 'name_hits'" in host.expect("declined")["reason"]
