@@ -62,3 +62,9 @@ def test_it_says_that_a_record_which_it_cannot_judge_needs_a_newer_release(tmp_p
     assert (
         "needs a newer release" in run(tmp_path, "verify", tmp_path / "later.record", **old).stderr
     )
+
+
+def test_it_declines_named_hits_with_a_reason_that_the_host_sees(start, old):
+    host = start("host", "host", *LOOPBACK, "--rules", "hasbro")
+    start("guest", "join", host.address(), **old)
+    assert "no rule called 'name_hits'" in host.expect("declined")["reason"]

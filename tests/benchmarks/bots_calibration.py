@@ -7,7 +7,8 @@ from battleship.bots.hints import chances
 from battleship.bots.level import Level
 from battleship.bots.shooting import choose_calls
 from battleship.rules.placement import random_fleet
-from battleship.rules.shots import ShotGrid, Target
+from battleship.rules.shots import ShotGrid
+from battleship.rules.turns import Target
 
 # Positions within a game are much alike, so time is better spent on more games.
 _POSITIONS_JUDGED = 0.1
@@ -35,7 +36,7 @@ def calibrate(rules, rngs):
     tenths = [Tenth() for _ in range(10)]
     for rng in rngs:
         level = rng.choice(list(Level))
-        target, grid = Target(random_fleet(rules, rng)), ShotGrid(rules)
+        target, grid = Target(random_fleet(rules, rng), rules), ShotGrid(rules)
         errors = [0.0] * 10
         while grid.afloat:
             if rng.random() < _POSITIONS_JUDGED:

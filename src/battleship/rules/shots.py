@@ -1,11 +1,15 @@
-"""Calls and their replies: the true ones, and the ones that counting rules out."""
+"""Calls, their replies, and the grid that a player writes them on."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from battleship.rules.fleet import ShipName, ship_names
 from battleship.rules.ruleset import Rules
-from battleship.rules.square import Ship, Square, all_squares
+from battleship.rules.square import Square, all_squares
+
+_SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
+_CORNERS = ((-1, -1), (1, -1), (-1, 1), (1, 1))
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +24,9 @@ class Miss:
 class Hit:
     """The reply that a ship covers the square, and is still afloat."""
 
+    ship: int | None = None
+    """Which ship, where hits are named: its place in the fleet, longest first, from 0."""
+
     def __str__(self) -> str:
         return "hit"
 
@@ -29,6 +36,8 @@ class Sunk:
     """The reply that a ship has no square left unhit. It tells the length, and not the place."""
 
     length: int
+    ship: int | None = None
+    """As in `Hit`."""
 
     def __str__(self) -> str:
         return f"sunk (length {self.length})"
@@ -39,6 +48,13 @@ MISS = Miss()
 HIT = Hit()
 
 
+def named_ship(rules: Rules, reply: Reply) -> ShipName | None:
+    """The ship that a reply names, if it names one of this fleet."""
+    if isinstance(reply, Miss) or reply.ship is None or reply.ship >= len(rules.ships):
+        return None
+    return ship_names(rules.ships)[reply.ship]
+
+
 class Shot(NamedTuple):
     """One square that was called, with its reply."""
 
@@ -46,26 +62,10 @@ class Shot(NamedTuple):
     reply: Reply
 
     def described(self) -> dict[str, str | int]:
-        """As it is written on the wire and in JSON."""
+        """The fields that the wire and JSON share. Each names a ship in its own way."""
         if isinstance(self.reply, Sunk):
             return {"square": str(self.square), "result": "sunk", "length": self.reply.length}
         return {"square": str(self.square), "result": str(self.reply)}
-
-
-class Target:
-    """A fleet under fire, which gives the true reply to each new call."""
-
-    def __init__(self, fleet: Iterable[Ship]) -> None:
-        self.ship_at = {square: ship for ship in fleet for square in ship.squares}
-
-    def reply(self, square: Square, called: Container[Square]) -> Reply:
-        """`called` holds the squares that were called before this one."""
-        ship = self.ship_at.get(square)
-        if ship is None:
-            return MISS
-        if all(part == square or part in called for part in ship.squares):
-            return Sunk(ship.length)
-        return HIT
 
 
 class ShotGrid:
@@ -77,6 +77,8 @@ class ShotGrid:
         self.afloat = list(rules.ships)
         self.sunk: list[int] = []
         self.hits: set[Square] = set()
+        self.hits_on: dict[int, list[Square]] = {}
+        """For each ship that a reply has named, by its place in the fleet: its hits, in order."""
         for shot in shots:
             self.mark(*shot)
 
@@ -88,6 +90,11 @@ class ShotGrid:
     def untried_count(self) -> int:
         return self.rules.size**2 - len(self.replies)
 
+    @property
+    def wounded(self) -> bool:
+        """Whether some ship has been hit and is still afloat."""
+        return len(self.hits) > sum(self.sunk)
+
     def untried(self) -> list[Square]:
         return [square for square in all_squares(self.rules.size) if square not in self.replies]
 
@@ -96,35 +103,27 @@ class ShotGrid:
         self.replies[square] = reply
         if not isinstance(reply, Miss):
             self.hits.add(square)
+            if reply.ship is not None and named_ship(self.rules, reply):
+                self.hits_on.setdefault(reply.ship, []).append(square)
         if isinstance(reply, Sunk) and reply.length in self.afloat:
             self.afloat.remove(reply.length)
             self.sunk.append(reply.length)
 
-    def contradiction(self, square: Square, reply: Reply) -> str | None:
-        """Why this reply to an untried square cannot be true, by counting alone."""
-        afloat = len(self.afloat)
-        if isinstance(reply, Sunk):
-            if reply.length not in self.afloat:
-                return "no ship of that length was afloat"
-            if self._longest_line(square) < reply.length:
-                return f"no line of {reply.length} hits runs through it"
-            afloat -= 1
-        unhit = sum(self.rules.ships) - len(self.hits) - (not isinstance(reply, Miss))
-        if unhit < 0:
-            return "the whole fleet was sunk already"
-        if unhit == 0 and afloat:
-            return "that was the last square of the fleet, and a ship is still called afloat"
-        if unhit and not afloat:
-            return "that would sink the fleet with too few hits"
-        if self.untried_count - 1 < unhit:
-            return "too few squares are left untried for the rest of the fleet"
-        return None
+    def too_close(self) -> set[Square]:
+        """The untried squares that hold no ship because ships may not touch.
 
-    def _longest_line(self, square: Square) -> int:
-        def run(columns: int, rows: int) -> int:
-            count = 0
-            while square.moved(columns * (count + 1), rows * (count + 1)) in self.hits:
-                count += 1
-            return count
-
-        return 1 + max(run(1, 0) + run(-1, 0), run(0, 1) + run(0, -1))
+        They are the diagonals of every hit, and the water round every sunk ship.
+        """
+        if self.rules.touching:
+            return set()
+        close = {hit.moved(*step) for hit in self.hits for step in _CORNERS}
+        # Hits side by side are one ship here, so a sunk ship is all that joins its last hit.
+        unvisited = [hit for hit in self.hits if isinstance(self.replies[hit], Sunk)]
+        sunk = set(unvisited)
+        while unvisited:
+            part = unvisited.pop()
+            beside = {part.moved(*step) for step in _SIDES}
+            unvisited += (beside & self.hits) - sunk
+            sunk |= beside & self.hits
+            close |= beside
+        return {square for square in close - self.replies.keys() if square.on_grid(self.rules.size)}
