@@ -2,7 +2,7 @@ import pytest
 
 from battleship.player import commands as cmd
 from battleship.player.view import Phase, View
-from battleship.ui.grammar import NOT_A_COMMAND, parse
+from battleship.ui.grammar import NOT_A_COMMAND, is_yes, parse
 from tests.program import events, run
 from tests.table import fleet
 
@@ -37,3 +37,8 @@ def test_letters_that_only_look_latin_are_named(line, phase):
 def test_words_in_another_alphabet_are_taken_for_chat_and_not_for_a_square():
     assert typed("удачи в бою", Phase.YOUR_TURN).message == NOT_A_COMMAND
     assert typed("say С7", Phase.YOUR_TURN) == cmd.Say("С7")
+
+
+def test_yes_can_be_said_on_any_keyboard_and_is_never_guessed():
+    answers = ["Y", "yes.", "+", "＋", "no", "", "н", "у", "A1"]
+    assert list(filter(is_yes, answers)) == answers[:4]

@@ -10,10 +10,11 @@ from battleship.player.events import Event, ExitStatus
 from battleship.session.listening import listening
 from battleship.store.home import Home
 from battleship.ui.lines.output import Output
+from battleship.ui.terminal.streams import is_terminal
 
 
 def play(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) -> ExitStatus:
-    typed = sys.stdin is not None and sys.stdin.isatty()
+    typed = is_terminal(sys.stdin)
     if args.command == "resume":
         from battleship.cli.past import catch_up
 

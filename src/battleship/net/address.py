@@ -20,6 +20,10 @@ class NetError(Exception):
 class BadAddress(NetError):
     """Text that does not give exactly one address."""
 
+    def __init__(self, text: str, cause: str) -> None:
+        super().__init__(f"{text[:80]!r} is not an address: {cause}.\n{_EXAMPLES}")
+        self.cause = f"{cause}."
+
 
 class Address(NamedTuple):
     """A machine, by its numbers or its name, and a TCP port on it."""
@@ -61,7 +65,7 @@ def parse_address(text: str, port: int | None = None) -> Address:
     """
     address, options = _split(text)
     if options:
-        raise _bad(text, f"{options[0]} is inside its quotes")
+        raise BadAddress(text, f"{options[0]} is inside its quotes")
     return _read(address, port, text)
 
 
@@ -75,7 +79,7 @@ def in_decimal(host: str) -> str:
 def _split(text: str) -> tuple[str, list[str]]:
     """The text before any options, and the options, in plain characters."""
     if len(text) > _LONGEST:
-        raise _bad(text, f"it is over {_LONGEST} characters long")
+        raise BadAddress(text, f"it is over {_LONGEST} characters long")
     plain = _QUOTES.sub(" ", "".join(map(_plain, text)))
     address, *rest = re.split(r"\s(?=--[a-z])", _COMMAND.sub("", plain, count=1), maxsplit=1)
     return address, "".join(rest).split()
@@ -100,7 +104,7 @@ def _read(text: str, port: int | None, whole: str) -> Address:
     marked = list(filter(_NUMERIC.search, words)) if len(words) > 1 else []
     found = list(dict.fromkeys(_address(word, port, whole) for word in marked or [" ".join(words)]))
     if len(found) > 1:
-        raise _bad(whole, f"it could be {found[0].short} or {found[1].short}")
+        raise BadAddress(whole, f"it could be {found[0].short} or {found[1].short}")
     return found[0]
 
 
@@ -114,26 +118,22 @@ def _address(word: str, port: int | None, whole: str) -> Address:
     if written is not None:
         written = written.removesuffix(".")
         if not re.fullmatch("[0-9]{1,5}", written) or not 1 <= int(written) <= 65535:
-            raise _bad(whole, "a port is a number from 1 to 65535")
+            raise BadAddress(whole, "a port is a number from 1 to 65535")
         if port not in (None, int(written)):
-            raise _bad(whole, f"it names another port than --port {port}")
+            raise BadAddress(whole, f"it names another port than --port {port}")
         port = int(written)
     host = in_decimal(host)
     # The resolver would take 192.168.1 for 192.168.0.1, which nobody means.
     if re.fullmatch(r"[0-9., ]+|[0-9]+\.[0-9.:]+", unicodedata.normalize("NFKC", host)):
         if as_ip(host) is None:
-            raise _bad(whole, "it needs four numbers from 0 to 255, with dots between")
+            raise BadAddress(whole, "it needs four numbers from 0 to 255, with dots between")
     elif ":" in host:
         host = host.removesuffix(".")
         if as_ip(host) is None:
-            raise _bad(whole, "it is not a whole IPv6 address")
+            raise BadAddress(whole, "it is not a whole IPv6 address")
     elif len(host) > 253 or not re.fullmatch(r"([\w-]{1,63}\.)*[\w-]{1,63}\.?", host):
-        raise _bad(whole, "it is neither numbers nor a machine's name")
+        raise BadAddress(whole, "it is neither numbers nor a machine's name")
     return Address(host, DEFAULT_PORT if port is None else port)
-
-
-def _bad(text: str, why: str) -> BadAddress:
-    return BadAddress(f"{text[:80]!r} is not an address: {why}.\n{_EXAMPLES}")
 
 
 def as_ip(host: str) -> IPv4Address | IPv6Address | None:

@@ -102,11 +102,9 @@ class FleetFile:
 
     def under(self, rules: Rules) -> Fleet:
         """The fleet, if it is legal under these rules."""
+        ships = self.ships(rules)
         try:
-            ships = self.drawing.ships(rules) if self.drawing else self._settled(rules)
             check_fleet(rules, ships)
-        except Unclear as error:
-            raise BadFleetFile(f"{self.name}: {error}") from None
         except Misplaced as error:
             if self.drawing:
                 raise BadFleetFile(f"{self.name}: {error}.") from None
@@ -116,6 +114,13 @@ class FleetFile:
         except Incomplete as error:
             raise BadFleetFile(f"{self.name}: {error}. {self.passed_over}".strip()) from None
         return as_fleet(sorted(ships))
+
+    def ships(self, rules: Rules) -> list[Ship]:
+        """Those that the file gives under these rules, be they a legal fleet or not."""
+        try:
+            return self.drawing.ships(rules) if self.drawing else self._settled(rules)
+        except Unclear as error:
+            raise BadFleetFile(f"{self.name}: {error}") from None
 
     def _settled(self, rules: Rules) -> list[Ship]:
         """Each line's ship. One with two readings waits to see what room the others leave it."""

@@ -97,6 +97,19 @@ def parse(line: str, view: View) -> Request | None:
         return Unreadable(Why.UNCLEAR, str(error))
 
 
+def parse_as_ship(line: str, view: View) -> Request | None:
+    """What the line would mean after "place", unless it has no square or is another command."""
+    verb = "".join(fold(line).lower().split()[:1])
+    if verb in _VERBS or not re.search("[0-9]", fold(line)):
+        return None
+    return parse(f"place {line}", view)
+
+
+def is_yes(line: str) -> bool:
+    """+ is for keyboards that have no Latin letters."""
+    return fold(line).lower().rstrip(".!") in ("y", "yes", "+")
+
+
 def _parse(verb: str, rest: str, line: str, view: View) -> Request:
     match verb:
         case "say":

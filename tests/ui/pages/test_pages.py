@@ -17,6 +17,7 @@ from battleship.ui.pages.printout import scrollback, svg
 from battleship.ui.pages.replay import ReplayPage
 from battleship.ui.pages.window import MIN_HEIGHT, MIN_WIDTH
 from battleship.ui.terminal.canvas import Capabilities
+from battleship.ui.terminal.keys import Paste
 from tests.ui.fake_match import (
     OURS,
     THEIRS,
@@ -199,6 +200,17 @@ def test_the_menu_composes_a_command_line(keys, command):
         assert not menu.done
         menu.press(key, 0)
     assert (menu.done, menu.command) == (True, command)
+
+
+def test_the_menu_reads_a_pasted_line_as_join_does():
+    menu = MenuPage([])
+    for key in [
+        "4",
+        Paste("“battleship join 192.168.001.5：7441 --code amber-otter-427”"),
+        "enter",
+    ]:
+        menu.press(key, 0)
+    assert menu.command == ["join", "192.168.1.5:7441", "--code", "amber-otter-427"]
 
 
 def test_a_mistyped_address_is_corrected_in_the_menu():

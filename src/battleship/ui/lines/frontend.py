@@ -9,7 +9,7 @@ from battleship.player import events as ev
 from battleship.player.events import Event
 from battleship.player.interface import Do
 from battleship.player.view import View
-from battleship.ui.grammar import Request, ShowBoard, ShowHelp, parse
+from battleship.ui.grammar import Request, ShowBoard, ShowHelp, is_yes, parse
 from battleship.ui.lines.input import Lines, Timing, timing
 from battleship.ui.lines.output import Output
 from battleship.ui.lines.queue import WriteQueue
@@ -84,8 +84,11 @@ class LineFrontEnd:
                 await self._change()
             return when is Timing.NOW
         if isinstance(request, cmd.ResignGame) and self._view.phase.in_game:
-            self._writer.show(ev.Notice("Resign this game? Type yes or no."))
-            if (await lines.next() or "").strip().lower() not in ("y", "yes", "resign"):
+            self._writer.show(
+                ev.Notice("Resign this game? Type yes or no. On any keyboard, + is yes.")
+            )
+            answer = await lines.next() or ""
+            if not (is_yes(answer) or parse(answer, self._view) == request):
                 self._writer.show(ev.Notice("Playing on."))
                 return False
         return True

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rich.region import Region
 
 from battleship.bots.level import Level
-from battleship.net.address import BadAddress, parse_address
+from battleship.net.address import BadAddress, join_arguments
 from battleship.rules.ruleset import PRESETS
 from battleship.ui.look import Look
 from battleship.ui.pages.window import column, show_page
@@ -83,15 +83,11 @@ class MenuPage(Page):
             self._address = None
         elif key != "enter":
             field.press(key)
-        # People paste the host's whole line, code and all.
-        elif words := [word for word in field.text.split() if word not in ("battleship", "join")]:
-            words = [word.strip("'\"") for word in words]
+        elif field.text.strip():
             try:
-                parse_address(words[0])
+                self.command, self.done = ["join", *join_arguments(field.text)], True
             except BadAddress as error:
-                self._complaint = str(error).splitlines()[0].partition(": ")[2].capitalize()
-            else:
-                self.command, self.done = ["join", *words], True
+                self._complaint = error.cause[0].upper() + error.cause[1:]
 
     def _pick(self, key: str | None) -> None:
         name, levels, presets = self._items[self._row].name, list(Level), list(PRESETS)

@@ -14,9 +14,10 @@ from contextlib import suppress
 from types import FrameType
 from typing import Self
 
-from battleship.ui.terminal.decoder import Decoder
+from battleship.ui.terminal.decoder import ESCAPE_WAIT, Decoder
 from battleship.ui.terminal.keys import Input
 from battleship.ui.terminal.painter import END_FRAME, MOUSE_OFF, SHOW_CARET
+from battleship.ui.terminal.streams import is_terminal
 from battleship.ui.terminal.writer import ThreadWriter
 
 # Save the title, go to the alternate screen, mark pastes, and never wrap a line.
@@ -29,46 +30,67 @@ _LEAVE = (
 _CANCEL_SEQUENCE = "\x18"
 _WRITE_WAIT = 0.25
 """Seconds for a terminal to take what was written, before we go on without it."""
-_ESCAPE_WAIT = 0.05
-"""Seconds of quiet after which an Esc is the key, and not the start of a longer sequence."""
 
 
 if sys.platform == "win32":
     import ctypes
     import msvcrt
     from ctypes import wintypes
-    from functools import cached_property
-    from typing import TYPE_CHECKING
-
-    from battleship.ui.terminal.decoder import as_paste
-
-    if TYPE_CHECKING:
-        from prompt_toolkit.input import Input as Console
 
     _FATAL_SIGNALS = (signal.SIGTERM, signal.SIGBREAK)
     _PROCESSED_INPUT, _LINE_INPUT, _ECHO_INPUT, _QUICK_EDIT = 0x1, 0x2, 0x4, 0x40
     _EXTENDED_FLAGS, _VIRTUAL_TERMINAL_INPUT = 0x80, 0x200
     _PROCESSED_OUTPUT, _VIRTUAL_TERMINAL_OUTPUT = 0x1, 0x4
     _SIZE_POLL = 0.25
+    _KEY_EVENT, _ALT_KEY = 0x1, 0x12
+
+    class _InputRecord(ctypes.Structure):
+        """The console's INPUT_RECORD, laid out as for a key."""
+
+        _fields_ = (
+            ("kind", wintypes.WORD),
+            ("down", wintypes.BOOL),
+            ("repeats", wintypes.WORD),
+            ("key", wintypes.WORD),
+            ("scan_code", wintypes.WORD),
+            ("unit", wintypes.WORD),
+            ("held", wintypes.DWORD),
+        )
+
+    def _get_mode(handle: int) -> int:
+        mode = wintypes.DWORD()
+        ctypes.windll.kernel32.GetConsoleMode(wintypes.HANDLE(handle), ctypes.byref(mode))
+        return mode.value
+
+    def _set_mode(handle: int, mode: int) -> bool:
+        kernel = ctypes.windll.kernel32
+        return bool(kernel.SetConsoleMode(wintypes.HANDLE(handle), wintypes.DWORD(mode)))
+
+    def _draws_escapes(handle: int) -> bool:
+        """A console from before Windows 10 refuses this mode."""
+        found = _get_mode(handle)
+        accepted = _set_mode(handle, found | _PROCESSED_OUTPUT | _VIRTUAL_TERMINAL_OUTPUT)
+        _set_mode(handle, found)
+        return accepted
 
     class _Device:
         def __init__(self) -> None:
             self._input = msvcrt.get_osfhandle(sys.stdin.fileno())
             self._output = msvcrt.get_osfhandle(sys.stdout.fileno())
-            self._found = self._mode(self._input), self._mode(self._output)
+            self._found = _get_mode(self._input), _get_mode(self._output)
             self._characters = codecs.getincrementaldecoder("utf-16-le")("replace")
 
         def make_raw(self) -> None:
             # Quick edit would keep the mouse for selecting text.
             cooked = _PROCESSED_INPUT | _LINE_INPUT | _ECHO_INPUT | _QUICK_EDIT
             keys, text = self._found
-            self._set_mode(self._input, keys & ~cooked | _EXTENDED_FLAGS | _VIRTUAL_TERMINAL_INPUT)
-            self._set_mode(self._output, text | _PROCESSED_OUTPUT | _VIRTUAL_TERMINAL_OUTPUT)
+            _set_mode(self._input, keys & ~cooked | _EXTENDED_FLAGS | _VIRTUAL_TERMINAL_INPUT)
+            _set_mode(self._output, text | _PROCESSED_OUTPUT | _VIRTUAL_TERMINAL_OUTPUT)
 
         def restore(self) -> None:
             ctypes.windll.kernel32.FlushConsoleInputBuffer(wintypes.HANDLE(self._input))
-            self._set_mode(self._input, self._found[0])
-            self._set_mode(self._output, self._found[1])
+            _set_mode(self._input, self._found[0])
+            _set_mode(self._output, self._found[1])
 
         def write(self, text: str) -> None:
             # Only sys.stdout reaches the console as Unicode, whatever the code page.
@@ -83,23 +105,24 @@ if sys.platform == "win32":
 
             await trio.lowlevel.WaitForSingleObject(self._input)
 
-        def read(self, *, paused: bool) -> str | None:
-            """A console gives records and not text. prompt_toolkit knows how to read those."""
-            from prompt_toolkit.keys import Keys
-
-            presses = self._console.flush_keys() if paused else self._console.read_keys()
-            text = "".join(
-                as_paste(press.data) if press.key is Keys.BracketedPaste else press.data
-                for press in presses
+        def read(self) -> str | None:
+            """What has been typed, without waiting. None if the console has gone."""
+            kernel, handle = ctypes.windll.kernel32, wintypes.HANDLE(self._input)
+            count, records = wintypes.DWORD(), (_InputRecord * 4096)()
+            if not kernel.GetNumberOfConsoleInputEvents(handle, ctypes.byref(count)):
+                return None
+            if count.value and not kernel.ReadConsoleInputW(
+                handle, records, len(records), ctypes.byref(count)
+            ):
+                return None
+            units = (
+                record.unit.to_bytes(2, "little") * max(1, record.repeats)
+                for record in records[: count.value]
+                # A character entered by Alt and its number comes as Alt is let go.
+                if record.kind == _KEY_EVENT and record.unit
+                if record.down or record.key == _ALT_KEY
             )
-            # An emoji comes as two keys, one for each half of its UTF-16.
-            return self._characters.decode(text.encode("utf-16-le", "surrogatepass"))
-
-        @cached_property
-        def _console(self) -> "Console":
-            from prompt_toolkit.input import create_input
-
-            return create_input()
+            return self._characters.decode(b"".join(units))
 
         async def watch(self, disturbed: Callable[[], None], suspend: Callable[[], None]) -> None:
             import trio
@@ -112,16 +135,6 @@ if sys.platform == "win32":
 
         def stop(self) -> None:
             """Windows has no job control."""
-
-        @staticmethod
-        def _mode(handle: int) -> int:
-            mode = wintypes.DWORD()
-            ctypes.windll.kernel32.GetConsoleMode(wintypes.HANDLE(handle), ctypes.byref(mode))
-            return mode.value
-
-        @staticmethod
-        def _set_mode(handle: int, mode: int) -> None:
-            ctypes.windll.kernel32.SetConsoleMode(wintypes.HANDLE(handle), wintypes.DWORD(mode))
 
 else:
     import select
@@ -174,7 +187,7 @@ else:
             except OSError:  # on macOS, kqueue refuses a terminal that was opened as /dev/tty
                 await trio.to_thread.run_sync(select.select, [self._input], [], [], 0.25)
 
-        def read(self, *, paused: bool) -> str | None:
+        def read(self) -> str | None:
             """What has been typed, without waiting. None if the terminal has gone."""
             try:
                 # Checked again, since a suspension empties the input and a read would then block.
@@ -219,12 +232,10 @@ def _size() -> tuple[int, int]:
 
 def has_screen() -> bool:
     """Whether there is a terminal both ways, and one with an alternate screen."""
-    if not (sys.stdin and sys.stdout and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
         return False
     if sys.platform == "win32":
-        from prompt_toolkit.output.windows10 import is_win_vt100_enabled
-
-        return is_win_vt100_enabled()
+        return _draws_escapes(msvcrt.get_osfhandle(sys.stdout.fileno()))
     return os.environ.get("TERM", "dumb") not in ("dumb", "unknown", "")
 
 
@@ -271,16 +282,18 @@ class Terminal:
         """Hand over keys as they come. Returns if the terminal is closed."""
         import trio
 
-        decoder, patience = Decoder(), math.inf
+        decoder, last, due = Decoder(), trio.current_time(), math.inf
         while True:
-            with trio.move_on_after(patience) as quiet:
+            with trio.move_on_at(due):
                 await self._device.wait_for_keys()
-            text = self._device.read(paused=quiet.cancelled_caught)
+            text, now = self._device.read(), trio.current_time()
             if text is None:
                 return
-            inputs, patience = decoder.feed(text), _ESCAPE_WAIT
-            if quiet.cancelled_caught and not text:
-                inputs, patience = decoder.pause(), math.inf
+            inputs = decoder.feed(text, now - last)
+            if text:
+                last, due = now, now + ESCAPE_WAIT
+            elif now >= due:
+                inputs, due = decoder.pause(), math.inf
             if inputs:
                 deliver(inputs)
 

@@ -32,7 +32,10 @@ class Paste(NamedTuple):
 
 
 Input = str | Mouse | Paste
-"""A key is the character that it types, or a longer name such as "enter", "up" or "c-c"."""
+"""A key is the character that it types, or a longer name such as "enter", "up" or "c-c".
+
+"m-b" is Alt and b. Terminals send the same for an Esc with a b hard on its heels.
+"""
 
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 WHEEL = {Gesture.WHEEL_UP: "up", Gesture.WHEEL_DOWN: "down"}

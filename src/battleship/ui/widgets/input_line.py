@@ -33,6 +33,8 @@ class LineEditor:
     def press(self, key: Input) -> None:
         """The usual keys of a shell. A paste is only ever text: its line ends press no Enter."""
         before, after = self.text[: self._caret], self.text[self._caret :]
+        word_start = before.rstrip().rfind(" ") + 1
+        word_end = len(self.text) - len(after.lstrip()) + len(after.lstrip().partition(" ")[0])
         match key:
             case Paste():
                 return self.insert(printable(" ".join(key.text.split())))
@@ -46,8 +48,14 @@ class LineEditor:
                 before = ""
             case "c-k":
                 after = ""
-            case "c-w":
-                before = before[: before.rstrip().rfind(" ") + 1]
+            case "c-w" | "m-backspace":
+                before = before[:word_start]
+            case "m-d":
+                after = self.text[word_end:]
+            case "word-left" | "m-b":
+                before, after = self.text[:word_start], self.text[word_start:]
+            case "word-right" | "m-f":
+                before, after = self.text[:word_end], self.text[word_end:]
             case "left":
                 before, after = before[:-1], before[-1:] + after
             case "right":

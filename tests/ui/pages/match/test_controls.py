@@ -7,8 +7,9 @@ from battleship.player import events as ev
 from battleship.player.events import ExitStatus, LinkState, NearbyGame, Side
 from battleship.rules.notation import parse_ship
 from battleship.rules.ruleset import CLASSIC, PRESETS, Role, Rules, Turns
+from battleship.ui.terminal.canvas import Capabilities
 from battleship.ui.terminal.keys import Paste
-from tests.ui.fake_match import OURS, FakeMatch, connected, game_over, square
+from tests.ui.fake_match import OURS, FakeMatch, connected, drawn, game_over, square, text_of
 
 
 def fire(at):
@@ -173,3 +174,27 @@ def test_the_end_screen_outstays_an_opponent_who_left():
     assert not match.page.done
     assert match.press("enter").tell().page.done
     assert match.sent == []
+
+
+def test_every_question_can_be_answered_without_a_latin_letter_and_none_by_a_call():
+    assert playing().press("c-c", "н", "escape", "c-c", "tab", "-", "c-c", "enter").sent == [
+        cmd.Quit()
+    ]
+    assert playing().press("c-c", "tab", "+").sent == [cmd.ResignGame()]
+    assert playing().press("c-c", "tab", *"a1b2c10", "enter").sent == []
+
+
+def test_a_ship_typed_without_the_word_place_may_have_a_direction():
+    match = FakeMatch().placing()
+    assert match.press(*"H6 H 3", "enter").sent == [cmd.PlaceShip(parse_ship("H6-J6"), again=True)]
+    assert "could be H6-J6 or H3-H6" in match.press(*"H 6 H 3", "enter").sent[-1].message
+
+
+@pytest.mark.parametrize("ascii_only", [False, True])
+@pytest.mark.parametrize("size", [(52, 24), (80, 24), (108, 36), (148, 45)])
+def test_a_copy_of_the_screen_is_the_fleet_that_it_shows(size, ascii_only):
+    hit = playing().shoot(Side.OPPONENT, "A1 B1 F1 J9 J10 G4 H3 C1").shoot(Side.YOU, "B2 A1")
+    for match in (FakeMatch().placing(), FakeMatch().placing().press("tab"), hit.press("c", "7")):
+        copy = text_of(drawn(match.page, size, Capabilities(ascii_only=ascii_only)))
+        [placed] = FakeMatch().placing().press(Paste(copy)).sent
+        assert set(placed.ships) == set(OURS)

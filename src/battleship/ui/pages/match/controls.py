@@ -1,13 +1,11 @@
 """From keys to commands. No letter is a shortcut while it could be a column."""
 
-from contextlib import suppress
-
 from battleship.player import commands as cmd
 from battleship.player.events import Side
 from battleship.player.interface import Do
 from battleship.player.view import Phase
-from battleship.rules.notation import Misshapen, Unclear, parse_ship
-from battleship.rules.ruleset import MAX_SHIPS
+from battleship.rules.fleetfile import BadFleetFile, FleetFile
+from battleship.rules.notation import fold
 from battleship.rules.square import Square
 from battleship.ui import grammar
 from battleship.ui.pages.help import HelpPage
@@ -47,6 +45,8 @@ class Controls:
             self._ask_to_leave()
         elif isinstance(key, str) and key in _SCROLL:
             self._scroll(_SCROLL[key])
+        elif key == "f1":
+            model.overlay = HelpPage(model.view)
         elif model.watching:
             if key == "?":
                 model.overlay = HelpPage(model.view)
@@ -58,18 +58,19 @@ class Controls:
             self._edit(key)
 
     def _answer(self, key: Input) -> None:
+        """Each answer also has a key that is on every layout, and is no part of a call."""
         model = self._model
-        match model.question, key.lower() if isinstance(key, str) else key:
-            case Question.LEAVE, "y" | "enter" | "c-c":
+        match model.question, fold(key).lower() if isinstance(key, str) else key:
+            case Question.LEAVE, "y" | "+" | "enter" | "c-c":
                 self.leave()
-            case Question.LEAVE, "r" if model.view.phase.in_game and not model.watching:
+            case Question.LEAVE, "r" | "tab" if model.view.phase.in_game and not model.watching:
                 model.question = Question.RESIGN
-            case Question.RESIGN, "y":
+            case Question.RESIGN, "y" | "+":
                 model.question = None
                 self._do(cmd.ResignGame())
             case Question.RESIGN, "c-c":
                 model.question = Question.LEAVE
-            case _, "n" | "escape":
+            case _, "n" | "-" | "escape":
                 model.question = None
 
     def _ask_to_leave(self) -> None:
@@ -123,14 +124,16 @@ class Controls:
         return True
 
     def _paste_fleet(self, key: Input) -> bool:
-        """Several lines that are each a ship are a fleet. Placing can be undone, unlike a call."""
-        if isinstance(key, Paste) and len(key.text) <= grammar.MAX_LINE:
-            lines = [line for line in key.text.splitlines() if line.strip()]
-            with suppress(Unclear, Misshapen):
-                if 1 < len(lines) <= MAX_SHIPS:
-                    self._do(cmd.PlaceFleet(tuple(map(parse_ship, lines))))
-                    return True
-        return False
+        """Several lines are read as a fleet file. Placing can be undone, unlike a call."""
+        if not isinstance(key, Paste) or len(key.text.strip().splitlines()) < 2:
+            return False
+        rules = self._model.view.rules
+        try:
+            file = FleetFile.parse("The paste", key.text.encode(errors="replace"))
+            self._do(cmd.PlaceFleet(tuple(file.ships(rules))))
+        except BadFleetFile as error:
+            self._model.complain(str(error))
+        return True
 
     def _choose(self, key: Input) -> bool:
         model, games = self._model, len(self._model.view.found.games)
@@ -180,7 +183,7 @@ class Controls:
             self._placing.press(" ")
         elif key == "enter":
             self._submit(model.line.take())
-        elif key == "escape":
+        elif key == "escape" or _may_be_escape(key, model.line.text):
             model.line.take()
         elif aim and not aim.earlier and isinstance(key, str) and key in ARROWS:
             model.line.take()
@@ -196,10 +199,10 @@ class Controls:
     def _submit(self, line: str) -> None:
         model = self._model
         request = grammar.parse(line, model.view)
-        if model.view.phase is Phase.PLACING and isinstance(request, cmd.Unreadable):
+        several = isinstance(request, cmd.Fire) and len(request.squares) > 1
+        if model.view.phase is Phase.PLACING and (several or isinstance(request, cmd.Unreadable)):
             # With the grid in front of them, people leave out the word "place".
-            with suppress(Unclear, Misshapen):
-                request = cmd.PlaceShip(parse_ship(line))
+            request = grammar.parse_as_ship(line, model.view) or request
         match request:
             case cmd.Unreadable(message=grammar.NOT_A_COMMAND):
                 model.complain("That is not a square like C7. Press / to chat, or ? for help.")
@@ -241,3 +244,12 @@ class Controls:
             model.point_at(square)
         else:
             model.pointing = False
+
+
+def _may_be_escape(key: Input, line: str) -> bool:
+    """Whether Alt and a key is better taken for a quick Esc, which clears the line.
+
+    If it were passed over, A, Esc, C, 7 would call A7.
+    """
+    moves_by_word = key in ("m-b", "m-f", "m-d", "m-backspace") and " " in line
+    return isinstance(key, str) and key.startswith("m-") and not moves_by_word

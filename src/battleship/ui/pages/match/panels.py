@@ -34,10 +34,10 @@ def _situation(model: MatchModel) -> StatusLine:
     view, them = model.view, short_name(model.view.opponent)
     if model.question is Question.LEAVE:
         return StatusLine(
-            "LEAVE?", colours.BAD, "Press y to leave. To carry on later: battleship resume"
+            "LEAVE?", colours.BAD, "Press y or Enter to leave. To carry on later: battleship resume"
         )
     if model.question is Question.RESIGN:
-        return StatusLine("RESIGN?", colours.BAD, f"Press y to give this game to {them}.")
+        return StatusLine("RESIGN?", colours.BAD, f"Press y or + to give this game to {them}.")
     match view.phase:
         case Phase.YOUR_TURN if view.link is not LinkState.RESTORED:
             return StatusLine(
@@ -190,10 +190,10 @@ def _pinned(model: MatchModel, width: int, now: float) -> Iterator[Styled]:
 def key_hints(model: MatchModel) -> list[KeyHint]:
     if model.question is Question.LEAVE:
         may_resign = model.view.phase.in_game and not model.watching
-        resign = [KeyHint("r", "resign instead")] * may_resign
-        return [KeyHint("y", "leave"), KeyHint("n", "stay"), *resign]
+        resign = [KeyHint("tab", "resign instead")] * may_resign
+        return [KeyHint("y", "leave"), KeyHint("escape", "stay"), *resign]
     if model.question is Question.RESIGN:
-        return [KeyHint("y", "resign"), KeyHint("n", "play on")]
+        return [KeyHint("y", "resign"), KeyHint("escape", "play on")]
     if model.watching:
         return [_HELP, _LEAVE]
     if model.chatting:
