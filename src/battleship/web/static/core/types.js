@@ -1,0 +1,154 @@
+// What the page sees of the core. This module holds only types, and no browser loads it.
+// Any text in a view or an event may have come from the opponent.
+
+/**
+ * @typedef {string} Square As it is written: "C7".
+ * @typedef {string} Ship Its ends, top or left first: "D4-D6". A ship of length 1 is "D4".
+ * @typedef {"host" | "guest"} Role
+ * @typedef {"you" | "opponent"} Side
+ * @typedef {{you: number, opponent: number}} Score Games won.
+ * @typedef {{initial: string, name: string}} ShipName
+ */
+
+/**
+ * @typedef {object} Rules The grid, the fleet and the house rules of one game.
+ * @property {number} size
+ * @property {readonly number[]} ships The lengths, longest first.
+ * @property {boolean} touching
+ * @property {"alternate" | "again" | "salvo"} turns
+ * @property {"coin" | Role} first
+ * @property {number | null} timer Seconds for a turn.
+ * @property {boolean} hints
+ * @property {boolean} [name_hits]
+ */
+
+/**
+ * @typedef {object} Shot One square that was called, with its reply.
+ * @property {Square} square
+ * @property {"miss" | "hit" | "sunk"} result
+ * @property {number} [length] Of the ship that sank.
+ * @property {number} [ship] The ship that was hit, as an index of `rules.ships`, where it is known.
+ */
+
+/**
+ * @typedef {object} Grid One fleet's waters, as far as this player knows them.
+ * @property {readonly Shot[]} shots The shots that landed here, oldest first.
+ * @property {Readonly<Record<Square, Shot>>} at The same, by square.
+ * @property {readonly Ship[]} ships Our fleet once it is fixed, or theirs once it is revealed.
+ * @property {readonly Ship[]} wrecks The sunk ships whose place the replies prove.
+ * @property {readonly Square[]} ruledOut Untried squares that no touching leaves empty.
+ * @property {readonly number[]} afloat The lengths not yet sunk, longest first.
+ * @property {readonly boolean[]} sunk For each of `rules.ships`, whether it has sunk.
+ */
+
+/**
+ * @typedef {object} Offer Rules proposed for the next game.
+ * @property {number} game
+ * @property {Rules} rules
+ * @property {number | null} bestOf The length of the series that the game would be part of.
+ */
+
+/**
+ * @typedef {object} Series A run of games that ends when one player has won most of `bestOf`.
+ * @property {number} bestOf
+ * @property {number} game The place in the series of the newest game, from 1.
+ * @property {Score} score
+ * @property {boolean} decider Whether the game in play, or else the next, must settle it.
+ * @property {Side | null} winner
+ */
+
+/**
+ * @typedef {object} Result A game's result and verdict.
+ * @property {number} game
+ * @property {Side | null} winner
+ * @property {"sunk" | "resigned" | "cheated"} reason
+ * @property {"verified" | "unverified" | "cheated"} verdict
+ * @property {readonly Ship[] | null} opponentFleet As revealed. A cheat's may be off the grid.
+ * @property {string | null} offence The opponent's first lie, or else ours, as SPEC.md names it.
+ * @property {string} message Result and verdict in plain sentences, which name any lie.
+ */
+
+/**
+ * @typedef {object} Problem Something that went wrong: a code to act on, and sentences to show.
+ * @property {string} code
+ * @property {string} message
+ */
+
+/**
+ * @typedef {"checking" | "unsupported" | "elsewhere" | "name" | "connecting" | "code"
+ *   | "agreeing" | "placing" | "ready" | "your_turn" | "fired" | "their_turn" | "auditing"
+ *   | "over"} Phase
+ * @typedef {"none" | "up" | "lost" | "left" | "stopped"} LinkState
+ * @typedef {{by: Side, text: string}} ChatLine
+ */
+
+/**
+ * @typedef {object} View All that a player knows. It is frozen, and replaced at each change.
+ * @property {Phase} phase
+ * @property {LinkState} link
+ * @property {Problem | null} problem What stands in the way now, if anything.
+ * @property {string} name Our own: the one last used, or "".
+ * @property {string} opponent
+ * @property {boolean} opponentIsBot
+ * @property {string} fingerprint Of the opponent's key.
+ * @property {Role} role Our own.
+ * @property {string} match The match id in hex, or "".
+ * @property {number} game From 1, and 0 before the first.
+ * @property {Rules} rules Of the newest game, or else of the newest offer.
+ * @property {readonly ShipName[]} names For each of `rules.ships`.
+ * @property {Record<Side, Offer | null>} offers Those that await an answer.
+ * @property {{by: Side, reason: string} | null} declined A refusal that left no offer standing.
+ * @property {boolean} opponentReady
+ * @property {Side | null} first Who calls first, once both are ready.
+ * @property {Grid} own "Your fleet": our ships, and the opponent's shots at them.
+ * @property {Grid} target "Your shots".
+ * @property {number} toCall How many squares `fire` needs, or 0 out of turn.
+ * @property {readonly Square[]} fired Our call, while it awaits its reply.
+ * @property {number | null} deadline When the timer calls for us, as `Date.now()` counts.
+ * @property {readonly ChatLine[]} chat
+ * @property {Score} score
+ * @property {Series | null} series
+ * @property {Result | null} result Of the newest game, once its verdict is in.
+ */
+
+/**
+ * @typedef {{type: "connected", resumed: boolean}
+ *   | {type: "link", state: LinkState}
+ *   | {type: "offered", by: Side, offer: Offer}
+ *   | {type: "declined", by: Side, reason: string}
+ *   | {type: "started", game: number}
+ *   | {type: "opponent_ready"}
+ *   | {type: "opened", first: Side, tossed: boolean}
+ *   | {type: "your_turn", shots: number}
+ *   | {type: "their_turn"}
+ *   | {type: "timed_out", squares: readonly Square[]}
+ *   | {type: "landed", by: Side, shot: Shot}
+ *   | {type: "chat", by: Side, text: string}
+ *   | {type: "game_over", result: Result}
+ *   | {type: "match_over", winner: Side, score: Score}
+ *   | {type: "problem", problem: Problem}} Event
+ *   What has just happened, for sounds, effects and announcements. None is repeated on a reload.
+ */
+
+/**
+ * @typedef {Promise<Problem | null>} Done Null, or why the command changed nothing.
+ *
+ * @typedef {object} Player The one object that a page talks to.
+ * @property {View} view
+ * @property {(listener: (view: View, events: readonly Event[]) => void) => () => void} subscribe
+ *   Calls the listener now and at each change. Returns what unsubscribes it.
+ * @property {(who: {name: string, code?: string}) => Done} join
+ * @property {() => Done} accept Takes up the opponent's offer.
+ * @property {(reason?: string) => Done} decline
+ * @property {(changes?: Partial<Rules>) => Done} offer A rematch, with these rules changed.
+ * @property {(fleet: readonly Ship[]) => Done} ready
+ * @property {(squares: readonly Square[]) => Done} fire Exactly `view.toCall` squares.
+ * @property {(squares: readonly Square[]) => void} aim What the timer calls first, if it runs out.
+ * @property {(text: string) => Done} say
+ * @property {() => Done} resign
+ * @property {() => Done} leave Says goodbye. A game in play stays stored, and `join` resumes it.
+ * @property {() => void} retry Connects again at once, or tries storage again.
+ * @property {() => Promise<{name: string, bytes: Uint8Array<ArrayBuffer>} | null>} record
+ */
+
+export {};
