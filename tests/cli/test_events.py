@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 
 from battleship.player import events as ev
+from battleship.rules.ruleset import CLASSIC
 from battleship.ui.lines.jsonlines import describe
 from tests.program import LOOPBACK, events, run
 from tests.test_docs import page, rows
@@ -38,9 +39,12 @@ def every_event(start):
     commands = [(), ("history",), ("verify", 1), ("verify", altered), ("review",)]
     commands += [("replay", "--svg", start.folder / "game.svg")]
     commands += [("host", *LOOPBACK, "--wait", 0.01)]
+    commands += [
+        ("solo", "--bot", "easy", "--size", 5, "--ships", 3, "--name-hits", "--best-of", 3)
+    ]
     printed = [event for args in commands for event in events(run(home, *args, "--json"))]
     # Discovery needs a network of its own, so this one is not made by the program.
-    name, fields = describe(ev.GamesFound((ev.NearbyGame("Ada", "", "", False),)))
+    name, fields = describe(ev.GamesFound((ev.NearbyGame("Ada", "", "", False),)), CLASSIC)
     return [*host.seen, *guest.seen, *printed, json.loads(json.dumps({"event": name} | fields))]
 
 

@@ -20,7 +20,7 @@ def test_the_events_of_a_whole_game(start):
     host.type("say hi", "A0", *HOST_CALLS, "E5")
     assert (host.finish(), guest.finish()) == (0, 0)
     rules = {"game": 1, "size": 5, "ships": [3, 2], "touching": True, "turns": "alternate"}
-    rules |= {"first": "host", "timer": None, "hints": False}
+    rules |= {"first": "host", "timer": None, "hints": False, "name_hits": False, "best_of": None}
     assert guest.all("offer") == [{"event": "offer", "by": "opponent", **rules}]
     assert guest.all("rules") == [{"event": "rules", **rules}]
     assert guest.all("fleet") == [{"event": "fleet", "ships": ["A1-C1", "A3-A4"]}]

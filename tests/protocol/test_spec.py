@@ -39,7 +39,9 @@ def example(name):
 
 @pytest.mark.parametrize(("heading", "union"), [("Frame", FRAMES), ("Message", MESSAGES)])
 def test_frames_and_messages_have_the_same_fields_in_the_same_order(heading, union):
-    written = {name: re.findall(r"`([a-z]+)`(\??)", row[0]) for name, row in table(heading).items()}
+    written = {
+        name: re.findall(r"`([a-z_]+)`(\??)", row[0]) for name, row in table(heading).items()
+    }
     assert written == {
         name: [(f.name, "" if f.default is MISSING else "?") for f in fields(cls)]
         for name, cls in union.classes.items()

@@ -6,6 +6,7 @@ from battleship.ui.pages.rules import _ROWS
 from battleship.ui.words import explain_rules
 
 EVERY_RULE = "--size 12 --ships 4,3 --no-touching --turns salvo --first guest --timer 9 --hints"
+EVERY_RULE += " --name-hits"
 
 
 def test_every_rule_has_an_option_a_row_a_phrase_and_a_sentence():

@@ -35,7 +35,7 @@ class Plan:
     role: Role
     options: Options
     bot: Level | None
-    games: int
+    games: int | Literal["match"]
     port: Port | None = None
     """Open already, for a host."""
     address: Address | None = None
@@ -45,7 +45,9 @@ class Plan:
 
 
 def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
-    rules = replace(CLASSIC, **changes_from(args))
+    changes = changes_from(args)
+    best_of = changes.pop("best_of", 1)
+    rules = replace(CLASSIC, **changes)
     check_playable(rules)
     fleet = _read_fleet(args.fleet)
     if isinstance(fleet, FleetFile) and args.command in ("host", "solo"):
@@ -58,9 +60,10 @@ def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
         bot=bot is not None,
         afresh=getattr(args, "new", False),
         wait=args.wait,
+        best_of=best_of,
         can_ask=can_ask and not bot,
     )
-    plan = Plan(Role.HOST, options, bot, args.games or 1)
+    plan = Plan(Role.HOST, options, bot, args.games or "match")
     match args.command:
         case "host":
             return _host(plan, args, home)

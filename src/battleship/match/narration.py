@@ -1,11 +1,13 @@
 """The referee's state as one player's events. Live play, resuming and replay all come this way."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import astuple
 
 from battleship.match.options import Options
 from battleship.match.stored import StoredMatch
 from battleship.player import events as ev
 from battleship.player.events import Event, Score, Side
+from battleship.protocol import series
 from battleship.protocol.game import Game
 from battleship.protocol.log import Entry
 from battleship.protocol.messages import Chat, Replies, Start
@@ -25,6 +27,27 @@ def score(referee: Referee, role: Role, games: int) -> Score:
     """After this many games."""
     wins = referee.wins(games)
     return Score(wins[role], wins[role.other])
+
+
+def started(referee: Referee, game: Game, role: Role, *, hints: bool, placing: bool) -> ev.Started:
+    before = _series(series.before(referee, game), game, role)
+    return ev.Started(
+        game.number, game.rules, score(referee, role, game.number - 1), hints, placing, before
+    )
+
+
+def match_over(over: ev.GameOver) -> Iterator[Event]:
+    """If that game has decided its series."""
+    if over.series and max(over.series.score) > over.series.best_of // 2:
+        won = over.series.score.you > over.series.score.opponent
+        yield ev.MatchOver(Side.YOU if won else Side.OPPONENT, over.series)
+
+
+def _series(standing: series.SeriesScore | None, game: Game, role: Role) -> ev.Series | None:
+    if standing is None:
+        return None
+    (best_of, since), wins = astuple(standing.start), standing.wins
+    return ev.Series(best_of, game.number - since + 1, Score(wins[role], wins[role.other]))
 
 
 class Narrator:
@@ -83,6 +106,7 @@ def game_over(
         record,
         verdict_sentence(game, result, names, role),
         lie.offence if lie else None,
+        _series(series.after(match.referee, game), game, role),
     )
 
 
@@ -163,7 +187,7 @@ def retell(match: Record, game: Game, role: Role, record: str | None = None) -> 
     narrator = Narrator(game, role)
     told: list[Event] = [
         ev.Connected(them, bot, False, role, key, match.name(role)),
-        ev.Started(game.number, game.rules, score(referee, role, game.number - 1), False, False),
+        started(referee, game, role, hints=False, placing=False),
         *narrator.news(fleet, 0),
     ]
     current, shots = referee.games[0].number, 0
@@ -179,5 +203,6 @@ def retell(match: Record, game: Game, role: Role, record: str | None = None) -> 
     if result := referee.result(game):
         accused_by_name = result.lies and match.signed_name(role.other) is None
         them = attributed(match, role.other) if accused_by_name else them
-        told.append(game_over(match, game, result, role, record, them))
+        over = game_over(match, game, result, role, record, them)
+        told += [over, *match_over(over)]
     return told

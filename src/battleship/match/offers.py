@@ -9,8 +9,10 @@ from battleship.match.options import Options
 from battleship.player import events as ev
 from battleship.player.commands import Rejection, Why
 from battleship.player.events import Event, Side
+from battleship.protocol import series
 from battleship.protocol.log import Entry
 from battleship.protocol.messages import Decline, Message, Offer
+from battleship.protocol.referee import best_of_in
 from battleship.protocol.seat import Seat
 from battleship.rules.fleetfile import FleetFile
 from battleship.rules.placement import check_playable
@@ -27,12 +29,14 @@ class Negotiation:
         """Whether the opponent has made an offer since we last spoke of the rules."""
 
     def propose(self, changes: Mapping[str, Any]) -> Message:
+        changes = dict(changes)
+        best_of = changes.pop("best_of", self._last_best_of())
         try:
             rules = replace(self._last_rules(), **changes)
             check_playable(rules)
         except BadRules as error:
             raise Rejection(Why.UNCLEAR, str(error)) from None
-        return self._offer(rules)
+        return self._offer(rules, best_of)
 
     def answer(self, accept: bool) -> Message:
         rules = self._seat.standing(self._role.other)
@@ -45,14 +49,15 @@ class Negotiation:
             check_playable(rules)
         except BadRules as error:
             return self._seat.decline(str(error))
-        return self._offer(rules)
+        return self._offer(rules, self._seat.best_of(self._role.other) or self._last_best_of())
 
     def unasked(self) -> Message | None:
         """What is said of the first game's rules without the player being asked."""
         if self._referee.games:
             return None
         if self._role is Role.HOST:
-            return None if self._referee.offers.latest else self._offer(self._options.rules)
+            offered, options = self._referee.offers.latest, self._options
+            return None if offered else self._offer(options.rules, options.best_of)
         rules = self._seat.standing(Role.HOST)
         if self._unanswered and isinstance(rules, Rules):
             return self.answer(True) if rules.is_classic or self._options.accept_rules else None
@@ -85,13 +90,14 @@ class Negotiation:
         offer, author = entry.body.message, entry.body.role
         if not (isinstance(offer, Offer) and isinstance(offer.rules, Rules)):
             return
-        accepting = offer.rules == self._seat.standing(author.other)
+        accepting = self._seat.agrees(author.other, offer.rules, best_of_in(entry))
         if accepting and author is not self._role:
             self._unanswered = False
             return
         opening = offer.game == 1 and entry.body.number == 1 and offer.rules.is_classic
         if not (opening and (accepting or author is Role.HOST)):
-            yield ev.Offered(side_of(author, self._role), offer.game, offer.rules, accepting)
+            by, best_of = side_of(author, self._role), best_of_in(entry) or self._last_best_of()
+            yield ev.Offered(by, offer.game, offer.rules, accepting, best_of)
 
     def _last_rules(self) -> Rules:
         if offered := self._referee.offers.latest:
@@ -101,8 +107,15 @@ class Negotiation:
             return self._options.rules
         return replace(game.rules, first=First(game.first.other)) if game.first else game.rules
 
-    def _offer(self, rules: Rules) -> Message:
+    def _last_best_of(self) -> int:
+        game = self._referee.game
+        played = series.before(self._referee, game) if game else None
+        return self._referee.offers.best_of or (played.start.best_of if played else 1)
+
+    def _offer(self, rules: Rules, best_of: int) -> Message:
         if isinstance(self._options.fleet, FleetFile) and not self._referee.games:
             # Its faults must come out now, and not after the opponent has begun to place.
             self._options.fleet.under(rules)
-        return self._seat.offer(rules)
+        # A single game goes without saying, unless there has been talk of a series.
+        said = max(best_of, self._last_best_of()) > 1
+        return self._seat.offer(rules, best_of if said else None)

@@ -25,6 +25,8 @@ class Options:
     can_ask: bool = False
     """Whether a person is there to choose a game or type a code."""
     solo: Level | None = None
+    best_of: int = 1
+    """The length of series that a host offers first."""
 
     def gives_fleet(self, game: int) -> bool:
         """A file serves one game only, since its fleet is revealed at the end."""

@@ -4,6 +4,7 @@ import contextlib
 import logging
 from pathlib import Path
 
+from battleship.protocol import series
 from battleship.protocol.commitments import Secret
 from battleship.protocol.crypto import Identity
 from battleship.protocol.errors import UnprovedClaim
@@ -80,6 +81,11 @@ class StoredMatch:
     @property
     def in_game(self) -> bool:
         return self.referee.game is not None and not self.referee.game.over
+
+    @property
+    def in_play(self) -> bool:
+        """Whether there is more to play: a game is open, or a series is undecided."""
+        return self.in_game or series.undecided(self.referee) is not None
 
     @property
     def forked(self) -> bool:
@@ -166,7 +172,7 @@ class StoredMatch:
         self._claimed = (ack, length)
 
     def update_bookmark(self) -> None:
-        wanted = self.journal.saved.bookmark if self.unfinished else None
+        wanted = self.journal.saved.bookmark if self.unfinished or self.in_play else None
         if wanted == self._bookmark or not self.durable:
             return
         try:

@@ -102,7 +102,10 @@ class Say:
 
 @dataclass(frozen=True, slots=True)
 class Propose:
-    """Offer a game on the rules last played or offered, with these fields of `Rules` changed."""
+    """Offer a game on the rules last played or offered, with these changes.
+
+    Each is a field of `Rules`, or `best_of`.
+    """
 
     changes: Mapping[str, Any]
 

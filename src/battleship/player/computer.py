@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from random import Random
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import trio
 
@@ -31,13 +31,19 @@ _RETRY_SECONDS = 2
 _MOST_REMEMBERED = 200
 
 
+GameLimit = int | Literal["match"] | None
+"""When a bot leaves: after that game, at the latest; after one game or one series; or never.
+
+One that never leaves offers no rematch, and accepts every one.
+"""
+
+
 class Computer:
     """A `Player` that places and shoots by `bots`. It does its thinking off the event loop."""
 
     def __init__(
-        self, level: Level, rng: Random, home: Home, games: int | None, pause: float = 0
+        self, level: Level, rng: Random, home: Home, games: GameLimit, pause: float = 0
     ) -> None:
-        """Plays up to `games` games. With None it offers no rematch, and accepts every one."""
         self._level, self._rng, self._home = level, rng, home
         self._games, self._pause = games, pause
         self._view = View()
@@ -94,7 +100,8 @@ class Computer:
             fleet = await _off_loop(choose_fleet, self._level, view.rules, self._rng)
             return [cmd.PlaceFleet(fleet), cmd.FixFleet()]
         if view.phase is Phase.OVER and self._games is not None:
-            if view.game >= self._games or (self._offer_declined and not view.offers):
+            done = view.series is None if self._games == "match" else view.game >= self._games
+            if done or view.match_over or (self._offer_declined and not view.offers):
                 return [cmd.Quit()]
             if not view.offers:
                 return [cmd.Propose({})]
@@ -126,8 +133,8 @@ async def _off_loop(work: Callable[..., T], *arguments: object) -> T:
 def _past_fleets(home: Home, fingerprint: str) -> list[PastGame]:
     rebuild(home)
     matches = [match for match in read_history(home).matches if match.opponent_key == fingerprint]
-    games = [(g.size, g.opponent_fleet) for m in matches for g in m.games if g.opponent_fleet]
+    games = [g for m in matches for g in m.games if g.opponent_fleet]
     return [
-        PastGame(size, as_fleet(map(parse_ship, ships)))
-        for size, ships in games[-_MOST_REMEMBERED:]
+        PastGame(game.size, as_fleet(map(parse_ship, game.opponent_fleet or ())), game.touching)
+        for game in games[-_MOST_REMEMBERED:]
     ]

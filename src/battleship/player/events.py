@@ -27,6 +27,20 @@ class Score(NamedTuple):
     opponent: int = 0
 
 
+class Series(NamedTuple):
+    """A best-of-N series as it stands."""
+
+    best_of: int
+    game: int
+    """The game's number within the series."""
+    score: Score
+
+    @property
+    def is_decider(self) -> bool:
+        """Whether either player would take the series with one more win."""
+        return self.score == (self.best_of // 2,) * 2
+
+
 class LinkState(StrEnum):
     """Whether the opponent can be heard."""
 
@@ -122,6 +136,7 @@ class Offered:
     rules: Rules
     accepting: bool = False
     """Whether it only takes up the other side's offer, so that `Started` will follow."""
+    best_of: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +158,7 @@ class Started:
     """Whether we may ask for hints: by the rules, or because the game is solo."""
     placing: bool = True
     """False if our fleet is already chosen, so that `FleetFixed` follows at once."""
+    series: Series | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -276,6 +292,16 @@ class GameOver:
     """Result and verdict, in one plain sentence."""
     offence: Offence | None = None
     """The opponent's first, or else ours."""
+    series: Series | None = None
+    """With this game counted."""
+
+
+@dataclass(frozen=True, slots=True)
+class MatchOver:
+    """A best-of-N series is won. It follows the `GameOver` that decided it."""
+
+    winner: Side
+    series: Series
 
 
 @dataclass(frozen=True, slots=True)
@@ -325,6 +351,7 @@ Event = (
     | LinkChanged
     | Auditing
     | GameOver
+    | MatchOver
     | Notice
     | Failed
     | Ended

@@ -58,6 +58,9 @@ class View:
     def _begin(self, started: ev.Started) -> None:
         self.game, self.rules, self.score = started.game, started.rules, started.score
         self.hints = started.hints
+        self.series = started.series
+        """Its score counts this game too, once that is over."""
+        self.match_over: ev.MatchOver | None = None
         self.offers: dict[Side, ev.Offered] = {}
         """Standing offers. The opponent's is dropped once we have answered it in any way."""
         self.declined = False
@@ -127,6 +130,9 @@ class View:
                 self.score = event.score
                 if event.game == self.game:
                     self.phase, self.picked, self.result = Phase.OVER, (), event
+                    self.series, self.match_over = event.series, None
+            case ev.MatchOver():
+                self.match_over = event
             case ev.Ended():
                 self.ended = event
 

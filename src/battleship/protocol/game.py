@@ -10,7 +10,17 @@ from typing import Generic, NamedTuple, TypeVar
 
 from battleship.protocol.commitments import Binding, toss
 from battleship.protocol.log import Sight, Stamp
-from battleship.protocol.messages import MESSAGES, Call, Coin, Move, Ready, Replies, Resign, Reveal
+from battleship.protocol.messages import (
+    MESSAGES,
+    Call,
+    Coin,
+    Move,
+    Ready,
+    Replies,
+    Resign,
+    Reveal,
+    SeriesStart,
+)
 from battleship.protocol.outcome import Lie, Offence
 from battleship.rules import shots, turns
 from battleship.rules.ruleset import First, Role, Rules
@@ -65,7 +75,10 @@ class Played(NamedTuple):
 class Game:
     """The moves of one game so far, and what each player may do next."""
 
-    def __init__(self, rules: Rules, binding: Binding, start: Stamp) -> None:
+    def __init__(
+        self, rules: Rules, binding: Binding, start: Stamp, series: SeriesStart | None
+    ) -> None:
+        self.series = series
         self.number, self.rules, self.binding, self.start = binding.game, rules, binding, start
         self.ready: dict[Role, Said[Ready]] = {}
         self.coins: dict[Role, Said[Coin]] = {}

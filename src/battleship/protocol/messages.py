@@ -112,6 +112,8 @@ class Offer:
 
     game: Number
     rules: Annotated[Rules | UnknownRules, Kind(_read_rules, write_rules)]
+    best_of: Annotated[int | None, schema.lenient(schema.integer(1, limits.BEST_OF))] = None
+    """1 is a single game. None is no preference, as from a client that knows of no series."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,12 +125,21 @@ class Decline:
 
 
 @dataclass(frozen=True, slots=True)
+class SeriesStart:
+    """A best-of-N series: its N, and the number of its first game."""
+
+    best_of: Annotated[int, schema.integer(3, limits.BEST_OF)]
+    since: Number
+
+
+@dataclass(frozen=True, slots=True)
 class Start:
     """The host's acceptance of the guest's offer, which begins a game."""
 
     game: Number
     offer: Bytes32
     """The hash of the entry that holds the guest's offer."""
+    series: Annotated[SeriesStart | None, schema.lenient(schema.struct(SeriesStart))] = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,11 +29,14 @@ class Offers:
         """A decline refuses every offer that its author had seen: those up to this number."""
         self.latest: Rules | None = None
         """The rules last offered, by either side."""
+        self.best_of: int | None = None
+        """The length of series last offered, by either side."""
 
     def add(self, entry: Entry) -> None:
         if isinstance(entry.body.message, Offer):
             if isinstance(entry.body.message.rules, Rules):
                 self.latest = entry.body.message.rules
+            self.best_of = best_of_in(entry) or self.best_of
             self._offers[entry.body.role].append(entry)
         else:
             self._declined[entry.body.role.other] = entry.body.seen
@@ -46,6 +49,13 @@ class Offers:
 
 def rules_of(offer: Entry | None) -> Rules | UnknownRules | None:
     return offer.body.message.rules if offer and isinstance(offer.body.message, Offer) else None
+
+
+def best_of_in(offer: Entry | None) -> int | None:
+    """None unless the offer names an odd number of games."""
+    message = offer.body.message if offer else None
+    games = message.best_of if isinstance(message, Offer) else None
+    return games if games and games % 2 else None
 
 
 class Referee:
@@ -176,7 +186,8 @@ class Referee:
 
     def _start(self, entry: Entry, start: Start) -> None:
         binding = Binding(entry.body.match, start.game, start.offer)
-        self.games.append(Game(self._agreed(entry.sight, start), binding, entry.stamp))
+        rules = self._agreed(entry.sight, start)
+        self.games.append(Game(rules, binding, entry.stamp, start.series))
         self.offers = Offers()
 
     def _skip(self, logs: Mapping[Role, Sequence[Entry]], winners: Sequence[Role | None]) -> None:

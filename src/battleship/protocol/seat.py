@@ -1,6 +1,6 @@
 """One honest player: their secrets, the messages that they owe, and what they will sign."""
 
-from battleship.protocol import limits
+from battleship.protocol import limits, series
 from battleship.protocol.commitments import Secret
 from battleship.protocol.crypto import Identity
 from battleship.protocol.errors import Altered, IllegalMove, OutOfPlace
@@ -17,11 +17,12 @@ from battleship.protocol.messages import (
     Ready,
     Replies,
     Reveal,
+    SeriesStart,
     Signed,
     Start,
     UnknownRules,
 )
-from battleship.protocol.referee import Referee, rules_of
+from battleship.protocol.referee import Referee, best_of_in, rules_of
 from battleship.rules.fleet import Fleet
 from battleship.rules.ruleset import Role, Rules
 from battleship.rules.turns import Target
@@ -114,13 +115,22 @@ class Seat:
             return Reveal(game.number, secret.fleet, secret.salt)
         return None
 
-    def offer(self, rules: Rules) -> Offer | Start:
+    def best_of(self, role: Role) -> int | None:
+        """The length of series that this role's standing offer names."""
+        return best_of_in(self.referee.offers.standing(role, self.sight))
+
+    def agrees(self, role: Role, rules: Rules, best_of: int | None) -> bool:
+        """Whether this role's standing offer is of the same game."""
+        lengths = {self.best_of(role), best_of} - {None}
+        return self.standing(role) == rules and len(lengths) < 2
+
+    def offer(self, rules: Rules, best_of: int | None = None) -> Offer | Start:
         """Offer these rules. The host's way to accept the guest's offer is to start the game."""
         number = self.referee.count + 1
         theirs = self.referee.offers.standing(Role.GUEST, self.sight)
-        if self.role is Role.HOST and theirs and rules_of(theirs) == rules:
-            return Start(number, theirs.hash)
-        return Offer(number, rules)
+        if self.role is Role.HOST and theirs and self.agrees(Role.GUEST, rules, best_of):
+            return Start(number, theirs.hash, self._series(best_of or best_of_in(theirs) or 1))
+        return Offer(number, rules, best_of)
 
     def decline(self, reason: str) -> Decline:
         return Decline(self.referee.count + 1, limits.clipped(reason, limits.REASON_BYTES))
@@ -155,9 +165,20 @@ class Seat:
         theirs = self.standing(self.role.other)
         if isinstance(theirs, UnknownRules):
             return self.decline(theirs.why)
-        if self.role is Role.HOST and theirs and theirs == self.standing(self.role):
-            return self.offer(theirs)
+        if (
+            self.role is Role.HOST
+            and theirs
+            and self.agrees(Role.HOST, theirs, self.best_of(Role.GUEST))
+        ):
+            return self.offer(theirs, self.best_of(Role.HOST))
         return None
+
+    def _series(self, best_of: int) -> SeriesStart | None:
+        """The next game goes on with an undecided series of that length, or else begins one."""
+        current = series.undecided(self.referee)
+        if current and current.best_of == best_of:
+            return current
+        return SeriesStart(best_of, self.referee.count + 1) if best_of > 1 else None
 
     def _reply(self, game: Game, call: Call) -> Replies:
         target = Target(self.secrets[game.number].fleet, game.rules)

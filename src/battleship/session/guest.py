@@ -135,7 +135,7 @@ class Guest:
         settling = stored is not None and welcome.settle and stored is not session.stored
         stored = stored or self._store.start(host.peer.pairing, host.peer.person)
         self._store.note_address(stored, *channel.peer)
-        if settling and not stored.in_game:
+        if settling and not stored.in_play:
             return Settlement(stored, channel, host.peer, session.show).run
         return session.seat(stored, channel, host.peer)
 

@@ -52,7 +52,7 @@ class Host:
         stored = self._in_common(key, request) or self._new_match(guest, request)
         self._store.note_address(stored, *self._where)
         reopened = stored is not session.stored and stored.id != guest.peer.pairing.id
-        if reopened and not request.playing and not stored.in_game:
+        if reopened and not request.playing and not stored.in_play:
             welcome = Welcome(stored.id, settle=True)
             self._settlements[key] = Settlement(stored, channel, guest.peer, session.show, welcome)
             return self._settlements[key].run

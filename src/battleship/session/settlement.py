@@ -41,7 +41,7 @@ class Settlement:
             with trio.move_on_after(limits.REVEAL_SECONDS) as patience:
                 ending = await link.run()
             withheld = patience.cancelled_caught and not link.silent
-            self._give_up |= (withheld or ending is not None) and not self._stored.in_game
+            self._give_up |= (withheld or ending is not None) and not self._stored.in_play
             self._report()
         finally:
             self._stored.close(give_up=self._give_up)
@@ -62,7 +62,7 @@ class Settlement:
                 self._give_up = True
         self._link.wake(ack=stored.owes_ack)
         # A game can turn out to be open, if we had lost its start. The next link then plays it.
-        if self._link.synced and (self._give_up or stored.in_game or not stored.unfinished):
+        if self._link.synced and (self._give_up or stored.in_play or not stored.unfinished):
             self._link.leave()
 
     def _report(self) -> None:

@@ -9,7 +9,7 @@ from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from battleship.protocol import limits, schema, wire
+from battleship.protocol import limits, schema, series, wire
 from battleship.protocol.commitments import Secret
 from battleship.protocol.errors import Malformed, PeerError
 from battleship.protocol.log import Entry
@@ -86,12 +86,12 @@ class Saved:
 
     @property
     def is_open(self) -> bool:
-        """Whether the logs show that we still need the opponent: for a move, or for a reveal."""
+        """Whether the logs show that we still need the opponent: for a move, a reveal or a game."""
         game, role = self.referee.game, self.heading.role
         if game is None or self.given_up:
             return False
         result = self.referee.result(game)
-        if result is None or role in result.withheld:
+        if result is None or role in result.withheld or series.undecided(self.referee):
             return True
         return role.other in result.withheld and role.other not in result.lies
 

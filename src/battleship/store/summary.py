@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from battleship.protocol.outcome import Verdict
-from battleship.rules.ruleset import Role
+from battleship.rules.ruleset import PRESETS, Role
 
 if TYPE_CHECKING:  # the history is listed without loading the referee or the cryptography
     from battleship.protocol.game import Game
@@ -27,6 +27,12 @@ class GameSummary(NamedTuple):
     """Our own."""
     opponent_fleet: list[str] | None
     """Only where the game was verified."""
+
+    @property
+    def touching(self) -> bool:
+        """Whether ships were allowed to touch, which the rules' title always tells."""
+        apart = [rules.title for rules in PRESETS.values() if not rules.touching]
+        return self.rules not in apart and "no touching" not in self.rules
 
 
 class MatchSummary(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from dataclasses import asdict, fields
 from typing import Any, NoReturn
 
+from battleship.protocol.limits import BEST_OF
 from battleship.rules.notation import fold
 from battleship.rules.ruleset import MAX_SIZE, MIN_SIZE, PRESETS, BadRules, First, Rules, Turns
 
@@ -25,14 +26,17 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--timer", type=whole_number, metavar="SECONDS", help="call at random after this long")
     add("--no-timer", dest="timer", action="store_const", const=None, help="undo --timer")
     add("--hints", action=argparse.BooleanOptionalAction, help="both players may ask for hints")
+    add("--name-hits", action=argparse.BooleanOptionalAction, help="a hit says which ship it is on")
+    add("--best-of", type=_odd_number, metavar="N", help="play a series; 1 for single games")
 
 
 def changes_from(options: argparse.Namespace) -> dict[str, Any]:
-    """The fields of `Rules` that the options set. A preset does not say who starts."""
+    """The fields of `Rules` that the options set, and `best_of`. A preset leaves who starts."""
     given = vars(options)
     changes = asdict(PRESETS[given["rules"]]) if "rules" in given else {}
     changes.pop("first", None)
-    changes |= {field.name: given[field.name] for field in fields(Rules) if field.name in given}
+    names = [*(field.name for field in fields(Rules)), "best_of"]
+    changes |= {name: given[name] for name in names if name in given}
     for name, kind in (("turns", Turns), ("first", First)):
         if name in changes:
             changes[name] = kind(changes[name])
@@ -60,6 +64,12 @@ def checked(parser: argparse.ArgumentParser, options: argparse.Namespace) -> arg
 def whole_number(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,9}", text.strip()):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(text)
+
+
+def _odd_number(text: str) -> int:
+    if whole_number(text) % 2 == 0 or int(text) > BEST_OF:
+        raise argparse.ArgumentTypeError(f"must be an odd number from 1 to {BEST_OF}, like 3")
     return int(text)
 
 

@@ -10,7 +10,7 @@ from battleship.player import events as ev
 from battleship.player.events import Event, Side
 from battleship.player.view import View
 from battleship.rules.ruleset import Rules
-from battleship.rules.shots import Shot
+from battleship.rules.shots import Reply, Shot, named_ship
 from battleship.rules.square import Ship, Square
 from battleship.ui.grammar import HELP, ShowBoard, ShowHelp
 from battleship.ui.lines.output import Output
@@ -26,7 +26,7 @@ class JsonWriter:
         self.view.apply(event)
         if isinstance(event, ev.Failed):
             self._output.error(event.message)
-        elif described := describe(event):
+        elif described := describe(event, self.view.rules):
             self._output.event(described[0], **described[1])
 
     def answer(self, request: ShowBoard | ShowHelp, typed: str) -> None:
@@ -35,7 +35,9 @@ class JsonWriter:
             return
         sides = {
             side: {
-                "shots": [shot.described() for shot in self.view.grids[side].shots],
+                "shots": [
+                    shot_fields(self.view.rules, *shot) for shot in self.view.grids[side].shots
+                ],
                 "afloat": self.view.grids[Side.OPPONENT if side is Side.YOU else Side.YOU].afloat,
             }
             for side in Side
@@ -43,7 +45,7 @@ class JsonWriter:
         self._output.event("board", ships=_written(self.view.ships), **sides)
 
 
-def describe(event: Event) -> tuple[str, dict[str, Any]] | None:
+def describe(event: Event, rules: Rules) -> tuple[str, dict[str, Any]] | None:
     """The name and fields of an event, unless it is of use only to a screen."""
     match event:
         case ev.Listening():
@@ -63,11 +65,16 @@ def describe(event: Event) -> tuple[str, dict[str, Any]] | None:
                 "fingerprint": event.fingerprint,
             }
         case ev.Offered() if not event.accepting:
-            return "offer", {"by": event.by, "game": event.game, **_rules(event.rules)}
+            return "offer", {
+                "by": event.by,
+                "game": event.game,
+                **_rules(event.rules, event.best_of),
+            }
         case ev.Declined():
             return "declined", {"by": event.by, "reason": event.reason}
         case ev.Started():
-            return "rules", {"game": event.game, **_rules(event.rules)}
+            best_of = event.series.best_of if event.series else 1
+            return "rules", {"game": event.game, **_rules(event.rules, best_of)}
         case ev.Drafted():
             return "draft", {"ships": _written(event.ships)}
         case ev.FleetFixed():
@@ -79,9 +86,8 @@ def describe(event: Event) -> tuple[str, dict[str, Any]] | None:
         case ev.Picked():
             return "salvo", {"squares": _written(event.squares), "shots": event.left}
         case ev.Landed():
-            return "shot", {"number": event.number, "by": event.by} | Shot(
-                event.square, event.reply
-            ).described()
+            shot = shot_fields(rules, event.square, event.reply)
+            return "shot", {"number": event.number, "by": event.by, **shot}
         case ev.Rejected():
             return "rejected", {"input": event.typed, "reason": event.why, "message": event.message}
         case ev.Hinted():
@@ -107,12 +113,23 @@ def describe(event: Event) -> tuple[str, dict[str, Any]] | None:
                 "record": event.record,
                 "message": event.message,
             }
+        case ev.MatchOver():
+            score = event.series.score
+            return "match_over", {
+                "winner": event.winner,
+                "score": {"you": score.you, "opponent": score.opponent},
+            }
         case ev.Notice():
             return "notice", {"message": event.message}
     return None
 
 
-def _rules(rules: Rules) -> dict[str, Any]:
+def shot_fields(rules: Rules, square: Square, reply: Reply) -> dict[str, Any]:
+    named = named_ship(rules, reply)
+    return Shot(square, reply).described() | ({"ship": named.name} if named else {})
+
+
+def _rules(rules: Rules, best_of: int) -> dict[str, Any]:
     return {
         "size": rules.size,
         "ships": rules.ships,
@@ -121,6 +138,8 @@ def _rules(rules: Rules) -> dict[str, Any]:
         "first": rules.first,
         "timer": rules.timer,
         "hints": rules.hints,
+        "name_hits": rules.name_hits,
+        "best_of": best_of if best_of > 1 else None,
     }
 
 

@@ -1,0 +1,42 @@
+"""Best-of-N: where a series stands. It is a reading of the logs, and makes no move illegal."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from battleship.protocol.game import Game
+from battleship.protocol.messages import SeriesStart
+from battleship.protocol.referee import Referee
+from battleship.rules.ruleset import Role
+
+
+class SeriesScore(NamedTuple):
+    """A series, and each role's wins in it. A game with no winner counts for nobody."""
+
+    start: SeriesStart
+    wins: Counter[Role | None]
+
+    @property
+    def winner(self) -> Role | None:
+        return next((role for role in Role if self.wins[role] > self.start.best_of // 2), None)
+
+
+def before(referee: Referee, game: Game) -> SeriesScore | None:
+    """None if the game is in no series, or claims one that cannot be."""
+    start = game.series
+    if start is None or start.since > game.number or start.best_of % 2 == 0:
+        return None
+    score = SeriesScore(start, referee.wins(game.number - 1) - referee.wins(start.since - 1))
+    return None if score.winner else score
+
+
+def after(referee: Referee, game: Game) -> SeriesScore | None:
+    score, result = before(referee, game), referee.result(game)
+    if score and result:
+        score.wins[result.winner] += 1
+    return score
+
+
+def undecided(referee: Referee) -> SeriesStart | None:
+    """The series that the next game would belong to."""
+    score = after(referee, referee.game) if referee.game else None
+    return score.start if score and not score.winner else None
