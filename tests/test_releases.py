@@ -6,6 +6,8 @@ from tests.program import GUEST_CALLS, HOST_CALLS, LOOPBACK, events, play_out, r
 from tests.releases import RELEASES, install
 from tests.table import on_later_rules
 
+TINY = ("--size", 5, "--ships", 2)
+
 
 @pytest.fixture(scope="module", params=RELEASES)
 def old(request, tmp_path_factory):
@@ -61,6 +63,17 @@ def test_it_says_that_a_record_which_it_cannot_judge_needs_a_newer_release(tmp_p
     (tmp_path / "later.record").write_bytes(on_later_rules())
     assert (
         "needs a newer release" in run(tmp_path, "verify", tmp_path / "later.record", **old).stderr
+    )
+
+
+def test_it_sees_a_series_as_rematches(start, old):
+    host = start("host", "host", *LOOPBACK, *TINY, "--bot", "easy", "--best-of", 3)
+    guest = start("guest", "join", host.address(), "--bot", "easy", "--games", 9, **old)
+    assert (host.finish(), guest.finish()) == (0, 0)
+    [over] = host.all("match_over")
+    assert (max(over["score"].values()), len(guest.all("rules"))) == (
+        2,
+        sum(over["score"].values()),
     )
 
 

@@ -73,10 +73,10 @@ class Match:
 
     @property
     def resumable(self) -> bool:
-        """Whether a game is open that could be left now, and carried on later."""
+        """Whether a game or a series is open that could be left now, and carried on later."""
         return (
             self.begun
-            and self.stored.in_game
+            and self.stored.in_play
             and self.stored.durable
             and not self.stored.lacks_fleet
         )
@@ -311,9 +311,8 @@ class Match:
         self._reveal_timer.stop()
         self._draft = Draft(game.rules, self._rng)
         placing = self._seat.state is State.PLACING and not self._options.gives_fleet(game.number)
-        before = narration.score(self._referee, self._role, game.number - 1)
         hints = self._options.hints_under(game.rules)
-        self._show(ev.Started(game.number, game.rules, before, hints, placing))
+        self._show(narration.started(self._referee, game, self._role, hints=hints, placing=placing))
         return Narrator(game, self._role)
 
     def _follow_turn(self, game: Game) -> None:
@@ -360,4 +359,5 @@ class Match:
             _log.info("The record was not saved", exc_info=True)
             path = None
             self._show(ev.Notice(not_saved(error)))
-        self._show(narration.game_over(self.stored.record, game, result, self._role, path))
+        over = narration.game_over(self.stored.record, game, result, self._role, path)
+        self._show_all([over, *narration.match_over(over)])

@@ -137,6 +137,13 @@ class View:
                 self.ended = event
 
     @property
+    def best_of(self) -> int:
+        """The length of series last offered or played. 1 means single games."""
+        if self.offers:
+            return [*self.offers.values()][-1].best_of
+        return self.series.best_of if self.series else 1
+
+    @property
     def names(self) -> tuple[ShipName, ...]:
         """Of the ships in `ships`, in the same order."""
         # A cheat's fleet, in a replay, need not have the rules' lengths.

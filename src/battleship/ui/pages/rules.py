@@ -28,6 +28,8 @@ _ROWS: list[tuple[str, str, Sequence[object]]] = [
     ("first", "Who starts", list(First)),
     ("timer", "Timer", (None, 10, 20, 30, 60, 120)),
     ("hints", "Hints", (False, True)),
+    ("name_hits", "Hits name ships", (False, True)),
+    ("best_of", "Series", (1, 3, 5, 7, 9)),
 ]
 _TURNS = {
     Turns.ALTERNATE: "one call each",
@@ -52,6 +54,7 @@ class RulesPage(Page):
         self._values = asdict([*view.offers.values()][-1].rules if view.offers else view.rules)
         if not view.offers:
             self._values["first"] = None  # left to the match, which swaps it after a game
+        self._values["best_of"] = view.best_of
         self._row = 0
 
     def press(self, key: Input, now: float) -> None:
@@ -95,7 +98,7 @@ class RulesPage(Page):
         return next(alike, "your own")
 
     def _as_preset(self, rules: Rules) -> dict[str, Any]:
-        return asdict(rules) | {"first": self._values["first"]}
+        return asdict(rules) | {name: self._values[name] for name in ("first", "best_of")}
 
     def _change(self, step: int) -> None:
         name, _, choices = _ROWS[self._row]
@@ -122,6 +125,8 @@ class RulesPage(Page):
                 return "a coin decides"
             case "first", first:
                 return "you" if first == self._view.role.value else short_name(self._view.opponent)
+            case "best_of", games:
+                return "single games" if games == 1 else f"best of {games}"
             case "timer", seconds:
                 return f"{seconds} s a turn" if seconds else "none"
             case _, value:
@@ -129,7 +134,7 @@ class RulesPage(Page):
 
     def _fault(self) -> str:
         try:
-            Rules(**self._values)
+            Rules(**{name: value for name, value in self._values.items() if name != "best_of"})
         except BadRules as error:
             return str(error)
         return ""
