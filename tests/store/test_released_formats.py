@@ -42,4 +42,4 @@ def test_the_journals_resume(homes, start):
     host = start("host", "resume", *LOOPBACK)
     guest = start("guest", "join", host.address())
     assert play_out(host, guest, done=1)["score"] == {"you": 2, "opponent": 0}
-    assert homes[Role.HOST].remembered_name() == "Ada"
+    assert homes[Role.HOST].settings().name == "Ada"

@@ -191,6 +191,12 @@ def _output_options(parser: argparse.ArgumentParser, default: object) -> None:
     add("--json", **flag, help="one JSON object a line")
     add("--ascii", **flag, help="ASCII characters only")
     add("--no-bell", **flag, help="do not ring when your turn comes")
+    add(
+        "--animation",
+        action=argparse.BooleanOptionalAction,
+        default=default or None,  # None leaves it to the settings
+        help="play effects on the screen; on, unless the menu turned them off",
+    )
 
 
 def _listening_options(parser: argparse.ArgumentParser) -> None:

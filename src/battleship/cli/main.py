@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 from battleship.cli.arguments import HelpAsked, UsageError, build_parser, parse
 from battleship.net.address import BadAddress, NetError
@@ -60,6 +61,9 @@ def _run(args: argparse.Namespace, output: Output) -> ExitStatus:
 
         start_log(home, args.command)
     screen = _wants_screen(args)
+    if screen:
+        animate = home.settings().animation if args.animation is None else args.animation
+        output.look = replace(output.look, animate=animate)
     if args.command is None and not screen:
         text = build_parser().format_help()
         if args.json:

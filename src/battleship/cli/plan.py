@@ -136,7 +136,7 @@ def _open_journal(home: Home, mark: Bookmark) -> Journal:
 
 def _usual_name(home: Home) -> str:
     try:
-        name = home.remembered_name() or getpass.getuser()
+        name = home.settings().name or getpass.getuser()
     except (OSError, KeyError, ImportError):
         name = ""
     return clipped(name, NAME_BYTES) or "Player"

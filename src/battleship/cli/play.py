@@ -21,7 +21,7 @@ def play(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) 
         catch_up(args, home, output, bookmarks_only=True)
     plan = make_plan(args, home, can_ask=typed and not args.json)
     if args.name:
-        home.remember_name(args.name)
+        home.remember(name=args.name)
     return _on_screen(plan, home, output) if screen else _in_lines(plan, home, output, typed)
 
 

@@ -28,6 +28,13 @@ class Bookmark(NamedTuple):
     """The computer's, in a solo match."""
 
 
+class Settings(NamedTuple):
+    """The player's choices that last from one run to the next."""
+
+    name: str | None = None
+    animation: bool = True
+
+
 class Home:
     """The state folder: where each file lives, and the small ones themselves."""
 
@@ -38,6 +45,7 @@ class Home:
         self.journals_index = folder / "journals.json"
         self.records = folder / "records"
         self.history_index = folder / "history.json"
+        self._settings = folder / "settings.json"
         self._bookmarks = folder / "unfinished"
         self._unwritten: dict[Path, Bookmark] = {}
         """Bookmarks that the disk refused. They still count, or a full disk would hide a match."""
@@ -73,18 +81,25 @@ class Home:
             raise _damaged(path)
         return bytes.fromhex(seed)
 
-    def remembered_name(self) -> str | None:
+    def settings(self) -> Settings:
+        """Whatever is missing or cannot be read has its default."""
+        saved = {}
         with contextlib.suppress(OSError, StoreError):
-            name = read_json(self.folder / "settings.json").get("name")
-            return name if isinstance(name, str) else None
-        return None
+            saved = read_json(self._settings)
+        name = saved.get("name")
+        return Settings(
+            name if isinstance(name, str) else None, saved.get("animation") is not False
+        )
 
-    def remember_name(self, name: str) -> None:
-        path = self.folder / "settings.json"
-        with contextlib.suppress(OSError, StoreError):
-            settings = read_json(path) if path.exists() else {}
-            if settings.get("name") != name:
-                write_json(path, settings | {"name": name}, durable=False)
+    def remember(self, **changes: str | bool) -> bool:
+        """Store these `Settings` and keep every other key. False if that could not be done."""
+        try:
+            saved = read_json(self._settings) if self._settings.exists() else {}
+            if saved | changes != saved:
+                write_json(self._settings, saved | changes, durable=False)
+        except (OSError, StoreError):
+            return False
+        return True
 
     def bookmarks(self, role: Role | None = None, *, lost: bool = False) -> list[Bookmark]:
         """The most recently played first. One that cannot be read marks nothing.

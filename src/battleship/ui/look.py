@@ -11,6 +11,8 @@ class Look:
 
     ascii_only: bool = False
     bell: bool = True
+    animate: bool = True
+    """Whether a screen plays effects. Without them, each change is drawn once."""
 
 
 def needs_ascii() -> bool:

@@ -3,6 +3,7 @@
 from battleship.player import events as ev
 from battleship.player.events import Event, LinkState, Side
 from battleship.player.view import View
+from battleship.rules.fleet import ship_names
 from battleship.rules.ruleset import First, Role, Rules, Turns
 from battleship.rules.shots import Miss, Sunk
 from battleship.ui.text import count, listed, percent
@@ -71,15 +72,57 @@ def silence(name: str, seconds: float) -> str:
 
 
 def _shot(shot: ev.Landed, view: View) -> str:
-    square, reply = shot.square, shot.reply
+    mine, reply = shot.by is Side.YOU, shot.reply
+    call = f"You call {shot.square}" if mine else f"{view.opponent} calls {shot.square}"
+    if isinstance(reply, Sunk):
+        news = (sinking(shot, view), last_ship(shot, view))
+        return " ".join(filter(None, (f"{call}: sunk, length {reply.length}.", *news)))
+    ship = None if mine or isinstance(reply, Miss) else view.own_ship(shot.square)
+    return f"{call}: {reply}, your {ship.name}." if ship else f"{call}: {reply}."
+
+
+def sinking(shot: ev.Landed, view: View) -> str | None:
+    """The announcement of a shot that sank a ship: "You sank Bob's destroyer!"."""
+    if not isinstance(shot.reply, Sunk):
+        return None
     if shot.by is Side.YOU:
-        result = f"sunk, a ship of length {reply.length}" if isinstance(reply, Sunk) else reply
-        return f"You call {square}: {result}."
-    ship = view.own_ship(square)
-    if isinstance(reply, Miss) or ship is None:
-        return f"{view.opponent} calls {square}: {reply}."
-    verb = "sunk" if isinstance(reply, Sunk) else "hit"
-    return f"{view.opponent} calls {square}: {verb}, your {ship.name}."
+        return f"You sank {view.opponent}'s {sunk_ship(shot, shot.reply.length, view)}!"
+    return f"{view.opponent} sank your {sunk_ship(shot, shot.reply.length, view)}!"
+
+
+def sunk_ship(shot: ev.Landed, length: int, view: View) -> str:
+    """What to call the ship that this shot sank, saying no more than the player can know."""
+    if shot.by is Side.OPPONENT:
+        own = view.own_ship(shot.square)
+        return own.name if own else f"ship of length {length}"
+    lengths = view.rules.ships
+    names = [n.name for n, its in zip(ship_names(lengths), lengths, strict=True) if its == length]
+    place = _sunk_by(shot, view).count(length)
+    if len(names) == 1:
+        return names[0]
+    if len(names) == 2:
+        return " or ".join(names) if place == 1 else f"other ship of length {length}"
+    return f"{'last ' if place == len(names) else ''}ship of length {length}"
+
+
+def last_ship(shot: ev.Landed, view: View) -> str | None:
+    """The warning that this shot has left a fleet with one ship afloat."""
+    if not isinstance(shot.reply, Sunk) or len(view.rules.ships) - len(_sunk_by(shot, view)) != 1:
+        return None
+    if shot.by is Side.YOU:
+        return f"{view.opponent} is down to one last ship."
+    return "You are down to your last ship."
+
+
+def _sunk_by(shot: ev.Landed, view: View) -> list[int]:
+    """The lengths that its caller had sunk once it landed, whatever has landed since."""
+    return [
+        earlier.reply.length
+        for earlier in view.shots
+        if earlier.by is shot.by
+        and earlier.number <= shot.number
+        and isinstance(earlier.reply, Sunk)
+    ]
 
 
 def who_starts(rules: Rules, role: Role, opponent: str) -> str:
