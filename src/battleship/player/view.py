@@ -58,8 +58,8 @@ class View:
     def _begin(self, started: ev.Started) -> None:
         self.game, self.rules, self.score = started.game, started.rules, started.score
         self.hints = started.hints
-        self.series = started.series
-        """Its score counts this game too, once that is over."""
+        self.series_before = self.series = started.series
+        """As it stood when this game began, and as it stands now."""
         self.match_over: ev.MatchOver | None = None
         self.offers: dict[Side, ev.Offered] = {}
         """Standing offers. The opponent's is dropped once we have answered it in any way."""

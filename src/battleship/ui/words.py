@@ -22,13 +22,17 @@ def sentence(event: Event, view: View) -> str | None:
             return "You accept."
         case ev.Offered():
             who = "You offer" if event.by is Side.YOU else f"{them} offers"
-            what = "a rematch" if event.game > 1 else "a game"
+            what = offered_game(event, view)
             return f"{who} {what}: {event.rules}. {who_starts(event.rules, view.role, them)}"
         case ev.Declined():
             who = "You" if event.by is Side.YOU else them
             return f"{who} declined" + (f": {event.reason}" if event.reason else ".")
         case ev.Started():
-            return f"Game {event.game}: {event.rules}."
+            return f"{game_title(view)}: {event.rules}."
+        case ev.MatchOver():
+            who = "You win" if event.winner is Side.YOU else f"{them} wins"
+            high, low = sorted(event.series.score, reverse=True)
+            return f"{who} the best of {event.series.best_of}, {high} to {low}."
         case ev.OpponentReady():
             return f"{them} is ready."
         case ev.Opened():
@@ -56,6 +60,23 @@ def sentence(event: Event, view: View) -> str | None:
         ):
             return event.message or None
     return None
+
+
+def game_title(view: View) -> str:
+    """Such as "Game 2", or in a series "Game 2, best of 5" or "Game 3, the decider"."""
+    series = view.series_before
+    if series is None:
+        return f"Game {view.game}"
+    which = "the decider" if series.is_decider else f"best of {series.best_of}"
+    return f"Game {series.game}, {which}"
+
+
+def offered_game(offer: ev.Offered, view: View) -> str:
+    if view.series and view.series.best_of == offer.best_of and not view.match_over:
+        return "the next game"
+    if offer.best_of > 1:
+        return f"a best of {offer.best_of}"
+    return "a rematch" if offer.game > 1 else "a game"
 
 
 def nearby(game: ev.NearbyGame) -> str:
@@ -145,6 +166,8 @@ def explain_rules(rules: Rules) -> list[str]:
         turn[rules.turns],
         "The reply is miss, hit, or sunk with the ship's length. Sink every ship to win.",
     ]
+    if rules.name_hits:
+        lines.append("Every hit and sinking also says which ship it is.")
     if rules.timer:
         lines.append(f"After {rules.timer} s, your program calls a square for you.")
     if rules.hints:

@@ -100,8 +100,11 @@ class PlainWriter:
                 return f"Waiting for {view.opponent}."
             case ev.YourTurn():
                 return f"Your turn. Call {count(event.shots, 'square')}."
-            case ev.GameOver():
+            case ev.GameOver(series=None) | ev.MatchOver():
                 return "Type rematch, or quit."
+            case ev.GameOver(series=ev.Series(best_of, _, score)) if max(score) <= best_of // 2:
+                standing = f"you {score.you}, {view.opponent} {score.opponent}"
+                return f"Best of {best_of}: {standing}. Type rematch for the next game."
         return None
 
 
