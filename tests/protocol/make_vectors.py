@@ -3,6 +3,7 @@
 Every required outcome is stated here by hand, and never read back from the referee.
 """
 
+import base64
 import json
 from dataclasses import astuple, replace
 from pathlib import Path
@@ -418,6 +419,52 @@ def handing_back():
     }
 
 
+def over_https():
+    tags = {HOST: Tag.KEYPROOF_HOST, GUEST: Tag.KEYPROOF_GUEST}
+    proofs = {role: IDENTITIES[role].sign(tags[role], PAIRING.id) for role in Role}
+    features = (frames.HAND_BACK, frames.KEY_PROOF)
+    up = [
+        frames.Hello((1,), features, PAIRING.guest_key, PAIRING.guest_nonce, "Zoë", False),
+        frames.Auth(proofs[GUEST], code="Amber Otter-427"),
+        frames.SeatRequest((), False, True),
+    ]
+    down = [
+        [frames.Hello((1,), features, PAIRING.host_key, PAIRING.host_nonce, "Ann", False)],
+        [frames.Admit((), signature=proofs[HOST])],
+        [frames.Welcome(PAIRING.id, False), frames.Heartbeat(0, 0)],
+    ]
+    other = replace(PAIRING, host_nonce=bytes(32), guest_nonce=bytes(32)).id
+    refused = [
+        ("a proof for TCP", GUEST, bytes.fromhex(keys()["auth_signature"])),
+        ("the guest's proof for another link", GUEST, IDENTITIES[GUEST].sign(tags[GUEST], other)),
+        ("the host's proof for another link", HOST, IDENTITIES[HOST].sign(tags[HOST], other)),
+        (
+            "the host's key under the guest's tag",
+            HOST,
+            IDENTITIES[HOST].sign(tags[GUEST], PAIRING.id),
+        ),
+        ("the guest's proof sent back", HOST, proofs[GUEST]),
+    ]
+
+    def joined(some):
+        return b"".join(wire.framed(FRAMES.write(frame)) for frame in some)
+
+    return {
+        **{
+            role: {
+                "signed_bytes": tagged(tags[role], PAIRING.id).hex(),
+                "signature": proofs[role].hex(),
+            }
+            for role in Role
+        },
+        "posts": [joined([frame]).hex() for frame in up],
+        "events": [f"data: {base64.b64encode(joined(some)).decode()}\n\n" for some in down],
+        "refused_proofs": [
+            {"name": name, "role": role, "signature": proof.hex()} for name, role, proof in refused
+        ],
+    }
+
+
 def vectors():
     made = {
         "keys": keys(),
@@ -431,6 +478,7 @@ def vectors():
         "refused-entries": refused_entries(),
         "records": records(),
         "handback": handing_back(),
+        "web": over_https(),
     }
     return {f"{name}.json": json.dumps(value, indent=1) + "\n" for name, value in made.items()}
 

@@ -14,6 +14,8 @@ class Tag(bytes, Enum):
 
     MATCH = b"battleship/1 match"
     GUEST = b"battleship/1 guest"
+    KEYPROOF_GUEST = b"battleship/1 keyproof guest"
+    KEYPROOF_HOST = b"battleship/1 keyproof host"
     ENTRY = b"battleship/1 entry"
     ENTRY_HASH = b"battleship/1 entry hash"
     FLEET = b"battleship/1 fleet"

@@ -14,6 +14,8 @@ Confirmation = Annotated[bytes | None, schema.binary(32)]
 
 HAND_BACK = "handback"
 """The feature by which a peer proves that it holds entries that we have lost."""
+KEY_PROOF = "keyproof"
+"""The feature by which each side signs for its key, where no certificate can vouch for one."""
 REPLACED = "another connection with your key has taken the seat"
 
 
@@ -22,6 +24,7 @@ class Cause(StrEnum):
 
     VERSION = "version"
     FULL = "full"
+    RESERVED = "reserved"
     NO_MATCH = "no_match"
     CODE_NEEDED = "code_needed"
     WRONG_CODE = "wrong_code"
@@ -36,6 +39,7 @@ class Cause(StrEnum):
 _SENTENCES = {
     Cause.VERSION: "The two programs speak no protocol version in common.",
     Cause.FULL: "This game already has two players.",
+    Cause.RESERVED: "The host is keeping the seat for the player of an unfinished match.",
     Cause.NO_MATCH: "The two programs hold no match in common.",
     Cause.CODE_NEEDED: "This is a private game.",
     Cause.WRONG_CODE: "That is not this game's code.",
@@ -69,6 +73,8 @@ class Auth:
 
     signature: Annotated[bytes, schema.binary(64)]
     confirm: Confirmation = None
+    code: Annotated[str | None, schema.text(limits.REASON_BYTES)] = None
+    """The code itself, from a page, which cannot run the exchange."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +83,8 @@ class Admit:
 
     matches: MatchIds
     confirm: Confirmation = None
+    signature: Annotated[bytes | None, schema.binary(64)] = None
+    """The host's proof of its key, for a page, which cannot read a certificate."""
 
 
 @dataclass(frozen=True, slots=True)
