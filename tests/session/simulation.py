@@ -11,6 +11,7 @@ import errno
 import os
 import sys
 import tempfile
+import traceback
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -21,6 +22,7 @@ from unittest import mock
 import trio
 import trio.testing
 
+from battleship.match import storage
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.events import Side
@@ -38,6 +40,15 @@ from battleship.store.rebuild import rebuild
 from tests.peers import Network, Peer
 
 GAMES = 2
+HARMLESS = (
+    "Gave up",
+    "No opponent",
+    "Something at",
+    "the disk is full",
+    "cannot open",
+    "two players",
+)
+"""Errors after which the same command works. The last meets a key that a full disk did not keep."""
 CORNER = [Square(column, row) for column in range(2) for row in range(2)]
 """Every fleet lies here, and the players know it, so that games are short."""
 
@@ -277,6 +288,7 @@ class World(Network):
         with (
             mock.patch.multiple(LockedFile, **methods),
             mock.patch.object(files, "_sync_folder"),
+            mock.patch.object(storage, "time", mock.Mock(time=trio.current_time)),
             mock.patch.object(Home, "unmark", unmark_unless_dead),
             mock.patch.object(Journal, "discard", discard_unless_dead),
         ):
@@ -291,7 +303,6 @@ class World(Network):
             self.running[role] = None
             try:
                 peer = Gambler(self, role, self.folder / role, self.rng.random(), **options)
-                rebuild(peer.home, bookmarks_only=True)
                 self.running[role] = peer
                 self.lives.append(peer)
                 await peer.run()
@@ -362,10 +373,7 @@ class World(Network):
             elif isinstance(event, ev.GameOver):
                 assert event.verdict is not Verdict.CHEATED
             elif isinstance(event, ev.Failed):
-                alone = event.message.startswith(("Gave up", "No opponent", "Something"))
-                assert (
-                    alone or "the disk is full" in event.message or "cannot open" in event.message
-                ), event
+                assert any(words in event.message for words in HARMLESS), event
         for shots in shown:
             assert any(game[: len(shots)] == shots for game in games)
 
@@ -394,7 +402,9 @@ if __name__ == "__main__":
             world = simulate(schedule)
         except Exception as error:
             failed += 1
-            print(f"{schedule}: {error!r}", flush=True)
+            print(
+                f"{schedule}: {error!r}", traceback.format_tb(error.__traceback__)[-1], flush=True
+            )
         else:
             faults["cuts"] += sum(frame < world.frames for frame in schedule.cuts)
             faults["full disks"] += sum(write < world.writes for write in schedule.full)

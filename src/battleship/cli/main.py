@@ -96,11 +96,10 @@ def _wants_screen(args: argparse.Namespace) -> bool:
 
 
 def _menu(home: Home, output: Output) -> ExitStatus:
-    from battleship.cli.past import LAUNCH_SECONDS
-    from battleship.store.rebuild import rebuild
+    from battleship.store.rebuild import find_unfinished
     from battleship.ui.pages.menu import choose
 
-    rebuild(home, bookmarks_only=True, seconds=LAUNCH_SECONDS)
+    find_unfinished(home)
     while chosen := choose(output.look, [mark.opponent for mark in home.resumable()]):
         errors = output.errors
         status = _run(parse(chosen), output)

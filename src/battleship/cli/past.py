@@ -10,9 +10,6 @@ from battleship.store.rebuild import rebuild
 from battleship.ui.lines.output import Output
 from battleship.ui.lines.progress import progress
 
-LAUNCH_SECONDS = 0.5
-"""The most that starting a game waits for lost bookmarks to be rebuilt, newest first."""
-
 
 def working(label: str, args: argparse.Namespace, output: Output) -> AbstractContextManager[Report]:
     return progress(label, output.look, plain=args.plain)

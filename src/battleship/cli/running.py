@@ -7,7 +7,6 @@ from random import SystemRandom
 
 import trio
 
-from battleship.cli.past import LAUNCH_SECONDS
 from battleship.cli.plan import Plan
 from battleship.player import events as ev
 from battleship.player.events import ExitStatus
@@ -16,7 +15,6 @@ from battleship.session.driver import Session
 from battleship.session.inputs import Delayed, Stop
 from battleship.store.home import Home
 from battleship.store.journal import Journal
-from battleship.store.rebuild import rebuild
 
 if sys.platform == "win32":
     _LEAVE_ON = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)
@@ -77,7 +75,6 @@ def run(
         from battleship.player.computer import Computer, Watched
 
         player = Watched(Computer(plan.bot, rng, home, plan.games, pause), player)
-    rebuild(home, bookmarks_only=True, seconds=LAUNCH_SECONDS)
     session = Session(plan.role, plan.options, home, player, rng, congested)
     return trio.run(main), session.error
 

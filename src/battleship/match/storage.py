@@ -17,6 +17,7 @@ from battleship.rules.ruleset import Role
 from battleship.store.files import InUse, StoreError, reason
 from battleship.store.home import Bookmark, Home
 from battleship.store.journal import Journal, Venue, read_heading, why_not_resumable
+from battleship.store.rebuild import find_unfinished
 
 _log = logging.getLogger(__name__)
 
@@ -44,6 +45,8 @@ class MatchStore:
         """
         if self._options.afresh:
             return []
+        # A bookmark may have gone since we started, and a new match would then bury its game.
+        find_unfinished(self.home)
         marks = [mark for mark in self.home.bookmarks(self._role) if mark.opponent_key == key]
         ids = [mark.match for mark in marks if not (free and self.home.in_use(mark))]
         return ids[: limits.LIST_ITEMS // 2]
@@ -103,6 +106,7 @@ class MatchStore:
 
     def report_lost(self) -> None:
         """Say what became of each unfinished match that this command can no longer resume."""
+        find_unfinished(self.home)
         for mark in self.home.bookmarks(self._role, lost=True):
             if mark.level != self._options.solo or self._options.afresh:
                 continue

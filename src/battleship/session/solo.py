@@ -20,7 +20,6 @@ from battleship.session.driver import Session
 from battleship.session.guest import Guest
 from battleship.session.host import Host
 from battleship.session.states import Closing, Finished
-from battleship.store.rebuild import rebuild
 
 _HERE = Address("", 0)
 
@@ -68,9 +67,6 @@ async def play_computer(session: Session, level: Level, rng: Random, pause: floa
             reported.add(stuck)
             session.show(ev.Failed(f"The computer cannot move. {message}"))
 
-    await trio.to_thread.run_sync(
-        lambda: rebuild(home, bookmarks_only=True), abandon_on_cancel=True
-    )
     computer = _Reported(Computer(level, rng, home, None, pause), report)
     opponent = Session(Role.GUEST, options, home, computer, rng)
     async with trio.open_nursery() as nursery:

@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from battleship.store.journal import Saved
 
 
+_LAUNCH_SECONDS = 0.5
+
+
 class _Made(NamedTuple):
     """What was made from one journal. A stamp is a file's size and time."""
 
@@ -74,6 +77,11 @@ def rebuild(
         history.note_records(home, written)
         _write_index(home, {name: made for name, made in index.items() if name in journals})
     return problems
+
+
+def find_unfinished(home: Home) -> None:
+    """Rebuild lost bookmarks, as far as someone who is starting a game can wait for that."""
+    rebuild(home, bookmarks_only=True, seconds=_LAUNCH_SECONDS)
 
 
 def note_closed(home: Home, saved: Saved) -> None:
