@@ -4,7 +4,6 @@ import argparse
 import os
 import re
 import shlex
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from battleship.cli.arguments import build_parser, parse
 from battleship.rules.fleetfile import FleetFile
 from battleship.rules.ruleset import CLASSIC
 from battleship.ui.grammar import HELP
+from tests.platforms import needs_unix
 from tests.program import COMMAND, environment
 from tests.table import CLASSIC_FLEET
 
@@ -43,7 +43,7 @@ def options_by_command():
     }
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="the manual's commands need a POSIX shell")
+@needs_unix("the shell that the manual is written for")
 @pytest.mark.parametrize("name", ["playing", "house-rules", "commands", "bot"])
 def test_the_commands_run_as_printed(tmp_path, name):
     for program in blocks(page(name), "python"):

@@ -3,13 +3,13 @@
 import signal
 import socket
 import ssl
-import sys
 import threading
 from contextlib import ExitStack, suppress
 
 import pytest
 
 from battleship.net.tls import HostTls
+from tests.platforms import needs_unix
 from tests.program import GUEST_CALLS, HOST_CALLS, LOOPBACK, PATIENCE, play_out, run
 from tests.table import HOST, IDENTITIES
 
@@ -105,7 +105,7 @@ def test_resume_skips_a_journal_that_is_in_use(start):
     assert (done.returncode, "another battleship process" in done.stderr) == (1, True)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
+@needs_unix("signals from another process")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_in_good_order(start, number):
     host = start.small_host(*LOOPBACK)

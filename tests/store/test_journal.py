@@ -1,5 +1,4 @@
 import stat
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,6 +7,7 @@ from battleship.protocol import record
 from battleship.store.files import InUse, StoreError
 from battleship.store.home import Home
 from battleship.store.journal import Journal
+from tests.platforms import needs_unix
 from tests.table import HOST, PAIRING, Table
 
 
@@ -78,7 +78,7 @@ def test_a_journal_is_locked_while_it_is_open(written):
     assert own_entries(home) == 4
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
+@needs_unix("file modes")
 def test_secrets_are_private(written):
     home, path, _ = written
     home.identity()

@@ -1,28 +1,31 @@
 """Runs the installed program on a pseudo-terminal, and shows what a terminal would show."""
 
-import fcntl
 import json
 import os
-import pty
 import re
 import select
 import signal
 import struct
 import subprocess
 import sys
-import termios
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import pyte
 from rich.color import Color
 from rich.style import Style
 
 from battleship.ui.terminal.canvas import Canvas, Capabilities
+from tests.platforms import UNIX, skip_unless_unix
+from tests.program import COMMAND
 from tests.ui.reading import mark_at, place_of
 
-PROGRAM = str(Path(sys.executable).with_name("battleship"))
+if UNIX:
+    import fcntl
+    import pty
+    import termios
+
+PROGRAM = COMMAND
 HOST = ["host", "--bind", "127.0.0.1", "--port", "0"]
 PATIENCE = 60
 
@@ -36,7 +39,9 @@ _CODES = {Color.from_ansi(code).get_truecolor().hex[1:]: code for code in range(
 
 
 def environment(home, **changes):
-    kept = {name: os.environ[name] for name in ("PATH", "TMPDIR") if name in os.environ}
+    kept = {
+        name: os.environ[name] for name in ("PATH", "TMPDIR", "SYSTEMROOT") if name in os.environ
+    }
     usual = {"TERM": "xterm-256color", "LANG": "C.UTF-8", "HOME": str(home)}
     return kept | usual | {"BATTLESHIP_HOME": str(home)} | changes
 
@@ -80,6 +85,7 @@ class EmulatedScreen(pyte.Screen):
 
 class Emulator:
     def __init__(self, command, home, size=(80, 24), **variables):
+        skip_unless_unix("a pseudo-terminal")
         self.screen = EmulatedScreen(*size)
         self.output = b""
         self._stream = pyte.ByteStream(self.screen)
@@ -210,6 +216,7 @@ class Opponent:
     """The other player: a second process, driven through `--json`."""
 
     def __init__(self, arguments, home):
+        skip_unless_unix("select on a pipe")
         self.process = subprocess.Popen(
             [PROGRAM, *map(str, arguments), "--json"],
             stdin=subprocess.PIPE,

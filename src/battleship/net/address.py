@@ -2,6 +2,7 @@
 
 import re
 import socket
+import sys
 import unicodedata
 from collections.abc import Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -185,6 +186,22 @@ def interfaces() -> list[Interface]:
             else:
                 found.append(Interface(name, ip.ip[0], ip.network_prefix))
     return found
+
+
+def link_local_zones() -> list[str]:
+    """What may follow the % of a link-local IPv6 address on this machine, the likeliest first.
+
+    That is an adapter's name, but on Windows its number.
+    """
+    ranked = []
+    for adapter in ifaddr.get_adapters():
+        hosts = [ip.ip if isinstance(ip.ip, str) else ip.ip[0] for ip in adapter.ips]
+        if any(host.startswith("fe80:") for host in hosts) and not any(map(is_loopback, hosts)):
+            scopes = [ip.ip[2] for ip in adapter.ips if not isinstance(ip.ip, str)]
+            zone = str(max(scopes)) if sys.platform == "win32" else adapter.name
+            name = " ".join([adapter.nice_name, *(ip.nice_name for ip in adapter.ips)])
+            ranked.append((bool(_NOT_THE_LAN.search(name)), len(scopes) == len(hosts), zone))
+    return [zone for *_, zone in sorted(ranked)]
 
 
 def _can_bind(ip: str) -> bool:

@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 
 import trio
 
-from battleship.net.address import Address, NetError, as_ip
+from battleship.net.address import Address, NetError, as_ip, link_local_zones
 
 REDIAL_SECONDS = 0.5
 _ATTEMPT_SECONDS = 8
 _STAGGER_SECONDS = 0.05
 FIREWALL = "let Python through the host's firewall"
+_NO_IPV6 = "This machine has none with IPv6, so use another of the host's addresses."
 
 
 async def dial(
@@ -93,9 +94,10 @@ def _explain(address: Address, errors: list[BaseException]) -> NetError:
             "If so, their firewall may be refusing you."
         )
     if address.host.lower().startswith("fe80:") and "%" not in address.host:
+        tries = [address._replace(host=f"{address.host}%{zone}") for zone in link_local_zones()]
         return NetError(
-            f"{address.host} needs the name of your own network interface after it.\n"
-            f"Try, for example, {address.host}%eth0."
+            f"{address.host} needs your own network interface after it.\n"
+            + (f"Try {' or '.join(each.short for each in tries[:3])}." if tries else _NO_IPV6)
         )
     return NetError(
         f"{address} is unreachable from this machine.\n"

@@ -19,6 +19,8 @@ _NEXT_PORTS = 20
 _BACKLOG = 512
 # Windows says that access is denied when another program holds a port exclusively.
 _BUSY = {errno.EADDRINUSE, errno.EACCES} if sys.platform == "win32" else {errno.EADDRINUSE}
+_SHARES_PORTS = sys.platform != "linux"
+"""Windows and macOS let one socket listen on every address and another on one, at the same port."""
 
 
 class Port(NamedTuple):
@@ -83,6 +85,8 @@ def _listen(bind: str, number: int) -> list[socket.socket]:
     with contextlib.ExitStack() as undo:
         for family, place in places:
             try:
+                if number and _SHARES_PORTS:
+                    _check_unshared(family, place[0], number)
                 # This lets a port be taken again at once, and keeps IPv6 off IPv4's.
                 sock = socket.create_server(
                     (place[0], number, *place[2:]), family=family, backlog=_BACKLOG
@@ -96,3 +100,25 @@ def _listen(bind: str, number: int) -> list[socket.socket]:
             number = sock.getsockname()[1]  # so that port 0 is one port for both families
         undo.pop_all()
     return sockets
+
+
+def _check_unshared(family: socket.AddressFamily, host: str | int, number: int) -> None:
+    """Raise `OSError` if the port is held at an address that overlaps ours.
+
+    Every system refuses the very same address, so each is tried for a moment. SO_EXCLUSIVEADDRUSE
+    would serve only Windows, and could keep a host from taking its own port again after a game.
+    """
+    six = family == socket.AF_INET6
+    everywhere = "::" if six else "0.0.0.0"
+    ours = [interface.ip for interface in interfaces() if (":" in interface.ip) == six]
+    for other in ours if host == everywhere else [everywhere]:
+        with socket.socket(family) as probe:
+            if sys.platform != "win32":
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            if six:
+                probe.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
+            try:
+                probe.bind((other, number))
+            except OSError as error:
+                if error.errno in _BUSY:
+                    raise

@@ -100,8 +100,23 @@ def make_folder(folder: Path) -> None:
     if not folder.is_dir():
         if not folder.parent.exists() and folder.parent != folder:
             make_folder(folder.parent)
-        folder.mkdir(mode=0o700, exist_ok=True)
+        # On Windows 0o700 sets an access list for the folder's owner. In an Administrator terminal
+        # that is the Administrators group, which locks the same user out of an ordinary one.
+        folder.mkdir(mode=0o777 if sys.platform == "win32" else 0o700, exist_ok=True)
         _sync_folder(folder.parent)
+
+
+def as_others_see(folder: Path) -> Path:
+    """The path at which other programs find a folder of ours, and so the one to show.
+
+    What the Microsoft Store's Python writes under AppData goes to a folder of its own. Only a
+    path that exists can be asked where it really is.
+    """
+    if sys.platform == "win32" and "windowsapps" in sys.base_prefix.lower():
+        with contextlib.suppress(OSError):
+            make_folder(folder)
+            return folder.resolve()
+    return folder
 
 
 def publish(path: Path, data: bytes, *, replace: bool = True, durable: bool = True) -> None:

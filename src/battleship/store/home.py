@@ -53,10 +53,10 @@ class Home:
     @classmethod
     def of_user(cls) -> "Home":
         if chosen := os.environ.get("BATTLESHIP_HOME"):
-            return cls(files.typed_path(chosen).absolute())
+            return cls(files.as_others_see(files.typed_path(chosen).absolute()))
         import platformdirs
 
-        return cls(platformdirs.user_data_path("battleship", appauthor=False))
+        return cls(files.as_others_see(platformdirs.user_data_path("battleship", appauthor=False)))
 
     def of_computer(self, level: str) -> "Home":
         """The solo opponent is a peer like any other, with its own key, journals and memory."""

@@ -9,6 +9,7 @@ import sys
 
 import pytest
 
+from tests.platforms import needs_unix
 from tests.ui.emulator import (
     ALTERNATE_SCREEN,
     CTRL_C,
@@ -72,20 +73,21 @@ def test_markup_and_escape_codes_from_the_opponent_are_only_text(tmp_path):
         assert "Your turn" in ada.screen.title
 
 
-@pytest.mark.parametrize("way", ["Ctrl-C", signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+@pytest.mark.parametrize("way", ["Ctrl-C", "SIGTERM", "SIGHUP", "SIGINT"])
 def test_the_terminal_is_as_it_was_found_after(way, tmp_path):
     with at_first_turn(tmp_path) as (ada, bob):
         assert not ada.as_found
         if way == "Ctrl-C":
             ada.type(CTRL_C * 2)
         else:
-            ada.process.send_signal(way)
+            ada.process.send_signal(signal.Signals[way])
         assert ada.finish() == 4
         assert ada.as_found
         assert "Traceback" not in ada.text
         bob.hear("link", state="left")
 
 
+@needs_unix("a pseudo-terminal")
 def test_a_closed_terminal_ends_the_program_even_without_a_signal(tmp_path):
     master, slave = os.openpty()
     command, variables = [PROGRAM, *HOST], environment(tmp_path)

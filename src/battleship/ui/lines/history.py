@@ -1,7 +1,7 @@
 """`battleship history`: each game, and the standing against each opponent."""
 
 from collections import defaultdict
-from datetime import datetime
+from datetime import UTC, datetime
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -85,7 +85,11 @@ def show_history(history: History, home: Home, output: Output, *, tables: bool, 
 
 
 def _date(match: MatchSummary) -> datetime:
-    return datetime.fromtimestamp(match.began).astimezone()
+    began = datetime.fromtimestamp(match.began, UTC)
+    try:
+        return began.astimezone()
+    except OSError:  # Windows has no local time before 1970, and a clock that was reset is near it
+        return began
 
 
 def _as_json(games: list[_Numbered], against: list[Standing], home: Home, output: Output) -> None:
