@@ -18,6 +18,7 @@ from battleship.ui.houserules import whole_number
 _EXAMPLES = """examples:
   battleship host                 wait for a friend, and see what they type
   battleship join 192.168.1.5     join them; with no address, look nearby
+  battleship host --browser       show a QR code, for a friend with a phone
   battleship host --rules quick   a short game on a small grid
   battleship host --code          a private game
   battleship solo --level hard    play the computer
@@ -203,6 +204,8 @@ def _listening_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--port", type=_between(0, 65535), metavar="N", help="listen here; 0 for any free port")
     add("--bind", metavar="ADDRESS", help="listen and advertise on this address only")
+    add("--browser", action="store_true", help="show a QR code, for a guest with only a phone")
+    add("--browser-port", type=_between(0, 65535), metavar="N", help="serve that page on this port")
 
 
 def _code_option(parser: argparse.ArgumentParser, does: str) -> None:

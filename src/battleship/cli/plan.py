@@ -38,6 +38,8 @@ class Plan:
     games: int | Literal["match"]
     port: Port | None = None
     """Open already, for a host."""
+    web: Port | None = None
+    """Open already, for a host who serves the page from the start."""
     address: Address | None = None
     """For a guest who was given one."""
     resume: Journal | None = None
@@ -78,7 +80,16 @@ def _host(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
     code = make_code(SystemRandom()) if args.code is True else args.code
     ports = (m.port for m in home.bookmarks(Role.HOST) if m.port and not home.in_use(m))
     port = open_port(args.bind or "", args.port, None if args.new else next(ports, None))
-    return replace(plan, options=replace(plan.options, code=code), port=port)
+    plan = replace(plan, options=replace(plan.options, code=code), port=port)
+    return _with_page(plan, args, home) if args.browser or args.browser_port is not None else plan
+
+
+def _with_page(plan: Plan, args: argparse.Namespace, home: Home, had: int | None = None) -> Plan:
+    from battleship.web.origin import open_web_port
+
+    assert plan.port
+    asked = 0 if args.browser_port is None and args.port == 0 else args.browser_port
+    return replace(plan, web=open_web_port(home, plan.port.bind, asked, had))
 
 
 def _join(plan: Plan, args: argparse.Namespace) -> Plan:
@@ -120,7 +131,9 @@ def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
         return replace(plan, address=address)
     if solo:
         return plan
-    return replace(plan, port=open_port(args.bind or mark.address, args.port, mark.port))
+    plan = replace(plan, port=open_port(args.bind or mark.address, args.port, mark.port))
+    wanted = args.browser or args.browser_port is not None or mark.web_port
+    return _with_page(plan, args, home, mark.web_port) if wanted else plan
 
 
 def _open_journal(home: Home, mark: Bookmark) -> Journal:

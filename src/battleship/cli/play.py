@@ -57,8 +57,9 @@ def _in_lines(plan: Plan, home: Home, output: Output, typed: bool) -> ExitStatus
 def _announce(plan: Plan, show: Callable[[Event], None]) -> ev.Listening | None:
     if plan.port is None:
         return None
-    shown = listening(plan.port, plan.options.code, plan.options.rules)
+    shown = listening(plan.port, plan.options.code, plan.options.rules, plan.web)
     show(shown)
-    if plan.port.notice:
-        show(ev.Notice(plan.port.notice))
+    for port in (plan.port, plan.web):
+        if port and port.notice:
+            show(ev.Notice(port.notice))
     return shown

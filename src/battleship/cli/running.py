@@ -50,7 +50,7 @@ def run(
         elif plan.port and shown:
             from battleship.session.host import host
 
-            await host(session, plan.port, shown)
+            await host(session, plan.port, shown, plan.web)
         else:
             from battleship.session.route import join
 

@@ -68,9 +68,11 @@ class MatchStore:
     def holding(self, journal: Journal) -> StoredMatch:
         return StoredMatch(self.home, journal, self._identity, self._options.name)
 
-    def note_address(self, stored: StoredMatch, address: str, port: int) -> None:
+    def note_address(
+        self, stored: StoredMatch, address: str, port: int, web_port: int | None = None
+    ) -> None:
         """So that `resume` goes to where the match was last played."""
-        stored.journal.note_venue(Venue(address, port, self._options.solo))
+        stored.journal.note_venue(Venue(address, port, self._options.solo, web_port))
 
     def start(self, pairing: Pairing, opponent: Person) -> StoredMatch:
         """A new match. The opponent could resume none of ours, so those are given up."""

@@ -2,7 +2,7 @@
 
 import contextlib
 from abc import ABC, abstractmethod
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 import trio
 
@@ -29,8 +29,11 @@ class Refused(Exception):
 class Channel(ABC):
     """A two-way stream of frames, whatever carries them."""
 
+    from_page: ClassVar[bool] = False
+    """Whether the guest is a page, which sees no certificate and cannot run the code's exchange."""
+
     def __init__(self, host_key: bytes, certificate: bytes, peer: Address) -> None:
-        """Whatever carries it must vouch that its host end belongs to `host_key`."""
+        """Unless `from_page`, its carrier must vouch that its host end belongs to `host_key`."""
         self.host_key, self.certificate, self.peer = host_key, certificate, peer
 
     @abstractmethod

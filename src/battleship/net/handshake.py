@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import hmac
 from collections import defaultdict, deque
 from dataclasses import dataclass
@@ -15,9 +16,9 @@ from battleship.net.channel import Channel, Refused, as_frame
 from battleship.protocol import limits, schema
 from battleship.protocol.crypto import Identity, PublicKey, Tag
 from battleship.protocol.errors import Altered
-from battleship.protocol.frames import HAND_BACK, Admit, Auth, Cause, Greeting, Hello
+from battleship.protocol.frames import HAND_BACK, KEY_PROOF, Admit, Auth, Cause, Greeting, Hello
 from battleship.protocol.log import Pairing
-from battleship.protocol.passcode import make_code
+from battleship.protocol.passcode import make_code, normalized
 from battleship.protocol.record import Person
 from battleship.rules.ruleset import Role
 
@@ -33,10 +34,10 @@ class Me:
     person: Person
     rng: Random
 
-    def hello(self, exchange: CodeExchange | None) -> Hello:
+    def hello(self, exchange: CodeExchange | None, *features: str) -> Hello:
         return Hello(
             (PROTOCOL_VERSION,),
-            features=(HAND_BACK,),
+            features=(HAND_BACK, *features),
             key=self.identity.key,
             nonce=self.rng.randbytes(32),
             name=self.person.name,
@@ -65,6 +66,8 @@ class GreetedGuest(NamedTuple):
     """Our proof of the code, for a guest who has given theirs."""
     barred: Cause | None
     """Why they may not start a match. They may still resume one."""
+    signature: bytes | None = None
+    """Our proof of our key, for a guest who can read no certificate."""
 
 
 class GreetedHost(NamedTuple):
@@ -100,8 +103,23 @@ class CodeGuard:
         if self._wrong == limits.WRONG_CODES_IN_ALL:
             self.code, self._wrong = make_code(self._rng), 0
 
+    def check(self, host: str, given: str | None) -> Cause | None:
+        """What bars a guest who gives the code itself, if anything does."""
+        if given is None:
+            return Cause.CODE_NEEDED
+        if not self.allows(host):
+            return Cause.TOO_MANY_CODES
+        # Hashes are all of one length, so the time taken does not tell even the code's.
+        ours, theirs = (hashlib.sha256(normalized(c).encode()).digest() for c in (self.code, given))
+        if _same(theirs, ours):
+            return None
+        self.wrong(host)
+        return Cause.WRONG_CODE
+
 
 async def greet_guest(channel: Channel, me: Me, guard: CodeGuard | None) -> GreetedGuest:
+    if channel.from_page:
+        return await _greet_page(channel, me, guard)
     theirs = await _receive_hello(channel)
     key, host = PublicKey(theirs.key), channel.peer.host
     code = guard.code if guard and theirs.spake and guard.allows(host) else None
@@ -127,6 +145,21 @@ async def greet_guest(channel: Channel, me: Me, guard: CodeGuard | None) -> Gree
             barred = Cause.WRONG_CODE
             guard.wrong(host)
     return GreetedGuest(Peer.of(theirs, pairing), confirm, barred)
+
+
+async def _greet_page(channel: Channel, me: Me, guard: CodeGuard | None) -> GreetedGuest:
+    theirs = await _receive_hello(channel)
+    if KEY_PROOF not in theirs.features:
+        raise Refused(Cause.VERSION, f"Over HTTPS, a guest needs the feature {KEY_PROOF}.")
+    key, ours = PublicKey(theirs.key), me.hello(None, KEY_PROOF)
+    await channel.send(ours)
+    auth = await channel.expect(Auth)
+    pairing = Pairing(ours.key, theirs.key, ours.nonce, theirs.nonce)
+    if not key.signed(auth.signature, Tag.KEYPROOF_GUEST, pairing.id):
+        raise Altered("the guest did not prove its key")
+    barred = guard.check(channel.peer.host, auth.code) if guard else None
+    signature = me.identity.sign(Tag.KEYPROOF_HOST, pairing.id)
+    return GreetedGuest(Peer.of(theirs, pairing), None, barred, signature)
 
 
 async def greet_host(channel: Channel, me: Me, code: str | None) -> GreetedHost:

@@ -2,9 +2,9 @@
 
 import logging
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import aclosing
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 import trio
 
@@ -17,6 +17,8 @@ from battleship.protocol.errors import PeerError
 from battleship.protocol.frames import Refuse
 
 _log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 Serve = Callable[[], Awaitable[None]]
 """Plays over a connection that has been seated, until it ends."""
@@ -39,10 +41,9 @@ class Listener:
                 return
             await self.accept(tls.wrap(stream, peer))
 
-        sockets = [trio.socket.from_stdlib_socket(sock) for sock in port.sockets]
-        await trio.serve_listeners(arrive, [trio.SocketListener(sock) for sock in sockets])
+        await serve_port(port, arrive)
 
-    async def accept(self, channel: Channel) -> None:
+    async def accept(self, channel: Channel, on_seated: Callable[[], None] = lambda: None) -> None:
         async with aclosing(channel):
             serve = None
             with trio.move_on_after(limits.HANDSHAKE_SECONDS) as scope:
@@ -56,6 +57,7 @@ class Listener:
                 finally:
                     self._pending.pop(scope, None)
             if serve:
+                on_seated()
                 await serve()
 
     async def _handshake(self, channel: Channel) -> Serve | None:
@@ -68,7 +70,19 @@ class Listener:
 
     def _make_room(self) -> None:
         if len(self._pending) >= limits.PENDING_HANDSHAKES:
-            [(busiest, _)] = Counter(self._pending.values()).most_common(1)
-            oldest = next(scope for scope, host in self._pending.items() if host == busiest)
+            oldest = oldest_of_busiest(self._pending)
             del self._pending[oldest]
             oldest.cancel()
+
+
+async def serve_port(
+    port: Port, arrive: Callable[[trio.SocketStream], Awaitable[None]]
+) -> NoReturn:
+    sockets = [trio.socket.from_stdlib_socket(sock) for sock in port.sockets]
+    await trio.serve_listeners(arrive, [trio.SocketListener(sock) for sock in sockets])
+
+
+def oldest_of_busiest(addresses: Mapping[T, str]) -> T:
+    """Which to drop to make room, given the address of each, oldest first."""
+    [(busiest, _)] = Counter(addresses.values()).most_common(1)
+    return next(item for item, address in addresses.items() if address == busiest)

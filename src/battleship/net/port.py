@@ -41,14 +41,21 @@ class Port(NamedTuple):
         return likeliest_first(i for i in interfaces() if (":" in i.ip) in families)
 
 
-def open_port(bind: str, asked: int | None, had: int | None = None) -> Port:
+def open_port(
+    bind: str,
+    asked: int | None,
+    had: int | None = None,
+    *,
+    default: int = DEFAULT_PORT,
+    option: str = "--port",
+) -> Port:
     """Listen on the port asked for; else on the one we had, the default, or the next free."""
     bind = in_decimal(bind)
     if asked:
         choices = [asked]
     else:
         # Even "any port" comes round twice if it is free for IPv4 and taken for IPv6.
-        rest = [0] * 5 if asked == 0 else range(DEFAULT_PORT, DEFAULT_PORT + _NEXT_PORTS)
+        rest = [0] * 5 if asked == 0 else range(default, default + _NEXT_PORTS)
         choices = [*([had] if had else []), *rest]
     for number in choices:
         try:
@@ -62,7 +69,7 @@ def open_port(bind: str, asked: int | None, had: int | None = None) -> Port:
                 raise NetError(_not_ours(bind)) from None
             raise NetError(
                 f"Cannot listen on port {number}: {error.strerror}.\n"
-                "Try a port above 1023, or --port 0 for any that is free."
+                f"Try a port above 1023, or {option} 0 for any that is free."
             ) from None
         got = sockets[0].getsockname()[1]
         moved = choices[0] not in (0, got)
@@ -70,7 +77,7 @@ def open_port(bind: str, asked: int | None, had: int | None = None) -> Port:
         return Port(sockets, got, bind, notice)
     raise NetError(
         f"Port {choices[0]} is busy: another program, or another game, is using it.\n"
-        "Choose another with --port, or --port 0 for any that is free."
+        f"Choose another with {option}, or {option} 0 for any that is free."
     )
 
 

@@ -12,6 +12,7 @@ from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
 
 from battleship.net.address import Address
 from battleship.net.channel import Channel, Closed, StreamChannel
@@ -28,14 +29,7 @@ class HostTls:
         self.certificate = certificate.public_bytes(serialization.Encoding.DER)
         self._context = _context(ssl.PROTOCOL_TLS_SERVER)
         self._context.num_tickets = 0
-        # ssl reads a key only from a file, so the key is locked while it is in one.
-        password = os.urandom(32).hex().encode()
-        key = identity.private.private_bytes(
-            serialization.Encoding.PEM,
-            serialization.PrivateFormat.PKCS8,
-            serialization.BestAvailableEncryption(password),
-        )
-        _load(self._context, certificate.public_bytes(serialization.Encoding.PEM) + key, password)
+        load_certificate(self._context, certificate, identity.private)
 
     def wrap(self, stream: trio.abc.Stream, peer: Address) -> Channel:
         """The TLS handshake happens with the first frame."""
@@ -86,7 +80,16 @@ def _self_signed(identity: Identity) -> x509.Certificate:
     )
 
 
-def _load(context: ssl.SSLContext, pem: bytes, password: bytes) -> None:
+def load_certificate(
+    context: ssl.SSLContext, certificate: x509.Certificate, key: PrivateKeyTypes
+) -> None:
+    # ssl reads a key only from a file, so the key is locked while it is in one.
+    password = os.urandom(32).hex().encode()
+    pem = certificate.public_bytes(serialization.Encoding.PEM) + key.private_bytes(
+        serialization.Encoding.PEM,
+        serialization.PrivateFormat.PKCS8,
+        serialization.BestAvailableEncryption(password),
+    )
     if sys.platform == "linux" and hasattr(os, "memfd_create") and Path("/proc/self/fd").is_dir():
         # A file in memory serves even when the disk is full or read-only.
         with os.fdopen(os.memfd_create("certificate"), "wb", buffering=0) as memory:

@@ -87,6 +87,8 @@ class Listening:
     lines: tuple[str, ...]
     """What the guest types, for each address. The likeliest is first."""
     rules: Rules
+    links: tuple[str, ...] = ()
+    """What a browser opens, likewise. There are none unless the page is being served."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,6 +38,8 @@ class Host:
         self._settlements: dict[bytes, Settlement] = {}
         code = session.options.code
         self.guard = CodeGuard(code, session.me.rng) if code else None
+        self.web: Port | None = None
+        """The port on which the page is being served, if it is."""
 
     async def seat(self, channel: Channel) -> Serve:
         """The whole handshake. Raises `Refused`, `Closed` or `PeerError`."""
@@ -46,11 +48,12 @@ class Host:
         key = guest.peer.pairing.guest_key
         if stale := self._settlements.pop(key, None):
             await stale.interrupt()
-        await channel.send(Admit(self._matches(key), guest.confirm))
+        await channel.send(Admit(self._matches(key), guest.confirm, guest.signature))
         request = await channel.expect(SeatRequest)
         # Nothing is awaited between deciding and seating, so two guests cannot both be let in.
         stored = self._in_common(key, request) or self._new_match(guest, request)
-        self._store.note_address(stored, *self._where)
+        web_port = self.web.number if self.web and channel.from_page else None
+        self._store.note_address(stored, *self._where, web_port)
         reopened = stored is not session.stored and stored.id != guest.peer.pairing.id
         if reopened and not request.playing and not stored.in_play:
             welcome = Welcome(stored.id, settle=True)
@@ -98,7 +101,7 @@ class Host:
         return self._store.start(guest.peer.pairing, guest.peer.person)
 
 
-async def host(session: Session, port: Port, shown: Listening) -> None:
+async def host(session: Session, port: Port, shown: Listening, web: Port | None = None) -> None:
     """Listen and advertise for as long as the session lasts. The player has seen `shown`."""
     seating = Host(session, Address(port.bind, port.number))
     if session.stored is None:
@@ -106,10 +109,18 @@ async def host(session: Session, port: Port, shown: Listening) -> None:
         session.handle(on.Delayed(_NOBODY_JOINED))
     with contextlib.closing(Advertiser()) as advertiser:
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(Listener(seating.seat).listen, port, HostTls(session.me.identity))
+            listener = Listener(seating.seat)
+            nursery.start_soon(listener.listen, port, HostTls(session.me.identity))
+            if web:
+                from battleship.web.server import serve_page
+
+                seating.web = web
+                nursery.start_soon(
+                    serve_page, web, session.store.home, session.me.identity.key, listener
+                )
             while True:
                 code = seating.guard.code if seating.guard else None
-                if (now := listening(port, code, shown.rules)) != shown:
+                if (now := listening(port, code, shown.rules, seating.web)) != shown:
                     shown = now
                     session.show(now)
                 # It goes on during play, so that the guest can find us again at another address.

@@ -26,6 +26,8 @@ class Bookmark(NamedTuple):
     port: int
     level: str | None = None
     """The computer's, in a solo match."""
+    web_port: int | None = None
+    """The host's, if its guest was a page."""
 
 
 class Settings(NamedTuple):
@@ -45,6 +47,7 @@ class Home:
         self.journals_index = folder / "journals.json"
         self.records = folder / "records"
         self.history_index = folder / "history.json"
+        self.web_file = folder / "web.json"
         self._settings = folder / "settings.json"
         self._bookmarks = folder / "unfinished"
         self._unwritten: dict[Path, Bookmark] = {}
@@ -202,4 +205,5 @@ def _bookmark(saved: dict[str, Any]) -> Bookmark:
         str(saved["address"]),
         int(saved["port"]) % 65536,
         saved["level"] and str(saved["level"]),
+        int(saved.get("web_port") or 0) % 65536 or None,
     )

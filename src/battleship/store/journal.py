@@ -33,6 +33,7 @@ class Venue:
     address: Annotated[str, schema.text(limits.REASON_BYTES)] = ""
     port: Annotated[int, schema.integer(0, 65535)] = 0
     level: Annotated[str | None, schema.text(64)] = None
+    web_port: Annotated[int | None, schema.integer(1, 65535)] = None
 
 
 def _read_summary(value: Any) -> GameSummary:

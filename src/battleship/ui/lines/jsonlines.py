@@ -53,6 +53,7 @@ def describe(event: Event, rules: Rules) -> tuple[str, dict[str, Any]] | None:
                 "port": event.port,
                 "addresses": event.addresses,
                 **({"code": event.code} if event.code else {}),
+                **({"link": event.links[0]} if event.links else {}),
             }
         case ev.GamesFound():
             return "games", {"games": list(map(_nearby, event.games))}
