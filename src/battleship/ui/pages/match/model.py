@@ -127,6 +127,9 @@ class MatchModel:
                 if event.game > 1:
                     self.calls = MessageLog()
                 self._reset()
+            case ev.SetAside():
+                self.calls, self.chat = MessageLog(), MessageLog()
+                self._reset()
             case ev.Failed():
                 self.close_overlay()
             case ev.Dialing() | ev.CodeNeeded():
