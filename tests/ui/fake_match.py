@@ -83,11 +83,11 @@ class FakeMatch:
         self.placing(rules, opponent, hints)
         return self.tell(ev.FleetFixed(OURS), ev.Opened(Side.YOU), ev.YourTurn(shots))
 
-    def shoot(self, by, squares):
+    def shoot(self, by, squares, *, salvo=False):
         target = Target(THEIRS if by is Side.YOU else OURS)
-        for at in parse_squares(squares):
+        for place, at in enumerate(parse_squares(squares)):
             reply = target.reply(at, self.view.grids[by].replies)
-            self.tell(ev.Landed(len(self.view.shots) + 1, by, at, reply))
+            self.tell(ev.Landed(len(self.view.shots) + 1, by, at, reply, not (salvo and place)))
         return self
 
     def press(self, *keys):

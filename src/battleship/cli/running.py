@@ -84,4 +84,5 @@ def _reopen(session: Session, journal: Journal) -> None:
     session.reopen(session.store.holding(journal))
     session.handle(Delayed(f"{opponent} did not come back in time.\nThe match is still saved."))
     if not session.options.solo:
-        session.show(ev.Notice(f"Your match with {opponent} resumes when they are back."))
+        waiting = f"Your match with {opponent} resumes when they are back."
+        session.show(ev.Notice(waiting, while_waiting=True))

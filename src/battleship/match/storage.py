@@ -133,7 +133,8 @@ class MatchStore:
                 self._show(
                     ev.Notice(
                         f"Your unfinished match with {mark.opponent} resumes if they join. "
-                        "To start afresh, add --new."
+                        "To start afresh, add --new.",
+                        while_waiting=True,
                     )
                 )
                 return

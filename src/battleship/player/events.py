@@ -311,6 +311,8 @@ class Notice:
     """Worth knowing, and no cause to stop."""
 
     message: str
+    while_waiting: bool = False
+    """Whether it holds only until an opponent has come."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,14 @@
 """Events and rules in short sentences. They hold raw text: make them `printable` to show them."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from battleship.player import events as ev
 from battleship.player.events import Event, LinkState, Side
 from battleship.player.view import View
 from battleship.rules.fleet import ship_names
 from battleship.rules.ruleset import First, Role, Rules, Turns
-from battleship.rules.shots import Miss, Sunk
+from battleship.rules.shots import Hit, Miss, Sunk
 from battleship.ui.text import count, listed, percent
 
 
@@ -23,12 +26,13 @@ def sentence(event: Event, view: View) -> str | None:
         case ev.Offered():
             who = "You offer" if event.by is Side.YOU else f"{them} offers"
             what = offered_game(event, view)
-            return f"{who} {what}: {event.rules}. {who_starts(event.rules, view.role, them)}"
+            starts = who_starts(event.rules, view.role, them)
+            return f"{who} {what}: {rules_in_full(event.rules)}. {starts}"
         case ev.Declined():
             who = "You" if event.by is Side.YOU else them
             return f"{who} declined" + (f": {event.reason}" if event.reason else ".")
         case ev.Started():
-            return f"{game_title(view)}: {event.rules}."
+            return f"{game_title(view)}: {rules_in_full(event.rules)}."
         case ev.MatchOver():
             who = "You win" if event.winner is Side.YOU else f"{them} wins"
             high, low = sorted(event.series.score, reverse=True)
@@ -102,6 +106,35 @@ def _shot(shot: ev.Landed, view: View) -> str:
     return f"{call}: {reply}, your {ship.name}." if ship else f"{call}: {reply}."
 
 
+def call_of(shot: ev.Landed, view: View) -> list[ev.Landed]:
+    """The shots of its call so far: several in a salvo, and else itself alone."""
+    shots = []
+    for earlier in reversed(view.shots):
+        if earlier.number <= shot.number:
+            shots.append(earlier)
+            if earlier.opens_call:
+                break
+    return shots[::-1]
+
+
+def salvo(shots: Sequence[ev.Landed], view: View) -> str:
+    """A whole salvo as one sentence, with what matters most at its start."""
+    mine = shots[0].by is Side.YOU
+    parts = [
+        f"sank {'their' if mine else 'your'} {sunk_ship(s, s.reply.length, view)} at {s.square}"
+        for s in shots
+        if isinstance(s.reply, Sunk)
+    ]
+    for verb, kind in (("hit", Hit), ("missed", Miss)):
+        if squares := [str(s.square) for s in shots if isinstance(s.reply, kind)]:
+            parts.append(f"{verb} {' '.join(squares)}")
+    whose = "Your" if mine else f"{view.opponent}'s"
+    # A salvo that leaves one ship may go on to sink it.
+    sinkings = [s for s in shots if isinstance(s.reply, Sunk)]
+    warning = last_ship(sinkings[-1], view) if sinkings else None
+    return " ".join(filter(None, (f"{whose} salvo: {'; '.join(parts)}.", warning)))
+
+
 def sinking(shot: ev.Landed, view: View) -> str | None:
     """The announcement of a shot that sank a ship: "You sank Bob's destroyer!"."""
     if not isinstance(shot.reply, Sunk):
@@ -144,6 +177,12 @@ def _sunk_by(shot: ev.Landed, view: View) -> list[int]:
         and earlier.number <= shot.number
         and isinstance(earlier.reply, Sunk)
     ]
+
+
+def rules_in_full(rules: Rules) -> str:
+    """Spelt out, after the name of the preset that they are, but for a timer or hints."""
+    bare = replace(rules, timer=None, hints=False)
+    return str(rules) if bare.title == str(bare) else f"{bare.title} ({rules})"
 
 
 def who_starts(rules: Rules, role: Role, opponent: str) -> str:

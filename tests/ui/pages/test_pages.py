@@ -110,7 +110,7 @@ def test_chat_does_not_bury_the_last_call():
     match.tell(*(ev.Chatted(Side.OPPONENT, f"line {n}") for n in range(2000)))
     assert "Bob calls B1: hit, your carrier." in match.text
     assert "line 1999" in match.text
-    assert "line 1993" in match.press("pageup").text
+    assert "line 1994" in match.press("pageup").text
 
 
 def test_a_long_path_leaves_the_end_screen_room_for_the_verdict_and_for_chat():

@@ -52,7 +52,8 @@ class PlainWriter:
             case ev.Listening():
                 others = [f"Or, if that fails: {line}" for line in event.lines[1:4]]
                 return [
-                    f"Waiting for a guest, on {event.rules}. On the other machine, type:",
+                    f"Waiting for a guest, on {words.rules_in_full(event.rules)}. "
+                    "On the other machine, type:",
                     event.lines[0],
                     *others,
                 ]

@@ -14,6 +14,7 @@ from battleship.ui.terminal.keys import ARROWS, Gesture, Input, Mouse
 from battleship.ui.widgets.grid import GridSquare, Highlight
 
 SALVO_FULL = "The salvo is full. Press Enter to fire it, or take a square back."
+_AIM_FIRST = "Aim first: type a square like C7, use the arrows, or click."
 _LONGEST_SALVO = 200
 """In characters. A longer line is not worth reading again at every key."""
 
@@ -66,6 +67,8 @@ class Aiming:
                 if side is not Side.OPPONENT:
                     return False
                 model.point_at(square)
+                if model.remark and model.remark[0] == _AIM_FIRST:
+                    model.remark = None  # moving the mouse is no key, yet it has aimed
                 if key.gesture is Gesture.PRESS:
                     model.line.take()
                     self._choose(square)
@@ -81,7 +84,7 @@ class Aiming:
             case "enter" | " " if model.pointing and (key == "enter" or model.in_salvo):
                 self._choose(model.cursor)
             case "enter" if model.view.phase is Phase.YOUR_TURN:
-                model.complain("Aim first: type a square like C7, use the arrows, or click.")
+                model.complain(_AIM_FIRST)
             case "backspace" if model.in_salvo and model.picks:
                 self.take_back(model.picks[-1])
             case "escape":

@@ -36,7 +36,7 @@ class Controls:
     def press(self, key: Input) -> None:
         model = self._model
         if not isinstance(key, Mouse) or key.gesture is Gesture.PRESS:
-            model.remark = None
+            model.remark = model.unread = None
             if model.has_boards:
                 model.move_notices_to_log()
         if model.question:
@@ -81,8 +81,7 @@ class Controls:
             self.leave()
 
     def _scroll(self, lines: int) -> None:
-        self._model.calls.scroll(lines)
-        self._model.chat.scroll(lines)
+        self._model.log.scroll(lines)
 
     def _chat(self, key: Input) -> None:
         model = self._model

@@ -52,7 +52,9 @@ def draw_lobby(canvas: Canvas, model: MatchModel, now: float) -> None:
     if view.phase is Phase.AGREEING:
         _draw_offer(canvas, region, model, now)
     else:
-        canvas.draw(Header(f"Hosting · {view.listening.rules}" if view.listening else ""), 0, 0)
+        canvas.draw(
+            Header(f"Hosting · {view.listening.rules.title}" if view.listening else ""), 0, 0
+        )
         _draw_waiting(canvas, region, model)
     if view.phase is Phase.AGREEING or (model.line.text and view.phase is not Phase.CODE):
         draw_input(canvas, region._replace(y=canvas.height - 2), model)
@@ -120,7 +122,8 @@ def _draw_offer(canvas: Canvas, region: Region, model: MatchModel, now: float) -
     if view.offers:
         offer = [*view.offers.values()][-1]
         who = "You offer" if offer.by is Side.YOU else f"{short_name(view.opponent)} offers"
-        lines += [*wrap(f"{who}: {offer.rules}", colours.ACCENT, width, canvas.ascii_only), Label()]
+        offered = f"{who}: {words.rules_in_full(offer.rules)}"
+        lines += [*wrap(offered, colours.ACCENT, width, canvas.ascii_only), Label()]
         starts = words.who_starts(offer.rules, view.role, short_name(view.opponent))
         for text in (*words.explain_rules(offer.rules), starts):
             for number, line in enumerate(wrap(text, colours.TEXT, width - 2, canvas.ascii_only)):

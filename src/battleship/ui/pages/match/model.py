@@ -21,7 +21,7 @@ from battleship.ui.widgets.board import (
     new_viewports,
 )
 from battleship.ui.widgets.input_line import LineEditor
-from battleship.ui.widgets.log import MessageLog
+from battleship.ui.widgets.log import LogEntry, MessageLog
 from battleship.ui.widgets.marks import Mark, Marks
 from battleship.ui.widgets.text import Styled, short_name
 
@@ -57,11 +57,16 @@ class MatchModel:
         self.against_bot = False
         self.progress = ""
         """The latest word from before connecting: the address being dialled, or why a code."""
-        self.calls, self.chat = MessageLog(), MessageLog()
+        self.log = MessageLog()
+        self.last_call: LogEntry | None = None
+        self.unread: LogEntry | None = None
+        """The opponent's latest chat, until the player next presses a key in sight of the log."""
         self.notices: deque[Styled] = deque(maxlen=6)
         """In plain sight until the player next presses a key, and then in the log."""
+        self._while_waiting: set[Styled] = set()
+        """The notices that the opponent's arrival will outdate."""
         self.remark: Styled | None = None
-        """The answer to the last key, which the next one clears."""
+        """The answer to the last key. The next key clears it, and so does a new situation."""
         self.line, self.message = LineEditor(), LineEditor()
         self.chatting = False
         self.question: Question | None = None
@@ -108,7 +113,10 @@ class MatchModel:
             chosen = self.view.found.games[self.choice : self.choice + 1]
             nearest = max(0, min(self.choice, len(event.games) - 1))
             self.choice = next((i for i, game in enumerate(event.games) if game in chosen), nearest)
+        before = _situation(self.view)
         self.view.apply(event)
+        if _situation(self.view) != before:
+            self.remark = None
         self._follow(event, now)
         self._report(event)
 
@@ -119,13 +127,16 @@ class MatchModel:
         match event:
             case ev.Connected():
                 self.against_bot = event.bot
+                for notice in self._while_waiting & {*self.notices}:
+                    self.notices.remove(notice)
                 self._reset()
             case ev.Started():
                 self.remark, self.must_deal = None, event.placing and not self.watching
                 if not isinstance(self.overlay, HelpPage):
                     self.close_overlay()
                 if event.game > 1:
-                    self.calls = MessageLog()
+                    self.log.keep_only_chat()
+                self.last_call = None
                 self._reset()
             case ev.Failed():
                 self.close_overlay()
@@ -163,9 +174,7 @@ class MatchModel:
 
     def _report(self, event: Event) -> None:
         if isinstance(event, ev.Chatted):
-            mine = event.by is Side.YOU
-            who = "You" if mine else short_name(self.view.opponent)
-            self.chat.add(f"{who}: {event.text}", colours.TEXT if mine else colours.ACCENT)
+            self._log_chat(event)
             return
         text = words.sentence(event, self.view)
         if not text:
@@ -177,10 +186,12 @@ class MatchModel:
                 self.remark = text, colours.ACCENT
             case ev.Notice() | ev.Failed() | ev.Connected(resumed=True):
                 style = colours.WARNING if isinstance(event, ev.Failed) else colours.STRONG
-                self.notices.extend((line, style) for line in text.split("\n", 1))
+                lines = [(line, style) for line in text.split("\n", 1)]
+                self.notices += lines
+                if isinstance(event, ev.Notice) and event.while_waiting:
+                    self._while_waiting.update(lines)
             case ev.Landed():
-                hit = colours.SUCCESS if event.by is Side.YOU else colours.WARNING
-                self.calls.add(text, colours.TEXT if isinstance(event.reply, Miss) else hit)
+                self._log_call(event, text)
             case ev.Declined():
                 self.remark = text, colours.STRONG
             case ev.GameOver() if event is not self.view.result:
@@ -192,7 +203,24 @@ class MatchModel:
                 | ev.Opened()
                 | ev.LinkChanged(state=LinkState.RESTORED)
             ):
-                self.calls.add(text, colours.QUIET)
+                self.log.add(text, colours.QUIET)
+
+    def _log_chat(self, chat: ev.Chatted) -> None:
+        mine = chat.by is Side.YOU
+        who = "You" if mine else short_name(self.view.opponent)
+        style = colours.QUIET if chat.earlier else colours.TEXT if mine else colours.ACCENT
+        entry = self.log.add(f"{who}: {chat.text}", style, chat=True)
+        if not (mine or chat.earlier):
+            self.unread = entry
+
+    def _log_call(self, shot: ev.Landed, text: str) -> None:
+        shots = words.call_of(shot, self.view)
+        hit = colours.SUCCESS if shot.by is Side.YOU else colours.WARNING
+        style = colours.TEXT if all(isinstance(s.reply, Miss) for s in shots) else hit
+        if self.last_call and len(shots) > 1:
+            self.last_call.text, self.last_call.style = words.salvo(shots, self.view), style
+        else:
+            self.last_call = self.log.add(text, style)
 
     def close_overlay(self) -> None:
         if self.overlay:
@@ -204,7 +232,7 @@ class MatchModel:
 
     def move_notices_to_log(self) -> None:
         while self.notices:
-            self.calls.add(*self.notices.popleft())
+            self.log.add(*self.notices.popleft())
 
     def point_at(self, square: Square) -> None:
         edge = self.view.rules.size - 1
@@ -258,3 +286,9 @@ class MatchModel:
 
             self._heat = marks.heat_marks(chances(self.view.grids[Side.YOU]))
         return self._heat
+
+
+def _situation(view: View) -> tuple[object, ...]:
+    """All that a refusal or a hint can rest on. Once our call has gone, it is not our turn."""
+    phase = Phase.THEIR_TURN if view.phase is Phase.FIRED else view.phase
+    return phase, view.link, *view.offers.values()

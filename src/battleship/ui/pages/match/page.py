@@ -10,11 +10,11 @@ from battleship.ui.pages.match.controls import Controls
 from battleship.ui.pages.match.game import draw_game
 from battleship.ui.pages.match.lobby import draw_lobby
 from battleship.ui.pages.match.model import MatchModel
-from battleship.ui.pages.match.panels import next_tick, status
+from battleship.ui.pages.match.panels import draw_news, next_tick
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Input
-from battleship.ui.widgets.text import Label, short_name
+from battleship.ui.widgets.text import short_name
 
 _LAST_MOMENT = 0.3
 
@@ -64,10 +64,7 @@ class MatchPage(Page):
         model, view = self._model, self._model.view
         if model.overlay:
             model.overlay.draw(canvas, now)
-            if view.phase.in_game:
-                line = status(model, now)
-                badge = f" {line.badge} "
-                canvas.draw(Label.of((badge, line.style)), canvas.width - len(badge), 0)
+            draw_news(canvas, model, now)
         elif model.has_boards:
             draw_game(canvas, model, now)
         else:

@@ -1,7 +1,7 @@
 """What surrounds the boards: the score, the status line, the logs, the input and the keys."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.console import Group
 from rich.region import Region
@@ -9,20 +9,20 @@ from rich.style import Style
 
 from battleship.player import events as ev
 from battleship.player.events import LinkState, Side
-from battleship.player.view import Phase
+from battleship.player.view import Phase, View
 from battleship.protocol.outcome import Verdict
 from battleship.ui import words
+from battleship.ui.pages.help import HelpPage
 from battleship.ui.pages.match.model import MatchModel, Question
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.text import count, listed
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import KeyHint, StatusLine
-from battleship.ui.widgets.text import Styled, short_name, wrap
+from battleship.ui.widgets.text import Label, Styled, short_name, wrap
 
 _CHAT = KeyHint("/", "chat")
 _HELP = KeyHint("?", "help")
 _LEAVE = KeyHint("c-c", "leave")
-_LONGEST_CALL = 39
 
 
 def status(model: MatchModel, now: float) -> StatusLine:
@@ -145,46 +145,76 @@ def score(model: MatchModel) -> tuple[Styled, ...]:
 
 
 def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> None:
-    """What must be seen comes first. Calls and chat share the rest, so neither buries the other."""
+    """What must be seen takes its lines first, and the log of calls and chat has the rest."""
     x, y, width, height = region
-    ascii_only = canvas.ascii_only
-    pinned = [
-        line for text in _pinned(model, width, now) for line in wrap(*text, width, ascii_only)
-    ]
-    pinned = pinned[-height:]
-    height -= len(pinned)
-    if model.view.phase is Phase.OVER:
-        # The grids show every call now, and this is when people want to talk.
-        canvas.draw(Group(*pinned), x, y, width)
-        canvas.draw(model.chat.in_view(width, height, ascii_only), x, y + len(pinned), width)
-        return
-    canvas.draw(Group(*pinned), x, y + height, width)
-    if model.chat.messages:
-        split = max((width + 5) // 2, min(_LONGEST_CALL + 2, width * 3 // 5))
-        chat = model.chat.in_view(width - split, height, ascii_only)
-        canvas.draw(chat, x + split, y, width - split)
-        width = split - 2
-    canvas.draw(model.calls.in_view(width, height, ascii_only), x, y, width)
+    left = height
 
+    def take(texts: Iterable[Styled], spare: int = 0) -> list[Label]:
+        nonlocal left
+        lines = [line for text in texts for line in wrap(*text, width, canvas.ascii_only)]
+        del lines[max(0, left - spare) :]
+        left -= len(lines)
+        return lines
 
-def _pinned(model: MatchModel, width: int, now: float) -> Iterator[Styled]:
-    """If there are too many lines, the later ones win."""
     view = model.view
-    if view.phase is Phase.OVER and view.result:
-        yield view.result.message, colours.STRONG
-        if view.offers:
-            yield words.sentence([*view.offers.values()][-1], view) or "", colours.ACCENT
-        elif path := view.result.record:
-            room = width - len("Record: ...")
-            if len(path) > width - len("Record: "):
-                # The whole path goes to the scrollback. Here it would break in mid-name.
-                path = "…" + path[-room:]
-            yield f"Record: {path}", colours.QUIET
-    yield from model.notices
-    if line := _link_line(model, now):
-        yield line, colours.STRONG
-    if model.remark:
-        yield model.remark
+    result = view.result if view.phase is Phase.OVER else None
+    verdict = take([(result.message, colours.STRONG)] if result else [])
+    remark = take([model.remark] if model.remark else [])
+    offer = take([(_latest_offer(view), colours.ACCENT)] if result and view.offers else [])
+    link = take([(line, colours.STRONG)] if (line := _link_line(model, now)) else [])
+    # After a game the log has the winning call, and it is when people want to talk.
+    needed = bool(model.last_call) + bool(model.unread) if result else 0
+    notices: list[Label] = []
+    for notice in reversed(model.notices):
+        notices[:0] = take([notice], needed)
+    record = take(_record_line(result, width), needed) if result and not view.offers else []
+
+    above, below = [*verdict, *offer], [*record, *notices, *link, *remark]
+    canvas.draw(Group(*above), x, y, width)
+    log = model.log.in_view(width, left, canvas.ascii_only, (model.last_call, model.unread))
+    canvas.draw(log, x, y + len(above), width)
+    canvas.draw(Group(*below), x, y + height - len(below), width)
+
+
+def _latest_offer(view: View) -> str:
+    return words.sentence([*view.offers.values()][-1], view) or ""
+
+
+def _record_line(result: ev.GameOver, width: int) -> Iterator[Styled]:
+    if path := result.record:
+        if len(path) > width - len("Record: "):
+            # The whole path goes to the scrollback. Here it would break in mid-name.
+            path = "…" + path[len("Record: ...") - width :]
+        yield f"Record: {path}", colours.QUIET
+
+
+def draw_news(canvas: Canvas, model: MatchModel, now: float) -> None:
+    """What the match has to say while another page covers it, on the two lines that pages spare."""
+    if line := _news(model, now):
+        canvas.draw(line._replace(seconds=status(model, now).seconds), 1, 1, canvas.width - 2)
+    if chat := model.unread:
+        canvas.draw(Label.of((chat.text, chat.style)), 1, canvas.height - 2, canvas.width - 2)
+
+
+def _news(model: MatchModel, now: float) -> StatusLine | None:
+    view, them = model.view, short_name(model.view.opponent)
+    if view.ended or view.link is not LinkState.RESTORED:
+        return StatusLine("AWAY", colours.WAIT, _link_line(model, now) or f"{them} has left.")
+    if offer := view.offers.get(Side.OPPONENT):
+        what = words.offered_game(offer, view)
+        return StatusLine("OFFER", colours.ACT, f"{them} offers {what}. Esc to answer.")
+    if view.declined and model.remark:
+        return StatusLine("DECLINED", colours.WAIT, model.remark[0])
+    line = status(model, now)
+    to_act = view.phase is Phase.YOUR_TURN or (view.phase is Phase.PLACING and view.opponent_ready)
+    if to_act and not model.watching:
+        return line._replace(detail=f"{them} is waiting.")
+    if view.phase is Phase.OVER and view.offers:
+        return line
+    # A game that ends behind the help is news. The review and the form were opened after it.
+    if view.phase.between_games and not isinstance(model.overlay, HelpPage):
+        return None
+    return line._replace(detail="") if view.game else None
 
 
 def key_hints(model: MatchModel) -> list[KeyHint]:

@@ -1,0 +1,108 @@
+"""The screen says the right thing, for as long as it is true."""
+
+from dataclasses import replace
+
+import pytest
+
+from battleship.player import events as ev
+from battleship.player.commands import Why
+from battleship.player.events import LinkState, Side
+from battleship.rules.ruleset import CLASSIC, PRESETS
+from battleship.ui.terminal.keys import Gesture, Mouse
+from battleship.ui.widgets.grid import GridSquare
+from tests.ui.fake_match import OURS, FakeMatch, connected, drawn, game_over, square, text_of
+
+REFUSAL = ev.Rejected("C7", Why.NOT_NOW, "Not just now.")
+OFFER = ev.Offered(Side.OPPONENT, 2, CLASSIC)
+
+
+def won():
+    return FakeMatch().playing().shoot(Side.YOU, "A1 E9 F9").tell(game_over())
+
+
+@pytest.mark.parametrize(
+    ("match", "change"),
+    [
+        (lambda: FakeMatch().playing().tell(ev.TheirTurn()), ev.YourTurn(1)),
+        (lambda: FakeMatch().placing().tell(ev.FleetFixed(OURS)), ev.TheirTurn()),
+        (lambda: FakeMatch().playing(), ev.Fired((square("A1"),))),
+        (FakeMatch, connected()),
+        (won, OFFER),
+        (
+            lambda: FakeMatch().playing().tell(ev.LinkChanged(LinkState.LOST)),
+            ev.LinkChanged(LinkState.RESTORED),
+        ),
+    ],
+)
+def test_a_refusal_goes_when_its_cause_does(match, change):
+    match = match().tell(REFUSAL, ev.Chatted(Side.OPPONENT, "hello"))
+    assert REFUSAL.message in match.text
+    assert REFUSAL.message not in match.tell(change).text
+
+
+def test_a_refusal_stays_while_its_cause_does():
+    assert REFUSAL.message in FakeMatch().playing().tell(REFUSAL, ev.YourTurn(1)).text
+    fired = FakeMatch().playing().tell(ev.Fired((square("A1"),)), REFUSAL)
+    assert REFUSAL.message in fired.tell(ev.TheirTurn()).text
+
+
+def test_aiming_by_mouse_answers_the_request_to_aim():
+    match = FakeMatch().playing().press("enter")
+    assert "Aim first" in match.text
+    hover = Mouse(Gesture.MOVE, 0, 0, GridSquare(Side.OPPONENT, square("C7")))
+    assert "Aim first" not in match.press(hover).text
+
+
+def test_a_notice_about_waiting_goes_when_the_opponent_comes():
+    match = FakeMatch().tell(ev.Notice("It resumes later.", while_waiting=True))
+    assert "It resumes later." in match.text
+    assert "It resumes later." not in match.playing().text
+
+
+@pytest.mark.parametrize("key", ["tab", "?", "+"])
+@pytest.mark.parametrize("size", [(80, 24), (46, 30)])
+def test_every_page_shows_an_offer_and_chat_and_that_the_opponent_left(key, size):
+    match = won().press(key).tell(OFFER, ev.Chatted(Side.OPPONENT, "again?"))
+    text = text_of(drawn(match.page, size))
+    assert "Bob offers a rematch" in text
+    assert "Bob: again?" in text
+    assert "Bob has left" in text_of(drawn(match.tell(ev.LinkChanged(LinkState.LEFT)).page, size))
+
+
+def test_the_help_shows_that_the_opponent_is_waiting_and_the_timer():
+    placing = FakeMatch().placing().press("?")
+    assert "Bob is waiting" not in placing.text
+    assert "Bob is waiting" in placing.tell(ev.OpponentReady()).text
+    text = FakeMatch().playing().tell(ev.Countdown(30)).press("?").text
+    assert "Bob is waiting" in text
+    assert "0:30" in text
+
+
+def test_a_salvo_is_one_line():
+    match = FakeMatch().playing().shoot(Side.YOU, "A1 B2 E9 F9 J1", salvo=True)
+    match.shoot(Side.OPPONENT, "A1 F6 G6 B1 A9", salvo=True)
+    assert "Your salvo: sank their destroyer at F9; hit B2 E9; missed A1 J1." in match.text
+    assert "Bob's salvo: hit A1 B1; missed F6 G6 A9." in match.text
+    assert "You call A1" not in match.text
+
+
+def test_chat_takes_a_line_of_the_log_and_none_of_its_width():
+    match = FakeMatch().playing().tell(ev.Chatted(Side.OPPONENT, "good luck"))
+    text = match.shoot(Side.YOU, "A1 A2 A3 A4 A5 E9 F9").text
+    assert "Bob: good luck" in text, "It is held in view until it can have been read."
+    assert "You call F9: sunk, length 2. You sank Bob's destroyer!" in text
+    assert "good luck" not in match.press("left").text
+
+
+def test_the_end_screen_has_the_result_and_the_winning_call_whatever_a_resume_brought():
+    match = FakeMatch().tell(*(ev.Notice(f"Old notice {n}. " * 6) for n in range(6))).playing()
+    match.shoot(Side.YOU, "E9 F9").tell(game_over(message="You win, as Bob resigned."))
+    match.tell(*(ev.Chatted(Side.OPPONENT, f"old {n}", earlier=True) for n in range(9)))
+    assert "You win, as Bob resigned." in match.text
+    assert "You call F9: sunk" in match.text
+
+
+def test_an_offer_names_the_preset():
+    offer = ev.Offered(Side.OPPONENT, 1, replace(PRESETS["russian"], timer=30))
+    assert "russian rules (10 by 10;" in FakeMatch().tell(connected(), offer).text
+    assert "russian rules (10 by 10;" in won().tell(replace(offer, game=2)).text
