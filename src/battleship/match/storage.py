@@ -134,7 +134,8 @@ class MatchStore:
                 self._show(
                     ev.Notice(
                         f"Your unfinished match with {mark.opponent} resumes if they join{needs}. "
-                        "To start afresh, add --new."
+                        "To start afresh, add --new.",
+                        while_waiting=True,
                     )
                 )
                 return

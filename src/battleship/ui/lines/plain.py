@@ -54,7 +54,8 @@ class PlainWriter:
             case ev.Listening():
                 others = [f"Or, if that fails: {line}" for line in event.lines[1:4]]
                 return [
-                    f"Waiting for a guest, on {event.rules}. On the other machine, type:",
+                    f"Waiting for a guest, on {words.rules_in_full(event.rules)}. "
+                    "On the other machine, type:",
                     event.lines[0],
                     *others,
                     *(f"Or, in a browser, open: {link}" for link in event.links[:4]),
