@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import argparse
+import contextlib
 import math
 import sys
 from collections.abc import Callable, Sequence
@@ -10,7 +11,7 @@ from typing import Any, NoReturn
 from battleship import PROTOCOL_VERSION, __version__
 from battleship.bots.level import Level
 from battleship.net.address import join_arguments
-from battleship.protocol.limits import NAME_BYTES
+from battleship.protocol.limits import NAME_BYTES, PLAYERS
 from battleship.protocol.passcode import MAX_CODE, is_code
 from battleship.ui import houserules
 from battleship.ui.houserules import whole_number
@@ -21,6 +22,7 @@ _EXAMPLES = """examples:
   battleship host --browser       show a QR code, for a friend with a phone
   battleship host --rules quick   a short game on a small grid
   battleship host --code          a private game
+  battleship party --browser      game night: everyone plays everyone
   battleship solo --level hard    play the computer
   battleship review               see what each of your last shots was worth"""
 
@@ -78,9 +80,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 def _without_litter(argv: Sequence[str]) -> Sequence[str]:
     """What is pasted after `join` may be the host's whole line, in one argument or in several."""
     pasted = list(takewhile(lambda word: not word.startswith("-"), argv[1:]))
-    if not pasted or argv[0] != "join" or len(" ".join(pasted).split()) == 1:
+    if not pasted or argv[0] not in ("join", "watch") or len(" ".join(pasted).split()) == 1:
         return argv
-    return ["join", *join_arguments(" ".join(pasted)), *argv[1 + len(pasted) :]]
+    return [argv[0], *join_arguments(" ".join(pasted)), *argv[1 + len(pasted) :]]
 
 
 def _mend_code(args: argparse.Namespace, extra: list[str], argv: Sequence[str]) -> None:
@@ -116,16 +118,25 @@ def build_parser() -> argparse.ArgumentParser:
 
     host = command("host", "wait for a guest, and show what they should type", "--rules quick")
     _listening_options(host)
+    _watchers_option(host)
     _code_option(host, "admit only a guest who knows this code; one is made if none is given")
     _playing_options(host)
     houserules.add_options(host)
 
     join = command("join", "join a host, by address or from the games nearby", "192.168.1.5")
-    join.add_argument("address", nargs="?", metavar="ADDRESS", help="as on the host's screen")
-    join.add_argument("--port", type=_between(1, 65535), metavar="N", help="if not 7440")
-    _code_option(join, "the code of a private game")
+    _dialing_options(join)
     join.add_argument("--yes", action="store_true", help="accept the host's house rules unasked")
     _playing_options(join)
+
+    party = command("party", "hold a game night, where everyone plays everyone", "--browser")
+    _listening_options(party)
+    _code_option(party, "admit only those who know this code; one is made if none is given")
+    _party_options(party)
+    houserules.add_options(party, for_party=True)
+
+    watch = command("watch", "follow a game or a party, with no fleet of your own", "192.168.1.5")
+    _dialing_options(watch)
+    _wait_option(watch.add_argument, "a host")
 
     solo = command("solo", "play the computer", "--level hard")
     solo.add_argument("--level", **_LEVEL, default=Level.NORMAL, help="normal, unless given")
@@ -135,6 +146,7 @@ def build_parser() -> argparse.ArgumentParser:
     resume = command("resume", "carry on the newest unfinished match", "")
     resume.add_argument("opponent", nargs="?", metavar="NAME", help="the one with this opponent")
     _listening_options(resume)
+    _watchers_option(resume)
     _playing_options(resume, can_start=False)
 
     history = command("history", "list past games, and the score against each opponent", "--all")
@@ -166,6 +178,20 @@ def _seconds(text: str) -> float:
     except ValueError:
         pass
     raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
+
+
+def _minutes(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 < float(text) <= 10_000:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of minutes above 0, up to 10000")
+
+
+def _levels(text: str) -> tuple[str, ...]:
+    names = tuple(text.lower().replace(",", " ").split())
+    if not 0 < len(names) <= PLAYERS or set(names) - set(Level):
+        raise argparse.ArgumentTypeError(f"give 1 to {PLAYERS} of {', '.join(Level)}, with commas")
+    return names
 
 
 def _name(text: str) -> str:
@@ -208,6 +234,36 @@ def _listening_options(parser: argparse.ArgumentParser) -> None:
     add("--browser-port", type=_between(0, 65535), metavar="N", help="serve that page on this port")
 
 
+def _watchers_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--watchers", action="store_true", help="let others watch, if both agree")
+
+
+def _dialing_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("address", nargs="?", metavar="ADDRESS", help="as on the host's screen")
+    parser.add_argument("--port", type=_between(1, 65535), metavar="N", help="if not 7440")
+    _code_option(parser, "the code of a private game")
+
+
+def _party_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the party").add_argument
+    add("--name", type=_name, help="whose party it is, as those nearby see it")
+    add("--players", type=_between(2, PLAYERS), metavar="N", help="start once so many have come")
+    add("--rounds", type=_between(1, 10_000), metavar="N", help="how often each two meet; once")
+    add("--minutes", type=_minutes, metavar="M", help="start no game after so long")
+    add(
+        "--clock",
+        type=_between(1, 86_400),
+        metavar="SECONDS",
+        help="forfeit a player who owes a move for so long; 90",
+    )
+    add("--bots", type=_levels, default=(), metavar="hard,normal", help="seat the computer")
+    add("--new", action="store_true", help="start afresh, though this party is unfinished")
+
+
+def _wait_option(add: Callable[..., object], whom: str) -> None:
+    add("--wait", type=_seconds, metavar="SECONDS", help=f"give up after so long without {whom}")
+
+
 def _code_option(parser: argparse.ArgumentParser, does: str) -> None:
     # A string as `const` would be checked like a given code, so a bare --code gives True.
     parser.add_argument("--code", nargs="?", const=True, type=_code, metavar="CODE", help=does)
@@ -219,7 +275,7 @@ def _playing_options(parser: argparse.ArgumentParser, *, can_start: bool = True)
     add("--fleet", metavar="FILE|random", help="place this fleet, and be ready")
     add("--bot", **_LEVEL, help="the computer takes your seat")
     add("--games", type=_between(1, 100_000), metavar="N", help="how many games the bot plays")
-    add("--wait", type=_seconds, metavar="SECONDS", help="give up after so long with no opponent")
+    _wait_option(add, "an opponent")
     if can_start:
         add("--new", action="store_true", help="start afresh, though a match is unfinished")
 

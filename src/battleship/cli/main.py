@@ -82,6 +82,10 @@ def _run(args: argparse.Namespace, output: Output) -> ExitStatus:
         from battleship.cli.records import run_on_record
 
         return run_on_record(args, home, output, screen=screen)
+    if args.command == "party":
+        from battleship.cli.party import hold_party
+
+        return hold_party(args, home, output)
     from battleship.cli.play import play
 
     return play(args, home, output, screen=screen)

@@ -47,6 +47,9 @@ class Plan:
 
 
 def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
+    if args.command == "watch":
+        options = Options(usual_name(home), wait=args.wait, can_ask=can_ask, watch=True)
+        return _join(Plan(Role.GUEST, options, None, "match"), args)
     changes = changes_from(args)
     best_of = changes.pop("best_of", 1)
     rules = replace(CLASSIC, **changes)
@@ -56,13 +59,14 @@ def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
         fleet.under(rules)
     bot = Level(args.bot) if args.bot else None
     options = Options(
-        args.name or _usual_name(home),
+        args.name or usual_name(home),
         rules,
         fleet,
         bot=bot is not None,
         afresh=getattr(args, "new", False),
         wait=args.wait,
         best_of=best_of,
+        watchers=getattr(args, "watchers", False),
         can_ask=can_ask and not bot,
     )
     plan = Plan(Role.HOST, options, bot, args.games or "match")
@@ -98,7 +102,7 @@ def _join(plan: Plan, args: argparse.Namespace) -> Plan:
     options = replace(
         plan.options,
         code=None if args.code is True else args.code,
-        accept_rules=args.yes or plan.bot is not None,
+        accept_rules=getattr(args, "yes", False) or plan.bot is not None,
     )
     address = None if args.address is None else parse_address(args.address, args.port)
     return replace(plan, role=Role.GUEST, options=options, address=address)
@@ -150,7 +154,7 @@ def _open_journal(home: Home, mark: Bookmark) -> Journal:
     return journal
 
 
-def _usual_name(home: Home) -> str:
+def usual_name(home: Home) -> str:
     try:
         name = home.settings().name or getpass.getuser()
     except (OSError, KeyError, ImportError):

@@ -1,8 +1,9 @@
-"""`host`, `join`, `solo` and `resume`: open the port, show the first screen, then load the rest."""
+"""The commands that play or watch: open the port, show the first screen, then load the rest."""
 
 import argparse
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 
 from battleship.cli.plan import Plan, make_plan
 from battleship.player import events as ev
@@ -20,8 +21,9 @@ def play(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) 
 
         catch_up(args, home, output, bookmarks_only=True)
     plan = make_plan(args, home, can_ask=typed and not args.json)
-    if args.name:
+    if getattr(args, "name", None):
         home.remember(name=args.name)
+    screen = screen and not plan.options.watch
     return _on_screen(plan, home, output) if screen else _in_lines(plan, home, output, typed)
 
 
@@ -43,7 +45,7 @@ def _in_lines(plan: Plan, home: Home, output: Output, typed: bool) -> ExitStatus
     from battleship.ui.lines.jsonlines import JsonWriter
     from battleship.ui.lines.plain import PlainWriter
 
-    watching = plan.bot is not None
+    watching = plan.bot is not None or plan.options.watch
     writer = JsonWriter(output) if output.as_json else PlainWriter(output, watching=watching)
     with output.queued() as queue:
         shown = _announce(plan, writer.show)
@@ -58,6 +60,7 @@ def _announce(plan: Plan, show: Callable[[Event], None]) -> ev.Listening | None:
     if plan.port is None:
         return None
     shown = listening(plan.port, plan.options.code, plan.options.rules, plan.web)
+    shown = replace(shown, watchers=plan.options.watchers)
     show(shown)
     for port in (plan.port, plan.web):
         if port and port.notice:

@@ -2,7 +2,8 @@
 
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
 from random import SystemRandom
 
 import trio
@@ -23,7 +24,7 @@ else:
 
 _SIGNAL_PATIENCE = 0.2
 """Seconds to wait for a last acknowledgement. With the goodbye, a signal ends us within 2."""
-_BOT_PAUSE = 0.7
+BOT_PAUSE = 0.7
 """Seconds before the computer's call, so that someone watching a screen can follow it."""
 
 
@@ -38,7 +39,7 @@ def run(
     paced: bool = False,
 ) -> tuple[ExitStatus, str]:
     """The exit status, and the error that ended the session, if one did."""
-    rng, pause = SystemRandom(), _BOT_PAUSE if paced else 0
+    rng, pause = SystemRandom(), BOT_PAUSE if paced else 0
 
     async def connect(session: Session) -> None:
         if plan.resume:
@@ -56,27 +57,35 @@ def run(
 
             await join(session, plan.address)
 
-    async def obey_signals() -> None:
-        # One that was ignored when we started, as under nohup, stays ignored.
-        wanted = [number for number in _LEAVE_ON if signal.getsignal(number) != signal.SIG_IGN]
-        with trio.open_signal_receiver(*wanted) as signals:
-            async for _ in signals:
-                on_signal()
-                session.handle(Stop(patience=_SIGNAL_PATIENCE))
-
-    async def main() -> ExitStatus:
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(obey_signals)
-            status = await session.run(connect)
-            nursery.cancel_scope.cancel()
-        return status
+    def stop() -> None:
+        on_signal()
+        session.handle(Stop(patience=_SIGNAL_PATIENCE))
 
     if plan.bot:
         from battleship.player.computer import Computer, Watched
 
         player = Watched(Computer(plan.bot, rng, home, plan.games, pause), player)
     session = Session(plan.role, plan.options, home, player, rng, congested)
-    return trio.run(main), session.error
+    return trio.run(until_signalled, partial(session.run, connect), stop), session.error
+
+
+async def until_signalled(
+    work: Callable[[], Awaitable[ExitStatus]], stop: Callable[[], None]
+) -> ExitStatus:
+    """Do the work, calling `stop` at each signal that asks us to leave."""
+
+    async def obey_signals() -> None:
+        # One that was ignored when we started, as under nohup, stays ignored.
+        wanted = [number for number in _LEAVE_ON if signal.getsignal(number) != signal.SIG_IGN]
+        with trio.open_signal_receiver(*wanted) as signals:
+            async for _ in signals:
+                stop()
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(obey_signals)
+        status = await work()
+        nursery.cancel_scope.cancel()
+    return status
 
 
 def _reopen(session: Session, journal: Journal) -> None:

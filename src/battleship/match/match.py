@@ -313,6 +313,8 @@ class Match:
         placing = self._seat.state is State.PLACING and not self._options.gives_fleet(game.number)
         hints = self._options.hints_under(game.rules)
         self._show(narration.started(self._referee, game, self._role, hints=hints, placing=placing))
+        if self._options.watchers and not self._referee.may_be_watched:
+            self._show(ev.Notice("Nobody can watch this game, since your guest has not agreed."))
         return Narrator(game, self._role)
 
     def _follow_turn(self, game: Game) -> None:

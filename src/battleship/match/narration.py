@@ -85,7 +85,7 @@ class Narrator:
         return untold
 
 
-def _shown(game: Game, role: Role) -> Fleet | None:
+def revealed(game: Game, role: Role) -> Fleet | None:
     """A cheat may reveal more ships than there are initials for."""
     reveal = game.reveals.get(role)
     return as_fleet(reveal.message.ships)[:MAX_SHIPS] if reveal else None
@@ -101,7 +101,7 @@ def game_over(
         side_of(result.winner, role) if result.winner else None,
         result.reason,
         result.verdict,
-        _shown(game, role.other),
+        revealed(game, role.other),
         score(match.referee, role, game.number),
         record,
         verdict_sentence(game, result, names, role),
@@ -170,6 +170,8 @@ def introduction(
             f"Your journal was older than the match, as a backup is. {them.name} has handed back "
             "the moves that it lacked, each with your own signature. Nothing is lost."
         )
+    if options.party:
+        return  # where two may well have one name
     past = read_history(stored.home, indexed_only=True).matches
     known = {m.opponent_key for m in past if m.opponent.casefold() == them.name.casefold()}
     if known and key not in known:
@@ -182,7 +184,7 @@ def introduction(
 def retell(match: Record, game: Game, role: Role, record: str | None = None) -> list[Event]:
     """One recorded game, as this role would have been told it, with the chat in its place."""
     heading, referee = match
-    them, fleet = match.name(role.other), _shown(game, role)
+    them, fleet = match.name(role.other), revealed(game, role)
     bot, key = heading.person(role.other).bot, heading.pairing.fingerprint(role.other)
     narrator = Narrator(game, role)
     told: list[Event] = [

@@ -31,12 +31,13 @@ class Negotiation:
     def propose(self, changes: Mapping[str, Any]) -> Message:
         changes = dict(changes)
         best_of = changes.pop("best_of", self._last_best_of())
+        watchers = changes.pop("watchers", None)
         try:
             rules = replace(self._last_rules(), **changes)
             check_playable(rules)
         except BadRules as error:
             raise Rejection(Why.UNCLEAR, str(error)) from None
-        return self._offer(rules, best_of)
+        return self._offer(rules, best_of, watchers)
 
     def answer(self, accept: bool) -> Message:
         rules = self._seat.standing(self._role.other)
@@ -60,7 +61,8 @@ class Negotiation:
             return None if offered else self._offer(options.rules, options.best_of)
         rules = self._seat.standing(Role.HOST)
         if self._unanswered and isinstance(rules, Rules):
-            return self.answer(True) if rules.is_classic or self._options.accept_rules else None
+            usual = rules.is_classic and not self._referee.offers.watchers.get(Role.HOST)
+            return self.answer(True) if usual or self._options.accept_rules else None
         return None
 
     def news(self, entry: Entry) -> Iterator[Event]:
@@ -94,10 +96,12 @@ class Negotiation:
         if accepting and author is not self._role:
             self._unanswered = False
             return
-        opening = offer.game == 1 and entry.body.number == 1 and offer.rules.is_classic
+        watchers = bool(offer.watchers)
+        usual = offer.rules.is_classic and not watchers
+        opening = offer.game == 1 and entry.body.number == 1 and usual
         if not (opening and (accepting or author is Role.HOST)):
             by, best_of = side_of(author, self._role), best_of_in(entry) or self._last_best_of()
-            yield ev.Offered(by, offer.game, offer.rules, accepting, best_of)
+            yield ev.Offered(by, offer.game, offer.rules, accepting, best_of, watchers)
 
     def _last_rules(self) -> Rules:
         if offered := self._referee.offers.latest:
@@ -112,10 +116,21 @@ class Negotiation:
         played = series.before(self._referee, game) if game else None
         return self._referee.offers.best_of or (played.start.best_of if played else 1)
 
-    def _offer(self, rules: Rules, best_of: int) -> Message:
+    def _watchers(self, wanted: bool | None) -> bool:
+        """A guest's offer is their consent, so it allows them only if the host has asked."""
+        referee = self._referee
+        if self._role is Role.HOST:
+            if wanted and not self._options.watchers:
+                raise Rejection(Why.NOT_NOW, "To allow watchers, host with --watchers.")
+            return self._options.watchers and wanted is not False
+        if wanted is None:
+            return referee.offers.watchers.get(Role.HOST, referee.may_be_watched)
+        return wanted
+
+    def _offer(self, rules: Rules, best_of: int, watchers: bool | None = None) -> Message:
         if isinstance(self._options.fleet, FleetFile) and not self._referee.games:
             # Its faults must come out now, and not after the opponent has begun to place.
             self._options.fleet.under(rules)
         # A single game goes without saying, unless there has been talk of a series.
         said = max(best_of, self._last_best_of()) > 1
-        return self._seat.offer(rules, best_of if said else None)
+        return self._seat.offer(rules, best_of if said else None, watchers=self._watchers(watchers))

@@ -27,6 +27,12 @@ class Options:
     solo: Level | None = None
     best_of: int = 1
     """The length of series that a host offers first."""
+    watchers: bool = False
+    """Whether a host lets others watch, if the guest agrees."""
+    watch: bool = False
+    """Whether a guest comes to watch, and not to play."""
+    party: bool = False
+    """Whether the match is one that a party's organiser has arranged."""
 
     def gives_fleet(self, game: int) -> bool:
         """A file serves one game only, since its fleet is revealed at the end."""

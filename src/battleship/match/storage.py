@@ -72,12 +72,14 @@ class MatchStore:
         self, stored: StoredMatch, address: str, port: int, web_port: int | None = None
     ) -> None:
         """So that `resume` goes to where the match was last played."""
-        stored.journal.note_venue(Venue(address, port, self._options.solo, web_port))
+        solo, party = self._options.solo, self._options.party or None
+        stored.journal.note_venue(Venue(address, port, solo, web_port, party))
 
     def start(self, pairing: Pairing, opponent: Person) -> StoredMatch:
         """A new match. The opponent could resume none of ours, so those are given up."""
         key = pairing.key(self._role.other)
-        old = [mark for mark in self.home.bookmarks(self._role) if mark.opponent_key == key]
+        marks = [] if self._options.party else self.home.bookmarks(self._role)
+        old = [mark for mark in marks if mark.opponent_key == key]
         given_up = [mark for mark in dict.fromkeys(old + self._unwanted) if self._give_up(mark)]
         if given_up and not self._options.afresh:
             self._show(
@@ -108,6 +110,8 @@ class MatchStore:
 
     def report_lost(self) -> None:
         """Say what became of each unfinished match that this command can no longer resume."""
+        if self._options.party or self._options.watch:
+            return
         find_unfinished(self.home)
         for mark in self.home.bookmarks(self._role, lost=True):
             if mark.level != self._options.solo or self._options.afresh:

@@ -75,6 +75,11 @@ class StoredMatch:
         return self.journal.durable
 
     @property
+    def record_path(self) -> str | None:
+        """Once one has been saved."""
+        return str(self._record_path) if self._record_path else None
+
+    @property
     def started(self) -> bool:
         return self.referee.game is not None
 
@@ -172,7 +177,9 @@ class StoredMatch:
         self._claimed = (ack, length)
 
     def update_bookmark(self) -> None:
-        wanted = self.journal.saved.bookmark if self.unfinished or self.in_play else None
+        saved = self.journal.saved
+        resumable = (self.unfinished or self.in_play) and not saved.venue.party
+        wanted = saved.bookmark if resumable else None
         if wanted == self._bookmark or not self.durable:
             return
         try:
@@ -194,7 +201,7 @@ class StoredMatch:
             self.journal.flush()
             self._record_path = records.save(self.home, self.record)
             self._recorded = size
-        return str(self._record_path) if self._record_path else None
+        return self.record_path
 
     def release(self) -> None:
         """Let go of a match that was only looked at."""

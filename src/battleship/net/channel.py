@@ -9,7 +9,8 @@ import trio
 from battleship.net.address import Address
 from battleship.protocol import wire
 from battleship.protocol.errors import Malformed
-from battleship.protocol.frames import FRAMES, Frame, Refuse
+from battleship.protocol.frames import FRAMES, Frame, Refuse, SeatRequest
+from battleship.protocol.gathering import GATHERING_FRAMES, Enter, Watch
 
 F = TypeVar("F")
 
@@ -37,7 +38,7 @@ class Channel(ABC):
         self.host_key, self.certificate, self.peer = host_key, certificate, peer
 
     @abstractmethod
-    async def send(self, *frames: Frame) -> None:
+    async def send(self, *frames: Frame | wire.Map) -> None:
         """Only one task may send, and if it is cancelled here the channel is of no further use."""
 
     @abstractmethod
@@ -49,6 +50,15 @@ class Channel(ABC):
 
     async def expect(self, kind: type[F]) -> F:
         return as_frame(kind, await self.receive_map())
+
+    async def request(self) -> SeatRequest | Watch | Enter:
+        """What a guest asks for, once its key is proved."""
+        value = await self.receive_map()
+        if value.get("type") in (GATHERING_FRAMES.types[Watch], GATHERING_FRAMES.types[Enter]):
+            frame = GATHERING_FRAMES.read(value)
+            assert isinstance(frame, Watch | Enter)
+            return frame
+        return as_frame(SeatRequest, value)
 
     async def linger(self) -> None:
         """Let the peer close first. Closing with frames unread could destroy our last one."""
@@ -67,9 +77,9 @@ class StreamChannel(Channel):
         self._stream = stream
         self._frames = wire.FrameBuffer()
 
-    async def send(self, *frames: Frame) -> None:
+    async def send(self, *frames: Frame | wire.Map) -> None:
         try:
-            await self._stream.send_all(b"".join(wire.framed(FRAMES.write(f)) for f in frames))
+            await self._stream.send_all(b"".join(wire.framed(as_map(f)) for f in frames))
         except (trio.BrokenResourceError, trio.ClosedResourceError) as error:
             raise Closed from error
 
@@ -90,6 +100,10 @@ class StreamChannel(Channel):
 
     async def aclose(self) -> None:
         await trio.aclose_forcefully(self._stream)
+
+
+def as_map(frame: Frame | wire.Map) -> wire.Map:
+    return frame if isinstance(frame, dict) else FRAMES.write(frame)
 
 
 def as_frame(kind: type[F], value: wire.Map) -> F:

@@ -41,6 +41,7 @@ class Advert(NamedTuple):
     open: bool
     hosts: tuple[str, ...]
     port: int
+    watchable: bool = False
 
     @property
     def addresses(self) -> list[Address]:
@@ -176,6 +177,7 @@ def _describe(name: str, advert: Advert) -> ServiceInfo:
             "rules": clipped(advert.rules, 200),
             "private": str(int(advert.private)),
             "open": str(int(advert.open)),
+            "watch": str(int(advert.watchable)),
         },
     )
 
@@ -199,4 +201,5 @@ def _read(info: ServiceInfo, port: int) -> Advert:
         open=text(b"open") != "0",
         hosts=tuple(hosts[:_MOST_ADDRESSES]),
         port=port,
+        watchable=text(b"watch") == "1",
     )

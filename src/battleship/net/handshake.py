@@ -51,11 +51,15 @@ class Peer(NamedTuple):
 
     person: Person
     pairing: Pairing
-    hands_back: bool
+    features: tuple[str, ...]
+
+    @property
+    def hands_back(self) -> bool:
+        return HAND_BACK in self.features
 
     @classmethod
     def of(cls, hello: Hello, pairing: Pairing) -> Peer:
-        return cls(Person(hello.name, hello.bot), pairing, HAND_BACK in hello.features)
+        return cls(Person(hello.name, hello.bot), pairing, hello.features)
 
 
 class GreetedGuest(NamedTuple):
@@ -117,14 +121,16 @@ class CodeGuard:
         return Cause.WRONG_CODE
 
 
-async def greet_guest(channel: Channel, me: Me, guard: CodeGuard | None) -> GreetedGuest:
+async def greet_guest(
+    channel: Channel, me: Me, guard: CodeGuard | None, *features: str
+) -> GreetedGuest:
     if channel.from_page:
-        return await _greet_page(channel, me, guard)
+        return await _greet_page(channel, me, guard, features)
     theirs = await _receive_hello(channel)
     key, host = PublicKey(theirs.key), channel.peer.host
     code = guard.code if guard and theirs.spake and guard.allows(host) else None
     exchange = _exchange(Role.HOST, code, me.identity.key, theirs.key, me.rng)
-    ours = me.hello(exchange)
+    ours = me.hello(exchange, *features)
     await channel.send(ours)
     auth = await channel.expect(Auth)
     pairing = Pairing(ours.key, theirs.key, ours.nonce, theirs.nonce)
@@ -147,11 +153,13 @@ async def greet_guest(channel: Channel, me: Me, guard: CodeGuard | None) -> Gree
     return GreetedGuest(Peer.of(theirs, pairing), confirm, barred)
 
 
-async def _greet_page(channel: Channel, me: Me, guard: CodeGuard | None) -> GreetedGuest:
+async def _greet_page(
+    channel: Channel, me: Me, guard: CodeGuard | None, features: tuple[str, ...]
+) -> GreetedGuest:
     theirs = await _receive_hello(channel)
     if KEY_PROOF not in theirs.features:
         raise Refused(Cause.VERSION, f"Over HTTPS, a guest needs the feature {KEY_PROOF}.")
-    key, ours = PublicKey(theirs.key), me.hello(None, KEY_PROOF)
+    key, ours = PublicKey(theirs.key), me.hello(None, KEY_PROOF, *features)
     await channel.send(ours)
     auth = await channel.expect(Auth)
     pairing = Pairing(ours.key, theirs.key, ours.nonce, theirs.nonce)

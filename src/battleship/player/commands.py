@@ -104,7 +104,7 @@ class Say:
 class Propose:
     """Offer a game on the rules last played or offered, with these changes.
 
-    Each is a field of `Rules`, or `best_of`.
+    Each is a field of `Rules`, `best_of` or `watchers`. At a party, it means ready for a game.
     """
 
     changes: Mapping[str, Any]
@@ -112,7 +112,7 @@ class Propose:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """Accept or decline the opponent's offer."""
+    """Accept or decline the opponent's offer. At a party, be ready for a game, or sit out."""
 
     accept: bool
 
@@ -152,6 +152,23 @@ class StartAfresh:
 
 
 @dataclass(frozen=True, slots=True)
+class StartParty:
+    """As organiser, begin to pair the players."""
+
+
+@dataclass(frozen=True, slots=True)
+class EndParty:
+    """As organiser, start no more games. A second time, stop those under way too."""
+
+
+@dataclass(frozen=True, slots=True)
+class RemovePlayer:
+    """As organiser, put a player out, by their name in the standings."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
 class Unreadable:
     """A line that meant nothing. It takes the same path as any other, to be rejected in order."""
 
@@ -179,5 +196,8 @@ Command = (
     | GiveCode
     | InviteBrowser
     | StartAfresh
+    | StartParty
+    | EndParty
+    | RemovePlayer
     | Unreadable
 )

@@ -34,7 +34,7 @@ _MOST_REMEMBERED = 200
 GameLimit = int | Literal["match"] | None
 """When a bot leaves: after that game, at the latest; after one game or one series; or never.
 
-One that never leaves offers no rematch, and accepts every one.
+One that never leaves offers no rematch, and accepts every one. At a party, every bot stays.
 """
 
 
@@ -99,6 +99,8 @@ class Computer:
         if view.phase is Phase.PLACING:
             fleet = await _off_loop(choose_fleet, self._level, view.rules, self._rng)
             return [cmd.PlaceFleet(fleet), cmd.FixFleet()]
+        if view.at_party:
+            return [cmd.Propose({})] if view.phase is Phase.OVER and not view.ready else []
         if view.phase is Phase.OVER and self._games is not None:
             done = view.series is None if self._games == "match" else view.game >= self._games
             if done or view.match_over or (self._offer_declined and not view.offers):

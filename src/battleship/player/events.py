@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from battleship.player.commands import Why
-from battleship.protocol.outcome import Offence, Reason, Verdict
+from battleship.protocol.outcome import Offence, Presence, Reason, Stage, Verdict
 from battleship.rules.fleet import Fleet
 from battleship.rules.ruleset import Role, Rules
 from battleship.rules.shots import Reply
@@ -89,6 +89,9 @@ class Listening:
     rules: Rules
     links: tuple[str, ...] = ()
     """What a browser opens, likewise. There are none unless the page is being served."""
+    party: bool = False
+    """Whether it is an organiser who is waiting, for any number of players."""
+    watchers: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +149,8 @@ class Offered:
     accepting: bool = False
     """Whether it only takes up the other side's offer, so that `Started` will follow."""
     best_of: int = 1
+    watchers: bool = False
+    """Whether others could follow the match, and read all of its chat."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -313,6 +318,77 @@ class MatchOver:
     series: Series
 
 
+class Standing(NamedTuple):
+    """One player's line in a party's standings."""
+
+    name: str
+    fingerprint: str
+    bot: bool
+    presence: Presence
+    place: int
+    won: int
+    lost: int
+    shots_to_win: float | None
+    """The mean, over the games that they won by sinking the fleet."""
+    cheated: int
+
+
+@dataclass(frozen=True, slots=True)
+class Standings:
+    """A party as it stands. The last has the stage `OVER`."""
+
+    stage: Stage
+    rules: Rules
+    clock: int
+    rounds: int
+    played: int
+    total: int
+    """The games that there will have been, if nobody comes or goes."""
+    seconds: int | None
+    """Until no more games start, if there is a limit."""
+    players: tuple[Standing, ...]
+    you: Standing | None = None
+    next: Standing | None = None
+    """Our likeliest next opponent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Readied:
+    """At a party: whether we are to be paired. `Propose` and `Answer` change it."""
+
+    ready: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ForfeitClock:
+    """At a party: the seconds until each side forfeits, or None for one who owes nothing."""
+
+    you: int | None
+    opponent: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """For someone with no fleet: an event of a match that they follow, with its host as "you"."""
+
+    match: bytes
+    event: "Event"
+
+
+@dataclass(frozen=True, slots=True)
+class Ruled:
+    """For someone with no fleet: the organiser's result, which is the last word of that match."""
+
+    match: bytes
+    players: tuple[str, str]
+    winner: str | None
+    loser: str | None
+    """If there is no winner, both have lost, and this is None too."""
+    reason: Reason
+    message: str
+    record: str | None
+
+
 @dataclass(frozen=True, slots=True)
 class Notice:
     """Worth knowing, and no cause to stop."""
@@ -374,6 +450,11 @@ Event = (
     | Auditing
     | GameOver
     | MatchOver
+    | Standings
+    | Readied
+    | ForfeitClock
+    | Seen
+    | Ruled
     | Notice
     | Failed
     | Ended

@@ -54,6 +54,9 @@ class View:
         self.link = LinkState.RESTORED
         self.seat_wanted = False
         self.ended: ev.Ended | None = None
+        self.standings: ev.Standings | None = None
+        self.ready: bool | None = None
+        """Whether we are waiting to be paired. None unless we are a player at a party."""
         self._begin(ev.Started(0, CLASSIC, Score(), hints=False))
 
     def _begin(self, started: ev.Started) -> None:
@@ -76,6 +79,7 @@ class View:
         """Called by us and not yet answered, whether or not the call has gone."""
         self.to_call = 0
         self.result: ev.GameOver | None = None
+        self.forfeit_clock = ev.ForfeitClock(None, None)
 
     def apply(self, event: Event) -> None:
         match event:
@@ -109,6 +113,7 @@ class View:
                 self.phase, self.link = Phase.AGREEING, LinkState.RESTORED
                 self.name, self.opponent, self.role = event.name, event.opponent, event.role
                 self.solo, self.seat_wanted = event.solo, False
+                self.ready = False if self.at_party else None
                 if event.name == event.opponent:  # as two people with one login name will be
                     self.name += f" ({event.role})"
                     self.opponent += f" ({event.role.other})"
@@ -139,8 +144,27 @@ class View:
                     self.series, self.match_over = event.series, None
             case ev.MatchOver():
                 self.match_over = event
+            case ev.Standings():
+                self.standings = event
+            case ev.Readied():
+                self.ready = event.ready
+            case ev.ForfeitClock():
+                self.forfeit_clock = event
             case ev.Ended():
                 self.ended = event
+
+    @property
+    def at_party(self) -> bool:
+        return self.ready is not None
+
+    @property
+    def organising(self) -> bool:
+        return self.listening is not None and self.listening.party
+
+    @property
+    def wants_game(self) -> bool:
+        """Whether we have asked for another, and need do no more to get it."""
+        return bool(self.ready) or Side.YOU in self.offers
 
     @property
     def best_of(self) -> int:
@@ -170,7 +194,7 @@ class View:
     def needs_you(self) -> bool:
         """Whether nothing more will happen until this player does something."""
         if self.phase is Phase.OVER:
-            return Side.OPPONENT in self.offers or Side.YOU not in self.offers
+            return Side.OPPONENT in self.offers or not self.wants_game
         if self.phase is Phase.AGREEING:
             return Side.OPPONENT in self.offers or self.declined
         return self.phase in (Phase.PLACING, Phase.YOUR_TURN, Phase.CHOOSING, Phase.CODE)

@@ -30,6 +30,8 @@ class Cause(StrEnum):
     WRONG_CODE = "wrong_code"
     TOO_MANY_CODES = "too_many_codes"
     UNAVAILABLE = "unavailable"
+    UPGRADE = "upgrade"
+    REMOVED = "removed"
 
     @property
     def sentence(self) -> str:
@@ -45,6 +47,8 @@ _SENTENCES = {
     Cause.WRONG_CODE: "That is not this game's code.",
     Cause.TOO_MANY_CODES: "Too many wrong codes have come from this address in the last minute.",
     Cause.UNAVAILABLE: "The host cannot open its journal of this match.",
+    Cause.UPGRADE: "This is a party, which your program does not know. Upgrade Battleship to join.",
+    Cause.REMOVED: "The organiser has removed you from this party.",
 }
 
 

@@ -95,6 +95,7 @@ def write_rules(rules: Rules | UnknownRules) -> Map:
     return {name: value for name, value in written.items() if value or name not in _LATER_RULES}
 
 
+WrittenRules = Annotated[Rules | UnknownRules, Kind(_read_rules, write_rules)]
 Ships = Annotated[tuple[Ship, ...], schema.array(Kind(_read_ship, str))]
 
 
@@ -111,9 +112,11 @@ class Offer:
     """Rules proposed for the next game."""
 
     game: Number
-    rules: Annotated[Rules | UnknownRules, Kind(_read_rules, write_rules)]
+    rules: WrittenRules
     best_of: Annotated[int | None, schema.lenient(schema.integer(1, limits.BEST_OF))] = None
     """1 is a single game. None is no preference, as from a client that knows of no series."""
+    watchers: Annotated[bool | None, schema.lenient(schema.BOOLEAN)] = None
+    """From a host, it asks that others may watch. From a guest, it is their consent."""
 
 
 @dataclass(frozen=True, slots=True)

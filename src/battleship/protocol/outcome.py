@@ -1,4 +1,4 @@
-"""The words in which a game's result is given."""
+"""The words in which a game's result, and a party's progress, are given."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -12,6 +12,8 @@ class Reason(StrEnum):
     SUNK = "sunk"
     RESIGNED = "resigned"
     CHEATED = "cheated"
+    FORFEIT = "forfeit"
+    """Only a party's organiser rules this. No log can show it."""
 
 
 class Verdict(StrEnum):
@@ -55,3 +57,24 @@ class Result(NamedTuple):
     """Each cheat's first."""
     withheld: tuple[Role, ...]
     """Those whose reveal is missing."""
+
+
+class Stage(StrEnum):
+    """How far a party has got."""
+
+    GATHERING = "gathering"
+    PLAYING = "playing"
+    ENDING = "ending"
+    """No more games start, and those under way are being finished."""
+    OVER = "over"
+
+
+class Presence(StrEnum):
+    """What one player at a party is doing."""
+
+    READY = "ready"
+    PLAYING = "playing"
+    RESTING = "resting"
+    """Here, and not ready for a game: just out of one, or sitting out."""
+    AWAY = "away"
+    REMOVED = "removed"

@@ -31,12 +31,15 @@ class Offers:
         """The rules last offered, by either side."""
         self.best_of: int | None = None
         """The length of series last offered, by either side."""
+        self.watchers: dict[Role, bool] = {}
+        """Whether each role's newest offer allows them."""
 
     def add(self, entry: Entry) -> None:
         if isinstance(entry.body.message, Offer):
             if isinstance(entry.body.message.rules, Rules):
                 self.latest = entry.body.message.rules
             self.best_of = best_of_in(entry) or self.best_of
+            self.watchers[entry.body.role] = bool(entry.body.message.watchers)
             self._offers[entry.body.role].append(entry)
         else:
             self._declined[entry.body.role.other] = entry.body.seen
@@ -67,6 +70,7 @@ class Referee:
         """Every game, but for those that `restore` skipped."""
         self._skipped_winners: Sequence[Role | None] = ()
         self.offers = Offers()
+        self._consented = False
         self._results: dict[int, Result] = {}
         self._used: Counter[tuple[Role, int, str]] = Counter()
 
@@ -108,6 +112,11 @@ class Referee:
     @property
     def game(self) -> Game | None:
         return self.games[-1] if self.games else None
+
+    @property
+    def may_be_watched(self) -> bool:
+        """By the guest's latest word: its offer of the next game, or else of this one."""
+        return self.offers.watchers.get(Role.GUEST, self._consented)
 
     def game_in(self, sight: Sight) -> Game | None:
         """The newest game whose start is in sight. The guest lags by one game at most."""
@@ -188,7 +197,7 @@ class Referee:
         binding = Binding(entry.body.match, start.game, start.offer)
         rules = self._agreed(entry.sight, start)
         self.games.append(Game(rules, binding, entry.stamp, start.series))
-        self.offers = Offers()
+        self._consented, self.offers = self.may_be_watched, Offers()
 
     def _skip(self, logs: Mapping[Role, Sequence[Entry]], winners: Sequence[Role | None]) -> None:
         """Take up the match at the next game's start, past every entry that had not seen it."""

@@ -124,13 +124,15 @@ class Seat:
         lengths = {self.best_of(role), best_of} - {None}
         return self.standing(role) == rules and len(lengths) < 2
 
-    def offer(self, rules: Rules, best_of: int | None = None) -> Offer | Start:
+    def offer(
+        self, rules: Rules, best_of: int | None = None, *, watchers: bool = False
+    ) -> Offer | Start:
         """Offer these rules. The host's way to accept the guest's offer is to start the game."""
         number = self.referee.count + 1
         theirs = self.referee.offers.standing(Role.GUEST, self.sight)
         if self.role is Role.HOST and theirs and self.agrees(Role.GUEST, rules, best_of):
             return Start(number, theirs.hash, self._series(best_of or best_of_in(theirs) or 1))
-        return Offer(number, rules, best_of)
+        return Offer(number, rules, best_of, watchers or None)
 
     def decline(self, reason: str) -> Decline:
         return Decline(self.referee.count + 1, limits.clipped(reason, limits.REASON_BYTES))

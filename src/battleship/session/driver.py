@@ -31,6 +31,8 @@ from battleship.rules.fleetfile import BadFleetFile
 from battleship.rules.ruleset import Role
 from battleship.session import inputs as on
 from battleship.session import states
+from battleship.session.attendance import Attendance
+from battleship.session.audience import Audience
 from battleship.session.states import Asking, Closing, Finished, Playing, Searching, SessionState
 from battleship.store.files import StoreError
 from battleship.store.home import Home
@@ -40,6 +42,8 @@ _log = logging.getLogger(__name__)
 _SAVED = "The game is saved: `battleship resume` carries on."
 _TICK_SECONDS = 1
 """While any deadline is set we wake this often. To wake as late again is to have been suspended."""
+
+_ROOM_POLL_SECONDS = 0.05
 
 Connect = Callable[["Session"], Awaitable[None]]
 """Finds the opponent, as often as it takes, and calls `Session.seat` each time."""
@@ -56,18 +60,23 @@ class Session:
         player: Player,
         rng: Random,
         congested: Callable[[], bool] = lambda: False,
+        identity: Identity | None = None,
     ) -> None:
         """No frame is read while the player's output is `congested`. Raises `StoreError`."""
         self.role, self.options, self.show = role, options, player.show
         try:
-            seed, unstorable = home.identity(), None
+            identity, unstorable = identity or Identity(home.identity()), None
         except OSError as error:
-            seed, unstorable = os.urandom(32), error
-        self.me = Me(Identity(seed), Person(options.name, options.bot), rng)
+            identity, unstorable = Identity(os.urandom(32)), error
+        self.me = Me(identity, Person(options.name, options.bot), rng)
         self.store = MatchStore(home, role, self.me.identity, options, self.show)
         if unstorable:
             self.store.warn_unsaved(unstorable)
         self.state: SessionState = Searching(states.Wait(math.inf))
+        self.audience: Audience | None = None
+        """For a host who allows watchers."""
+        self.attendance: Attendance | None = None
+        """For a guest who has been let in to watch, or to a party."""
         self._player, self._congested = player, congested
         self._answered, self._answers = trio.open_memory_channel[ev.NearbyGame | str](math.inf)
         self._invited, self.invitations = trio.open_memory_channel[None](math.inf)
@@ -86,6 +95,13 @@ class Session:
         return self.stored is not None and self.stored.started
 
     @property
+    def host_key(self) -> bytes | None:
+        """For a guest who can no longer go to any other host."""
+        if self.attendance:
+            return self.attendance.host_key
+        return self.stored.opponent_key if self.stored and self.committed else None
+
+    @property
     def error(self) -> str:
         """What ended the session, if an error did."""
         failure = self.state.failure if isinstance(self.state, Closing | Finished) else None
@@ -102,6 +118,8 @@ class Session:
                     workers.start_soon(self._keep_time)
                     while not isinstance(self.state, Finished):
                         await self.change()
+                    if self.audience:
+                        await self.audience.dismiss()
                     workers.cancel_scope.cancel()
                 if self.state.match:
                     self.state.match.stop_waiting()
@@ -112,7 +130,9 @@ class Session:
             if problem:
                 self.handle(on.Unsaved(problem))
             games = ExitStatus.of_games(match.verdicts if match else ())
-            status = states.exit_status(self.state, games)
+            status = states.exit_status(
+                self.state, self.attendance.status if self.attendance else games
+            )
             self.show(ev.Ended(status, _SAVED if saved and not problem else ""))
         return status
 
@@ -126,6 +146,8 @@ class Session:
                 self.handle(on.Stop())
             elif isinstance(command, cmd.InviteBrowser | cmd.StartAfresh):
                 self._do_as_host(command)
+            elif self.attendance:
+                self.attendance.do(command, typed)
             elif match and match.begun:
                 match.do(command, typed)
             elif isinstance(command, cmd.Unreadable):
@@ -176,6 +198,16 @@ class Session:
         match = self._match_for(stored, resumed=resumed)
         self.handle(on.Seated(match, link, peer.person))
         return partial(self._run_link, link, match, peer.person.name)
+
+    def within(self, role: Role, options: Options, player: Player) -> "Session":
+        """A session for one match of a party that this one attends."""
+        home, me = self.store.home, self.me
+        return Session(role, options, home, player, me.rng, self._congested, me.identity)
+
+    async def wait_for_room(self) -> None:
+        """Until the player's output is no longer congested."""
+        while self._congested():  # noqa: ASYNC110, since it is a thread that makes room
+            await trio.sleep(_ROOM_POLL_SECONDS)
 
     async def answer(self) -> ev.NearbyGame | str:
         """The player's answer to what they were last `Asked`."""
@@ -268,6 +300,8 @@ class Session:
             if link := states.link_of(self.state):
                 # After a game, the opponent's verdict may be waiting for our acknowledgement.
                 link.wake(ack=not match.stored.in_game and match.stored.owes_ack)
+            if self.audience and match.stored.referee.may_be_watched:
+                self.audience.show(match.stored.record, alone=True)
         if now >= states.deadline(self.state):
             self.handle(on.TimeUp())
         if isinstance(self.state, Closing) and not self.state.match.awaits_ack:

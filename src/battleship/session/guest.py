@@ -15,10 +15,14 @@ from battleship.player import events as ev
 from battleship.protocol import frames, limits
 from battleship.protocol.errors import Altered, PeerError
 from battleship.protocol.frames import Cause, Welcome
+from battleship.protocol.gathering import GATHERING_FRAMES, PARTY, WATCH
 from battleship.session import inputs as on
+from battleship.session.attendance import Attendance
 from battleship.session.driver import Session
+from battleship.session.party_player import PartyPlayer
 from battleship.session.settlement import Settlement
 from battleship.session.states import has_met, why_alone
+from battleship.session.watcher import Watcher
 from battleship.store.files import InUse
 
 FIRST_JOIN_SECONDS = 10
@@ -32,6 +36,7 @@ _ADVICE: dict[str, str] = {
     Cause.FULL: "Wait until it ends, or ask your opponent to host another.",
     Cause.NO_MATCH: "To resume, neither of you should use --new. To start afresh, both should.",
 }
+_NO_WATCHERS = "That game cannot be watched.\nIts host would have to give --watchers."
 _PASSING = (Cause.FULL, Cause.UNAVAILABLE)
 
 
@@ -56,6 +61,10 @@ class Guest:
         self._code = session.options.code
 
     async def run(self) -> None:
+        async with trio.open_nursery() as self._games:
+            await self._keep_joining()
+
+    async def _keep_joining(self) -> None:
         session = self._session
         while True:
             # With --wait the session keeps the time, and someone in a match waits for ever.
@@ -94,14 +103,14 @@ class Guest:
                     f"What answers at {self._route.describe()} is not a Battleship host "
                     f"({error}).\nCheck the address and the port against the host's screen."
                 )
-                if not session.committed:
+                if not session.host_key:
                     raise NetError(problem) from None
             except Refused as refusal:
                 settled_in = session.committed or has_met(session.state)
                 if refusal.cause in _CODE_CAUSES and session.options.can_ask and not settled_in:
                     return refusal
                 problem = _explain(refusal)
-                if not (session.committed and refusal.cause in _PASSING):
+                if not (session.host_key and refusal.cause in _PASSING):
                     raise NetError(problem) from None
             if problem and problem != told:
                 told = problem
@@ -111,9 +120,11 @@ class Guest:
 
     async def _handshake(self, channel: Channel) -> Serve:
         session = self._session
-        if session.committed and session.stored and channel.host_key != session.stored.opponent_key:
+        if session.host_key not in (None, channel.host_key):
             raise _Stranger
         host = await greet_host(channel, session.me, None if session.committed else self._code)
+        if session.options.watch or session.attendance or PARTY in host.peer.features:
+            return await self._ask_to_attend(channel, host)
         may_start = not session.committed and (self._code is None or host.proved_code)
         with ExitStack() as unchosen:
             held = self._candidates(host, unchosen)
@@ -138,6 +149,32 @@ class Guest:
         if settling and not stored.in_play:
             return Settlement(stored, channel, host.peer, session.show).run
         return session.seat(stored, channel, host.peer)
+
+    async def _ask_to_attend(self, channel: Channel, host: GreetedHost) -> Serve:
+        session, watching = self._session, self._session.options.watch
+        known = session.attendance is not None
+        if session.committed or (WATCH if watching else PARTY) not in host.peer.features:
+            raise _Stranger if session.host_key else NetError(_NO_WATCHERS)
+        if self._code and not (known or host.has_code):
+            raise self._unproved(host)
+        attendance = session.attendance or self._new_attendance(host)
+        await channel.send(GATHERING_FRAMES.write(attendance.request()))
+        await channel.expect(Welcome)
+        if self._code and not (known or host.proved_code):
+            raise self._unproved(host)
+        session.attendance = attendance
+        session.handle(on.Admitted())
+
+        async def serve() -> None:
+            await attendance.attend(channel)
+            session.handle(on.Parted())
+
+        return serve
+
+    def _new_attendance(self, host: GreetedHost) -> Attendance:
+        if self._session.options.watch:
+            return Watcher(self._session, host.peer.pairing.host_key)
+        return PartyPlayer(self._session, host.peer, self._games)
 
     def _candidates(self, host: GreetedHost, stack: ExitStack) -> dict[bytes, StoredMatch]:
         """The matches that we would resume with this host, best first, each opened and locked."""
@@ -179,4 +216,4 @@ def _explain(refusal: Refused) -> str:
 
 def is_first_join(session: Session) -> bool:
     """Whether nothing says that the host is worth waiting for."""
-    return session.stored is None and session.options.wait is None
+    return not (session.stored or session.attendance) and session.options.wait is None

@@ -1,28 +1,28 @@
-"""The host's side of getting a connection: listening, advertising, and who gets the seat."""
+"""The host's side of getting a connection: who gets the seat, and who may watch."""
 
-import contextlib
+from collections.abc import Callable
 
 import trio
 
 from battleship.match.stored import StoredMatch
-from battleship.net.address import Address, NetError, is_loopback
+from battleship.net.address import Address
 from battleship.net.channel import Channel, Refused
-from battleship.net.discovery import Advert, Advertiser
 from battleship.net.handshake import CodeGuard, GreetedGuest, greet_guest
-from battleship.net.listener import Listener, Serve
+from battleship.net.listener import Serve
 from battleship.net.port import Port
-from battleship.net.tls import HostTls
 from battleship.player import events as ev
 from battleship.player.events import Listening
+from battleship.protocol.errors import Malformed
 from battleship.protocol.frames import Admit, Cause, SeatRequest, Welcome
+from battleship.protocol.gathering import WATCH, Watch
 from battleship.session import inputs as on
+from battleship.session.audience import Audience
 from battleship.session.driver import Session
-from battleship.session.listening import listening
+from battleship.session.entrance import ADDRESS_CHECK_SECONDS, Entrance
 from battleship.session.settlement import Settlement
 from battleship.session.states import Playing, link_of
 from battleship.store.files import CannotOpen, InUse, StoreError
 
-_ADDRESS_CHECK_SECONDS = 2
 _NOBODY_JOINED = "Nobody joined in time.\nIf they tried, check this machine's firewall."
 _SEAT_WANTED = (
     "A browser that does not hold this match wants to join.\n"
@@ -38,30 +38,39 @@ def _refusal(cause: Cause) -> Refused:
 class Host:
     """Decides, for each guest who connects, whether they get the seat and in which match."""
 
-    def __init__(self, session: Session, where: Address) -> None:
+    def __init__(
+        self, session: Session, where: Address, web: Callable[[], Port | None] = lambda: None
+    ) -> None:
+        """`web` gives the port on which the page is being served, if it is."""
         self._session, self._where, self._store = session, where, session.store
         self._settlements: dict[bytes, Settlement] = {}
         code = session.options.code
         self.guard = CodeGuard(code, session.me.rng) if code else None
-        self.web: Port | None = None
-        """The port on which the page is being served, if it is."""
+        self._web = web
+        if session.options.watchers:
+            session.audience = Audience()
         self._told = False
         """Whether the player has heard, since the last guest was seated, that a page wants in."""
 
     async def seat(self, channel: Channel) -> Serve:
         """The whole handshake. Raises `Refused`, `Closed` or `PeerError`."""
         session = self._session
-        guest = await greet_guest(channel, session.me, self.guard)
+        offered = [WATCH] if session.audience else []
+        guest = await greet_guest(channel, session.me, self.guard, *offered)
         key = guest.peer.pairing.guest_key
         if stale := self._settlements.pop(key, None):
             await stale.interrupt()
         await channel.send(Admit(self._matches(key), guest.confirm, guest.signature))
-        request = await channel.expect(SeatRequest)
+        request = await channel.request()
+        if isinstance(request, Watch) and session.audience:
+            return session.audience.admit(channel, guest)
+        if not isinstance(request, SeatRequest):
+            raise Malformed("it asks for what was not offered")
         # Nothing is awaited between deciding and seating, so two guests cannot both be let in.
         stored = self._in_common(key, request, channel) or self._new_match(guest, request)
         self._told = False
-        web_port = self.web.number if self.web and channel.from_page else None
-        self._store.note_address(stored, *self._where, web_port)
+        web = self._web() if channel.from_page else None
+        self._store.note_address(stored, *self._where, web.number if web else None)
         reopened = stored is not session.stored and stored.id != guest.peer.pairing.id
         if reopened and not request.playing and not stored.in_play:
             welcome = Welcome(stored.id, settle=True)
@@ -115,68 +124,21 @@ class Host:
 
 
 async def host(session: Session, port: Port, shown: Listening, web: Port | None = None) -> None:
-    """Listen and advertise for as long as the session lasts. The player has seen `shown`.
+    """Listen and advertise for as long as the session lasts. The player has seen `shown`."""
+    entrance = Entrance(port, web, shown, session.show)
+    seating = Host(session, Address(port.bind, port.number), lambda: entrance.web)
 
-    The page is served on `web`, or else on a port that is opened when the player asks.
-    """
-    seating = Host(session, Address(port.bind, port.number))
-    listener, home = Listener(seating.seat), session.store.home
-
-    def announce(*, again: bool = False) -> None:
-        nonlocal shown
-        code = seating.guard.code if seating.guard else None
-        if (now := listening(port, code, shown.rules, seating.web)) != shown or again:
-            shown = now
-            session.show(now)
-
-    def start_page(web: Port) -> None:
-        from battleship.web.server import serve_page
-
-        seating.web = web
-        nursery.start_soon(serve_page, web, home, session.me.identity.key, listener)
-
-    async def invite() -> None:
-        async for _ in session.invitations:
-            if not seating.web and (opened := _open_web_port(session, port.bind)):
-                start_page(opened)
-            if seating.web:
-                announce(again=True)
-                session.show(ev.Invitation(shown.links[0]))
+    async def pause() -> None:
+        playing = isinstance(session.state, Playing)
+        with trio.move_on_after(float("inf") if playing else ADDRESS_CHECK_SECONDS):
+            await session.change()
 
     if session.stored is None:
         session.store.remind(serves_page=web is not None)
         session.handle(on.Delayed(_NOBODY_JOINED))
-    with contextlib.closing(Advertiser()) as advertiser:
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(listener.listen, port, HostTls(session.me.identity))
-            nursery.start_soon(invite)
-            if web:
-                start_page(web)
-            while True:
-                announce()
-                # It goes on during play, so that the guest can find us again at another address.
-                if advert := _advert(session, shown):
-                    advertiser.show(advert)
-                playing = isinstance(session.state, Playing)
-                with trio.move_on_after(float("inf") if playing else _ADDRESS_CHECK_SECONDS):
-                    await session.change()
-
-
-def _open_web_port(session: Session, bind: str) -> Port | None:
-    from battleship.web.origin import open_web_port
-
-    try:
-        web = open_web_port(session.store.home, bind, None)
-    except NetError as error:
-        session.show(ev.Failed(str(error)))
-        return None
-    if web.notice:
-        session.show(ev.Notice(web.notice))
-    return web
-
-
-def _advert(session: Session, shown: Listening) -> Advert | None:
-    hosts = tuple(host for host in shown.addresses if not is_loopback(host))
-    vacant = not (isinstance(session.state, Playing) or session.committed)
-    key, name, rules = session.me.identity.key, session.options.name, str(shown.rules)
-    return Advert(key, name, rules, bool(shown.code), vacant, hosts, shown.port) if hosts else None
+    await entrance.keep_open(
+        *(session.me, session.store.home, seating.guard, seating.seat),
+        invitations=session.invitations,
+        is_open=lambda: not (isinstance(session.state, Playing) or session.committed),
+        pause=pause,
+    )

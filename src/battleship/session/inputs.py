@@ -55,6 +55,14 @@ class Seated(NamedTuple):
     opponent: Person
 
 
+class Admitted(NamedTuple):
+    """A handshake has let us in to watch, or to a party."""
+
+
+class Parted(NamedTuple):
+    """The connection on which we were admitted has ended."""
+
+
 class Heard(NamedTuple):
     """A frame has come on a link that is in step."""
 
@@ -131,6 +139,8 @@ SessionInput = (
     | Answered
     | Reopened
     | Seated
+    | Admitted
+    | Parted
     | LinkInput
     | Released
     | Stop

@@ -13,7 +13,7 @@ from battleship.protocol import limits
 from battleship.session import inputs as on
 from battleship.session.driver import Session
 from battleship.session.guest import Guest, is_first_join
-from battleship.session.states import Asking, Reconnecting, Syncing, why_alone
+from battleship.session.states import Asking, Reconnecting, Searching, Syncing, why_alone
 
 _FAIR_SEARCH_SECONDS = 4
 _STRAGGLER_SECONDS = 1.2
@@ -82,16 +82,19 @@ class LanRoute:
         session = self._session
 
         def note(games: list[Advert]) -> None:
-            key = session.stored.opponent_key if session.stored else None
+            key = session.stored.opponent_key if session.stored else session.host_key
             if found := [a for game in games if game.key == key for a in game.addresses]:
                 self._advertised = found
 
+        def is_down() -> bool:
+            return isinstance(session.state, Searching if session.attendance else Reconnecting)
+
         while True:
-            while not isinstance(session.state, Reconnecting):
+            while not is_down():
                 await session.change()
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(discovery.browse, note)
-                while isinstance(session.state, Reconnecting | Syncing):
+                while is_down() or isinstance(session.state, Syncing):
                     await session.change()
                 nursery.cancel_scope.cancel()
 
@@ -108,7 +111,10 @@ class _Nearby:
         self.searched = False
 
     def note(self, adverts: list[Advert]) -> None:
-        self.adverts = [advert for advert in adverts if advert.open or self._resumes(advert)]
+        if self._session.options.watch:
+            self.adverts = [advert for advert in adverts if advert.watchable]
+        else:
+            self.adverts = [advert for advert in adverts if advert.open or self._resumes(advert)]
         if self.adverts:
             self.any_found.set()
         if isinstance(self._session.state, Asking):
@@ -126,7 +132,8 @@ class _Nearby:
         return ev.GamesFound(tuple(games), _NONE_FOUND if self.searched and not games else "")
 
     def _resumes(self, advert: Advert) -> bool:
-        return bool(self._session.store.unfinished_with(advert.key))
+        session = self._session
+        return not session.options.watch and bool(session.store.unfinished_with(advert.key))
 
 
 async def _choose(session: Session) -> Advert:

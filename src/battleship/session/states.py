@@ -93,6 +93,11 @@ class Reconnecting:
 
 
 @dataclass(frozen=True, slots=True)
+class Attending:
+    """We are watching, or at a party, where each match has a session of its own."""
+
+
+@dataclass(frozen=True, slots=True)
 class Closing:
     """We are leaving, and the link is kept for a last acknowledgement and a goodbye."""
 
@@ -113,7 +118,9 @@ class Finished:
     failure: on.Failure | None
 
 
-SessionState = Searching | Asking | Syncing | Playing | Reconnecting | Closing | Finished
+SessionState = (
+    Searching | Asking | Syncing | Playing | Reconnecting | Attending | Closing | Finished
+)
 _Waiting = Searching | Asking | Syncing | Reconnecting
 _Open = _Waiting | Playing
 
@@ -193,7 +200,7 @@ def step(state: SessionState, happened: on.SessionInput, context: Context) -> St
 
 
 def match_of(state: SessionState) -> Match | None:
-    return None if isinstance(state, Searching | Asking) else state.match
+    return None if isinstance(state, Searching | Asking | Attending) else state.match
 
 
 def link_of(state: SessionState) -> Link | None:
@@ -203,7 +210,7 @@ def link_of(state: SessionState) -> Link | None:
 def has_met(state: SessionState) -> bool:
     if isinstance(state, Closing | Finished):
         return state.met
-    return isinstance(state, Playing) or state.wait.met
+    return isinstance(state, Playing | Attending) or state.wait.met
 
 
 def why_alone(state: SessionState) -> str:
@@ -212,7 +219,7 @@ def why_alone(state: SessionState) -> str:
 
 def deadline(state: SessionState) -> float:
     """When `TimeUp` is due."""
-    if isinstance(state, Playing | Finished):
+    if isinstance(state, Playing | Attending | Finished):
         return math.inf
     return state.until if isinstance(state, Closing) else state.wait.until
 
@@ -342,19 +349,35 @@ def _wait_afresh(state: _Waiting, _continued: on.Continued, context: Context) ->
     return replace(state, wait=replace(state.wait, until=Wait.begin(context).until)), []
 
 
+# Watching, and parties
+
+
+@_on([Searching, Reconnecting], [on.Admitted], Attending)
+def _attend(state: Searching | Reconnecting, _admitted: on.Admitted, _: Context) -> Step:
+    dropped: list[Effect] = [CloseMatch(state.match)] if isinstance(state, Reconnecting) else []
+    told: list[Effect] = [ev.Notice("Back in touch with the host.")] if state.wait.met else []
+    return Attending(), [*dropped, *told]
+
+
+@_on([Attending], [on.Parted], Searching)
+def _rejoin(_state: Attending, _parted: on.Parted, context: Context) -> Step:
+    told = ev.Notice("Lost touch with the host. Nothing is lost; still trying.")
+    return Searching(Wait.begin(context, met=True)), [told]
+
+
 # Leaving
 
 
-def _close(state: _Open, failure: on.Failure | None, until: float) -> Step:
+def _close(state: _Open | Attending, failure: on.Failure | None, until: float) -> Step:
     told: list[Effect] = [ev.Failed(failure.message)] if failure else []
     if isinstance(state, Syncing | Playing):
         return Closing(state.match, state.link, until, has_met(state), failure), told
     return Finished(match_of(state), has_met(state), failure), told
 
 
-@_on([Searching, Asking, Reconnecting], [on.Stop], Finished)
+@_on([Searching, Asking, Reconnecting, Attending], [on.Stop], Finished)
 @_on([Syncing, Playing], [on.Stop], Closing)
-def _stop(state: _Open, stop: on.Stop, context: Context) -> Step:
+def _stop(state: _Open | Attending, stop: on.Stop, context: Context) -> Step:
     return _close(state, stop.failure, context.now + stop.patience)
 
 

@@ -1,8 +1,10 @@
-"""The journal's bytes: checksummed blocks, in which a torn last write is told from damage."""
+"""A journal's bytes: checksummed blocks, in which a torn last write is told from damage."""
 
 import struct
 import zlib
 from typing import NamedTuple
+
+from battleship.store.files import LockedFile
 
 MAGIC = b"battleship journal\n"
 VERSION = 1
@@ -29,21 +31,47 @@ class Contents(NamedTuple):
     """Where the last whole block ends."""
 
 
+class Appender:
+    """Adds blocks to a file, after the last that is whole."""
+
+    def __init__(self, file: LockedFile, size: int, *, ragged: bool) -> None:
+        """`ragged` says that something may follow those `size` bytes."""
+        self.file, self.size, self._ragged = file, size, ragged
+
+    def append(self, data: bytes, *, sync: bool = True) -> None:
+        """If this raises `OSError`, none of it counts."""
+        # Half a block is harmless at the end of the file, and damage anywhere else.
+        if self._ragged:
+            self.file.truncate(self.size)
+            self.file.sync()
+        self._ragged = True
+        self.file.write(self.size, data)
+        if sync:
+            self.file.sync()
+        self._ragged = False
+        self.size += len(data)
+
+
+def preface(magic: bytes) -> bytes:
+    return magic + VERSION.to_bytes(2)
+
+
 def block(payload: bytes) -> bytes:
     described = struct.pack(">II", len(payload), zlib.crc32(payload))
     return described + zlib.crc32(described).to_bytes(4) + payload
 
 
-def split(data: bytes) -> Contents:
+def split(data: bytes, magic: bytes = MAGIC) -> Contents:
     """Raises `Damaged` or `Newer`."""
-    if not data.startswith(PREFACE):
-        if PREFACE.startswith(data.rstrip(b"\0")):
+    start_of_file = preface(magic)
+    position = len(start_of_file)
+    if not data.startswith(start_of_file):
+        if start_of_file.startswith(data.rstrip(b"\0")):
             return Contents([], 0)
-        if data.startswith(MAGIC) and int.from_bytes(data[len(MAGIC) : len(PREFACE)]) > VERSION:
+        if data.startswith(magic) and int.from_bytes(data[len(magic) : position]) > VERSION:
             raise Newer
         raise Damaged("it does not begin as a journal does")
     payloads = []
-    position = len(PREFACE)
     # A file can grow before its new bytes are written, and then reads as zeros there.
     written = len(data.rstrip(b"\0"))
     while position + _HEAD.size <= written:

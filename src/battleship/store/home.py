@@ -47,6 +47,7 @@ class Home:
         self.journals_index = folder / "journals.json"
         self.records = folder / "records"
         self.history_index = folder / "history.json"
+        self.parties = folder / "parties"
         self.web_file = folder / "web.json"
         self._settings = folder / "settings.json"
         self._bookmarks = folder / "unfinished"

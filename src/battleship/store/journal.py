@@ -34,6 +34,8 @@ class Venue:
     port: Annotated[int, schema.integer(0, 65535)] = 0
     level: Annotated[str | None, schema.text(64)] = None
     web_port: Annotated[int | None, schema.integer(1, 65535)] = None
+    party: Annotated[bool | None, schema.BOOLEAN] = None
+    """A party's match is resumed only by its organiser, and so has no bookmark."""
 
 
 def _read_summary(value: Any) -> GameSummary:
@@ -83,13 +85,13 @@ class Saved:
     def bookmark(self) -> Bookmark:
         heading, venue, them = self.heading, self.venue, self.heading.role.other
         key, name = heading.pairing.key(them), heading.person(them).name
-        return Bookmark(heading.pairing.id, heading.role, key, name, *astuple(venue))
+        return Bookmark(heading.pairing.id, heading.role, key, name, *astuple(venue)[:4])
 
     @property
     def is_open(self) -> bool:
         """Whether the logs show that we still need the opponent: for a move, a reveal or a game."""
         game, role = self.referee.game, self.heading.role
-        if game is None or self.given_up:
+        if game is None or self.given_up or self.venue.party:
             return False
         result = self.referee.result(game)
         if result is None or role in result.withheld or series.undecided(self.referee):
@@ -104,17 +106,17 @@ class Journal:
     it has a file it is kept in memory, which is how a match is played where nothing can be stored.
     """
 
-    def __init__(self, path: Path, saved: Saved, file: LockedFile | None, size: int = 0) -> None:
+    def __init__(self, path: Path, saved: Saved, disk: blocks.Appender | None) -> None:
         self.saved = saved
         self.was_torn = False
         """Whether a write was cut short before it was opened."""
         self.unwritten = 0
         """How many of the opponent's entries are not yet on disk."""
-        self._path, self._file, self._size = path, file, size
+        self._path, self._disk = path, disk
         self._in_memory = bytearray()
         self._waiting: list[Signed] = []
         self._venue_on_disk = saved.venue
-        self._closed = self._ragged = False
+        self._closed = False
 
     @classmethod
     def new(cls, home: Home, heading: Heading) -> "Journal":
@@ -144,18 +146,18 @@ class Journal:
             except OSError as error:
                 raise _cannot_open(path, error) from None
             undo.pop_all()
-        journal = cls(path, saved, file, size)
-        journal.was_torn = journal._ragged = size < len(data)
+        journal = cls(path, saved, blocks.Appender(file, size, ragged=size < len(data)))
+        journal.was_torn = size < len(data)
         return journal
 
     @property
     def durable(self) -> bool:
-        return self._file is not None
+        return self._disk is not None
 
     @property
     def deleted(self) -> bool:
         """Whether the file has lost its name, so that it will be gone once it is closed."""
-        return self._file is not None and not self._file.has_its_name()
+        return self._disk is not None and not self._disk.file.has_its_name()
 
     def note(self, entry: Signed, *, ours: bool = False) -> None:
         """An entry that the opponent holds can wait for the next write."""
@@ -180,7 +182,8 @@ class Journal:
 
     def make_file(self) -> None:
         """Write out all that is in memory, or in a file that was deleted. Raises `OSError`."""
-        data = self._file.read()[: self._size] if self._file else bytes(self._in_memory)
+        old = self._disk
+        data = old.file.read()[: old.size] if old else bytes(self._in_memory)
         self._path.unlink(missing_ok=True)
         try:
             file = LockedFile(self._path, create=True)
@@ -194,23 +197,23 @@ class Journal:
             file.close()
             self._path.unlink(missing_ok=True)
             raise
-        if self._file:
-            self._file.close()
-        self._file, self._size, self._ragged = file, len(data), False
+        if old:
+            old.file.close()
+        self._disk = blocks.Appender(file, len(data), ragged=False)
         self._in_memory.clear()
 
     def close(self) -> None:
         self._closed = True
-        if self._file:
-            self._file.close()
-            self._file = None
+        if self._disk:
+            self._disk.file.close()
+            self._disk = None
 
     def discard(self) -> None:
-        file = self._file
+        on_disk = self.durable
         self.close()
-        if file:
+        if on_disk:
             with contextlib.suppress(OSError):
-                file.path.unlink()
+                self._path.unlink()
 
     def _write(self, page: _Page) -> None:
         saved = self.saved
@@ -229,18 +232,10 @@ class Journal:
     def _append(self, data: bytes) -> None:
         if self._closed:
             raise OSError(errno.EBADF, "The journal is closed")
-        if self._file is None:
+        if self._disk:
+            self._disk.append(data)
+        else:
             self._in_memory += data
-            return
-        # Half a block is harmless at the end of the file, and damage anywhere else.
-        if self._ragged:
-            self._file.truncate(self._size)
-            self._file.sync()
-        self._ragged = True
-        self._file.write(self._size, data)
-        self._file.sync()
-        self._ragged = False
-        self._size += len(data)
 
 
 def read(path: Path) -> Saved | None:

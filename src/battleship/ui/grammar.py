@@ -42,6 +42,20 @@ HELP = [
     ("quit", "leave, with the match saved"),
     ("help", "show this list"),
 ]
+PARTY_HELP = [
+    ("next", "at a party, be ready for your next game; rematch does the same"),
+    ("sit out", "at a party, take no game until you type next"),
+    ("standings", "at a party, show the table"),
+]
+ORGANISER_HELP = [
+    ("start", "begin to pair the players"),
+    ("standings", "show the table"),
+    ("remove NAME", "put a player out"),
+    ("end", "start no more games; typed again, stop those under way"),
+    ("browser", "show the link and QR code for phones"),
+    ("quit", "stop, with the party saved"),
+    ("help", "show this list"),
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +72,14 @@ class ShowBoard:
     afloat: bool = False
 
 
-Request = Command | ShowHelp | ShowBoard
-"""The front end answers the last two itself."""
+@dataclass(frozen=True, slots=True)
+class ShowStandings:
+    """A request for a party's table."""
+
+
+Query = ShowHelp | ShowBoard | ShowStandings
+"""What the front end answers itself."""
+Request = Command | Query
 
 _ALONE: dict[str, Request] = {
     "random": cmd.Deal(),
@@ -77,6 +97,17 @@ _ALONE: dict[str, Request] = {
     "help": ShowHelp(),
     "?": ShowHelp(),
 }
+_AT_A_PARTY: dict[str, Request] = {
+    "sitout": cmd.Answer(accept=False),
+    "next": cmd.Propose({}),
+    "standings": ShowStandings(),
+}
+_ORGANISERS: dict[str, Request] = {
+    "start": cmd.StartParty(),
+    "end": cmd.EndParty(),
+    "standings": ShowStandings(),
+    **{word: _ALONE[word] for word in ("browser", "quit", "exit", "help", "?")},
+}
 _VERBS = [*_ALONE, "say", "place", "remove", "rematch", "board", "fire", "call", "shoot"]
 
 
@@ -88,6 +119,10 @@ def parse(line: str, view: View) -> Request | None:
     if not words:
         return None
     verb, rest = fold(words[0]).lower(), "".join(words[1:]).strip()
+    if view.organising:
+        return _parse_as_organiser(verb, rest)
+    if view.at_party and (request := _AT_A_PARTY.get(verb + rest.lower())):
+        return request
     if not rest and (request := _ALONE.get(verb.rstrip(".!"))):
         return request
     if view.phase is Phase.CODE:
@@ -110,9 +145,20 @@ def parse_as_ship(line: str, view: View) -> Request | None:
     return parse(f"place {line}", view)
 
 
+def help_for(view: View) -> list[tuple[str, str]]:
+    return ORGANISER_HELP if view.organising else HELP + PARTY_HELP * view.at_party
+
+
 def is_yes(line: str) -> bool:
     """+ is for keyboards that have no Latin letters."""
     return fold(line).lower().rstrip(".!") in ("y", "yes", "+")
+
+
+def _parse_as_organiser(verb: str, rest: str) -> Request:
+    if verb == "remove" and rest:
+        return cmd.RemovePlayer(rest)
+    request = None if rest else _ORGANISERS.get(verb.rstrip(".!"))
+    return request or Unreadable(Why.UNCLEAR, "Type start, standings, remove NAME, end or quit.")
 
 
 def _parse(verb: str, rest: str, line: str, view: View) -> Request:

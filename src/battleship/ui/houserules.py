@@ -10,7 +10,7 @@ from battleship.rules.notation import fold
 from battleship.rules.ruleset import MAX_SIZE, MIN_SIZE, PRESETS, BadRules, First, Rules, Turns
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
+def add_options(parser: argparse.ArgumentParser, *, for_party: bool = False) -> None:
     """Each option is named for its field of `Rules`, and is absent unless it is given."""
     add = parser.add_argument_group("house rules", argument_default=argparse.SUPPRESS).add_argument
     add("--rules", choices=list(PRESETS), help="a preset, which the other options adjust")
@@ -22,12 +22,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         choices=[turns.value for turns in Turns],
         help="again: a hit earns another call; salvo: one call per ship afloat",
     )
-    add("--first", choices=[first.value for first in First], help="who calls first")
     add("--timer", type=whole_number, metavar="SECONDS", help="call at random after this long")
     add("--no-timer", dest="timer", action="store_const", const=None, help="undo --timer")
     add("--hints", action=argparse.BooleanOptionalAction, help="both players may ask for hints")
     add("--name-hits", action=argparse.BooleanOptionalAction, help="a hit says which ship it is on")
-    add("--best-of", type=_odd_number, metavar="N", help="play a series; 1 for single games")
+    if not for_party:  # which shares out the first call, and has --rounds
+        add("--first", choices=[first.value for first in First], help="who calls first")
+        add("--best-of", type=_odd_number, metavar="N", help="play a series; 1 for single games")
 
 
 def changes_from(options: argparse.Namespace) -> dict[str, Any]:
@@ -50,7 +51,11 @@ def parse_changes(text: str) -> dict[str, Any]:
         words.insert(0, "--rules")
     parser = _Parser(add_help=False, allow_abbrev=False)
     add_options(parser)
-    return changes_from(checked(parser, parser.parse_args(words)))
+    parser.add_argument("--watchers", action=argparse.BooleanOptionalAction)
+    options = checked(parser, parser.parse_args(words))
+    return changes_from(options) | (
+        {} if options.watchers is None else {"watchers": options.watchers}
+    )
 
 
 def checked(parser: argparse.ArgumentParser, options: argparse.Namespace) -> argparse.Namespace:

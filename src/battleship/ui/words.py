@@ -11,6 +11,8 @@ from battleship.rules.ruleset import First, Role, Rules, Turns
 from battleship.rules.shots import Hit, Miss, Sunk
 from battleship.ui.text import count, listed, percent
 
+WATCHED = "Others may watch, and read all the chat of this match."
+
 
 def sentence(event: Event, view: View) -> str | None:
     """What happened, with no word on what to type or press. The view has applied the event."""
@@ -27,6 +29,7 @@ def sentence(event: Event, view: View) -> str | None:
             who = "You offer" if event.by is Side.YOU else f"{them} offers"
             what = offered_game(event, view)
             starts = who_starts(event.rules, view.role, them)
+            starts += f" {WATCHED}" * event.watchers
             return f"{who} {what}: {rules_in_full(event.rules)}. {starts}"
         case ev.Declined():
             who = "You" if event.by is Side.YOU else them

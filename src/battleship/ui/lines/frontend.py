@@ -9,7 +9,7 @@ from battleship.player import events as ev
 from battleship.player.events import Event
 from battleship.player.interface import Do
 from battleship.player.view import View
-from battleship.ui.grammar import Request, ShowBoard, ShowHelp, is_yes, parse
+from battleship.ui.grammar import Query, Request, is_yes, parse
 from battleship.ui.lines.input import Lines, Timing, timing
 from battleship.ui.lines.output import Output
 from battleship.ui.lines.queue import WriteQueue
@@ -24,7 +24,7 @@ class Writer(Protocol):
 
     def show(self, event: Event) -> None: ...
 
-    def answer(self, request: ShowBoard | ShowHelp, typed: str) -> None: ...
+    def answer(self, request: Query, typed: str) -> None: ...
 
 
 class LineFrontEnd:
@@ -70,7 +70,7 @@ class LineFrontEnd:
             request = parse(line, self._view)
             if request is None or not await self._may_go(request, lines):
                 continue
-            if isinstance(request, ShowBoard | ShowHelp):
+            if isinstance(request, Query):
                 self._writer.answer(request, line)
             else:
                 do(request, line)

@@ -77,12 +77,18 @@ def timing(request: Request, view: View) -> Timing:
     if phase in (Phase.FIRED, Phase.AUDITING):
         return Timing.LATER
     match request:
-        case cmd.Fire() | cmd.AskHint() if phase is Phase.OVER and Side.YOU not in view.offers:
+        case cmd.Fire() | cmd.AskHint() if phase is Phase.OVER and not view.wants_game:
             return Timing.NEVER
         case cmd.Fire():
             applies = phase is Phase.YOUR_TURN
         case cmd.AskHint():
             applies = phase is Phase.YOUR_TURN or (phase.in_game and not view.hints)
+        case cmd.Answer() if view.at_party:
+            applies = phase in (Phase.WAITING, Phase.OVER)
+        case cmd.Propose() if view.at_party:
+            applies = view.ready is False and phase in (Phase.WAITING, Phase.OVER)
+        case cmd.StartParty():
+            applies = view.standings is not None and len(view.standings.players) > 1
         case cmd.Answer() if phase.between_games:
             # The computer makes no offers, and one who has just declined is waiting for ours.
             may_come = not (view.solo or view.declined) or Side.YOU in view.offers

@@ -8,30 +8,46 @@ from typing import Any
 
 from battleship.player import events as ev
 from battleship.player.events import Event, Side
+from battleship.player.gallery import Gallery
 from battleship.player.view import View
+from battleship.protocol.outcome import Stage
 from battleship.rules.ruleset import Rules
 from battleship.rules.shots import Reply, Shot, named_ship
 from battleship.rules.square import Ship, Square
-from battleship.ui.grammar import HELP, ShowBoard, ShowHelp
+from battleship.ui.grammar import Query, ShowHelp, ShowStandings, help_for
 from battleship.ui.lines.output import Output
+
+_ROLES: dict[str, str] = {"you": "host", "opponent": "guest"}
 
 
 class JsonWriter:
     """Tells each event as a JSON object."""
 
     def __init__(self, output: Output) -> None:
-        self.view, self._output = View(), output
+        self.view, self._gallery, self._output = View(), Gallery(), output
 
     def show(self, event: Event) -> None:
+        before = self.view.standings
         self.view.apply(event)
+        self._gallery.apply(event)
         if isinstance(event, ev.Failed):
             self._output.error(event.message)
+        elif isinstance(event, ev.Seen):
+            if seen := describe_seen(event.event, self._gallery.matches[event.match]):
+                self._output.event(seen[0], match=event.match.hex()[:12], **seen[1])
+        elif isinstance(event, ev.Standings):
+            if before is None or _standings(event) != _standings(before):
+                self._output.event("standings", **_standings(event))
         elif described := describe(event, self.view.rules):
             self._output.event(described[0], **described[1])
 
-    def answer(self, request: ShowBoard | ShowHelp, typed: str) -> None:
+    def answer(self, request: Query, typed: str) -> None:
         if isinstance(request, ShowHelp):
-            self._output.event("help", commands=dict(HELP))
+            self._output.event("help", commands=dict(help_for(self.view)))
+            return
+        if isinstance(request, ShowStandings):
+            if self.view.standings:
+                self._output.event("standings", **_standings(self.view.standings))
             return
         sides = {
             side: {
@@ -70,6 +86,7 @@ def describe(event: Event, rules: Rules) -> tuple[str, dict[str, Any]] | None:
                 "by": event.by,
                 "game": event.game,
                 **_rules(event.rules, event.best_of),
+                "watchers": event.watchers,
             }
         case ev.Declined():
             return "declined", {"by": event.by, "reason": event.reason}
@@ -120,9 +137,59 @@ def describe(event: Event, rules: Rules) -> tuple[str, dict[str, Any]] | None:
                 "winner": event.winner,
                 "score": {"you": score.you, "opponent": score.opponent},
             }
+        case ev.Ruled():
+            return "result", {
+                "match": event.match.hex()[:12],
+                "players": event.players,
+                "winner": event.winner,
+                "loser": event.loser,
+                "reason": event.reason,
+                "record": event.record,
+                "message": event.message,
+            }
         case ev.Notice():
             return "notice", {"message": event.message}
     return None
+
+
+def describe_seen(event: Event, view: View) -> tuple[str, dict[str, Any]] | None:
+    """A watcher's: as the host would be told it, with roles in place of sides."""
+    if isinstance(event, ev.Connected):
+        return "watching", {"host": event.name, "guest": event.opponent}
+    told = (ev.Started, ev.Landed, ev.Chatted, ev.GameOver, ev.MatchOver)
+    described = describe(event, view.rules) if isinstance(event, told) else None
+    if described is None:
+        return None
+    name, fields = described
+    fields |= {key: _ROLES.get(fields[key]) for key in ("by", "winner") if key in fields}
+    if "score" in fields:
+        fields["score"] = {_ROLES[side]: wins for side, wins in fields["score"].items()}
+    if isinstance(event, ev.GameOver):
+        fields["host_fleet"] = _written(view.ships) or None
+        fields["guest_fleet"] = fields.pop("opponent_fleet")
+    return name, fields
+
+
+def _standings(standings: ev.Standings) -> dict[str, Any]:
+    players = [
+        {
+            "name": player.name,
+            "fingerprint": player.fingerprint,
+            "place": player.place,
+            "won": player.won,
+            "lost": player.lost,
+            "shots_to_win": player.shots_to_win,
+            "cheated": player.cheated,
+        }
+        for player in standings.players
+    ]
+    return {
+        "final": standings.stage is Stage.OVER,
+        "played": standings.played,
+        "players": players,
+        "you": standings.you and standings.you.name,
+        "next": standings.next and standings.next.name,
+    }
 
 
 def shot_fields(rules: Rules, square: Square, reply: Reply) -> dict[str, Any]:

@@ -6,9 +6,10 @@ from battleship.player.events import Event, Side
 from battleship.player.view import View
 from battleship.rules.fleet import missing_lengths
 from battleship.rules.square import Square, extent
-from battleship.ui import qr, words
-from battleship.ui.grammar import HELP, ShowBoard, ShowHelp
+from battleship.ui import party_words, qr, words
+from battleship.ui.grammar import Query, ShowHelp, ShowStandings, help_for
 from battleship.ui.lines.output import Output
+from battleship.ui.lines.party import PartyLines
 from battleship.ui.text import count, listed
 
 _BROWSER_WARNING = "The browser will warn that the page is not private. Go on past that."
@@ -20,6 +21,7 @@ class PlainWriter:
     def __init__(self, output: Output, *, watching: bool = False, recorded: bool = False) -> None:
         """It says what to type, unless the seat is a bot's or the game is a recorded one."""
         self.view, self._output = View(), output
+        self._party = PartyLines(self.view)
         self._prompts, self._recorded = not (watching or recorded), recorded
 
     def show(self, event: Event) -> None:
@@ -27,17 +29,20 @@ class PlainWriter:
         if isinstance(event, ev.Failed):
             self._output.error(event.message)
             return
-        lines = self._report(event)
+        lines = [*self._report(event), *self._party.report(event)]
         if self._prompts and (prompt := self._prompt(event)):
             lines.append(prompt)
         if lines:
             self._output.say(*lines)
 
-    def answer(self, request: ShowBoard | ShowHelp, typed: str) -> None:
+    def answer(self, request: Query, typed: str) -> None:
         view = self.view
         if isinstance(request, ShowHelp):
-            commands = (f"{line}: {meaning}." for line, meaning in HELP)
-            self._output.say(*words.explain_rules(view.rules), *commands)
+            rules = view.standings.rules if view.standings else view.rules
+            commands = (f"{line}: {meaning}." for line, meaning in help_for(view))
+            self._output.say(*words.explain_rules(rules), *commands)
+        elif isinstance(request, ShowStandings):
+            self._output.say(*party_words.table(view.standings) if view.standings else ())
         elif not view.game:
             self.show(ev.Rejected(typed, Why.NOT_NOW, "There are no boards until a game begins."))
         elif not Square(request.column or 0, request.row or 0).on_grid(view.rules.size):
@@ -53,13 +58,15 @@ class PlainWriter:
         match event:
             case ev.Listening():
                 others = [f"Or, if that fails: {line}" for line in event.lines[1:4]]
+                whom = "A party" if event.party else "Waiting for a guest"
+                where = "each player's" if event.party else "the other"
                 return [
-                    f"Waiting for a guest, on {words.rules_in_full(event.rules)}. "
-                    "On the other machine, type:",
+                    f"{whom}, on {words.rules_in_full(event.rules)}. On {where} machine, type:",
                     event.lines[0],
                     *others,
                     *(f"Or, in a browser, open: {link}" for link in event.links[:4]),
                     *[_BROWSER_WARNING] * bool(event.links),
+                    *["To watch, type watch in place of join."] * event.watchers,
                 ]
             case ev.Invitation() if self._output.look.ascii_only:
                 return ["A QR code cannot be drawn in lines of ASCII. Use the link."]
@@ -90,10 +97,14 @@ class PlainWriter:
     def _prompt(self, event: Event) -> str | None:
         view = self.view
         match event:
+            case ev.Listening(party=True):
+                return "Type start when everyone is here, browser for a QR code, or help."
             case ev.Listening() if event.links:
                 return "Type browser for a QR code."
             case ev.GamesFound() if event.games:
                 return "Type a game's number to join it."
+            case ev.Offered(by=Side.OPPONENT, watchers=True):
+                return "Type accept, decline, or rematch --no-watchers to play unwatched."
             case ev.Offered(by=Side.OPPONENT):
                 return "Type accept, decline, or rematch with other house rules."
             case ev.Declined() if view.declined:
@@ -111,6 +122,8 @@ class PlainWriter:
                 return f"Waiting for {view.opponent}."
             case ev.YourTurn():
                 return f"Your turn. Call {count(event.shots, 'square')}."
+            case ev.GameOver() if view.at_party:
+                return "Type next when you are ready for another game."
             case ev.GameOver(series=None) | ev.MatchOver():
                 return "Type rematch, or quit."
             case ev.GameOver(series=ev.Series(best_of, _, score)) if max(score) <= best_of // 2:

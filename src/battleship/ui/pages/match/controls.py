@@ -214,6 +214,8 @@ class Controls:
                 model.overlay = HelpPage(model.view)
             case grammar.ShowBoard():
                 model.remark = "Both grids are always in view here.", colours.STRONG
+            case grammar.ShowStandings():
+                model.remark = "The standings are shown between games.", colours.STRONG
             case cmd.InviteBrowser():
                 show_invitation(model, self._do)
             case cmd.Quit():

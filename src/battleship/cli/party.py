@@ -1,0 +1,124 @@
+"""`party`: take up the unfinished party or make a new one, open its ports, and organise it."""
+
+import argparse
+import math
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from random import SystemRandom
+
+import trio
+
+from battleship.cli.plan import usual_name
+from battleship.cli.running import BOT_PAUSE, until_signalled
+from battleship.net.handshake import Me
+from battleship.net.port import Port, open_port
+from battleship.party.hosting import let_in, seat_bots
+from battleship.party.organiser import Organiser
+from battleship.player import events as ev
+from battleship.player.events import ExitStatus
+from battleship.player.interface import Player
+from battleship.protocol.crypto import Identity
+from battleship.protocol.passcode import make_code
+from battleship.protocol.record import Person
+from battleship.rules.placement import check_playable
+from battleship.rules.ruleset import CLASSIC, Rules
+from battleship.session.entrance import Entrance
+from battleship.session.listening import listening
+from battleship.store.files import StoreError, reason
+from battleship.store.home import Home
+from battleship.store.party import PartyFolder, PartySettings, Reached
+from battleship.ui.houserules import changes_from
+from battleship.ui.lines.frontend import LineFrontEnd
+from battleship.ui.lines.jsonlines import JsonWriter
+from battleship.ui.lines.output import Output
+from battleship.ui.lines.plain import PlainWriter
+from battleship.ui.terminal.streams import is_terminal
+from battleship.web.origin import open_web_port
+
+
+@dataclass(frozen=True, slots=True)
+class PartyPlan:
+    """A party whose folder and ports are open."""
+
+    folder: PartyFolder
+    rules: Rules
+    me: Me
+    code: str | None
+    port: Port
+    web: Port | None
+
+
+def hold_party(args: argparse.Namespace, home: Home, output: Output) -> ExitStatus:
+    plan = _make_plan(args, home)
+    writer = JsonWriter(output) if output.as_json else PlainWriter(output)
+    with output.queued() as queue:
+        typed = is_terminal(sys.stdin)
+        onlooker = LineFrontEnd(writer, output, queue, typed=typed, watching=False)
+        return _organise(plan, home, onlooker, on_signal=queue.hurry, boards=False)[0]
+
+
+def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
+    rules = replace(CLASSIC, **changes_from(args))
+    check_playable(rules)
+    seconds = math.ceil(args.minutes * 60) if args.minutes else None
+    given = {name: value for name in ("rounds", "clock") if (value := getattr(args, name))}
+    settings = PartySettings(rules, seconds=seconds, players=args.players, bots=args.bots, **given)
+    try:
+        identity = Identity(home.identity())
+        folder = None if args.new else PartyFolder.reopen(home, settings)
+        had = folder.reached if folder else Reached(0, 0, "")
+        port, web = _open_ports(args, home, had)
+        folder = folder or PartyFolder.create(home, settings, time.strftime("%Y-%m-%d"))
+    except OSError as error:
+        raise StoreError(
+            f"A party cannot be saved in {home.folder}: {reason(error)}.\n"
+            "Mend that, or set BATTLESHIP_HOME to another folder."
+        ) from None
+    rng = SystemRandom()
+    code = (had.code or make_code(rng)) if args.code is True else args.code
+    me = Me(identity, Person(args.name or usual_name(home), bot=False), rng)
+    return PartyPlan(folder, rules, me, code, port, web)
+
+
+def _open_ports(args: argparse.Namespace, home: Home, had: Reached) -> tuple[Port, Port | None]:
+    port = open_port(args.bind or "", args.port, had.port)
+    if not (args.browser or args.browser_port is not None or had.web_port):
+        return port, None
+    asked = 0 if args.browser_port is None and args.port == 0 else args.browser_port
+    return port, open_web_port(home, port.bind, asked, had.web_port)
+
+
+def _organise(
+    plan: PartyPlan, home: Home, onlooker: Player, *, on_signal: Callable[[], None], boards: bool
+) -> tuple[ExitStatus, str]:
+    """The exit status, and the error that stopped the party, if one did."""
+    shown = replace(
+        listening(plan.port, plan.code, plan.rules, plan.web), party=True, watchers=True
+    )
+    onlooker.show(shown)
+    for port in (plan.port, plan.web):
+        if port and port.notice:
+            onlooker.show(ev.Notice(port.notice))
+    if plan.folder.past:
+        onlooker.show(ev.Notice("Your unfinished party carries on. To start afresh, add --new."))
+
+    async def main() -> tuple[ExitStatus, str]:
+        organiser = Organiser(plan.folder, plan.me, plan.code, onlooker, boards=boards)
+        entrance = Entrance(plan.port, plan.web, shown, onlooker.show)
+        # Bots keep a pace that can be followed, unless there are too many games to follow.
+        pause = BOT_PAUSE if boards and plan.folder.settings.rounds < 4 else 0
+        tasks = (
+            partial(let_in, entrance=entrance, home=home),
+            partial(seat_bots, rng=plan.me.rng, pause=pause),
+        )
+
+        def stop() -> None:
+            on_signal()
+            organiser.stop()
+
+        return await until_signalled(partial(organiser.run, *tasks), stop), organiser.error
+
+    return trio.run(main)

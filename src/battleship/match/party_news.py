@@ -1,0 +1,36 @@
+"""An organiser's frames as events, for whoever plays, watches or organises."""
+
+from battleship.player import events as ev
+from battleship.protocol.crypto import fingerprint
+from battleship.protocol.errors import Malformed
+from battleship.protocol.gathering import PlayerRow, Ruling, StandingsFrame
+from battleship.protocol.record import Heading
+from battleship.rules.ruleset import Rules
+
+
+def standings(frame: StandingsFrame) -> ev.Standings:
+    """Raises `Malformed`."""
+    if not isinstance(frame.rules, Rules):
+        raise Malformed("the party's rules are a later release's, so upgrade to take part")
+    if max(frame.you or 0, frame.next or 0) >= max(1, len(frame.players)):
+        raise Malformed("the standings point to a player who is not in them")
+    players = tuple(map(_standing, frame.players))
+    you, next_ = (None if i is None or not players else players[i] for i in (frame.you, frame.next))
+    progress = frame.played, frame.total, frame.seconds
+    return ev.Standings(
+        frame.stage, frame.rules, frame.clock, frame.rounds, *progress, players, you, next_
+    )
+
+
+def ruled(heading: Heading, ruling: Ruling, record: str | None) -> ev.Ruled:
+    won = ruling.winner
+    winner = heading.person(won).name if won else None
+    loser = heading.person(won.other).name if won else None
+    players = heading.host.name, heading.guest.name
+    return ev.Ruled(ruling.match, players, winner, loser, ruling.reason, ruling.message, record)
+
+
+def _standing(row: PlayerRow) -> ev.Standing:
+    shots = row.shots / row.sinkings if row.sinkings else None
+    who = row.name, fingerprint(row.key), row.bot, row.presence
+    return ev.Standing(*who, row.place, row.won, row.lost, shots, row.cheated)

@@ -1,0 +1,150 @@
+"""A connection to a watcher or to a player at a party: heartbeats, frames, and a match within."""
+
+import contextlib
+from collections.abc import AsyncIterator
+
+import trio
+
+from battleship.net.channel import Channel, Closed, as_map
+from battleship.protocol import limits
+from battleship.protocol.errors import PeerError, innermost
+from battleship.protocol.frames import FRAMES, Frame, Goodbye, Heartbeat
+from battleship.protocol.gathering import GATHERING_FRAMES, Carry, GatheringFrame
+from battleship.protocol.schema import UnknownType
+from battleship.protocol.wire import Map
+
+_BEAT = FRAMES.write(Heartbeat(0, 0))
+_QUEUED = 64
+_LAST_SECONDS = 0.5
+
+
+class Multiplexer:
+    """Lets several tasks share one channel, and any of them be cancelled without harming it."""
+
+    def __init__(self, channel: Channel, *opening: Frame) -> None:
+        """`opening` is sent first: the frame that ends the handshake, if that is ours to send."""
+        self.fault: PeerError | None = None
+        """What the peer sent that made us end the connection."""
+        self._channel = channel
+        self._outbox, self._outgoing = trio.open_memory_channel[list[Map]](_QUEUED)
+        if opening:
+            self._outbox.send_nowait(list(map(as_map, opening)))
+        self._carried: CarriedChannel | None = None
+        self._writing = trio.CancelScope(shield=True)
+        self._goodbye = Goodbye(0, 0)
+
+    @contextlib.asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """The body ends with the connection. If it ends first, a goodbye follows what is queued."""
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._write, nursery.cancel_scope)
+            try:
+                yield
+            except* Closed:
+                self.cut()
+            except* PeerError as group:
+                error = innermost(group)
+                assert isinstance(error, PeerError)
+                self.fault = error
+                self.fail(str(error))
+            finally:
+                self._outbox.close()
+                self._writing.relative_deadline = _LAST_SECONDS
+                if self._carried:
+                    self._carried.end()
+
+    def fail(self, error: str) -> None:
+        """Say this in the goodbye."""
+        self._goodbye = Goodbye(0, 0, limits.clipped(error, limits.REASON_BYTES))
+
+    def cut(self) -> None:
+        """End it with no goodbye, so that the peer will try again."""
+        self._writing.cancel()
+
+    async def send(self, *frames: GatheringFrame | Map) -> None:
+        written = [f if isinstance(f, dict) else GATHERING_FRAMES.write(f) for f in frames]
+        try:
+            await self._outbox.send(written)
+        except (trio.BrokenResourceError, trio.ClosedResourceError):
+            raise Closed from None
+
+    def post(self, frame: GatheringFrame) -> None:
+        """Without waiting. A peer that has stopped reading is cut off, and will be back."""
+        try:
+            with contextlib.suppress(trio.BrokenResourceError, trio.ClosedResourceError):
+                self._outbox.send_nowait([GATHERING_FRAMES.write(frame)])
+        except trio.WouldBlock:
+            self.cut()
+
+    async def receive(self) -> GatheringFrame:
+        """The next frame that is not a match's. Raises `PeerError` or, on silence too, `Closed`."""
+        while True:
+            with trio.move_on_after(limits.SILENCE_SECONDS) as silence:
+                value = await self._channel.receive_map()
+            if silence.cancelled_caught:
+                raise Closed
+            try:
+                frame = GATHERING_FRAMES.read(value)
+            except UnknownType:
+                continue  # a later release's
+            if isinstance(frame, Carry):
+                if self._carried and self._carried.match == frame.match:
+                    await self._carried.deliver(frame.frame)
+            elif not isinstance(frame, Heartbeat):
+                return frame
+
+    def carry(self, match: bytes) -> "CarriedChannel":
+        """A channel for this match, which takes the place of any other."""
+        if self._carried:
+            self._carried.end()
+        self._carried = CarriedChannel(self, self._channel, match)
+        return self._carried
+
+    async def _write(self, body: trio.CancelScope) -> None:
+        with self._writing, contextlib.suppress(Closed, trio.TooSlowError), self._outgoing:
+            while (frames := await self._next()) is not None:
+                # Whoever stops reading must not make us keep more and more for them.
+                with trio.fail_after(limits.SILENCE_SECONDS):
+                    await self._channel.send(*frames)
+            await self._channel.send(self._goodbye)
+            # Closing with frames unread could destroy our last ones.
+            with contextlib.suppress(PeerError):
+                while (await self._channel.receive_map()).get("type") != "goodbye":
+                    pass
+        body.cancel()
+
+    async def _next(self) -> list[Map] | None:
+        with trio.move_on_after(limits.HEARTBEAT_SECONDS):
+            return await anext(self._outgoing, None)
+        return [_BEAT]
+
+
+class CarriedChannel(Channel):
+    """One match's frames, each inside a `carry`."""
+
+    def __init__(self, multiplexer: Multiplexer, outer: Channel, match: bytes) -> None:
+        super().__init__(outer.host_key, outer.certificate, outer.peer)
+        self._multiplexer, self.match = multiplexer, match
+        self._inbox, self._incoming = trio.open_memory_channel[Map](_QUEUED)
+
+    async def deliver(self, frame: Map) -> None:
+        with contextlib.suppress(trio.BrokenResourceError, trio.ClosedResourceError):
+            await self._inbox.send(frame)
+
+    def end(self) -> None:
+        """What has come can still be read, and then it is closed."""
+        self._inbox.close()
+
+    async def send(self, *frames: Frame | Map) -> None:
+        await self._multiplexer.send(*(Carry(self.match, as_map(frame)) for frame in frames))
+        if isinstance(frames[-1], Goodbye):
+            self.end()  # the connection stays open, so there is no closing to wait for
+
+    async def receive_map(self) -> Map:
+        try:
+            return await self._incoming.receive()
+        except (trio.EndOfChannel, trio.ClosedResourceError):
+            raise Closed from None
+
+    async def aclose(self) -> None:
+        self._incoming.close()

@@ -1,0 +1,1 @@
+"""A party: everyone plays everyone, through an organiser who pairs, relays and referees."""

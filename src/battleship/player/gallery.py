@@ -1,0 +1,20 @@
+"""What someone with no fleet knows of the matches that they follow, folded from their events."""
+
+from battleship.player import events as ev
+from battleship.player.events import Event
+from battleship.player.view import View
+
+
+class Gallery:
+    """A `View` of each match under way, with its host as "you"."""
+
+    def __init__(self) -> None:
+        self.matches: dict[bytes, View] = {}
+
+    def apply(self, event: Event) -> None:
+        if isinstance(event, ev.Seen):
+            if event.match not in self.matches:
+                self.matches[event.match] = View()
+            self.matches[event.match].apply(event.event)
+        elif isinstance(event, ev.Ruled):
+            self.matches.pop(event.match, None)

@@ -1,0 +1,157 @@
+"""The serving end of watching: each watcher is sent the logs at its own pace."""
+
+from dataclasses import dataclass, field
+from itertools import islice
+
+import trio
+
+from battleship.net.channel import Channel, Refused
+from battleship.net.handshake import GreetedGuest
+from battleship.net.listener import Serve
+from battleship.net.multiplex import Multiplexer
+from battleship.protocol import limits
+from battleship.protocol.frames import Cause, Goodbye, Welcome
+from battleship.protocol.gathering import Clocks, Following, GatheringFrame, Ruling
+from battleship.protocol.record import Record
+from battleship.protocol.wire import Map
+from battleship.rules.ruleset import Role
+
+_BATCH = 32
+_MOST_BEHIND = 256
+"""Matches that one watcher may have left to read. Past that it is cut off, and starts again."""
+
+
+@dataclass(eq=False)
+class _Followed:
+    record: Record
+    public: dict[Role, int]
+    """How much of each log may be shown."""
+    ruling: Ruling | None = None
+
+
+@dataclass(eq=False)
+class _Watcher:
+    link: Multiplexer
+    behind: dict[_Followed, None]
+    """The matches that have something new for it, in order."""
+    standings: Map | None
+    sent: dict[_Followed, dict[Role, int]] = field(default_factory=dict)
+    woken: trio.Event = field(default_factory=trio.Event)
+
+
+class Audience:
+    """Everyone who is watching. Nothing that they do, or fail to read, reaches a game."""
+
+    def __init__(self) -> None:
+        self._matches: dict[bytes, _Followed] = {}
+        self._standings: Map | None = None
+        self._watchers: set[_Watcher] = set()
+        self._ending = False
+
+    def show(self, record: Record, *, alone: bool = False) -> None:
+        """Let them see all that this match's logs now hold and, if `alone`, no more of others."""
+        if alone and record.heading.pairing.id not in self._matches:
+            self._matches.clear()
+        public = {role: len(record.referee.logs[role]) for role in Role}
+        followed = self._matches.setdefault(record.heading.pairing.id, _Followed(record, {}))
+        if followed.public != public:
+            followed.public = public
+            self._tell(followed)
+
+    def conclude(self, ruling: Ruling) -> None:
+        """Those who come later will not be shown that match."""
+        if followed := self._matches.pop(ruling.match, None):
+            followed.ruling = ruling
+            self._tell(followed)
+
+    def show_standings(self, standings: Map) -> None:
+        self._standings = standings
+        for watcher in self._watchers:
+            watcher.standings = standings
+            watcher.woken.set()
+
+    def post(self, clocks: Clocks) -> None:
+        """Only to those who are up to date, for whom alone it is news."""
+        for watcher in self._watchers:
+            if not watcher.behind:
+                watcher.link.post(clocks)
+
+    async def dismiss(self) -> None:
+        """Give each a moment to be sent the rest, and a goodbye."""
+        self._ending = True
+        for watcher in self._watchers:
+            watcher.woken.set()
+        with trio.CancelScope(shield=True, relative_deadline=0.3):
+            while self._watchers:  # noqa: ASYNC110, since it is for a moment only
+                await trio.sleep(0.02)
+
+    def admit(self, channel: Channel, guest: GreetedGuest) -> Serve:
+        """Raises `Refused`."""
+        if guest.barred:
+            raise Refused(guest.barred, guest.barred.sentence)
+        if len(self._watchers) >= limits.WATCHERS:
+            raise Refused(
+                Cause.FULL, f"There are {limits.WATCHERS} watchers already, which is the limit."
+            )
+        link = Multiplexer(channel, Welcome(guest.peer.pairing.id, settle=False))
+        watcher = _Watcher(link, dict.fromkeys(self._matches.values()), self._standings)
+        self._watchers.add(watcher)
+
+        async def serve() -> None:
+            try:
+                async with link.running(), trio.open_nursery() as nursery:
+                    nursery.start_soon(_until_goodbye, link, nursery.cancel_scope)
+                    await self._send(watcher, link)
+                    nursery.cancel_scope.cancel()
+            finally:
+                self._watchers.discard(watcher)
+
+        return serve
+
+    def _tell(self, followed: _Followed) -> None:
+        for watcher in self._watchers:
+            watcher.behind[followed] = None
+            watcher.woken.set()
+            if len(watcher.behind) > _MOST_BEHIND:
+                watcher.link.cut()
+
+    async def _send(self, watcher: _Watcher, link: Multiplexer) -> None:
+        while True:
+            watcher.woken = trio.Event()
+            while watcher.behind:
+                await link.send(*_next_frames(watcher, next(iter(watcher.behind))))
+            if standings := watcher.standings:
+                watcher.standings = None
+                await link.send(standings)
+            elif self._ending:
+                return
+            else:
+                await watcher.woken.wait()
+
+
+def _next_frames(watcher: _Watcher, followed: _Followed) -> list[GatheringFrame]:
+    heading, referee = followed.record
+    frames: list[GatheringFrame] = []
+    if followed not in watcher.sent:
+        watcher.sent[followed] = dict.fromkeys(Role, 0)
+        frames.append(Following(heading.pairing, heading.host, heading.guest))
+    sent = watcher.sent[followed]
+    unsent = referee.logs.interleaved(sent.copy())
+    public = (entry for entry in unsent if entry.body.number <= followed.public[entry.body.role])
+    for entry in islice(public, _BATCH):
+        sent[entry.body.role] = entry.body.number
+        frames.append(entry.signed)
+    # It goes to the back if it has more, so that a long match does not hold up the others.
+    del watcher.behind[followed]
+    if sent != followed.public:
+        watcher.behind[followed] = None
+    elif followed.ruling:
+        frames.append(followed.ruling)
+        del watcher.sent[followed]
+    return frames
+
+
+async def _until_goodbye(link: Multiplexer, scope: trio.CancelScope) -> None:
+    while not isinstance(await link.receive(), Goodbye):
+        pass
+    scope.cancel()

@@ -1,0 +1,58 @@
+"""`--plain` at a party, and for a watcher: what is worth a line, of all that keeps changing."""
+
+from battleship.player import events as ev
+from battleship.player.events import Event
+from battleship.player.gallery import Gallery
+from battleship.player.view import View
+from battleship.protocol.outcome import Stage
+from battleship.ui import party_words
+
+_BAR = 20
+_STAGES = {
+    Stage.PLAYING: "The party is under way.",
+    Stage.ENDING: "No more games start. Those under way are being finished.",
+}
+
+
+class PartyLines:
+    """Says each thing once. The view has applied each event before it comes here."""
+
+    def __init__(self, view: View) -> None:
+        self._view, self._gallery = view, Gallery()
+        self._before: ev.Standings | None = None
+        self._place = ""
+
+    def report(self, event: Event) -> list[str]:
+        self._gallery.apply(event)
+        match event:
+            # A party's shots would drown its results.
+            case ev.Seen() if self._view.standings is None or isinstance(event.event, ev.Connected):
+                said = party_words.seen(event.event, self._gallery.matches[event.match])
+                return [said] if said else []
+            case ev.Ruled():
+                return [f"{' and '.join(event.players)}: {event.message}"]
+            case ev.Readied(ready=False) if self._before and not self._view.phase.in_game:
+                return ["You are sitting out. Type next when you want a game."]
+            case ev.ForfeitClock(you=seconds) if seconds and self._view.needs_you:
+                return [f"You forfeit in {seconds} seconds."]
+            case ev.Standings():
+                before, self._before = self._before, event
+                if event.stage is Stage.OVER:
+                    return [*party_words.table(event), party_words.podium(event)]
+                return self._own_place(event) if event.you else _changes(before, event)
+        return []
+
+    def _own_place(self, standings: ev.Standings) -> list[str]:
+        before, self._place = self._place, party_words.own_place(standings)
+        return [self._place] if self._place != before else []
+
+
+def _changes(before: ev.Standings | None, now: ev.Standings) -> list[str]:
+    known = {player.name for player in before.players} if before else set()
+    lines = [f"{player.name} has joined." for player in now.players if player.name not in known]
+    if now.stage in _STAGES and (before is None or before.stage is not now.stage):
+        lines.append(_STAGES[now.stage])
+    if now.played and now.total and (before is None or before.played != now.played):
+        done = _BAR * min(now.played, now.total) // now.total
+        lines.append(f"[{'#' * done:.<{_BAR}}] {now.played} of {now.total} games played.")
+    return lines
