@@ -1,0 +1,107 @@
+// The shapes of what travels and what is stored, and of what the core is given to work with.
+// This module holds only types, and no browser loads it.
+
+/** @import { Role, Rules, Ship, Shot, Square } from "./types.js" */
+
+/**
+ * @typedef {Uint8Array<ArrayBuffer>} Bytes
+ * @typedef {{body: Bytes, signature: Bytes}} Signed
+ * @typedef {{name: string, bot: boolean}} Person
+ * @typedef {{host_key: Bytes, guest_key: Bytes, host_nonce: Bytes, guest_nonce: Bytes}} Pairing
+ * @typedef {{pairing: Pairing, host: Person, guest: Person, role: Role, began: number}} Heading
+ */
+
+/**
+ * The messages of SPEC.md section 6.
+ * @typedef {{type: "offer", game: number, rules: Record<string, unknown>}} OfferMessage
+ * @typedef {{type: "start", game: number, offer: Bytes}} Start
+ * @typedef {{type: "ready", game: number, fleet: Bytes, coin: Bytes}} Ready
+ * @typedef {{type: "proof", game: number, first: Signed, second: Signed}} Proof
+ * @typedef {Ready
+ *   | {type: "coin", game: number, value: Bytes}
+ *   | {type: "call", game: number, squares: readonly Square[]}
+ *   | {type: "reply", game: number, shots: Shot[]}
+ *   | {type: "reveal", game: number, ships: readonly Ship[], salt: Bytes}
+ *   | {type: "resign", game: number}} Move
+ * @typedef {OfferMessage | Start | Move | Proof
+ *   | {type: "decline", game: number, reason: string}
+ *   | {type: "chat", text: string}} Message
+ */
+
+/**
+ * @typedef {{role: Role, number: number}} Stamp An entry's place in the logs.
+ * @typedef {{role: Role, seen: number}} Sight All of a role's log, and the other's up to `seen`.
+ * @typedef {Stamp & Sight & {match: Bytes, previous: Bytes, seen_hash: Bytes, message: Message,
+ *   name?: string}} Body
+ * @typedef {Stamp & Signed & {hash: Bytes}} Logged An entry as a log keeps it, not decoded.
+ * @typedef {Body & Logged} Entry
+ * @typedef {Stamp & {hash: Bytes, rules: Rules | string, message: OfferMessage}} Offered
+ *   For rules that are not known, `rules` says why not.
+ * @typedef {{offence: string, text: string}} Lie `text` names the lie, and not the liar.
+ * @typedef {{winner: Role | null, reason: "sunk" | "resigned" | "cheated",
+ *   verdict: "verified" | "unverified" | "cheated", lies: Partial<Record<Role, Lie>>,
+ *   withheld: Role[]}} Audit
+ * @typedef {{winner: Role | null, rules: Rules, start: number}} Summary
+ *   What is remembered of a game that is not judged again. `start` is that entry's number.
+ */
+
+/**
+ * The frames of SPEC.md section 3.
+ * @typedef {Person & {type: "hello", versions: number[], features: string[], key: Bytes,
+ *   nonce: Bytes}} Hello
+ * @typedef {{ack: number, length: number}} Counts
+ * @typedef {Counts & {type: "goodbye", error?: string, replaced?: boolean}} Goodbye
+ * @typedef {Hello | Goodbye
+ *   | {type: "auth", signature: Bytes, code?: string}
+ *   | {type: "admit", matches: Bytes[], signature?: Bytes}
+ *   | {type: "seat", matches: Bytes[], playing: boolean, new: boolean}
+ *   | {type: "welcome", match: Bytes, settle: boolean}
+ *   | {type: "refuse", cause: string, message: string}
+ *   | Signed & {type: "entry"}
+ *   | Signed & {type: "handback"}
+ *   | Counts & {type: "heartbeat"}
+ *   | {type: "unknown"}} Frame
+ */
+
+/**
+ * What is stored, in format 1.
+ * @typedef {{key: Bytes, pkcs8: Bytes, name: string}} Profile Our key pair, and the name last used.
+ * @typedef {{game: number, ships: readonly Ship[], salt: Bytes, coin: Bytes}} Secret
+ *
+ * @typedef {object} Head All that is stored of a match besides its rows of entries.
+ * @property {string} id In hex.
+ * @property {Heading} heading
+ * @property {Secret[]} secrets Of the last two games in which we were ready.
+ * @property {string} signedName The last that we signed.
+ * @property {number} acknowledged How much of our log the opponent is known to hold.
+ * @property {Summary[]} settled The games that no entry can change.
+ * @property {{rows: number, entries: number, games: number}} merged The rows that hold a game each.
+ * @property {boolean} unfinished
+ * @property {boolean} closed Whether a goodbye has ended it.
+ * @property {number} touched When it was last written, in milliseconds since 1970.
+ *
+ * @typedef {object} Write What is stored in one step: all of it or none.
+ * @property {Profile} [profile]
+ * @property {{head: Head, index: number, row: Bytes}} [match] It replaces any rows from `index` on.
+ */
+
+/**
+ * @typedef {object} Store Storage that outlives the page. Any method may reject.
+ * @property {() => Promise<{profile?: Profile, heads: Head[]}>} list
+ * @property {(id: string) => Promise<Bytes[]>} rows
+ * @property {(write: Write) => Promise<void>} write Resolves once it would survive a power cut.
+ *
+ * @typedef {object} Connection Bytes on their way to a host, in order.
+ * @property {(frame: Bytes) => void} send
+ * @property {() => void} close At once, with whatever is still unsent.
+ * @property {() => {der: Bytes, key: Bytes}} [certificate] The host's, where TLS proves its key.
+ *
+ * @typedef {(onBytes: (bytes: Bytes) => void, onEnd: () => void) => Connection} Transport
+ *   Starts to connect. A failure at any time is an `onEnd`.
+ *
+ * @typedef {object} Clock
+ * @property {() => number} now Milliseconds since 1970, which go on while a phone sleeps.
+ * @property {(milliseconds: number, action: () => void) => () => void} after Returns its canceller.
+ */
+
+export {};

@@ -1,0 +1,190 @@
+// The fields of frames, entries and a record's heading, and the limits of SPEC.md section 11.
+
+import { isSoundKey } from "./crypto.js";
+import { between, isShip, isSquare, ROLES } from "./rules.js";
+import { concat, isMap, malformed, pack, uint, unpack, utf8 } from "./wire.js";
+
+/** @import { Body, Bytes, Frame, Heading } from "./formats.js" */
+/** @typedef {(value: any, name: string) => any} Kind Gives a value less its unknown keys, or throws. */
+
+export const VERSION = 1;
+export const FRAME_BYTES = 65_536;
+export const ENTRY_BYTES = 4_096;
+export const LOG_BYTES = 31_457_280;
+export const NAME_BYTES = 128;
+export const CHAT_BYTES = 2_000;
+export const REASON_BYTES = 500;
+export const LIST_ITEMS = 256;
+const PROOF_BYTES = 12_288;
+
+/** @type {(test: (value: any) => boolean) => Kind} */
+const where = (test) => (value, name) => {
+  if (!test(value)) throw malformed(`${name} is missing or wrong`);
+  return value;
+};
+/** @type {(test: (value: any) => boolean) => Kind} Any other value is ignored. */
+const only = (test) => (value) => (test(value) ? value : undefined);
+/** @type {(kind: Kind) => Kind} */
+const optional = (kind) => (value, name) => (value === undefined ? value : kind(value, name));
+/** @param {number} length */
+const bytes = (length) => where((v) => v instanceof Uint8Array && v.length === length);
+/** @type {(most: number) => (value: any) => boolean} */
+const isText = (most) => (v) => typeof v === "string" && utf8(v).length <= most;
+/** @param {number} most */
+const text = (most) => where(isText(most));
+/** @param {readonly unknown[]} choices */
+const oneOf = (choices) => where((v) => choices.includes(v));
+
+const count = where((v) => between(v, 0, 2 ** 32 - 1));
+const number = where((v) => between(v, 1, 2 ** 32 - 1));
+const flag = oneOf([true, false]);
+const role = oneOf(ROLES);
+const square = where(isSquare);
+const bytes32 = bytes(32);
+const key = where((v) => v instanceof Uint8Array && v.length === 32 && isSoundKey(v));
+const reason = text(REASON_BYTES);
+const anyMap = where(isMap);
+const anyList = where((v) => Array.isArray(v) && v.length <= LIST_ITEMS);
+
+/** @type {(kind: Kind) => Kind} */
+const list = (kind) => (value, name) =>
+  Array.from(anyList(value, name), (item) => kind(item, name));
+
+/** @type {(fields: Record<string, Kind>) => Kind} */
+const map = (fields) => (value, name) => {
+  anyMap(value, name);
+  /** @type {Record<string, unknown>} */
+  const known = {};
+  for (const field in fields) {
+    const item = fields[field](value[field], field);
+    if (item !== undefined) known[field] = item;
+  }
+  return known;
+};
+
+/** @type {(field: string, table: Record<string, Record<string, Kind>>, first?: object) => Kind} */
+function chosenBy(field, table, first) {
+  const choice = oneOf(Object.keys(table));
+  return (value, name) =>
+    map({ ...first, [field]: choice, ...table[choice(anyMap(value, name)[field], field)] })(
+      value,
+      name,
+    );
+}
+
+// Only the referee knows whether a game names hits. If it does not, `ship` is an unknown key.
+const ship = only((v) => between(v, 0, 23));
+const shot = chosenBy(
+  "result",
+  { miss: {}, hit: { ship }, sunk: { length: where((v) => between(v, 1, 26)), ship } },
+  { square },
+);
+
+const SIGNED = {
+  body: where((v) => v instanceof Uint8Array && v.length <= PROOF_BYTES),
+  signature: bytes(64),
+};
+const PERSON = { name: text(NAME_BYTES), bot: flag };
+
+const FRAMES = {
+  hello: {
+    versions: where((v) => list(number)(v, "versions").includes(VERSION)),
+    features: list(text(64)),
+    key,
+    nonce: bytes32,
+    ...PERSON,
+    spake: optional(bytes(33)),
+  },
+  auth: { signature: bytes(64), confirm: optional(bytes32), code: optional(reason) },
+  admit: { matches: list(bytes32), confirm: optional(bytes32), signature: optional(bytes(64)) },
+  seat: { matches: list(bytes32), playing: flag, new: flag },
+  welcome: { match: bytes32, settle: flag },
+  refuse: { cause: text(64), message: reason },
+  entry: SIGNED,
+  handback: SIGNED,
+  heartbeat: { ack: count, length: count },
+  goodbye: {
+    ack: count,
+    length: count,
+    error: optional(reason),
+    replaced: only((v) => v === true),
+  },
+};
+const frame = chosenBy("type", FRAMES);
+
+const game = number;
+const body = map({
+  match: bytes32,
+  role,
+  number,
+  previous: bytes32,
+  seen: count,
+  seen_hash: bytes32,
+  message: chosenBy("type", {
+    // Rules that are not known are declined, not refused, so the referee looks inside them.
+    offer: { game, rules: anyMap },
+    decline: { game, reason },
+    start: { game, offer: bytes32 },
+    ready: { game, fleet: bytes32, coin: bytes32 },
+    coin: { game, value: bytes32 },
+    call: { game, squares: list(square) },
+    reply: { game, shots: list(shot) },
+    reveal: { game, ships: list(where(isShip)), salt: bytes32 },
+    resign: { game },
+    proof: { game, first: map(SIGNED), second: map(SIGNED) },
+    chat: { text: text(CHAT_BYTES) },
+  }),
+  name: only(isText(NAME_BYTES)),
+});
+
+const heading = map({
+  pairing: map({ host_key: key, guest_key: key, host_nonce: bytes32, guest_nonce: bytes32 }),
+  host: map(PERSON),
+  guest: map(PERSON),
+  role,
+  began: count,
+});
+
+/** @type {(packed: Bytes) => Heading} */
+export const decodeHeading = (packed) => heading(unpack(packed), "heading");
+
+/** @type {(packed: Bytes) => Body} */
+export function decodeBody(packed) {
+  const value = body(unpack(packed), "body");
+  const most = value.message.type === "proof" ? PROOF_BYTES : ENTRY_BYTES;
+  if (packed.length > most) throw malformed("an entry is too long");
+  return value;
+}
+
+/** @param {Frame} value */
+export function encodeFrame(value) {
+  const packed = pack(value);
+  return concat([uint(4, packed.length), packed]);
+}
+
+/** Cuts a stream of bytes into frames. */
+export class FrameReader {
+  #pending = new Uint8Array();
+  /** Without the feature, `handback` is as unknown as any other type. */
+  handsBack = true;
+
+  /** @param {Bytes} chunk */
+  feed(chunk) {
+    this.#pending = concat([this.#pending, chunk]);
+  }
+
+  /** @returns {Frame | null} Null until all of it has arrived. */
+  next() {
+    const pending = this.#pending;
+    if (pending.length < 4) return null;
+    const end = 4 + new DataView(pending.buffer, pending.byteOffset).getUint32(0);
+    if (end > 4 + FRAME_BYTES) throw malformed("a frame is too long");
+    if (pending.length < end) return null;
+    this.#pending = pending.subarray(end);
+    const value = unpack(pending.slice(4, end));
+    if (typeof value.type !== "string") throw malformed("a frame has no type");
+    const known =
+      Object.hasOwn(FRAMES, value.type) && (this.handsBack || value.type !== "handback");
+    return known ? frame(value, "frame") : { type: "unknown" };
+  }
+}
