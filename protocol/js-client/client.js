@@ -1,38 +1,49 @@
 // Joins a host as its guest, plays, and audits each game.
 
-import { randomBytes } from "node:crypto";
 import { parseArgs } from "node:util";
-import { Connection } from "./lib/connection.js";
-import { identity as identityFrom } from "./lib/crypto.js";
-import { join } from "./lib/handshake.js";
-import { Link } from "./lib/link.js";
+import { readRecord } from "../../src/battleship/web/static/core/record.js";
+import { Session } from "../../src/battleship/web/static/core/session.js";
+import { playUntil } from "./lib/bot.js";
 import { printError, printGame, STATUS, statusOf } from "./lib/report.js";
+import { clock, MemoryStore, overTls } from "./lib/surroundings.js";
 
 function readArguments() {
-  const options = { games: { type: "string", default: "1" } };
+  const options = /** @type {const} */ ({ games: { type: "string", default: "1" } });
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const [host, port] = positionals;
-  const whole = /^[1-9][0-9]*$/;
-  if (positionals.length !== 2 || !host || !whole.test(port) || !whole.test(values.games)) {
+  const whole = (/** @type {string} */ text) => /^[1-9][0-9]*$/.test(text);
+  if (positionals.length !== 2 || !host || !whole(port) || +port > 65_535 || !whole(values.games)) {
     throw new Error("usage: node client.js HOST PORT [--games N]");
   }
   return { host, port: Number(port), games: Number(values.games) };
 }
 
-let connection;
-let match;
-try {
+async function play() {
   const { host, port, games } = readArguments();
-  const identity = identityFrom(randomBytes(32));
-  connection = new Connection(host, port);
-  match = await join(connection, identity);
-  await new Link({ connection, identity, match, games, onFinished: printGame }).run();
-  process.exitCode = statusOf(match.referee.games, games);
-} catch (error) {
-  printError(error);
+  const transport = overTls(host, port);
+  const player = new Session({ store: new MemoryStore(), transport, clock, bot: true });
+  let printed = 0;
+  player.subscribe(({ result }) => {
+    if (!result || result.game <= printed) return;
+    printed = result.game;
+    const winner = result.winner && { you: "guest", opponent: "host" }[result.winner];
+    printGame(result.game, { ...result, winner });
+  });
+  await player.join({ name: "js-client" });
+  await playUntil(player, ({ link, problem }) => {
+    return printed >= games || problem || link === "lost" || link === "left";
+  });
+
+  const [{ problem }, record] = [player.view, await player.record()];
+  await player.leave();
+  const status = statusOf(record ? (await readRecord(record.bytes)).games : [], games);
+  if (!problem || problem.code === "host_left") return status;
+  printError({ message: problem.message.replace(" Still trying.", "") });
   // A cheat must not be able to hide a proved lie by causing an error afterwards.
-  const cheated = match && statusOf(match.referee.games, 0) === STATUS.cheated;
-  process.exitCode = cheated ? STATUS.cheated : STATUS.error;
-} finally {
-  await connection?.close();
+  return status === STATUS.cheated ? status : STATUS.error;
 }
+
+process.exitCode = await play().catch((error) => {
+  printError(error);
+  return STATUS.error;
+});

@@ -1,25 +1,24 @@
 // What both commands print, and their exit statuses.
 
-import { audit } from "./audit.js";
+/** @import { Referee } from "../../../src/battleship/web/static/core/referee.js" */
 
 export const STATUS = { verified: 0, error: 1, cheated: 3, unverified: 4 };
 
-/** Prints nothing for a game that has not ended. */
-export function printGame(game) {
-  const result = audit(game);
-  if (!result) return;
-  const { winner, reason, verdict } = result;
-  console.log(JSON.stringify({ game: game.number, winner, reason, verdict }));
+/** @type {(game: number, result: {winner: string | null, reason: string, verdict: string}) => void} */
+export function printGame(game, { winner, reason, verdict }) {
+  console.log(JSON.stringify({ game, winner, reason, verdict }));
 }
 
+/** @param {unknown} error */
 export function printError(error) {
   // The text may be the host's, and must not move the cursor or start a second line.
-  const text = (error.message || error.code).replace(/[\p{C}\p{Zl}\p{Zp}]+/gu, " ").trim();
-  console.error(`error: ${text}`);
+  const { message } = /** @type {Error} */ (error);
+  console.error(`error: ${message.replace(/[\p{C}\p{Zl}\p{Zp}]+/gu, " ").trim()}`);
 }
 
+/** @type {(games: Referee["games"], expected: number) => number} */
 export function statusOf(games, expected) {
-  const verdicts = games.map((game) => audit(game)?.verdict);
+  const verdicts = games.map(({ audit }) => audit?.verdict);
   if (verdicts.includes("cheated")) return STATUS.cheated;
   const verified = games.length >= expected && verdicts.every((verdict) => verdict === "verified");
   return verified ? STATUS.verified : STATUS.unverified;

@@ -1,75 +1,87 @@
-// Every file in ../vectors but code.json and handback.json, held to what the README there asks of a client.
+// Every file in ../vectors, held to what the README there asks of a client. Only code.json is left
+// out: a page gives its code in another way.
 
 import assert from "node:assert/strict";
 import { X509Certificate } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { describe, it } from "node:test";
-import { audit } from "../lib/audit.js";
-import * as crypto from "../lib/crypto.js";
-import { encodeFrame, FrameReader } from "../lib/frames.js";
-import { Match } from "../lib/match.js";
-import { pack } from "../lib/msgpack.js";
-import { readRecord, replay } from "../lib/record.js";
-import { perRole, ROLES } from "../lib/roles.js";
-import { decodeBody } from "../lib/schema.js";
+import * as crypto from "../../../src/battleship/web/static/core/crypto.js";
+import { Game } from "../../../src/battleship/web/static/core/game.js";
+import { eventBytes } from "../../../src/battleship/web/static/core/https.js";
+import { Journal } from "../../../src/battleship/web/static/core/journal.js";
+import { Link } from "../../../src/battleship/web/static/core/link.js";
+import { Match } from "../../../src/battleship/web/static/core/match.js";
+import { readRecord, replay, writeRecord } from "../../../src/battleship/web/static/core/record.js";
+import { Referee } from "../../../src/battleship/web/static/core/referee.js";
+import { CLASSIC, other, perRole, ROLES } from "../../../src/battleship/web/static/core/rules.js";
+import {
+  decodeBody,
+  decodeHeading,
+  encodeFrame,
+  FrameReader,
+} from "../../../src/battleship/web/static/core/schema.js";
+import { hex, pack, unpack } from "../../../src/battleship/web/static/core/wire.js";
+import { bin, heading, id, identities, keys, pairing, load as read } from "./known.js";
 
-const load = (name) => JSON.parse(readFileSync(new URL(`../../vectors/${name}.json`, import.meta.url), "utf8"));
-const bin = (hex) => Buffer.from(hex, "hex");
+const tested = new Set(["keys", "code"]);
+const load = (name) => tested.add(name) && read(name);
 const signed = ({ body, signature }) => ({ body: bin(body), signature: bin(signature) });
-const logsOf = (vector) => perRole((role) => vector.logs[role].map(signed));
-const results = (match) => match.referee.games.map(audit);
+const logsOf = (logs) => perRole((role) => logs[role].map(signed));
+const bodies = (logs) => perRole((role) => logs[role].map(({ body }) => body));
+
+const results = ({ games }) =>
+  games.map(({ audit }) => {
+    if (!audit) return null;
+    const lies = Object.entries(audit.lies).map(([role, { offence }]) => [role, offence]);
+    const { winner, reason, verdict } = audit;
+    return { winner, reason, verdict, lies: Object.fromEntries(lies) };
+  });
 
 /** A decoded value as the vectors write it. */
 function spelled(value) {
-  if (Buffer.isBuffer(value)) return { hex: value.toString("hex") };
+  if (value instanceof Uint8Array) return { hex: hex(value) };
   if (Array.isArray(value)) return value.map(spelled);
   if (value === null || typeof value !== "object") return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, spelled(item)]));
 }
 
-function readFrame(hex) {
-  const reader = new FrameReader();
-  reader.feed(bin(hex));
-  return reader.next();
+function readFrames(bytes) {
+  const [reader, frames] = [new FrameReader(), []];
+  reader.feed(bytes);
+  for (let frame = reader.next(); frame; frame = reader.next()) frames.push(frame);
+  return frames;
 }
 
-const keys = load("keys");
-const identities = perRole((role) => crypto.identity(bin(keys[role].seed)));
-const pairing = {
-  host_key: bin(keys.host.key),
-  guest_key: bin(keys.guest.key),
-  host_nonce: bin(keys.host.nonce),
-  guest_nonce: bin(keys.guest.nonce),
-};
+async function matchWith(role, logs) {
+  const head = { heading: heading(role), acknowledged: 0 };
+  return new Match({}, new Journal(null, head, null), await replay(pairing, logsOf(logs)));
+}
 
 describe("keys.json", () => {
   for (const role of ROLES) {
-    it(`the ${role}'s key and fingerprint`, () => {
-      const { key } = identities[role];
-      assert.deepEqual(key, bin(keys[role].key));
-      assert.ok(crypto.isSoundKey(key));
-      const digits = crypto.hash("fingerprint", key).toString("hex", 0, 10);
-      assert.equal(digits.match(/.{4}/g).join("-"), keys[role].fingerprint);
+    it(`the ${role}'s key and fingerprint`, async () => {
+      assert.ok(crypto.isSoundKey(bin(keys[role].key)));
+      assert.equal(await crypto.fingerprint(bin(keys[role].key)), keys[role].fingerprint);
     });
   }
-  it("the match id", () => assert.deepEqual(crypto.matchId(pairing), bin(keys.match)));
-  it("the certificate and the guest's proof", () => {
-    const certificate = new X509Certificate(bin(keys.certificate));
-    assert.deepEqual(crypto.rawKey(certificate.publicKey), pairing.host_key);
-    const parts = ["guest", certificate.raw, bin(keys.match)];
+  it("the match id", async () => assert.deepEqual(await crypto.matchId(pairing), id));
+  it("the certificate and the guest's proof", async () => {
+    const parts = ["guest", new X509Certificate(bin(keys.certificate)).raw, id];
     assert.deepEqual(crypto.tagged(...parts), bin(keys.auth_signed_bytes));
-    assert.deepEqual(identities.guest.sign(...parts), bin(keys.auth_signature));
+    assert.deepEqual(await identities.guest.sign(...parts), bin(keys.auth_signature));
   });
-  for (const key of keys.refused_keys) it(`refuses ${key}`, () => assert.ok(!crypto.isSoundKey(bin(key))));
+  for (const key of keys.refused_keys) {
+    it(`refuses ${key}`, () => assert.ok(!crypto.isSoundKey(bin(key))));
+  }
 });
 
 describe("commitments.json", () => {
   const { commitments, tosses } = load("commitments");
   for (const { game: number, role, offer, salt, ships, value, fleet, coin } of commitments) {
-    it(`the ${role} in game ${number}`, () => {
-      const game = { matchId: bin(keys.match), number, offerHash: bin(offer) };
-      assert.deepEqual(crypto.fleetCommitment(game, role, bin(salt), ships), bin(fleet));
-      assert.deepEqual(crypto.coinCommitment(game, role, bin(value)), bin(coin));
+    it(`the ${role} in game ${number}`, async () => {
+      const game = new Game({ match: id, number, offer: bin(offer) }, CLASSIC);
+      assert.deepEqual(await game.commitment("fleet", role, bin(salt), ships.join()), bin(fleet));
+      assert.deepEqual(await game.commitment("coin", role, bin(value)), bin(coin));
     });
   }
   tosses.forEach(({ host, guest, first }, index) => {
@@ -80,8 +92,9 @@ describe("commitments.json", () => {
 describe("frames.json", () => {
   for (const { value, frame } of load("frames")) {
     it(value.type, () => {
-      assert.deepEqual(spelled(readFrame(frame)), value);
-      assert.deepEqual(encodeFrame(readFrame(frame)), bin(frame));
+      const [decoded] = readFrames(bin(frame));
+      assert.deepEqual(spelled(decoded), value);
+      assert.deepEqual(encodeFrame(decoded), bin(frame));
     });
   }
 });
@@ -89,8 +102,9 @@ describe("frames.json", () => {
 describe("odd-frames.json", () => {
   for (const { name, frame, outcome } of load("odd-frames")) {
     it(name, () => {
-      if (outcome === "malformed") assert.throws(() => readFrame(frame), { kind: "malformed" });
-      else assert.equal(readFrame(frame).type === "unknown" ? "ignored" : "accepted", outcome);
+      const take = () => (readFrames(bin(frame))[0].type === "unknown" ? "ignored" : "accepted");
+      if (outcome === "malformed") assert.throws(take, { kind: "malformed" });
+      else assert.equal(take(), outcome);
     });
   }
 });
@@ -98,52 +112,105 @@ describe("odd-frames.json", () => {
 describe("messages.json", () => {
   for (const vector of load("messages")) {
     const { value, body, signature, hash } = vector;
-    it(value.message.type, () => {
+    it(value.message.type, async () => {
       assert.deepEqual(spelled(decodeBody(bin(body))), value);
       assert.deepEqual(pack(decodeBody(bin(body))), bin(body));
-      assert.deepEqual(identities[value.role].sign("entry", bin(body)), bin(signature));
-      assert.deepEqual(new Match(pairing).open(value.role, signed(vector)).hash, bin(hash));
+      assert.deepEqual(await identities[value.role].sign("entry", bin(body)), bin(signature));
+      const entry = await new Referee(pairing, id).open(value.role, signed(vector));
+      assert.deepEqual(entry.hash, bin(hash));
     });
   }
 });
 
 for (const file of ["honest-games", "cheats"]) {
   describe(`${file}.json`, () => {
-    for (const vector of load(file)) {
-      it(vector.name, () => {
+    for (const { name, logs, games } of load(file)) {
+      it(name, async () => {
         let turn = 0;
-        const orders = [(roles) => roles[0], (roles) => roles.at(-1), (roles) => roles[turn++ % roles.length]];
-        for (const order of orders) assert.deepEqual(results(replay(pairing, logsOf(vector), order)), vector.games);
+        for (const order of [
+          (all) => all[0],
+          (all) => all.at(-1),
+          (all) => all[turn++ % all.length],
+        ]) {
+          assert.deepEqual(results(await replay(pairing, logsOf(logs), order)), games);
+        }
       });
     }
   });
 }
 
 describe("refused-entries.json", () => {
-  for (const vector of load("refused-entries")) {
-    it(vector.name, () => {
-      const match = replay(pairing, logsOf(vector));
-      const receive = () => match.receive(vector.role, signed(vector.entry));
-      if (vector.error === "repeat") {
-        assert.equal(receive().fork, undefined);
-      } else if (vector.error === "fork") {
-        const [held, arrived] = receive().fork;
-        assert.deepEqual(held.body, bin(vector.logs[vector.role][arrived.number - 1].body));
-        assert.deepEqual(arrived.body, bin(vector.entry.body));
-      } else {
-        assert.throws(receive, { kind: vector.error });
-      }
-      const bodies = (logs) => perRole((role) => logs[role].map(({ body }) => body));
-      assert.deepEqual(bodies(match.logs), bodies(logsOf(vector)));
+  for (const { name, logs, role, entry, error } of load("refused-entries")) {
+    it(name, async () => {
+      const match = await matchWith(other(role), logs);
+      const received = match.receive(signed(entry));
+      if (error === "repeat" || error === "fork") await received;
+      else await assert.rejects(received, { kind: error });
+      const held = error === "fork" && logs[role][decodeBody(bin(entry.body)).number - 1];
+      const proved = match.proof && [match.proof.first, match.proof.second];
+      assert.deepEqual(proved, held ? [signed(held), signed(entry)] : null);
+      assert.deepEqual(bodies(match.referee.logs), bodies(logsOf(logs)));
     });
   }
 });
 
 describe("records.json", () => {
   for (const { name, record, games, error } of load("records")) {
-    it(name, () => {
-      if (error) assert.throws(() => readRecord(bin(record)), { kind: error });
-      else assert.deepEqual(results(readRecord(bin(record))), games);
+    it(name, async () => {
+      const file = bin(record);
+      if (error) return assert.rejects(readRecord(file), { kind: error });
+      const referee = await readRecord(file);
+      assert.deepEqual(results(referee), games);
+      const written = decodeHeading(file.subarray(22, 22 + file[20] * 256 + file[21]));
+      assert.deepEqual(await writeRecord(written, referee), file);
     });
   }
+});
+
+it("handback.json", async () => {
+  const { backup, frames, logs } = load("handback");
+  const [match, sent] = [await matchWith("guest", backup), []];
+  const link = new Link(match, (frame) => sent.push(frame.type), true);
+  const arriving = readFrames(bin(frames.join("")));
+  const lastHandedBack = arriving.findLastIndex(({ type }) => type === "handback");
+  for (const [index, frame] of arriving.entries()) {
+    await link.take(frame);
+    assert.equal(match.maySign, index >= lastHandedBack);
+  }
+  assert.deepEqual(bodies(match.referee.logs), bodies(logsOf(logs)));
+  assert.deepEqual(sent, ["heartbeat"]);
+});
+
+describe("web.json", () => {
+  const web = load("web");
+  const holds = (role, signature) =>
+    crypto.verifier(identities[role].key)(signature, `keyproof ${role}`, id);
+  for (const role of ROLES) {
+    it(`the ${role}'s proof`, async () => {
+      const { signed_bytes, signature } = web[role];
+      assert.deepEqual(crypto.tagged(`keyproof ${role}`, id), bin(signed_bytes));
+      assert.deepEqual(await identities[role].sign(`keyproof ${role}`, id), bin(signature));
+      assert.ok(await holds(role, bin(signature)));
+    });
+  }
+  it("the posts", () => {
+    for (const post of web.posts.map(bin)) {
+      assert.deepEqual(spelled(readFrames(post)), [spelled(unpack(post.subarray(4)))]);
+      assert.deepEqual(encodeFrame(readFrames(post)[0]), post);
+    }
+  });
+  it("the events", () => {
+    const frames = web.events.flatMap((event) => readFrames(eventBytes(event.slice(6).trim())));
+    assert.equal(frames.map(({ type }) => type).join(), "hello,admit,welcome,heartbeat");
+    assert.deepEqual([frames[1].signature, frames[2].match], [bin(web.host.signature), id]);
+  });
+  for (const { name, role, signature } of web.refused_proofs) {
+    it(`refuses ${name}`, async () => assert.ok(!(await holds(role, bin(signature)))));
+  }
+});
+
+it("leaves no file of vectors out", () => {
+  const files = readdirSync(new URL("../../vectors", import.meta.url));
+  const names = files.filter((file) => file.endsWith(".json")).map((file) => file.slice(0, -5));
+  assert.deepEqual(names.sort(), [...tested].sort());
 });

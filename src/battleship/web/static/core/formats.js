@@ -13,8 +13,9 @@
 
 /**
  * The messages of SPEC.md section 6.
- * @typedef {{type: "offer", game: number, rules: Record<string, unknown>}} OfferMessage
- * @typedef {{type: "start", game: number, offer: Bytes}} Start
+ * @typedef {{type: "offer", game: number, rules: object, best_of?: number}} OfferMessage
+ * @typedef {{best_of: number, since: number}} SeriesStart
+ * @typedef {{type: "start", game: number, offer: Bytes, series?: SeriesStart}} Start
  * @typedef {{type: "ready", game: number, fleet: Bytes, coin: Bytes}} Ready
  * @typedef {{type: "proof", game: number, first: Signed, second: Signed}} Proof
  * @typedef {Ready
@@ -35,7 +36,7 @@
  *   name?: string}} Body
  * @typedef {Stamp & Signed & {hash: Bytes}} Logged An entry as a log keeps it, not decoded.
  * @typedef {Body & Logged} Entry
- * @typedef {Stamp & {hash: Bytes, rules: Rules | string, message: OfferMessage}} Offered
+ * @typedef {Stamp & Sight & {hash: Bytes, rules: Rules | string, bestOf?: number}} Offered
  *   For rules that are not known, `rules` says why not.
  * @typedef {{offence: string, text: string}} Lie `text` names the lie, and not the liar.
  * @typedef {{winner: Role | null, reason: "sunk" | "resigned" | "cheated",
@@ -71,7 +72,7 @@
  * @typedef {object} Head All that is stored of a match besides its rows of entries.
  * @property {string} id In hex.
  * @property {Heading} heading
- * @property {Secret[]} secrets Of the last two games in which we were ready.
+ * @property {Secret | null} secret Of the last game in which we were ready.
  * @property {string} signedName The last that we signed.
  * @property {number} acknowledged How much of our log the opponent is known to hold.
  * @property {Summary[]} settled The games that no entry can change.
@@ -98,6 +99,14 @@
  *
  * @typedef {(onBytes: (bytes: Bytes) => void, onEnd: () => void) => Connection} Transport
  *   Starts to connect. A failure at any time is an `onEnd`.
+ *
+ * @typedef {object} Surroundings All that a session needs from outside.
+ * @property {Store} store
+ * @property {Transport} transport
+ * @property {Clock} clock
+ * @property {(onWait: () => void) => Promise<void>} [acquire] Resolves once the store is ours alone.
+ * @property {string} [code] For a private game, unless the player gives another.
+ * @property {boolean} [bot]
  *
  * @typedef {object} Clock
  * @property {() => number} now Milliseconds since 1970, which go on while a phone sleeps.

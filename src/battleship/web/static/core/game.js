@@ -16,7 +16,7 @@ import {
 import { ShotGrid, trueShots } from "./shots.js";
 import { equal } from "./wire.js";
 
-/** @import { Audit, Bytes, Lie, Move, Ready, Sight, Stamp } from "./formats.js" */
+/** @import { Audit, Bytes, Lie, Move, Ready, SeriesStart, Sight, Stamp } from "./formats.js" */
 /** @import { Role, Rules, Ship, Shot, Square } from "./types.js" */
 /**
  * @template T
@@ -25,7 +25,7 @@ import { equal } from "./wire.js";
 
 /** What may be sent in each state. Before the end anything else is cheating; after it, void. */
 const MOVES = {
-  agreeing: [""],
+  agreeing: /** @type {string[]} */ ([]),
   placing: ["ready", "resign"],
   tossing: ["coin", "resign"],
   waiting: ["resign"],
@@ -79,7 +79,7 @@ export class Game {
   /**
    * @param {{match: Bytes, number: number, offer: Bytes}} binding What its commitments are tied to.
    * @param {Rules} rules
-   * @param {Stamp} start
+   * @param {Stamp & {series?: SeriesStart}} start
    */
   constructor(binding, rules, start) {
     this.#binding = binding;
@@ -106,7 +106,7 @@ export class Game {
 
   /**
    * @param {Sight} sight
-   * @returns {keyof MOVES}
+   * @returns {keyof typeof MOVES}
    */
   state(sight) {
     const { role } = sight;

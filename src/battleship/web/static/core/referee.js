@@ -3,7 +3,7 @@
 
 import { hash, verifier } from "./crypto.js";
 import { Game, sees } from "./game.js";
-import { other, perRole, readRules } from "./rules.js";
+import { other, perRole, ROLES, readRules } from "./rules.js";
 import { decodeBody, LOG_BYTES } from "./schema.js";
 import { altered, equal, outOfPlace } from "./wire.js";
 
@@ -64,6 +64,26 @@ export class Referee {
       start: start.number,
     }));
     return [...this.#skipped, ...judged];
+  }
+
+  /**
+   * The games won by each role, from game `first` to game `last`.
+   * @type {(first: number, last: number) => Record<Role, number>}
+   */
+  wins(first, last) {
+    const games = this.summaries.slice(first - 1, last);
+    return perRole((role) => games.filter(({ winner }) => winner === role).length);
+  }
+
+  /** The newest game's series, if it has one, as it stood after game `last`. */
+  series(last = this.count) {
+    const start = this.game?.start.series;
+    if (!start || start.since > this.count) return null;
+    const [before, after] = [this.count - 1, last].map((game) => {
+      const wins = this.wins(start.since, game);
+      return { start, wins, winner: ROLES.find((role) => wins[role] > start.best_of / 2) };
+    });
+    return before.winner ? null : after;
   }
 
   /** @type {(role: Role) => Sight} That of the role's next entry, if it has seen all that we have. */
@@ -227,7 +247,8 @@ export class Referee {
   #negotiate({ role, number, seen, hash, message }) {
     // One that crossed the start of its game is too late to matter.
     if (message.type === "offer" && message.game > this.count) {
-      this.offers.push({ role, number, hash, message, rules: readRules(message.rules) });
+      const rules = readRules(message.rules);
+      this.offers.push({ role, number, seen, hash, rules, bestOf: message.best_of });
     } else if (message.type === "decline" && message.game > this.count) {
       this.declines.push({ role, seen, reason: message.reason });
     }
@@ -249,7 +270,7 @@ export class Referee {
   /** @type {(entry: Entry, start: Start) => void} */
   #start(entry, start) {
     const binding = { match: this.id, number: start.game, offer: start.offer };
-    const stamp = { role: entry.role, number: entry.number };
+    const stamp = { role: entry.role, number: entry.number, series: start.series };
     this.games.push(new Game(binding, this.#agreed(entry, start), stamp));
     [this.offers, this.declines] = [[], []];
   }

@@ -55,7 +55,8 @@ export function shipAt(column, row, length, vertical) {
 
 /** @param {Ship} ship */
 export function shapeOf(ship) {
-  const [[column, row], [right, bottom] = [column, row]] = ship.split("-").map(coordinates);
+  const [first, last = first] = ship.split("-");
+  const [[column, row], [right, bottom]] = [first, last].map(coordinates);
   return { column, row, length: right - column + bottom - row + 1, vertical: bottom !== row };
 }
 

@@ -41,7 +41,7 @@ const flag = oneOf([true, false]);
 const role = oneOf(ROLES);
 const square = where(isSquare);
 const bytes32 = bytes(32);
-const key = where((v) => v instanceof Uint8Array && v.length === 32 && isSoundKey(v));
+const key = where((v) => isSoundKey(bytes32(v, "key")));
 const reason = text(REASON_BYTES);
 const anyMap = where(isMap);
 const anyList = where((v) => Array.isArray(v) && v.length <= LIST_ITEMS);
@@ -112,6 +112,10 @@ const FRAMES = {
 };
 const frame = chosenBy("type", FRAMES);
 
+/** @type {(value: any, least: number) => boolean} */
+const isOdd = (value, least) => between(value, least, 99) && value % 2 === 1;
+const series = only((v) => isMap(v) && isOdd(v.best_of, 3) && between(v.since, 1, 2 ** 32 - 1));
+
 const game = number;
 const body = map({
   match: bytes32,
@@ -122,9 +126,9 @@ const body = map({
   seen_hash: bytes32,
   message: chosenBy("type", {
     // Rules that are not known are declined, not refused, so the referee looks inside them.
-    offer: { game, rules: anyMap },
+    offer: { game, rules: anyMap, best_of: only((v) => isOdd(v, 1)) },
     decline: { game, reason },
-    start: { game, offer: bytes32 },
+    start: { game, offer: bytes32, series },
     ready: { game, fleet: bytes32, coin: bytes32 },
     coin: { game, value: bytes32 },
     call: { game, squares: list(square) },

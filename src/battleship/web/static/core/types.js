@@ -140,7 +140,7 @@
  * @property {(who: {name: string, code?: string}) => Done} join
  * @property {() => Done} accept Takes up the opponent's offer.
  * @property {(reason?: string) => Done} decline
- * @property {(changes?: Partial<Rules>) => Done} offer A rematch, with these rules changed.
+ * @property {(changes?: Partial<Rules> & {bestOf?: number}) => Done} offer A rematch, with these rules changed.
  * @property {(fleet: readonly Ship[]) => Done} ready
  * @property {(squares: readonly Square[]) => Done} fire Exactly `view.toCall` squares.
  * @property {(squares: readonly Square[]) => void} aim What the timer calls first, if it runs out.

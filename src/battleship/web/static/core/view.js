@@ -1,0 +1,209 @@
+// A match as one player's view, and the difference between two views as events.
+
+import { agrees } from "./match.js";
+import { CLASSIC, other, ROLES, shipNames, squaresOf } from "./rules.js";
+import { ShotGrid } from "./shots.js";
+
+/** @import { Audit, Offered } from "./formats.js" */
+/** @import { Game } from "./game.js" */
+/** @import { Match } from "./match.js" */
+/** @import { Event, Grid, Phase, Result, Role, Ship, Side, View } from "./types.js" */
+
+/** @type {readonly Side[]} */
+const SIDES = ["you", "opponent"];
+/** @type {readonly Ship[]} */
+const NO_SHIPS = [];
+
+/** @type {(one: unknown, other: unknown) => boolean} */
+const same = (one, other) => one === other || JSON.stringify(one) === JSON.stringify(other);
+
+/** @type {<T>(value: T) => T} */
+function frozen(value) {
+  if (value instanceof Object && !Object.isFrozen(value)) Object.values(value).forEach(frozen);
+  return Object.freeze(value);
+}
+
+/** @type {WeakMap<ShotGrid, Grid>} */
+const drawn = new WeakMap();
+
+/**
+ * @param {ShotGrid} grid
+ * @param {readonly Ship[]} ships
+ * @param {boolean} ours Whether we know which ship each shot has hit.
+ * @returns {Grid}
+ */
+function gridOf(grid, ships, ours) {
+  const known = drawn.get(grid);
+  if (known?.shots.length === grid.shots.size && known.ships === ships) return known;
+  const hulls = ours ? ships.map((ship) => squaresOf(ship)) : [];
+  const shots = [...grid.shots.values()].map((shot) => {
+    const ship = hulls.findIndex((hull) => hull.includes(shot.square));
+    return ship < 0 ? shot : { ...shot, ship };
+  });
+  const sunk = grid.rules.ships.map(() => false);
+  for (const { result, length, ship } of shots) {
+    if (result !== "sunk") continue;
+    const index = ship ?? grid.rules.ships.findIndex((each, i) => each === length && !sunk[i]);
+    if (index in sunk) sunk[index] = true;
+  }
+  const wrecks = ours ? ships.filter((_, index) => sunk[index]) : grid.wrecks();
+  const at = Object.fromEntries(shots.map((shot) => [shot.square, shot]));
+  const ruledOut = grid.ruledOut(wrecks);
+  const made = { shots, at, ships, wrecks, ruledOut, afloat: [...grid.afloat], sunk };
+  drawn.set(grid, made);
+  return made;
+}
+
+/**
+ * Who won, how, and what the audit found.
+ * @type {(game: Game, audit: Audit, reader: Role, opponent: string) => string}
+ */
+export function verdictSentence(game, { winner, lies, withheld }, reader, opponent) {
+  const name = (/** @type {Role} */ role) => (role === reader ? "you" : opponent);
+  const won = winner === reader ? "You win" : `${winner ? opponent : "Nobody"} wins`;
+  const [cheat, ...more] = ROLES.filter((role) => lies[role]);
+  if (more.length) {
+    const both = ROLES.map((role) => `${name(role)} (${lies[role]?.text})`);
+    return `${won}, since both cheated: ${both.join("; ")}.`;
+  }
+  if (cheat) return `${won}, since ${name(cheat)} cheated (${lies[cheat]?.text}).`;
+  let how = `, as ${game.resigned.length > 1 ? "both" : name(game.resigned[0])} resigned`;
+  if (game.sunk) {
+    const shots = game.grids[other(game.sunk)].shots.size;
+    how = winner ? ` in ${shots} shot${shots === 1 ? "" : "s"}` : "";
+  }
+  if (!withheld.length) return `${won}${how}, and the game is verified: nobody lied.`;
+  const silent = withheld.map(name).join(" and ");
+  return `${won}${how}, and the game is unverified: no fleet was revealed by ${silent}.`;
+}
+
+/** @type {(match: Match, judged: boolean) => Phase} */
+function phaseOf({ referee: { game }, role }, judged) {
+  if (!game) return "agreeing";
+  if (game.over) return judged ? "over" : "auditing";
+  if (!game.first) return game.ready[role] ? "ready" : "placing";
+  return game.caller !== role ? "their_turn" : game.call ? "fired" : "your_turn";
+}
+
+/**
+ * @param {View | null} before Its parts are used again wherever they have not changed.
+ * @param {Pick<View, "phase" | "link" | "problem" | "name" | "opponent" | "opponentIsBot"
+ *   | "fingerprint" | "deadline">} session `phase` counts only if there is no match.
+ * @param {Match | null} match
+ * @param {boolean} judged Whether the newest game's verdict is to be given.
+ * @returns {View}
+ */
+export function viewOf(before, session, match, judged) {
+  const { referee, role = "guest" } = match ?? {};
+  const [them, game, count] = [other(role), referee?.game, referee?.count ?? 0];
+  /** @type {(by: Role | null | undefined) => Side | null} */
+  const side = (by) => (by ? (by === role ? "you" : "opponent") : null);
+  const score = (wins = { host: 0, guest: 0 }) => ({ you: wins[role], opponent: wins[them] });
+  const phase = match ? phaseOf(match, judged) : session.phase;
+
+  const [ours, theirs] = [role, them].map((by) => referee?.standing(by) ?? null);
+  const answered =
+    ours && theirs && (ours.seen >= theirs.number || agrees(ours, theirs.rules, theirs.bestOf));
+  const [you, opponent] = [ours, answered ? null : theirs].map((offer) =>
+    offerOf(offer, count + 1),
+  );
+  const refusal = ours || theirs ? null : referee?.declines.at(-1);
+  const rules = game?.rules ?? (opponent ?? you)?.rules ?? CLASSIC;
+  const grids = game?.grids ?? { host: new ShotGrid(rules), guest: new ShotGrid(rules) };
+  const last = phase === "over" ? count : Math.max(0, count - 1);
+  const series = referee?.series(last);
+  const audit = phase === "over" && game?.audit;
+  const revealed = audit ? game.reveals[them]?.fleet : undefined;
+
+  /** @type {View} */
+  const view = {
+    ...session,
+    phase,
+    role,
+    match: match?.id ?? "",
+    game: count,
+    rules,
+    names: shipNames(rules.ships),
+    offers: { you, opponent },
+    declined: refusal ? { by: side(refusal.role) ?? "you", reason: refusal.reason } : null,
+    opponentReady: game?.ready[them] !== undefined,
+    first: side(game?.first),
+    own: gridOf(grids[them], match?.fleet ?? NO_SHIPS, true),
+    target: gridOf(grids[role], revealed ?? NO_SHIPS, false),
+    toCall: game && phase === "your_turn" ? game.callSize(role) : 0,
+    fired: (phase === "fired" && game?.call) || [],
+    chat:
+      before && before.match === match?.id && before.chat.length === referee?.chat.length
+        ? before.chat
+        : (referee?.chat ?? []).map(({ role, text }) => ({ by: side(role) ?? "you", text })),
+    score: score(referee?.wins(1, last)),
+    series: series
+      ? {
+          bestOf: series.start.best_of,
+          game: count - series.start.since + 1,
+          score: score(series.wins),
+          decider: ROLES.every((by) => series.wins[by] === (series.start.best_of - 1) / 2),
+          winner: side(series.winner),
+        }
+      : null,
+    result: audit
+      ? {
+          game: count,
+          winner: side(audit.winner),
+          reason: audit.reason,
+          verdict: audit.verdict,
+          opponentFleet: revealed ?? null,
+          offence: (audit.lies[them] ?? audit.lies[role])?.offence ?? null,
+          message: verdictSentence(game, audit, role, session.opponent),
+        }
+      : null,
+  };
+  if (!before) return frozen(view);
+  const keys = /** @type {(keyof View)[]} */ (Object.keys(view));
+  const changed = keys.filter((key) => !same(view[key], before[key]));
+  if (!changed.length) return before;
+  return frozen({ ...before, ...Object.fromEntries(changed.map((key) => [key, view[key]])) });
+}
+
+/** @type {(offer: Offered | null, game: number) => View["offers"]["you"]} */
+function offerOf(offer, game) {
+  if (!offer || typeof offer.rules === "string") return null;
+  return { game, rules: offer.rules, bestOf: (offer.bestOf !== 1 && offer.bestOf) || null };
+}
+
+/**
+ * What has happened between two views of one match.
+ * @param {View} before
+ * @param {View} view
+ * @param {Game | undefined} game
+ * @returns {Generator<Event>}
+ */
+export function* eventsBetween(before, view, game) {
+  for (const by of SIDES) {
+    const offer = view.offers[by];
+    if (offer && !same(offer, before.offers[by])) yield { type: "offered", by, offer };
+  }
+  if (view.declined && view.declined !== before.declined)
+    yield { type: "declined", ...view.declined };
+  for (const line of view.chat.slice(before.chat.length)) yield { type: "chat", ...line };
+  if (view.game !== before.game) yield { type: "started", game: view.game };
+  if (view.game !== before.game || !game) return;
+  if (view.opponentReady && !before.opponentReady) yield { type: "opponent_ready" };
+  if (view.first && !before.first) {
+    yield { type: "opened", first: view.first, tossed: view.rules.first === "coin" };
+  }
+  const landed = game.played.slice(before.own.shots.length + before.target.shots.length);
+  for (const { by, shot } of landed) {
+    if (by === view.role) yield { type: "landed", by: "you", shot };
+    else yield { type: "landed", by: "opponent", shot: view.own.at[shot.square] };
+  }
+  if (view.phase !== before.phase) {
+    if (view.phase === "your_turn") yield { type: "your_turn", shots: view.toCall };
+    if (view.phase === "their_turn") yield { type: "their_turn" };
+  }
+  if (view.result && view.result !== before.result) {
+    yield { type: "game_over", result: view.result };
+    const { winner, score } = view.series ?? {};
+    if (winner && score) yield { type: "match_over", winner, score };
+  }
+}
