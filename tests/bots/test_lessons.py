@@ -58,6 +58,12 @@ def test_a_lesson_counts_the_occasions_and_gives_the_first_shot():
     assert lessons(reviewed("E5x F6"))[0].text.endswith("a hit once (at shot 2).")
 
 
+def test_leaving_ships_side_by_side_is_its_own_lesson_only_if_plain_hits_were_followed():
+    assert [one.fault for one in lessons(reviewed("E5x F5x G5=2 B9"))] == [Fault.TWO_FOR_ONE]
+    [lesson] = lessons(reviewed("E5x I2 F5x G5=2 B9"))
+    assert (lesson.fault, lesson.shots) == (Fault.LEFT_WOUNDED, (2, 5))
+
+
 def test_there_are_at_most_three_lessons_and_the_costliest_comes_first():
     result = reviewed("A2 B1 A1 E5x F6 D4 F4 D6 B9 E6x F7 E4x F5")
     assert len({shot.fault for shot in result.shots} - {None}) > 3

@@ -75,9 +75,13 @@ _TIMES = ("once", "twice", "three times", "four times", "five times", "six times
 
 def lessons(review: Review) -> list[Lesson]:
     """At most three, the costliest first. A well-played game has none."""
+    faults = [shot.fault for shot in review.shots]
+    if Fault.LEFT_WOUNDED in faults:
+        # A player who leaves plain hits too was not fooled by ships side by side.
+        faults = [Fault.LEFT_WOUNDED if one is Fault.TWO_FOR_ONE else one for one in faults]
     found = []
     for fault, teaching in _TEACHINGS.items():
-        shots = tuple(n for n, shot in enumerate(review.shots, 1) if shot.fault is fault)
+        shots = tuple(number for number, one in enumerate(faults, 1) if one is fault)
         cost = sum(1 - review.shots[number - 1].worth for number in shots)
         if cost > teaching.least_cost:
             times = _occasions(review, shots) if teaching.lasts else len(shots)
