@@ -76,7 +76,9 @@ def turns_off_a_line(grid, rng):
     across = {hit for hit in hits if hits & around([hit], SIDES[:2])}
     down = {hit for hit in hits if hits & around([hit], SIDES[2:])}
     ends = around(across, SIDES[:2]) | around(down, SIDES[2:])
-    return around(across | down) - ends if rng.random() < 0.5 else set()
+    # Beside a line that is closed at both ends is the right place to call.
+    tempted = ends.intersection(grid.untried()) and rng.random() < 0.5
+    return around(across | down) - ends if tempted else set()
 
 
 def takes_two_ships_for_one(grid, rng):
@@ -178,7 +180,11 @@ def coached_game(fault, rules, rng):
         nonlocal showed
         sound = choose_calls(Level.HARD, grid, count, rng)
         tempting = sorted(HABITS[fault](grid, rng).intersection(grid.untried()))
-        calls = rng.sample(tempting, min(count, len(tempting)))
+        calls = []
+        for square in rng.sample(tempting, len(tempting)):
+            # A bunched salvo would be a second bad habit.
+            if len(calls) < count and (square in around(grid.hits) or square not in around(calls)):
+                calls.append(square)
         showed |= not set(calls) <= set(sound)
         return (calls + [square for square in sound if square not in calls])[:count]
 
