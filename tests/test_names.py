@@ -16,7 +16,7 @@ CLASSES = [
     if isinstance(node, ast.ClassDef) and not node.name.startswith("_")
 ]
 HEAVY = (
-    "battleship.web",
+    *("battleship.web", "segno"),
     *("battleship.bots.", "battleship.protocol.code", "battleship.store.journal"),
     *("battleship.store.records", "platformdirs", "prompt_toolkit", "rich.", "trio", "zeroconf"),
     *("battleship.ui.lines.readout", "battleship.ui.pages."),

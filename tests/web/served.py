@@ -3,18 +3,21 @@
 import base64
 import ssl
 from contextlib import asynccontextmanager
+from random import Random
 
 import httpx
 import trio
 
 from battleship.net.address import Address
 from battleship.net.channel import Closed, StreamChannel
+from battleship.net.handshake import Me
 from battleship.net.handshake import Peer as Opponent
 from battleship.net.port import open_port
 from battleship.player import events as ev
-from battleship.protocol.crypto import PublicKey, Tag
+from battleship.protocol.crypto import Identity, PublicKey, Tag
 from battleship.protocol.frames import KEY_PROOF, Admit, Auth, Hello, SeatRequest, Welcome
 from battleship.protocol.log import Pairing
+from battleship.protocol.record import Person
 from battleship.rules.ruleset import Role
 from battleship.session.host import host
 from battleship.session.listening import listening
@@ -22,6 +25,7 @@ from battleship.web.origin import open_web_port
 from tests.peers import Peer
 
 HERE = "127.0.0.1"
+STRANGER = Me(Identity(bytes(range(32))), Person("Eve", False), Random(0))
 
 
 def trusting():
@@ -58,10 +62,10 @@ class Server(Peer):
             timeout=20,
         )
 
-    async def dial(self, source=HERE):
+    async def dial(self):
         """A bare TCP connection to the web port."""
         number = int(self.origin.rpartition(":")[2])
-        return await trio.open_tcp_stream(HERE, number, local_address=source)
+        return await trio.open_tcp_stream(HERE, number)
 
 
 @asynccontextmanager

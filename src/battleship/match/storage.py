@@ -115,7 +115,7 @@ class MatchStore:
             if problem := why_not_resumable(self.home, mark, self._identity.key):
                 self._show(ev.Notice(problem))
 
-    def remind(self) -> None:
+    def remind(self, *, serves_page: bool = False) -> None:
         """Tell a host of the match that it left unfinished. With --new, the next replaces it."""
         for mark in self.home.bookmarks(self._role):
             if mark.level is not None or self.home.in_use(mark):
@@ -130,9 +130,10 @@ class MatchStore:
                 return
             if stored:
                 stored.release()
+                needs = " and you add --browser" if mark.web_port and not serves_page else ""
                 self._show(
                     ev.Notice(
-                        f"Your unfinished match with {mark.opponent} resumes if they join. "
+                        f"Your unfinished match with {mark.opponent} resumes if they join{needs}. "
                         "To start afresh, add --new.",
                         while_waiting=True,
                     )

@@ -142,6 +142,16 @@ class GiveCode:
 
 
 @dataclass(frozen=True, slots=True)
+class InviteBrowser:
+    """Serve the page from now on, and give its link. For a host with no opponent present."""
+
+
+@dataclass(frozen=True, slots=True)
+class StartAfresh:
+    """Stop keeping the seat for an absent guest. Their match stays stored."""
+
+
+@dataclass(frozen=True, slots=True)
 class Unreadable:
     """A line that meant nothing. It takes the same path as any other, to be rejected in order."""
 
@@ -167,5 +177,7 @@ Command = (
     | Quit
     | Choose
     | GiveCode
+    | InviteBrowser
+    | StartAfresh
     | Unreadable
 )

@@ -92,6 +92,13 @@ class Listening:
 
 
 @dataclass(frozen=True, slots=True)
+class Invitation:
+    """The answer to `InviteBrowser`."""
+
+    link: str
+
+
+@dataclass(frozen=True, slots=True)
 class Dialing:
     """We are trying to reach a host."""
 
@@ -316,6 +323,16 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
+class SeatWanted(Notice):
+    """A page was refused the seat that is kept for an absent guest. `StartAfresh` lets it in."""
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside(Notice):
+    """The host has started afresh, and is waiting for any guest."""
+
+
+@dataclass(frozen=True, slots=True)
 class Failed:
     """An error: what happened, and on a second line what to do. `Ended` follows if it is fatal."""
 
@@ -332,6 +349,7 @@ class Ended:
 
 Event = (
     Listening
+    | Invitation
     | Dialing
     | GamesFound
     | CodeNeeded

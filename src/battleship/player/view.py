@@ -52,6 +52,7 @@ class View:
         self.role = Role.HOST
         self.solo = False
         self.link = LinkState.RESTORED
+        self.seat_wanted = False
         self.ended: ev.Ended | None = None
         self._begin(ev.Started(0, CLASSIC, Score(), hints=False))
 
@@ -92,6 +93,11 @@ class View:
                 self.phase = Phase.THEIR_TURN
             case ev.Listening():
                 self.listening = event
+            case ev.SeatWanted():
+                self.seat_wanted = True
+            case ev.SetAside():
+                self._begin(ev.Started(0, CLASSIC, Score(), hints=False))
+                self.phase, self.link, self.seat_wanted = Phase.WAITING, LinkState.RESTORED, False
             case ev.Dialing():
                 self.phase = Phase.WAITING
             case ev.GamesFound():
@@ -102,7 +108,7 @@ class View:
                 self._begin(ev.Started(0, CLASSIC, Score(), hints=False))
                 self.phase, self.link = Phase.AGREEING, LinkState.RESTORED
                 self.name, self.opponent, self.role = event.name, event.opponent, event.role
-                self.solo = event.solo
+                self.solo, self.seat_wanted = event.solo, False
                 if event.name == event.opponent:  # as two people with one login name will be
                     self.name += f" ({event.role})"
                     self.opponent += f" ({event.role.other})"
@@ -123,7 +129,7 @@ class View:
             case ev.OpponentReady():
                 self.opponent_ready = True
             case ev.LinkChanged():
-                self.link = event.state
+                self.link, self.seat_wanted = event.state, False
             case ev.Auditing():
                 self.phase, self.picked = Phase.AUDITING, ()
             case ev.GameOver():
@@ -153,6 +159,12 @@ class View:
     def own_ship(self, square: Square) -> ShipName | None:
         placed = zip(self.ships, self.names, strict=True)
         return next((name for ship, name in placed if ship and ship.covers(square)), None)
+
+    @property
+    def may_invite(self) -> bool:
+        """Whether this is a host whose guest has not come, or has dropped out."""
+        alone = self.phase is Phase.WAITING or self.link is not LinkState.RESTORED
+        return alone and self.listening is not None and not self.ended
 
     @property
     def needs_you(self) -> bool:

@@ -70,6 +70,8 @@ class Session:
         self.state: SessionState = Searching(states.Wait(math.inf))
         self._player, self._congested = player, congested
         self._answered, self._answers = trio.open_memory_channel[ev.NearbyGame | str](math.inf)
+        self._invited, self.invitations = trio.open_memory_channel[None](math.inf)
+        """One for each time that a host's player asks for the page's link."""
         self._changed = trio.lowlevel.ParkingLot()
         self._alarm = trio.CancelScope()
 
@@ -122,6 +124,8 @@ class Session:
         try:
             if isinstance(command, cmd.Quit):
                 self.handle(on.Stop())
+            elif isinstance(command, cmd.InviteBrowser | cmd.StartAfresh):
+                self._do_as_host(command)
             elif match and match.begun:
                 match.do(command, typed)
             elif isinstance(command, cmd.Unreadable):
@@ -180,6 +184,18 @@ class Session:
     async def change(self) -> None:
         """Wait until the session is in a state of another name."""
         await self._changed.park()
+
+    def _do_as_host(self, command: cmd.InviteBrowser | cmd.StartAfresh) -> None:
+        if self.role is not Role.HOST or self.options.solo:
+            raise Rejection(Why.NOT_NOW, "That is for a host who is waiting for a guest.")
+        if isinstance(self.state, Playing):
+            raise Rejection(Why.NOT_NOW, "Your opponent is here, and has the seat.")
+        if isinstance(command, cmd.InviteBrowser):
+            self._invited.send_nowait(None)
+        elif self.stored is None:
+            raise Rejection(Why.NOT_NOW, "The seat is free already.")
+        else:
+            self.handle(on.Released())
 
     def _match_for(self, stored: StoredMatch, *, resumed: bool) -> Match:
         match = states.match_of(self.state)

@@ -5,13 +5,14 @@ import contextlib
 import trio
 
 from battleship.match.stored import StoredMatch
-from battleship.net.address import Address, is_loopback
+from battleship.net.address import Address, NetError, is_loopback
 from battleship.net.channel import Channel, Refused
 from battleship.net.discovery import Advert, Advertiser
 from battleship.net.handshake import CodeGuard, GreetedGuest, greet_guest
 from battleship.net.listener import Listener, Serve
 from battleship.net.port import Port
 from battleship.net.tls import HostTls
+from battleship.player import events as ev
 from battleship.player.events import Listening
 from battleship.protocol.frames import Admit, Cause, SeatRequest, Welcome
 from battleship.session import inputs as on
@@ -23,6 +24,10 @@ from battleship.store.files import CannotOpen, InUse, StoreError
 
 _ADDRESS_CHECK_SECONDS = 2
 _NOBODY_JOINED = "Nobody joined in time.\nIf they tried, check this machine's firewall."
+_SEAT_WANTED = (
+    "A browser that does not hold this match wants to join.\n"
+    "To let it in, start afresh: press = or type afresh."
+)
 _OPEN_ELSEWHERE = "That match is open in another battleship process on the host's machine."
 
 
@@ -40,6 +45,8 @@ class Host:
         self.guard = CodeGuard(code, session.me.rng) if code else None
         self.web: Port | None = None
         """The port on which the page is being served, if it is."""
+        self._told = False
+        """Whether the player has heard, since the last guest was seated, that a page wants in."""
 
     async def seat(self, channel: Channel) -> Serve:
         """The whole handshake. Raises `Refused`, `Closed` or `PeerError`."""
@@ -51,7 +58,8 @@ class Host:
         await channel.send(Admit(self._matches(key), guest.confirm, guest.signature))
         request = await channel.expect(SeatRequest)
         # Nothing is awaited between deciding and seating, so two guests cannot both be let in.
-        stored = self._in_common(key, request) or self._new_match(guest, request)
+        stored = self._in_common(key, request, channel) or self._new_match(guest, request)
+        self._told = False
         web_port = self.web.number if self.web and channel.from_page else None
         self._store.note_address(stored, *self._where, web_port)
         reopened = stored is not session.stored and stored.id != guest.peer.pairing.id
@@ -68,7 +76,7 @@ class Host:
             return current
         return current + tuple(self._store.unfinished_with(key, free=True))
 
-    def _in_common(self, key: bytes, request: SeatRequest) -> StoredMatch | None:
+    def _in_common(self, key: bytes, request: SeatRequest, channel: Channel) -> StoredMatch | None:
         session = self._session
         ours, link = session.stored, link_of(session.state)
         same_key = ours is not None and ours.opponent_key == key
@@ -76,6 +84,11 @@ class Host:
             return ours
         if link and not link.silent and (link.synced or not same_key):
             raise _refusal(Cause.FULL)
+        if session.committed and channel.from_page and not same_key:
+            if not self._told:
+                self._told = True
+                session.show(ev.SeatWanted(_SEAT_WANTED, while_waiting=True))
+            raise _refusal(Cause.RESERVED)
         if session.committed:
             raise _refusal(Cause.NO_MATCH if same_key else Cause.FULL)
         for match in request.matches:
@@ -102,33 +115,64 @@ class Host:
 
 
 async def host(session: Session, port: Port, shown: Listening, web: Port | None = None) -> None:
-    """Listen and advertise for as long as the session lasts. The player has seen `shown`."""
+    """Listen and advertise for as long as the session lasts. The player has seen `shown`.
+
+    The page is served on `web`, or else on a port that is opened when the player asks.
+    """
     seating = Host(session, Address(port.bind, port.number))
+    listener, home = Listener(seating.seat), session.store.home
+
+    def announce(*, again: bool = False) -> None:
+        nonlocal shown
+        code = seating.guard.code if seating.guard else None
+        if (now := listening(port, code, shown.rules, seating.web)) != shown or again:
+            shown = now
+            session.show(now)
+
+    def start_page(web: Port) -> None:
+        from battleship.web.server import serve_page
+
+        seating.web = web
+        nursery.start_soon(serve_page, web, home, session.me.identity.key, listener)
+
+    async def invite() -> None:
+        async for _ in session.invitations:
+            if not seating.web and (opened := _open_web_port(session, port.bind)):
+                start_page(opened)
+            if seating.web:
+                announce(again=True)
+                session.show(ev.Invitation(shown.links[0]))
+
     if session.stored is None:
-        session.store.remind()
+        session.store.remind(serves_page=web is not None)
         session.handle(on.Delayed(_NOBODY_JOINED))
     with contextlib.closing(Advertiser()) as advertiser:
         async with trio.open_nursery() as nursery:
-            listener = Listener(seating.seat)
             nursery.start_soon(listener.listen, port, HostTls(session.me.identity))
+            nursery.start_soon(invite)
             if web:
-                from battleship.web.server import serve_page
-
-                seating.web = web
-                nursery.start_soon(
-                    serve_page, web, session.store.home, session.me.identity.key, listener
-                )
+                start_page(web)
             while True:
-                code = seating.guard.code if seating.guard else None
-                if (now := listening(port, code, shown.rules, seating.web)) != shown:
-                    shown = now
-                    session.show(now)
+                announce()
                 # It goes on during play, so that the guest can find us again at another address.
                 if advert := _advert(session, shown):
                     advertiser.show(advert)
                 playing = isinstance(session.state, Playing)
                 with trio.move_on_after(float("inf") if playing else _ADDRESS_CHECK_SECONDS):
                     await session.change()
+
+
+def _open_web_port(session: Session, bind: str) -> Port | None:
+    from battleship.web.origin import open_web_port
+
+    try:
+        web = open_web_port(session.store.home, bind, None)
+    except NetError as error:
+        session.show(ev.Failed(str(error)))
+        return None
+    if web.notice:
+        session.show(ev.Notice(web.notice))
+    return web
 
 
 def _advert(session: Session, shown: Listening) -> Advert | None:

@@ -93,6 +93,10 @@ class Faulted(NamedTuple):
     """Whether a game has started, so that the peer is no stranger."""
 
 
+class Released(NamedTuple):
+    """A host's player will keep the seat no longer for a guest who is absent."""
+
+
 class Stop(NamedTuple):
     """The player has quit, a signal has come, or an error leaves no way to go on."""
 
@@ -128,6 +132,7 @@ SessionInput = (
     | Reopened
     | Seated
     | LinkInput
+    | Released
     | Stop
     | Acknowledged
     | Unsaved

@@ -330,6 +330,15 @@ def _fault(state: Syncing | Playing, fault: on.Faulted, context: Context) -> Ste
     return after, [*told, *effects] if isinstance(state, Playing) or fault.started else effects
 
 
+@_on([Syncing, Reconnecting], [on.Released], Searching)
+def _set_aside(state: Syncing | Reconnecting, _released: on.Released, context: Context) -> Step:
+    dropped: list[Effect] = [DropLink(state.link)] if isinstance(state, Syncing) else []
+    told = ev.SetAside(
+        "The seat is free. Your unfinished match is still saved.", while_waiting=True
+    )
+    return Searching(Wait.begin(context)), [*dropped, CloseMatch(state.match), told]
+
+
 @_on([Searching, Asking, Syncing, Reconnecting], [on.Continued])
 def _wait_afresh(state: _Waiting, _continued: on.Continued, context: Context) -> Step:
     return replace(state, wait=replace(state.wait, until=Wait.begin(context).until)), []

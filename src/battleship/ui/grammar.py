@@ -37,6 +37,8 @@ HELP = [
     ("accept", "take up an offer"),
     ("decline", "turn down an offer"),
     ("resign", "give up this game"),
+    ("browser", "as host, show the link and QR code for a guest's phone"),
+    ("afresh", "as host, free the seat of a guest who cannot come back"),
     ("quit", "leave, with the match saved"),
     ("help", "show this list"),
 ]
@@ -67,6 +69,9 @@ _ALONE: dict[str, Request] = {
     "accept": cmd.Answer(accept=True),
     "decline": cmd.Answer(accept=False),
     "resign": cmd.ResignGame(),
+    "browser": cmd.InviteBrowser(),
+    "afresh": cmd.StartAfresh(),
+    "=": cmd.StartAfresh(),
     "quit": cmd.Quit(),
     "exit": cmd.Quit(),
     "help": ShowHelp(),

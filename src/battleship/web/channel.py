@@ -1,7 +1,6 @@
 """A page's link: the requests that share one secret, as the `Channel` that any guest has."""
 
 import contextlib
-from typing import Literal
 
 import trio
 
@@ -9,8 +8,6 @@ from battleship.net.address import Address
 from battleship.net.channel import StreamChannel
 from battleship.net.memory import MemoryStream
 from battleship.web.connections import Connection
-
-_Direction = Literal["up", "down"]
 
 
 class PageChannel(StreamChannel):
@@ -26,15 +23,16 @@ class PageChannel(StreamChannel):
         outgoing, self.down = trio.open_memory_channel[bytes](0)
         super().__init__(MemoryStream(outgoing, incoming), host_key, b"", peer)
         self._posts = 0
-        self._seated = self._released = False
-        self._carriers: dict[_Direction, Connection] = {}
-        """The connection of the stream, and that of the last body."""
+        self._seated = False
+        self._streaming: Connection | None = None
+        self._posting: Connection | None = None
+        """The connection that brought the last body."""
 
     def open_stream(self, connection: Connection) -> bool:
         """False if it has been opened before."""
-        if "down" in self._carriers:
+        if self._streaming:
             return False
-        self._carry("down", connection)
+        self._use(connection, self._posting)
         return True
 
     async def post(self, number: int, body: bytes, connection: Connection) -> bool:
@@ -44,7 +42,7 @@ class PageChannel(StreamChannel):
         if number != self._posts or self._up.statistics().tasks_waiting_send:
             return False
         self._posts += 1
-        self._carry("up", connection)
+        self._use(self._streaming, connection)
         if body:  # no bytes would read as the end
             with contextlib.suppress(trio.BrokenResourceError, trio.ClosedResourceError):
                 await self._up.send(body)
@@ -52,9 +50,8 @@ class PageChannel(StreamChannel):
 
     def mark_seated(self) -> None:
         """From now on, its connections are not a stranger's."""
-        self._hold_all(-1)
         self._seated = True
-        self._hold_all(+1)
+        self._use(self._streaming, self._posting)
 
     def end(self) -> None:
         """The session reads what has come, and then finds the channel closed."""
@@ -63,15 +60,16 @@ class PageChannel(StreamChannel):
 
     def release(self) -> None:
         """The link is over, and its connections are spare again."""
-        self._hold_all(-1)
-        self._released = True
+        self._use(None, None)
 
-    def _carry(self, direction: _Direction, connection: Connection) -> None:
-        self._hold_all(-1)
-        self._carriers[direction] = connection
-        self._hold_all(+1)
-
-    def _hold_all(self, change: int) -> None:
-        if not self._released:
-            for direction, connection in self._carriers.items():
-                connection.hold(stream=change * (direction == "down"), seat=change * self._seated)
+    def _use(self, streaming: Connection | None, posting: Connection | None) -> None:
+        for connection in filter(None, (self._streaming, self._posting)):
+            connection.streaming.discard(self)
+            connection.seated.discard(self)
+            connection.renew()
+        self._streaming, self._posting = streaming, posting
+        if streaming:
+            streaming.streaming.add(self)
+            streaming.renew()
+        for connection in filter(None, (streaming, posting) if self._seated else ()):
+            connection.seated.add(self)

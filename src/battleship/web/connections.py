@@ -1,7 +1,6 @@
 """The web port's TCP connections, and the limits that keep a stranger's from harming a game."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass, field
 
 import trio
@@ -76,26 +75,24 @@ class Connection(trio.abc.HalfCloseableStream):
         self.peer = Address(*stream.socket.getpeername()[:2])
         self._stream, self._among = stream, among
         self._unpaid = _CONNECTION_BYTES
-        self._holds = Counter[str]()
+        self.streaming: set[object] = set()
+        """The links whose stream it carries."""
+        self.seated: set[object] = set()
+        """The links with a seat that are using it, in either direction."""
         self._life = trio.CancelScope()
         self.renew()
         among.add(self)
 
     @property
     def spare(self) -> bool:
-        return not self._holds.total()
-
-    def hold(self, *, stream: int = 0, seat: int = 0) -> None:
-        """Count the links whose `stream` it carries, and its uses by links that have a `seat`."""
-        self._holds.update(stream=stream, seat=seat)
-        self.renew()
+        return not (self.streaming or self.seated)
 
     def renew(self) -> None:
-        idle = math.inf if self._holds["stream"] else limits.SILENCE_SECONDS
+        idle = math.inf if self.streaming else limits.SILENCE_SECONDS
         self._life.deadline = trio.current_time() + idle
 
     def count_request(self) -> None:
-        if not self._holds["seat"]:
+        if not self.seated:
             self._among.charge(self.peer.host, _REQUEST_BYTES)
 
     def drop(self) -> None:
@@ -114,12 +111,12 @@ class Connection(trio.abc.HalfCloseableStream):
     async def receive_some(self, max_bytes: int | None = None) -> bytes:
         data = b""
         try:
-            most = max_bytes if self._holds["seat"] else min(max_bytes or _READ_BYTES, _READ_BYTES)
+            most = max_bytes if self.seated else min(max_bytes or _READ_BYTES, _READ_BYTES)
             data = await self._stream.receive_some(most)
         finally:
             if not data:
                 self.drop()
-        if data and not self._holds["seat"]:
+        if data and not self.seated:
             size, self._unpaid = len(data) + self._unpaid, 0
             await self._among.pay(self.peer.host, size)
         return data

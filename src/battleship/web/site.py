@@ -221,6 +221,6 @@ async def _stream(request: _Request, channel: PageChannel) -> None:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(send_frames)
             await request.wait_gone()
-            channel.end()
+            nursery.cancel_scope.cancel()
     finally:
         channel.end()

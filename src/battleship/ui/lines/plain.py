@@ -6,10 +6,12 @@ from battleship.player.events import Event, Side
 from battleship.player.view import View
 from battleship.rules.fleet import missing_lengths
 from battleship.rules.square import Square, extent
-from battleship.ui import words
+from battleship.ui import qr, words
 from battleship.ui.grammar import HELP, ShowBoard, ShowHelp
 from battleship.ui.lines.output import Output
 from battleship.ui.text import count, listed
+
+_BROWSER_WARNING = "The browser will warn that the page is not private. Go on past that."
 
 
 class PlainWriter:
@@ -56,7 +58,13 @@ class PlainWriter:
                     "On the other machine, type:",
                     event.lines[0],
                     *others,
+                    *(f"Or, in a browser, open: {link}" for link in event.links[:4]),
+                    *[_BROWSER_WARNING] * bool(event.links),
                 ]
+            case ev.Invitation() if self._output.look.ascii_only:
+                return ["A QR code cannot be drawn in lines of ASCII. Use the link."]
+            case ev.Invitation():
+                return ["A QR code of the link follows.", *qr.in_blocks(qr.modules(event.link))]
             case ev.GamesFound():
                 return _games(event)
             case ev.Drafted() | ev.FleetFixed():
@@ -82,6 +90,8 @@ class PlainWriter:
     def _prompt(self, event: Event) -> str | None:
         view = self.view
         match event:
+            case ev.Listening() if event.links:
+                return "Type browser for a QR code."
             case ev.GamesFound() if event.games:
                 return "Type a game's number to join it."
             case ev.Offered(by=Side.OPPONENT):

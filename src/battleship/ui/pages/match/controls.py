@@ -10,6 +10,7 @@ from battleship.rules.square import Square
 from battleship.ui import grammar
 from battleship.ui.pages.help import HelpPage
 from battleship.ui.pages.match.aiming import SALVO_FULL, Aiming, typed_aim
+from battleship.ui.pages.match.invitation import press_invitation_key, show_invitation
 from battleship.ui.pages.match.lobby import GameRow
 from battleship.ui.pages.match.model import MatchModel, Question
 from battleship.ui.pages.match.placing import Placing
@@ -47,6 +48,8 @@ class Controls:
             self._scroll(_SCROLL[key])
         elif key == "f1":
             model.overlay = HelpPage(model.view)
+        elif press_invitation_key(model, key, self._do):
+            pass
         elif model.watching:
             if key == "?":
                 model.overlay = HelpPage(model.view)
@@ -211,6 +214,8 @@ class Controls:
                 model.overlay = HelpPage(model.view)
             case grammar.ShowBoard():
                 model.remark = "Both grids are always in view here.", colours.STRONG
+            case cmd.InviteBrowser():
+                show_invitation(model, self._do)
             case cmd.Quit():
                 self._ask_to_leave()
             case cmd.ResignGame() if model.view.phase.in_game:

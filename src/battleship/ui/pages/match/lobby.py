@@ -9,6 +9,7 @@ from rich.style import Style
 from battleship.player.events import NearbyGame, Side
 from battleship.player.view import Phase
 from battleship.ui import words
+from battleship.ui.pages.match.invitation import draw_invitation, shows_invitation
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.panels import draw_input, draw_logs, key_hints, score, status
 from battleship.ui.pages.window import column
@@ -55,7 +56,10 @@ def draw_lobby(canvas: Canvas, model: MatchModel, now: float) -> None:
         canvas.draw(
             Header(f"Hosting · {view.listening.rules.title}" if view.listening else ""), 0, 0
         )
-        _draw_waiting(canvas, region, model)
+        if shows_invitation(view):
+            draw_invitation(canvas, model)
+        else:
+            _draw_waiting(canvas, region, model)
     if view.phase is Phase.AGREEING or (model.line.text and view.phase is not Phase.CODE):
         draw_input(canvas, region._replace(y=canvas.height - 2), model)
     draw_keys(canvas, key_hints(model), region.x)

@@ -138,6 +138,9 @@ class MatchModel:
                     self.log.keep_only_chat()
                 self.last_call = None
                 self._reset()
+            case ev.SetAside():
+                self.calls, self.chat = MessageLog(), MessageLog()
+                self._reset()
             case ev.Failed():
                 self.close_overlay()
             case ev.Dialing() | ev.CodeNeeded():

@@ -36,6 +36,8 @@ class MatchPage(Page):
             if view.phase is Phase.PLACING and not any(view.ships):
                 self._do(cmd.Deal())
         wait = min(next_tick(model, now), model.overlay.tick(now) if model.overlay else math.inf)
+        if model.overlay and model.overlay.done:
+            model.close_overlay()
         if model.last_pick and model.deadline is not None:
             # The match does not know of this square, and would call one at random in its place.
             spare = model.deadline - _LAST_MOMENT - now

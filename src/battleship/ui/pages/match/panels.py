@@ -13,6 +13,7 @@ from battleship.player.view import Phase, View
 from battleship.protocol.outcome import Verdict
 from battleship.ui import words
 from battleship.ui.pages.help import HelpPage
+from battleship.ui.pages.match.invitation import invitation_hints
 from battleship.ui.pages.match.model import MatchModel, Question
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.text import count, listed
@@ -230,7 +231,7 @@ def key_hints(model: MatchModel) -> list[KeyHint]:
         return [KeyHint("enter", "send"), KeyHint("escape", "back to the game"), _LEAVE]
     if model.line.text:
         return [KeyHint("enter", "go"), KeyHint("escape", "clear"), _LEAVE]
-    return [*_phase_hints(model), _HELP, _LEAVE]
+    return [*invitation_hints(model.view), *_phase_hints(model), _HELP, _LEAVE]
 
 
 def _phase_hints(model: MatchModel) -> list[KeyHint]:
