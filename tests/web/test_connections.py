@@ -26,7 +26,7 @@ class Talkative:
 
 
 @pytest.fixture
-async def connect(nursery, autojump_clock):
+async def connect(nursery):
     among = Connections()
 
     def connect(host, seated=False):
@@ -42,7 +42,9 @@ async def connect(nursery, autojump_clock):
     return connect
 
 
-async def test_a_connection_outlasts_its_silence_only_while_it_carries_a_stream(connect):
+async def test_a_connection_outlasts_its_silence_only_while_it_carries_a_stream(
+    autojump_clock, connect
+):
     idle, playing = connect("a"), connect("b", seated=True)
     await trio.sleep(100)
     playing.link.release()
@@ -53,14 +55,16 @@ async def test_a_connection_outlasts_its_silence_only_while_it_carries_a_stream(
     )
 
 
-async def test_room_is_made_at_the_busiest_address_and_never_from_a_game(connect):
+async def test_room_is_made_at_the_busiest_address_and_never_from_a_game(autojump_clock, connect):
     playing, quiet = connect("busy", seated=True), connect("quiet")
     crowd = [connect("busy") for _ in range(limits.SPARE_CONNECTIONS + 9)]
     await trio.sleep(1)
     assert [each for each in (playing, quiet, *crowd) if each.closed_at is not None] == crowd[:10]
 
 
-async def test_strangers_share_one_rate_by_address_and_a_game_is_outside_it(connect):
+async def test_strangers_share_one_rate_by_address_and_a_game_is_outside_it(
+    autojump_clock, connect
+):
     read = dict.fromkeys(["many", "one", "game"], 0)
 
     async def drain(name, stream):

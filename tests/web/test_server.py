@@ -90,12 +90,12 @@ async def test_what_hypercorn_cannot_take_ends_only_that_connection(tmp_path):
             assert (await client.post("/links")).status_code == 201
 
 
-def test_a_terminal_guest_joins_a_host_that_serves_the_page(launch):
-    host = launch.small_host(*LOOPBACK, "--browser")
-    program.play_out(host, launch.small_guest(host.address()))
+def test_a_terminal_guest_joins_a_host_that_serves_the_page(start):
+    host = start.small_host(*LOOPBACK, "--browser")
+    program.play_out(host, start.small_guest(host.address()))
 
 
-def test_resume_serves_a_page_again_at_the_same_origin(tmp_path, launch):
+def test_resume_serves_a_page_again_at_the_same_origin(tmp_path, start):
     async def begin():
         async with serving(tmp_path / "host", rules=SMALL) as ada:
             Page(ada, tmp_path / "bob", fleet="random")
@@ -103,7 +103,7 @@ def test_resume_serves_a_page_again_at_the_same_origin(tmp_path, launch):
             return ada.origin, json.loads(ada.home.web_file.read_text())["certificate"]
 
     origin, certificate = trio.run(begin)
-    host = launch("host", "resume")
+    host = start("host", "resume")
     assert host.expect("listening")["link"] == f"{origin}/"
     assert ssl.get_server_certificate((HERE, int(origin.rpartition(":")[2]))) == certificate
 

@@ -54,7 +54,8 @@ class Connections:
         """The addresses that have used up their burst share the rate between them."""
         now = trio.current_time()
         if allowance := self._allowances.get(host):
-            sharing = max(1, sum(other.due > now for other in self._allowances.values()))
+            others = (other for other in self._allowances.values() if other is not allowance)
+            sharing = 1 + sum(other.due > now for other in others)
             since = max(allowance.due, now - _BURST_SECONDS)
             allowance.due = since + size * sharing / _BYTES_A_SECOND
 
