@@ -121,7 +121,11 @@ def test_the_advice_for_a_link_local_address_names_this_machines_interface(windo
 
 def in_a_console(code):
     """Runs with both standard streams on a console of its own, and fails by its exit status."""
-    prelude = "import sys\nsys.stdin, sys.stdout = open('CONIN$', 'r+'), open('CONOUT$', 'w')\n"
+    prelude = """
+import os, sys
+sys.stdin = open(os.open("CONIN$", os.O_RDWR), "r")
+sys.stdout = open(os.open("CONOUT$", os.O_RDWR), "w")
+"""
     done = subprocess.run(
         [sys.executable, "-c", prelude + code],
         creationflags=subprocess.CREATE_NO_WINDOW,

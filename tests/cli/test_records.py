@@ -26,7 +26,7 @@ LOSE = replace(SMALL, first=First.GUEST)
 def battleship(capsys):
     def run(*args):
         status = main(list(map(str, args)))
-        out, error = capsys.readouterr()
+        out, error = (text.replace(os.linesep, "\n") for text in capsys.readouterr())
         assert "an error of its own" not in error
         return status, [
             json.loads(li) for li in out.splitlines()
