@@ -8,8 +8,8 @@ from battleship.rules.fleet import as_fleet, ship_names
 from battleship.rules.fleetfile import BadFleetFile
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC, PRESETS, Rules
-from battleship.rules.shots import Target
 from battleship.rules.square import COLUMNS, Square, all_squares
+from battleship.rules.turns import Target
 from battleship.ui.grammar import ShowBoard
 from battleship.ui.lines.readout import read_out
 from tests.rules.test_fleetfile import read

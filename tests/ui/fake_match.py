@@ -105,5 +105,5 @@ class FakeMatch:
     def text(self):
         return text_of(drawn(self.page, now=self.now))
 
-    def mark(self, at, *, own=False):
-        return mark_at(rows_of(drawn(self.page, now=self.now)), at, own=own)
+    def mark(self, at, *, own=False, size=(80, 24), capabilities=Capabilities()):  # noqa: B008
+        return mark_at(rows_of(drawn(self.page, size, capabilities, self.now)), at, own=own)

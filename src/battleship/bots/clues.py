@@ -90,6 +90,7 @@ class Clues:
     def _settle_wrecks(self) -> None:
         """Squares that one wreck must have are lost to the others, which may settle those too."""
         settled = 0
+        self.settled_places: list[Place] = []
         while True:
             cores = [_shared(places) for places in self.wrecks]
             self.sunk = settled
@@ -102,6 +103,7 @@ class Clues:
             for places in narrowed:
                 if len(places) == 1:
                     settled |= places[0].mask
+                    self.settled_places += places
             doubtful = [places for places in narrowed if len(places) != 1]
             unchanged = narrowed == self.wrecks
             self.wrecks = doubtful

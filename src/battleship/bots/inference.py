@@ -1,9 +1,12 @@
 """Which hits belong to ships that have sunk (rule 17)."""
 
+from contextlib import suppress
+
 from battleship.bots.clues import Clues
+from battleship.bots.geometry import Place
 from battleship.bots.readings import Budget, OutOfSteps, readings
 from battleship.rules.shots import ShotGrid
-from battleship.rules.square import Square
+from battleship.rules.square import Ship, Square
 
 _STEPS = 100_000
 
@@ -15,6 +18,23 @@ def sunk_squares(grid: ShotGrid) -> frozenset[Square]:
     """
     clues = Clues(grid)
     return frozenset(clues.geometry.squares_of(certainly_sunk(clues)))
+
+
+def sunk_ships(grid: ShotGrid) -> list[Ship]:
+    """The sunk ships that lie in the same place in every reading, as far as a search can tell."""
+    clues, budget = Clues(grid), Budget(_STEPS)
+    proved, doubtful = clues.settled_places, clues.wrecks
+
+    def fits(number: int, place: Place) -> bool:
+        clues.wrecks = [*doubtful[:number], [place], *doubtful[number + 1 :]]
+        return next(readings(clues, budget), None) is not None
+
+    with suppress(OutOfSteps):
+        for number, places in enumerate(doubtful):
+            possible = [place for place in places if fits(number, place)]
+            proved += possible if len(possible) == 1 else []
+    squares = (clues.geometry.squares_of(place.mask) for place in proved)
+    return [Ship(ship[0], ship[-1]) for ship in squares]
 
 
 def certainly_sunk(clues: Clues) -> int:

@@ -25,6 +25,9 @@ _TIDY = (
     | dict.fromkeys(map(ord, "\u200b\ufeff\ufe0f\x1a"))
     | {ord("…"): "..."}
 )
+_FITTING = r"[▐▌▗▖▝▘►●■╌═─()>/\\]"
+_SCENERY = re.compile(rf"(?<=[A-Z]){_FITTING}|{_FITTING}(?=[A-Z])|(?<=·)~|~(?=·)")
+"""What our own screen draws beside a ship's initial, and beside a dot of water."""
 _COMMENT = re.compile(r"(?:^|\s)#+\s*(?=[^\W\d_]*[a-z])[^\W\d_]{3}.*")
 _RULE = re.compile(r"[\s|:+=\u2500-\u257f-]*")
 _FRAME = re.compile(r"[+:=\u2500-\u257f]|\|-+\|-")
@@ -199,6 +202,8 @@ def _under_heading(
         cells = line.split(separator)[skipped : skipped + width]
         # Empty cells at the end of a row may be dropped, but water that is drawn never is.
         return None if len(cells) < width and _draws_water(cells) else cells
+    if between:
+        line = _SCENERY.sub(" ", line)
     # Counting needs no alignment, which a copy's first line often loses.
     words = line[start:].replace("|", " ").split()
     if words[width : width + 1] == [label]:  # a second grid, or the label again

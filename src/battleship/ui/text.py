@@ -10,7 +10,7 @@ _MOST_ACCENTS = 3
 _ASCII_FORMS = str.maketrans(
     {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-", "…": "...", "·": "-"}
 )
-_ASCII_MARKS = str.maketrans("○·»«≈■─│╭╯└━┃┏┛◆‹›←↑→↓×•", "o.><~=-|+++####*<><^>vx*")
+_ASCII_MARKS = str.maketrans("○·»«≈■─│╭╯└━┃┏┛◆‹›←↑→↓×•►", "o.><~=-|+++####*<><^>vx*>")
 
 
 def printable(text: str, *, ascii_only: bool = False) -> str:

@@ -14,7 +14,7 @@ from battleship.ui.widgets.text import Label
 from tests.ui.fake_match import FakeMatch, drawn
 
 LINE = st.lists(
-    st.tuples(st.text("ab ○艦", max_size=5), st.sampled_from([colours.TEXT, colours.HIT])),
+    st.tuples(st.text("ab ○艦", max_size=5), st.sampled_from([colours.TEXT, colours.BAD])),
     max_size=4,
 )
 
@@ -42,12 +42,14 @@ def test_an_unchanged_frame_costs_no_bytes():
     assert changes(drawn(page), drawn(page)) == ""
 
 
-def test_a_step_of_the_cursor_costs_under_600_bytes_on_a_large_screen_too():
-    match = FakeMatch().playing().press("up")
-    for size in [(80, 24), (140, 45)]:
-        for key in ("left", "down"):
-            before = drawn(match.page, size)
-            assert len(changes(before, drawn(match.press(key).page, size)).encode()) < 600
+@pytest.mark.parametrize(("size", "most"), [((80, 24), 600), ((200, 55), 2000)])
+@pytest.mark.parametrize("system", [ColorSystem.TRUECOLOR, ColorSystem.EIGHT_BIT])
+def test_a_step_of_the_cursor_costs_few_bytes(size, most, system):
+    match, capabilities = FakeMatch().playing().press("up"), Capabilities(system)
+    for key in ("left", "down", "left", "down"):
+        before = drawn(match.page, size, capabilities)
+        after = drawn(match.press(key).page, size, capabilities)
+        assert len(changes(before, after).encode()) <= most
 
 
 RED = Style(color="#ff0000") + REVERSE_IF_NO_COLOUR

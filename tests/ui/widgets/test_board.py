@@ -16,8 +16,13 @@ def test_any_console_prints_a_board_and_its_owners_name_stays_text(encoding, wat
     console = Console(file=io.TextIOWrapper(io.BytesIO(), encoding), force_terminal=False)
     with console.capture() as printed:
         console.print(final_boards(match.view)[Side.OPPONENT])
-    title, letters, _, second, *_, sank, tally = printed.get().splitlines()
+    lines = printed.get().splitlines()
+    title, letters, *_, tally, sank = lines
     assert title.strip() == "[b]?[2J's fleet"
     assert letters.split() == list("ABCDEFGHIJ")
-    assert second.split() == ["2", water, "CX", *"CCCC", *water * 4]
-    assert [sank.strip(), tally.strip()] == ["Ada sank 0 of 5", "2 shots, 1 hit (50%)"]
+    row = [lines[3][x : x + 3].strip(" ▄▀►>") for x in range(0, 33, 3)]
+    assert row == ["2", water, "CX", *"CCCC", *water * 4]
+    assert [sank.strip(), tally.strip()] == [
+        "Ada sank 0 of 5, best streak 1",
+        "2 shots, 1 hit (50%)",
+    ]

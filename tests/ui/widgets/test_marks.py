@@ -1,17 +1,22 @@
 """What the grids show, read as characters alone: all that is left without colour."""
 
+import re
+
 import pytest
 from rich.color import Color
 from rich.style import Style
 
 from battleship.player import events as ev
 from battleship.player.events import Score, Side
-from battleship.rules.notation import parse_ship
+from battleship.rules.notation import parse_ship, parse_squares
 from battleship.rules.ruleset import Rules
-from battleship.rules.shots import HIT, MISS
+from battleship.rules.shots import HIT, MISS, Shot, ShotGrid, Sunk
 from battleship.rules.square import Ship, Square
-from battleship.ui.widgets import colours
+from battleship.ui.terminal.canvas import Capabilities
+from battleship.ui.widgets import colours, marks
 from tests.ui.fake_match import FakeMatch, connected, game_over, square
+
+NO_COLOUR = Capabilities(None)
 
 
 def test_a_hit_ship_is_still_told_from_its_neighbour():
@@ -35,8 +40,8 @@ def test_the_whole_of_the_newest_salvo_stands_out():
 
 def test_squares_are_shown_sunk_only_when_no_other_reading_is_left():
     certain = FakeMatch().playing().shoot(Side.YOU, "E9 F9 J1")
-    assert [certain.mark("E9"), certain.mark("F9")] == ["≈X≈", "≈X≈"]
-    # The ship of 3 that C7 sstyles may be A7-C7, or it may end in C6 and C5.
+    assert [certain.mark(at, capabilities=NO_COLOUR) for at in ("E9", "F9")] == ["≈X≈", "≈X≈"]
+    # The ship of 3 that C7 sinks may be A7-C7, or it may end in C6 and C5.
     match = FakeMatch().playing()
     for number, at in enumerate(["A7", "B7", "C5", "C6"], 1):
         match.tell(ev.Landed(number, Side.YOU, square(at), HIT))
@@ -44,12 +49,28 @@ def test_squares_are_shown_sunk_only_when_no_other_reading_is_left():
     assert [match.mark(at) for at in ("A7", "C6", "C7")] == [" X ", " X ", "≈X≈"]
 
 
-def test_lengths_move_from_afloat_to_sunk():
-    lines = FakeMatch().playing().shoot(Side.YOU, "E9 F9").text.replace("■", "").splitlines()
-    assert [line.split() for line in lines if "Afloat" in line or "Sunk" in line] == [
-        ["Afloat", "5", "4", "3", "3", "2", "Afloat", "5", "4", "3", "3"],
-        ["Sunk", "none", "Sunk", "2"],
-    ]
+@pytest.mark.parametrize(
+    ("hits", "sinking", "whole"),
+    [
+        ("A7 B7", "C7", ["A7-C7"]),
+        ("A7 B7 C5 C6", "C7", []),
+        # The destroyer takes C5 and C6, which leaves the other ship one place.
+        ("A7 B7 C6", "C5 C7", ["C5-C6", "A7-C7"]),
+    ],
+)
+def test_a_whole_wreck_is_drawn_only_where_both_its_ends_are_proved(hits, sinking, whole):
+    grid = ShotGrid(Rules(), [Shot(at, HIT) for at in parse_squares(hits)])
+    for at in parse_squares(sinking):
+        grid.mark(at, Sunk(2 if at == square("C5") else 3))
+    hulls = {at for at, mark in marks.each_mark(marks.known_marks(grid)) if mark.hull}
+    assert hulls == {at for ship in whole for at in parse_ship(ship).squares}
+
+
+def test_the_fleet_list_names_a_sunk_ship_only_as_far_as_its_length_tells():
+    text = FakeMatch().playing().shoot(Side.YOU, "E9 F9 A6 B6 C6").shoot(Side.OPPONENT, "A1").text
+    listed = re.findall(r"([■►X≈]+) +([A-Z][a-z]+\??)", text)
+    assert {("≈≈", "Destroyer"), ("≈≈≈", "Submarine?"), ("■■►", "Cruiser?")} < set(listed)
+    assert {("X■■■►", "Carrier"), ("■■►", "Submarine"), ("■►", "Destroyer")} < set(listed)
 
 
 def test_the_heat_map_is_in_figures_and_only_where_hints_are_allowed():
@@ -93,11 +114,7 @@ def contrast(one, other):
 
 @pytest.mark.parametrize("background", [231, 234], ids=["white", "near black"])
 def test_every_style_can_be_read_on_a_light_and_a_dark_background(background):
-    styles = [style for style in vars(colours).values() if isinstance(style, Style)] + [
-        *colours.HULLS,
-        *colours.WRECKS,
-        *colours.HEAT,
-    ]
+    styles = [style for style in vars(colours).values() if isinstance(style, Style)]
     for style in styles:
         if style.color is None:
             assert style.bgcolor is None

@@ -7,10 +7,11 @@ from rich.console import Group
 from battleship.player.view import View
 from battleship.ui import grammar, words
 from battleship.ui.pages.window import column
-from battleship.ui.terminal.canvas import Canvas
+from battleship.ui.terminal.canvas import Canvas, Capabilities
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Input, Mouse, as_key
 from battleship.ui.widgets import colours, marks
+from battleship.ui.widgets.art.tiles import tile
 from battleship.ui.widgets.bars import Header, KeyHint, draw_keys
 from battleship.ui.widgets.text import Label, Styled, wrap
 
@@ -19,8 +20,8 @@ _MARKS = [
     (marks.HIT, "hit"),
     (marks.SUNK, "surely sunk"),
     (marks.newest(marks.MISS), "newest"),
-    (marks.hull(0, "C"), "your ship"),
-    (marks.Mark("CX ", colours.HIT), "it is hit"),
+    (marks.Mark(" C ", plate="h"), "your ship"),
+    (marks.HIT._replace(text="CX "), "it is hit"),
 ]
 _KEYS = [
     ("Calling", "Type C7 and Enter, or use the arrows and Enter, or click."),
@@ -52,7 +53,7 @@ class HelpPage(Page):
 
     def draw(self, canvas: Canvas, now: float) -> None:
         region = column(canvas, 92)
-        lines = list(self._lines(region.width, canvas.ascii_only))
+        lines = list(self._lines(region.width, canvas.capabilities))
         self._top = max(0, min(self._top, len(lines) - region.height))
         canvas.draw(Header("Help"), 0, 0)
         canvas.draw(Group(*lines[self._top :][: region.height]), *region)
@@ -60,7 +61,9 @@ class HelpPage(Page):
         scroll = [KeyHint("↑↓", "scroll")] * (region.height < len(lines))
         draw_keys(canvas, [KeyHint("escape", "back"), *more, *scroll], region.x)
 
-    def _lines(self, width: int, ascii_only: bool) -> Iterator[Label]:
+    def _lines(self, width: int, capabilities: Capabilities) -> Iterator[Label]:
+        ascii_only = capabilities.ascii_only
+
         def table(rows: list[tuple[str, str]]) -> Iterator[Label]:
             for label, text in rows:
                 for line in wrap(text, colours.TEXT, width - _INDENT, ascii_only):
@@ -77,7 +80,8 @@ class HelpPage(Page):
         legend: list[Styled] = []
         for mark, meaning in _MARKS:
             gap = [(" ", colours.TEXT)] * bool(legend)
-            item = (mark.text, mark.drawn_style), (f" {meaning}", colours.TEXT)
+            [cells] = tile(mark, 1, 3, 1, capabilities)
+            item = *cells, (f" {meaning}", colours.TEXT)
             if Label.of(*legend, *gap, *item).width(ascii_only) > width:
                 yield Label.of(*legend)
                 legend, gap = [], []

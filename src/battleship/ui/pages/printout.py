@@ -1,5 +1,6 @@
 """A game's final boards away from the screen: in the scrollback, and as a picture."""
 
+from rich.color import ColorSystem
 from rich.console import Group
 
 from battleship.player.view import View
@@ -9,9 +10,12 @@ from battleship.ui.terminal.painter import as_lines
 from battleship.ui.terminal.svg import frame_svg
 from battleship.ui.text import printable
 from battleship.ui.widgets import colours
-from battleship.ui.widgets.board import EXTRA_LINES, BoardLayout, final_boards, new_viewports
-from battleship.ui.widgets.grid import LABEL_WIDTH
+from battleship.ui.widgets.board import HEADING_LINES, final_boards
+from battleship.ui.widgets.grid import LABEL_WIDTH, new_viewports
+from battleship.ui.widgets.layout import BoardLayout
 from battleship.ui.widgets.text import Label, wrap
+
+_EXTRA_LINES = HEADING_LINES + 2
 
 
 def scrollback(game: View | None, ending: str, capabilities: Capabilities, width: int) -> list[str]:
@@ -22,7 +26,7 @@ def scrollback(game: View | None, ending: str, capabilities: Capabilities, width
         # Nothing here can scroll, so a narrow window gets long lines sooner than half a grid.
         least, most = (2 * (across * size + LABEL_WIDTH) + 2 for across in (2, 3))
         room = max(least, min(width, max(most + 6, 78)))
-        layout = BoardLayout.of(size, room, size + EXTRA_LINES)
+        layout = BoardLayout.of(game.rules, room, size + _EXTRA_LINES, notes=2)
         verdict = wrap(game.result.message, colours.TEXT, width, capabilities.ascii_only)
         boards = Canvas(room, layout.height + 1, capabilities)
         layout.draw(boards, 0, final_boards(game), new_viewports())
@@ -40,12 +44,12 @@ def scrollback(game: View | None, ending: str, capabilities: Capabilities, width
 def svg(view: View, look: Look) -> str:
     """The final boards of a game, with its result."""
     size = view.rules.size
-    width = max(76, 2 * (5 * size + LABEL_WIDTH) + 8)
-    layout = BoardLayout.of(size, width, 2 * size + 1 + EXTRA_LINES)
+    width = max(76, 2 * (7 * size + LABEL_WIDTH) + 8)
+    layout = BoardLayout.of(view.rules, width, 3 * size + _EXTRA_LINES, notes=2)
     message = view.result.message if view.result else "This game was not finished."
     verdict = wrap(message, colours.STRONG, width - 8, look.ascii_only, centred=True)
     height = layout.height + 3 + len(verdict)
-    canvas = Canvas(width, height, Capabilities(ascii_only=look.ascii_only))
+    canvas = Canvas(width, height, Capabilities(ColorSystem.TRUECOLOR, look.ascii_only))
     about = f"  Game {view.game} · {view.rules.title}"
     canvas.draw(
         Label.of(("BATTLESHIP", colours.ACCENT), (about, colours.QUIET), centred=True), 0, 0

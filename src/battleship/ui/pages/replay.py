@@ -100,10 +100,10 @@ class ReplayPage(Page):
         about = f"Replay of game {view.game} · {view.rules.title}"
         whose = f"as {short_name(view.name)} saw it", colours.BAR_STRONG
         canvas.draw(Header(about, (whose,)), 0, 0)
-        layout = game_layout(canvas, view.rules.size)
+        layout = game_layout(canvas, view.rules)
         boards = {side: self._board(side) for side in Side}
         layout.draw(canvas, TOP, boards, model.viewports)
-        region = layout.text_region(canvas, TOP + layout.height + 1, canvas.height - 1)
+        region = layout.text_region(canvas, TOP + layout.height, canvas.height - 1)
         canvas.draw(Timeline(self._shot, self._last), *region)
         draw_logs(canvas, region._replace(y=region.y + 1, height=region.height - 1), model, now)
         keys = [

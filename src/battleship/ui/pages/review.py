@@ -26,7 +26,7 @@ from battleship.ui.widgets.board import (
 )
 from battleship.ui.widgets.chart import HitChart
 from battleship.ui.widgets.grid import LABEL_WIDTH, Grid, Highlight, Viewport, fit
-from battleship.ui.widgets.marks import Mark, Marks
+from battleship.ui.widgets.marks import Marks
 from battleship.ui.widgets.text import Label, Styled, wrap
 
 _STEPS = {"left": -1, "right": 1, "up": -1, "down": 1, "pageup": -10, "pagedown": 10}
@@ -175,7 +175,7 @@ class ReviewPage(Page):
         grid = ShotGrid(self._view.rules, (Shot(s.square, s.reply) for s in landed[:known]))
         shot = self._shots[self._shot]
         extra = marks.heat_marks(chances(grid))
-        extra[shot.best] = Mark("(◆)", colours.HELD)
+        extra[shot.best] = marks.BEST
         extra[shot.square] = marks.cursor(marks.MISS if isinstance(shot.reply, Miss) else marks.HIT)
         return marks.overlaid(marks.known_marks(grid), extra.items())
 

@@ -6,7 +6,7 @@ from battleship.ui.look import Look
 from battleship.ui.terminal.canvas import Canvas, Capabilities
 from battleship.ui.terminal.display import Display, Page
 
-MIN_WIDTH, MIN_HEIGHT = 52, 18
+MIN_WIDTH, MIN_HEIGHT = 40, 18
 
 
 def new_display(look: Look) -> Display:

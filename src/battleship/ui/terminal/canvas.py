@@ -8,12 +8,13 @@ All text reaches a cell through `drawable`, so nothing drawn here can control th
 
 import io
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import groupby
 from operator import itemgetter
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from rich.cells import get_character_cell_size
 from rich.color import ColorSystem
@@ -31,6 +32,12 @@ _Cells = tuple[Cell, ...]
 BLANK: Cell = (" ", Style.null())
 _LONGEST_KEPT = 100
 """In characters. Short segments come back on every frame; long ones would fill the memory."""
+_FEW_COLOURS = r"linux|xterm|xterm-color|screen|rxvt|cons25|.*-(8|16)color"
+_SYSTEMS: dict[Literal["standard", "256", "truecolor"], ColorSystem] = {
+    "standard": ColorSystem.STANDARD,
+    "256": ColorSystem.EIGHT_BIT,
+    "truecolor": ColorSystem.TRUECOLOR,
+}
 
 
 class Capabilities(NamedTuple):
@@ -46,7 +53,27 @@ class Capabilities(NamedTuple):
             return cls(None, ascii_only)
         if os.environ.get("COLORTERM") in ("truecolor", "24bit"):
             return cls(ColorSystem.TRUECOLOR, ascii_only)
+        if re.fullmatch(_FEW_COLOURS, os.environ.get("TERM", "")):
+            return cls(ColorSystem.STANDARD, ascii_only)
         return cls(ColorSystem.EIGHT_BIT, ascii_only)
+
+    @classmethod
+    def of(cls, console: Console, options: ConsoleOptions) -> Self:
+        """What a renderable is being drawn for."""
+        named = (system for name, system in _SYSTEMS.items() if name == console.color_system)
+        return cls(None if console.no_color else next(named, None), options.ascii_only)
+
+
+class CellBlock:
+    """Lines of cells from `cell_of`, which a canvas takes as they are."""
+
+    def __init__(self, lines: Sequence[_Cells]) -> None:
+        self.lines = lines
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for line in self.lines:
+            yield from segments(line)
+            yield Segment.line()
 
 
 class Canvas:
@@ -91,6 +118,11 @@ class Canvas:
             options = _options(width, self.capabilities)
             self._zones.append((region, lambda x, y: target_at(x, y, options)))
 
+    def fill(self, region: Region, cell: Cell) -> None:
+        cells = [cell] * (min(self.width, region.x + region.width) - region.x)
+        for row in self.rows[region.y : region.y + region.height]:
+            row[region.x : region.x + len(cells)] = cells
+
     def target_at(self, x: int, y: int) -> object:
         """What a click on this cell means, or None."""
         for (left, top, width, height), find in reversed(self._zones):
@@ -115,11 +147,12 @@ def segments(row: Sequence[Cell]) -> list[Segment]:
 @cache
 def console_for(capabilities: Capabilities) -> Console:
     """A console that only renders. It takes no string for markup, and asks no terminal anything."""
+    system = capabilities.colours or ColorSystem.EIGHT_BIT
     return Console(
         file=io.StringIO(),
         width=80,
         height=24,
-        color_system="truecolor" if capabilities.colours is ColorSystem.TRUECOLOR else "256",
+        color_system=next(name for name in _SYSTEMS if _SYSTEMS[name] is system),
         no_color=capabilities.colours is None,
         markup=False,
         emoji=False,
@@ -163,6 +196,8 @@ def _render(
     for part in renderable.__rich_console__(console, options):
         if isinstance(part, Segment):
             add(part)
+        elif isinstance(part, CellBlock) and not line:
+            lines += [_crop(cells, width) for cells in part.lines]
         elif isinstance(part, tuple) and not line:
             lines += _render_once(part, width, capabilities)
         else:
@@ -186,6 +221,11 @@ def _cells(text: str, style: Style | None, ascii_only: bool) -> _Cells:
             base = -1 if cells[-1][0] else -2
             cells[base] = (cells[base][0] + character, style)
     return tuple(cells)
+
+
+def cell_of(character: str, style: Style, capabilities: Capabilities) -> Cell:
+    """The cell for a character that is one column wide."""
+    return _cells(character, style, capabilities.ascii_only)[0]
 
 
 _cells_once = lru_cache(maxsize=2048)(_cells)

@@ -13,8 +13,7 @@ from battleship.ui.terminal.canvas import BLANK, Canvas, Cell, segments
 from battleship.ui.text import printable
 
 REVERSE_IF_NO_COLOUR = Style(meta={"reverse": True})
-UNDERLINE_IF_NO_COLOUR = Style(meta={"underline": True})
-"""Added to a style, each says what stands in for its colours on a terminal that has none."""
+"""Added to a style, it says what stands in for its colours on a terminal that has none."""
 
 MOUSE_ON = "\x1b[?1000h\x1b[?1002h\x1b[?1003h\x1b[?1006h"
 MOUSE_OFF = "\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l"
@@ -112,5 +111,5 @@ def _adapted(style: Style, colours: ColorSystem | None) -> Style:
         dim=style.dim,
         italic=style.italic,
         reverse=fallback.get("reverse", style.reverse),
-        underline=fallback.get("underline", style.underline),
+        underline=style.underline,
     )

@@ -1,56 +1,29 @@
-"""A board: a grid with its title above and the state of its fleet below. And two side by side.
+"""A board: a grid with its title above, and below it the state of its fleet or of the shooting."""
 
-The characters on the squares are in `marks`, and their colours in `colours`.
-"""
-
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from rich.console import Console, ConsoleOptions, RenderResult
-from rich.region import Region
 from rich.segment import Segment
 from rich.style import Style
 
 from battleship.player.events import Side
 from battleship.player.view import View
+from battleship.rules.shots import Miss
 from battleship.rules.square import Ship
 from battleship.ui import words
-from battleship.ui.terminal.canvas import Canvas
-from battleship.ui.widgets import colours, marks
-from battleship.ui.widgets.grid import LABEL_WIDTH, Grid, Highlight, Scale, Viewport, fit
+from battleship.ui.terminal.canvas import Capabilities
+from battleship.ui.widgets import marks
+from battleship.ui.widgets.art import paints
+from battleship.ui.widgets.fleet import FleetList, ListedShip, listed_ships
+from battleship.ui.widgets.grid import LABEL_WIDTH, Grid, Highlight
 from battleship.ui.widgets.marks import Marks
-from battleship.ui.widgets.text import Label, short_name
+from battleship.ui.widgets.text import Label, short_name, wrap
 
-EXTRA_LINES = 4
-"""The lines round a grid: its title, its letters, and two on its fleet."""
+HEADING_LINES = 2
+"""The lines over a grid's squares: its title and its letters."""
 _ARROWS_WIDTH = 8
-
-
-class FleetList(NamedTuple):
-    """A line of ships: each at its true length if all fit; failing that as numbers, or counts."""
-
-    heading: str
-    lengths: tuple[int, ...]
-    style: Style
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        lengths, room = self.lengths, options.max_width
-        parts = [(f"{self.heading:7}", colours.QUIET)]
-        if not lengths:
-            parts.append(("none", colours.QUIET))
-        elif 6 + sum(lengths) + len(lengths) <= room and max(lengths) < 10:
-            for length in lengths:
-                ship = (str(length), colours.STRONG), ("■" * (length - 1), self.style)
-                parts += [*ship, (" ", colours.TEXT)]
-            parts.pop()
-        else:
-            text = " ".join(map(str, lengths))
-            if 7 + len(text) > room:
-                counts = Counter(lengths).items()
-                text = " ".join(f"{n}×{k}" if k > 1 else str(n) for n, k in counts)
-            parts.append((text, colours.TEXT))
-        yield Label.of(*parts)
 
 
 class Board(NamedTuple):
@@ -58,8 +31,18 @@ class Board(NamedTuple):
 
     title: str
     grid: Grid
-    notes: tuple[FleetList | Label, ...] = ()
+    fleet: tuple[ListedShip, ...] = ()
+    remarks: tuple[str, ...] = ()
+    """In place of the fleet."""
     active: bool = False
+    alarm: str = ""
+    """A warning for the title's line."""
+    note_lines: int = 3
+    note_width: int | None = None
+
+    @property
+    def paper(self) -> str:
+        return self.grid.paper
 
     def target_at(self, x: int, y: int, options: ConsoleOptions) -> object:
         arrows = self._arrows()
@@ -69,15 +52,40 @@ class Board(NamedTuple):
         return self.grid.target_at(x, y - 1, options)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        title = Label.of((self.title, colours.ACCENT if self.active else colours.STRONG))
-        if any((arrows := self._arrows()).values()):
-            room = self.grid.scale.width - _ARROWS_WIDTH
-            text = title.text(options.ascii_only, room, pad=True)
-            shown = "".join(f" {arrow:1}" for arrow in arrows.values())
-            title = Label.of((text.plain, title.parts[0][1]), (shown, colours.ACCENT))
-        yield _Indented(title)
+        capabilities = Capabilities.of(console, options)
+        margin = paints.style("T", self.paper, capabilities.colours)
+        yield _Indented(self._heading(capabilities), margin)
         yield self.grid
-        yield from map(_Indented, self.notes)
+        room = self.note_width or options.max_width - LABEL_WIDTH
+        if self.note_lines:
+            for note in self.notes(self.note_lines, self.paper, room, capabilities):
+                yield _Indented(note, margin, room)
+
+    def notes(
+        self, lines: int, paper: str, width: int, capabilities: Capabilities
+    ) -> Iterator[FleetList | Label]:
+        if self.fleet:
+            yield FleetList(self.fleet, lines, paper)
+        for remark, ink in zip(self.remarks[:lines], "Ti", strict=False):
+            style = paints.style(ink, paper, capabilities.colours)
+            if lines > len(self.remarks):
+                yield from wrap(remark, style, width, capabilities.ascii_only)
+            else:
+                yield Label.of((remark, style))
+
+    def _heading(self, capabilities: Capabilities) -> Label:
+        def style(ink: str, paper: str = self.paper) -> Style:
+            return paints.style(ink, paper, capabilities.colours, bold=True)
+
+        title = Label.of((self.title, style("G" if self.active else "T")))
+        if any((arrows := self._arrows()).values()):
+            end = "".join(f" {arrow:1}" for arrow in arrows.values()), style("G")
+        elif self.alarm:
+            end = f" {self.alarm} ", style("k", "G") if self.paper == "n" else style("T", "r")
+        else:
+            return title
+        text = title.text(capabilities.ascii_only, self.grid.scale.width - len(end[0]), pad=True)
+        return Label.of((text.plain, title.parts[0][1]), end)
 
     def _arrows(self) -> dict[str, str]:
         """By the key that goes that way, an arrow if there is more of the grid there."""
@@ -91,13 +99,16 @@ class Board(NamedTuple):
 
 
 class _Indented(NamedTuple):
-    """A line that starts where the squares do. Unlike `Padding`, it leaves its right side alone."""
+    """Lines that start where the squares do. Unlike `Padding`, it leaves their right side alone."""
 
-    line: FleetList | Label
+    lines: FleetList | Label
+    margin: Style
+    width: int = 0
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield Segment(" " * LABEL_WIDTH)
-        yield from console.render(self.line, options.update_width(options.max_width - LABEL_WIDTH))
+        inner = options.update_width(self.width or options.max_width - LABEL_WIDTH)
+        for line in console.render_lines(self.lines, inner, pad=False):
+            yield from (Segment(" " * LABEL_WIDTH, self.margin), *line, Segment.line())
 
 
 def playing_board(
@@ -109,13 +120,12 @@ def playing_board(
     *,
     active: bool = False,
 ) -> Board:
-    """One side's squares, over the lengths that it has afloat and has lost."""
-    shots = view.grids[marks.other(side)]
-    notes = (
-        FleetList("Afloat", tuple(shots.afloat), colours.ACCENT),
-        FleetList("Sunk", tuple(sorted(shots.sunk, reverse=True)), colours.WARNING),
-    )
-    return Board(title, Grid.of(side, rows, highlight), notes, active)
+    """One side's squares, over its ships. Ours turns red when it is down to the last."""
+    shots, grid = view.grids[marks.other(side)], Grid.of(side, rows, highlight)
+    last = len(shots.afloat) == 1 and bool(shots.sunk)
+    if last and side is Side.YOU:
+        grid = grid._replace(paper="N")
+    return Board(title, grid, listed_ships(view, side), active=active, alarm="LAST SHIP" * last)
 
 
 def name_of(view: View, side: Side) -> str:
@@ -127,12 +137,14 @@ def final_board(view: View, side: Side, ships: Sequence[Ship | None] | None) -> 
     shooter = marks.other(side)
     shots = view.grids[shooter]
     if ships and any(ships):
-        title, rows = "fleet", marks.fleet_marks(view, side, ships)
+        title, rows = "fleet", marks.fleet_marks(view, side, ships, newest=False)
     else:
-        title, rows = "fleet, unseen", marks.shot_marks(view, side, marks.deduce_sunk(shots))
+        title, rows = "fleet, unseen", marks.known_marks(shots)
+    runs = groupby(shots.replies.values(), lambda reply: not isinstance(reply, Miss))
+    streak = max((len(list(run)) for hit, run in runs if hit), default=0)
     sank = f"{name_of(view, shooter)} sank {len(shots.sunk)} of {len(view.rules.ships)}"
-    notes = Label.of((sank, colours.TEXT)), Label.of((words.tally(view, shooter), colours.QUIET))
-    return Board(f"{name_of(view, side)}'s {title}", Grid.of(side, rows), notes)
+    remarks = words.tally(view, shooter), f"{sank}, best streak {streak}"
+    return Board(f"{name_of(view, side)}'s {title}", Grid.of(side, rows), remarks=remarks)
 
 
 def final_boards(view: View) -> dict[Side, Board]:
@@ -141,50 +153,3 @@ def final_boards(view: View) -> dict[Side, Board]:
         Side.YOU: final_board(view, Side.YOU, view.ships),
         Side.OPPONENT: final_board(view, Side.OPPONENT, theirs),
     }
-
-
-def new_viewports() -> dict[Side, Viewport]:
-    return {side: Viewport() for side in Side}
-
-
-class BoardLayout(NamedTuple):
-    """Where two boards stand in a window, and at what scale."""
-
-    scale: Scale
-    x: int
-    gap: int
-
-    @classmethod
-    def of(cls, size: int, width: int, height: int, *, spare: int = 0) -> "BoardLayout":
-        scale = fit(size, (width - 2) // 2 - LABEL_WIDTH, height - EXTRA_LINES, spare=spare)
-        free = width - 2 * (scale.width + LABEL_WIDTH)
-        # Small grids stand further apart, to leave room for the lines beneath them.
-        gap = min(free, max(2, min(free // 3 + 1, 8), min(free // 2, 34 - scale.width)))
-        return cls(scale, max(0, (free - gap - 2) // 2), gap)
-
-    @property
-    def width(self) -> int:
-        return 2 * (self.scale.width + LABEL_WIDTH) + self.gap
-
-    @property
-    def height(self) -> int:
-        return self.scale.height + EXTRA_LINES
-
-    def text_region(self, canvas: Canvas, top: int, bottom: int) -> Region:
-        """Room for text under the grids, in line with them unless that would be too narrow."""
-        width = min(max(self.width - LABEL_WIDTH, 72), canvas.width - 2)
-        x = min(self.x + LABEL_WIDTH, (canvas.width - width + 1) // 2)
-        return Region(x, top, width, bottom - top)
-
-    def draw(
-        self,
-        canvas: Canvas,
-        y: int,
-        boards: Mapping[Side, Board],
-        viewports: Mapping[Side, Viewport],
-    ) -> None:
-        pitch = self.scale.width + LABEL_WIDTH + self.gap
-        # The left board comes last, since its notes may run into the other's margin.
-        for side, x in ((Side.OPPONENT, self.x + pitch), (Side.YOU, self.x)):
-            grid = boards[side].grid.fitted(self.scale, viewports[side])
-            canvas.draw(boards[side]._replace(grid=grid), x, y, pitch + 1)

@@ -1,4 +1,4 @@
-"""Every colour on the screen and on the boards, from the 256 that terminals agree on.
+"""The colours of text, from the 256 that terminals agree on. Pictures have `art.paints`.
 
 The terminal's background is never asked for. A style either brings its own, or is a mid tone that
 can be read on both black and white. No meaning rests on colour alone.
@@ -37,23 +37,4 @@ ACT = _solid(_BLACK, _GOLD)
 WAIT = _style(_WHITE, 240, bold=True)
 GOOD = _solid(_WHITE, 29)
 BAD = _solid(_WHITE, 160)
-
-# The squares of a board
 SEA = _style(110, _SEA)
-SIGHT = _style(_GOLD, _SEA)
-MISS = _style(_WHITE, _SEA)
-NEW_MISS = _style(_WHITE, 31, bold=True)
-HIT = _solid(_WHITE, 160)
-NEW_HIT = _solid(_BLACK, 208)
-WRECKS = _style(217, 52, bold=True), _style(224, 88, bold=True)
-PICKED = _solid(_BLACK, 229)
-HELD = _solid(_BLACK, 120)
-BLOCKED = _style(_WHITE, 162, bold=True)
-HULLS = tuple(_solid(_BLACK, back, bold=False) for back in (253, 152, 187, 146, 248))
-HEAT = (
-    _style(153, _SEA),
-    _style(_WHITE, 25),
-    _style(_WHITE, 32),
-    _style(_BLACK, 75),
-    _style(_BLACK, 159, bold=True),
-)

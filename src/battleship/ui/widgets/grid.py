@@ -1,7 +1,7 @@
 """One grid with its letters and numbers, at any scale, or as much of it as there is room for.
 
 A grid is drawn by rows and a row by tiles, and each is kept: a row that has not changed is not
-drawn again, and one that has is put together from tiles already made. `_tile` is a square's look.
+drawn again, and one that has is put together from tiles already made.
 """
 
 from functools import lru_cache
@@ -9,18 +9,17 @@ from itertools import chain
 from typing import NamedTuple
 
 from rich.console import Console, ConsoleOptions, RenderResult
-from rich.segment import Segment
-from rich.style import Style
 
 from battleship.player.events import Side
 from battleship.rules.square import COLUMNS, Square
-from battleship.ui.text import drawable
-from battleship.ui.widgets import colours
+from battleship.ui.terminal.canvas import Capabilities, Cell, CellBlock
+from battleship.ui.widgets.art import paints, sea
+from battleship.ui.widgets.art.tiles import square_pixels, tile
 from battleship.ui.widgets.marks import Mark, Marks
 
 LABEL_WIDTH = 3
-_OUTSIDE = Mark("   ", colours.TEXT)
-_MARGIN = Segment(" " * LABEL_WIDTH)
+_TALLEST = 8
+"""Lines to a square. One of n lines is 2n + 1 columns wide, which looks square and has a middle."""
 
 
 class Scale(NamedTuple):
@@ -33,8 +32,8 @@ class Scale(NamedTuple):
 
     @property
     def shares_lines(self) -> bool:
-        """A square two lines high has no middle line, so it takes half a line above and below."""
-        return self.square_height == 2
+        """A square of even height has no middle line, so it takes half a line above and below."""
+        return self.square_height % 2 == 0
 
     @property
     def width(self) -> int:
@@ -45,15 +44,15 @@ class Scale(NamedTuple):
         return self.rows * self.square_height + self.shares_lines
 
 
-def fit(size: int, width: int, height: int, *, spare: int = 0) -> Scale:
-    """The largest scale for a grid in this room. Tall squares must leave `spare` lines over."""
-    for square in ((7, 3), (5, 2)):
-        scale = Scale(*square, size, size)
-        if scale.width <= width and scale.height + spare <= height:
+def fit(size: int, width: int, height: int) -> Scale:
+    """The largest scale for a grid in this room."""
+    for lines in range(_TALLEST, 1, -1):
+        scale = Scale(2 * lines + 1, lines, size, size)
+        if scale.width <= width and scale.height <= height:
             return scale
     narrow = 2 * size <= width < 3 * size
     across = 2 if narrow else 3
-    return Scale(across, 1, min(size, width // across), max(1, min(size, height)))
+    return Scale(across, 1, max(1, min(size, width // across)), max(1, min(size, height)))
 
 
 class Highlight(NamedTuple):
@@ -92,6 +91,10 @@ class Viewport:
         return self._corner
 
 
+def new_viewports() -> dict[Side, Viewport]:
+    return {side: Viewport() for side in Side}
+
+
 class GridSquare(NamedTuple):
     """What a click on a grid means: a square of the grid on which this side's ships lie."""
 
@@ -108,6 +111,8 @@ class Grid(NamedTuple):
     corner: Square = Square(0, 0)
     """The first square in view."""
     highlight: Highlight = Highlight()
+    paper: str = "n"
+    """The paint behind its labels."""
 
     @classmethod
     def of(cls, side: Side, marks: Marks, highlight: Highlight | None = None) -> "Grid":
@@ -126,72 +131,61 @@ class Grid(NamedTuple):
         return GridSquare(self.side, self.corner.moved(x // scale.square_width, row))
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        capabilities = Capabilities.of(console, options)
         width, height, columns, rows = self.scale
         first, top = self.corner
-        letters = tuple(
-            Mark(f" {COLUMNS[column]} ", _label_style(column == self.highlight.column))
+
+        def label(text: str, highlighted: bool = False) -> _Line:
+            return _label(text, highlighted, self.paper, capabilities)
+
+        letters = (
+            label(f" {COLUMNS[column]} ".center(width)[:width], column == self.highlight.column)
             for column in range(first, first + columns)
         )
-        yield _Row("", colours.TEXT, letters, letters, width, 1)
-        above = outside = (_OUTSIDE,) * columns
+        margin = label(" " * LABEL_WIDTH)
+        lines = [(*margin, *chain.from_iterable(letters))]
+        above = outside = self.paper * self.scale.width
         for row in range(top, top + rows):
             marks = self.marks[row][first : first + columns]
-            style = _label_style(row == self.highlight.row)
-            shared = above if self.scale.shares_lines else marks
-            yield _Row(f"{row + 1:2} ", style, marks, shared, width, height)
-            above = marks
+            upper, body, lower = _row(marks, Square(first, row), width, height, capabilities)
+            if self.scale.shares_lines:
+                lines.append(margin + _seam(above, upper, width, capabilities))
+            number = label(f"{row + 1:2} ", row == self.highlight.row)
+            lines += [(number if y == len(body) // 2 else margin) + b for y, b in enumerate(body)]
+            above = lower
         if self.scale.shares_lines:
-            yield _Row("", colours.TEXT, outside, above, width, height, lines=1)
+            lines.append(margin + _seam(above, outside, width, capabilities))
+        yield CellBlock(lines)
 
 
-class _Row(NamedTuple):
-    number: str
-    number_style: Style
-    marks: tuple[Mark, ...]
-    above: tuple[Mark, ...]
-    """The marks that share this row's top line."""
-    square_width: int
-    square_height: int
-    lines: int | None = None
-    """How many of its lines to draw, if not all."""
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        blocks = not (options.ascii_only or console.no_color or console.color_system is None)
-        tiles = [
-            _tile(mark, above, self.square_width, self.square_height, options.ascii_only, blocks)
-            for mark, above in zip(self.marks, self.above, strict=True)
-        ]
-        for y, line in enumerate(list(zip(*tiles, strict=True))[: self.lines]):
-            numbered = self.number and y == self.square_height // 2
-            yield Segment(self.number, self.number_style) if numbered else _MARGIN
-            yield from chain.from_iterable(line)
-            yield Segment.line()
+_Line = tuple[Cell, ...]
 
 
-def _label_style(highlighted: bool) -> Style:
-    return colours.ACT if highlighted else colours.TEXT
+@lru_cache(maxsize=256)
+def _label(text: str, highlighted: bool, paper: str, capabilities: Capabilities) -> _Line:
+    ink, paper = ("k", "G") if highlighted else ("i", paper)
+    return tuple(paints.lettered(each, ink, paper, capabilities, bold=highlighted) for each in text)
 
 
-@lru_cache(maxsize=1024)
-def _tile(
-    mark: Mark, above: Mark, width: int, height: int, ascii_only: bool, blocks: bool
-) -> tuple[tuple[Segment, ...], ...]:
-    """The lines of one square. `blocks` says whether half blocks in two colours can be shown."""
-    text = drawable(mark.text[:2] if width == 2 else mark.text.center(width), ascii_only=ascii_only)
-    style = mark.drawn_style
-    # Open water is the same cell whatever it surrounds, so that it need not be sent again.
-    blank = colours.SEA if style.bgcolor == colours.SEA.bgcolor else style
-    middle = tuple(Segment.simplify(Segment(c, blank if c == " " else style) for c in text))
-    edge = (_edge(above.style, mark.style, width, blocks),)
-    return ((middle,), (edge, middle), (edge, middle, edge))[height - 1]
+@lru_cache(maxsize=192)
+def _row(
+    marks: tuple[Mark, ...], first: Square, width: int, height: int, capabilities: Capabilities
+) -> tuple[str, list[_Line], str]:
+    """Its top row of pixels, the lines that it has to itself, and its bottom row of pixels."""
+    squares = [(mark, sea.variety(x, first.row)) for x, mark in enumerate(marks, first.column)]
+    tiles = [tile(mark, kind, width, height, capabilities) for mark, kind in squares]
+    lines = [tuple(chain.from_iterable(parts)) for parts in zip(*tiles, strict=True)]
+    if height % 2:
+        return "", lines, ""
+    pictures = [square_pixels(mark, kind, width, 2 * height) for mark, kind in squares]
+    return "".join(rows[0] for rows in pictures), lines, "".join(rows[-1] for rows in pictures)
 
 
-def _edge(above: Style, below: Style, width: int, blocks: bool) -> Segment:
-    """A line whose upper half belongs to one square, and whose lower half to another."""
-    if above.bgcolor == below.bgcolor:
-        return Segment(" " * width, colours.SEA if above.bgcolor == colours.SEA.bgcolor else above)
-    if not blocks:
-        return Segment(" " * width, colours.SEA)
-    if above.bgcolor is None:
-        return Segment("▄" * width, Style(color=below.bgcolor))
-    return Segment("▀" * width, Style(color=above.bgcolor, bgcolor=below.bgcolor))
+@lru_cache(maxsize=128)
+def _seam(upper: str, lower: str, width: int, capabilities: Capabilities) -> _Line:
+    """The line that two rows of squares share."""
+    parts = (
+        paints.line_of(upper[x : x + width], lower[x : x + width], capabilities)
+        for x in range(0, len(upper), width)
+    )
+    return tuple(chain.from_iterable(parts))

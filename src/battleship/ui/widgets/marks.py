@@ -1,107 +1,172 @@
-"""What each square shows. Its three characters carry the whole meaning; colour only adds to it."""
+"""What each square shows. Its three characters carry the whole meaning; pictures only add to it."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from enum import StrEnum, auto
 from typing import NamedTuple
-
-from rich.style import Style
 
 from battleship.player.events import Side
 from battleship.player.view import View
+from battleship.rules.fleet import ShipName, ship_names
 from battleship.rules.shots import Miss, ShotGrid
 from battleship.rules.square import Ship, Square
-from battleship.ui.terminal.painter import UNDERLINE_IF_NO_COLOUR
-from battleship.ui.widgets import colours
+from battleship.ui.widgets.art.ships import Coat, Hull, lettered_place
+
+_HEAT = "12345"
+
+
+class Figure(StrEnum):
+    """What a shot has left on a square."""
+
+    NOTHING = auto()
+    FOAM = auto()
+    FIRE = auto()
+    WRECKAGE = auto()
 
 
 class Mark(NamedTuple):
-    """What one square shows, at any scale."""
+    """What one square shows, at any scale. Its colours are named as in `art.paints`."""
 
     text: str
-    style: Style
+    figure: Figure = Figure.NOTHING
+    ink: str = ""
+    """For the text, if not black or white."""
+    plate: str = ""
+    """In place of the water."""
+    corners: str = ""
+    """For a sight round the square."""
     newest: bool = False
     """Whether it belongs to its side's latest call."""
-
-    @property
-    def drawn_style(self) -> Style:
-        return self.style + UNDERLINE_IF_NO_COLOUR if self.newest else self.style
+    hull: Hull | None = None
+    place: int = 0
+    """Which of the hull's squares it is, from the top or left."""
+    lettered: bool = False
+    """Whether it is the one on which the hull's initial is seen."""
 
 
 Marks = tuple[tuple[Mark, ...], ...]
 """A grid, by row and then by column."""
 
-WATER = Mark(" · ", colours.SEA)
-MISS = Mark(" ○ ", colours.MISS)
-HIT = Mark(" X ", colours.HIT)
-SUNK = Mark("≈X≈", colours.WRECKS[0])
-PICKED = Mark(" ◆ ", colours.PICKED)
-SIGHT_ROW = Mark("───", colours.SIGHT)
-SIGHT_COLUMN = Mark(" │ ", colours.SIGHT)
+WATER = Mark(" · ", ink="e")
+MISS = Mark(" ○ ", Figure.FOAM, ink="I")
+HIT = Mark(" X ", Figure.FIRE)
+SUNK = Mark("≈X≈", Figure.WRECKAGE)
+PICKED = Mark(" ◆ ", ink="P", corners="P")
+BEST = Mark("(◆)", plate="F")
+SIGHT_ROW = Mark("───", ink="G")
+SIGHT_COLUMN = Mark(" │ ", ink="G")
 
 
-def hull(index: int, initial: str) -> Mark:
-    return Mark(f" {initial} ", colours.HULLS[index % len(colours.HULLS)])
+class Wrecks(NamedTuple):
+    """What the replies prove of the ships that have sunk (rule 17)."""
+
+    squares: Set[Square] = frozenset()
+    whole: Sequence[Ship] = ()
+    """Those whose two ends are proved too."""
 
 
 def newest(mark: Mark) -> Mark:
     """A hit ship keeps its initial, and a sunk one its wave, on the left."""
     left = "»" if mark.text[0] == " " else mark.text[0]
-    style = {colours.MISS: colours.NEW_MISS, colours.HIT: colours.NEW_HIT}.get(
-        mark.style, mark.style
-    )
-    return Mark(f"{left}{mark.text[1]}«", style, newest=True)
+    return mark._replace(text=f"{left}{mark.text[1]}«", newest=True)
 
 
 def cursor(mark: Mark) -> Mark:
+    """On the odds it has no brackets, which would run into the figures on either side."""
+    if mark.plate and mark.plate in _HEAT:
+        return mark._replace(plate="G")
     middle = mark.text[1]
-    if mark.style in colours.HEAT:
-        return Mark(mark.text[:2] + "%", colours.ACT)
-    return Mark(f"[{'+' if middle in '·─│' else middle}]", colours.ACT)
+    if middle in "·─│":
+        return Mark("[+]", ink="G", corners="G")
+    return mark._replace(text=f"[{middle}]", corners="G", lettered=True)
 
 
-def held_marks(squares: Sequence[Square], initial: str, *, fits: bool) -> dict[Square, Mark]:
+def hull_marks(ship: Ship, initial: str, size: int, coat: Coat) -> dict[Square, Mark]:
+    """A ship with no hit on it, as far as it is on the grid."""
+    squares = on_grid(ship, size)
+    straight = ship.first.row == ship.last.row or ship.first.column == ship.last.column
+    if not (straight and squares):
+        return dict.fromkeys(squares, Mark(f" {initial} ", plate="h"))
+    hull = Hull(initial, len(squares), ship.vertical, coat)
+    return {
+        at: Mark(f" {initial} ", hull=hull, place=place, lettered=place == lettered_place(hull))
+        for place, at in enumerate(squares)
+    }
+
+
+def held_marks(ship: Ship, initial: str, size: int, *, fits: bool) -> dict[Square, Mark]:
     """A ship in hand, in brackets; or between exclamation marks, where it cannot be dropped."""
-    (left, right), style = (("[", "]"), colours.HELD) if fits else (("!", "!"), colours.BLOCKED)
+    (left, right), coat = (("[", "]"), Coat.HELD) if fits else (("!", "!"), Coat.BLOCKED)
+    shown = hull_marks(ship, initial, size, coat)
 
     def end(square: Square, way: int, bracket: str) -> str:
-        return " " if square.moved(way, 0) in squares else bracket
+        return " " if square.moved(way, 0) in shown else bracket
 
-    return {at: Mark(end(at, -1, left) + initial + end(at, 1, right), style) for at in squares}
+    return {
+        at: mark._replace(text=end(at, -1, left) + initial + end(at, 1, right))
+        for at, mark in shown.items()
+    }
 
 
-def fleet_marks(view: View, side: Side, ships: Sequence[Ship | None]) -> Marks:
+def fleet_marks(
+    view: View, side: Side, ships: Sequence[Ship | None], *, newest: bool = True
+) -> Marks:
     """One side's ships, with the other's shots on them."""
     shooter = other(side)
     grid = view.grids[shooter]
     shown: dict[Square, Mark] = {}
     initials = [name.initial for name in view.names]
     for index, ship in enumerate(ships):
-        initial = initials[index] if index < len(initials) else "?"
-        squares = on_grid(ship, view.rules.size) if ship else []
-        style = colours.WRECKS[index % 2] if grid.hits.issuperset(squares) else colours.HIT
-        for square in squares:
-            if square in grid.replies:
-                # A miss on a ship is a cheat's lie, and is left for all to see.
-                shown[square] = Mark(f"{initial}{'X' if square in grid.hits else '○'} ", style)
-            else:
-                shown[square] = hull(index, initial)
-    return _with_newest(overlaid(_shots(grid, ()), shown.items()), view, shooter)
+        if ship:
+            shown |= _under_fire(ship, initials[index] if index < len(initials) else "?", grid)
+    rows = overlaid(_shots(grid), shown.items())
+    return _with_newest(rows, view, shooter) if newest else rows
 
 
-def shot_marks(view: View, side: Side, sunk: Set[Square]) -> Marks:
+def _under_fire(ship: Ship, initial: str, grid: ShotGrid) -> dict[Square, Mark]:
+    sunk = grid.hits.issuperset(on_grid(ship, grid.rules.size))
+    shown = hull_marks(ship, initial, grid.rules.size, Coat.WRECKED if sunk else Coat.AFLOAT)
+    whole = [at for at in shown if at not in grid.replies]
+    if whole and not any(shown[at].lettered for at in whole):
+        # The initial moves out of the flames.
+        shown = {at: mark._replace(lettered=at == whole[0]) for at, mark in shown.items()}
+    for at in shown.keys() & grid.replies.keys():
+        # A miss on a ship is a cheat's lie, and is left for all to see.
+        shot = HIT if at in grid.hits else MISS
+        figure = Figure.NOTHING if sunk else shot.figure
+        shown[at] = shown[at]._replace(text=f"{initial}{shot.text[1]} ", figure=figure)
+    return shown
+
+
+def shot_marks(view: View, side: Side, wrecks: Wrecks) -> Marks:
     """One side's grid as the other knows it."""
-    return _with_newest(_shots(view.grids[other(side)], sunk), view, other(side))
+    return _with_newest(_known(view.grids[other(side)], wrecks), view, other(side))
 
 
 def known_marks(grid: ShotGrid) -> Marks:
-    return _shots(grid, deduce_sunk(grid))
+    return _known(grid, deduce_sunk(grid))
 
 
-def deduce_sunk(grid: ShotGrid) -> Set[Square]:
+def deduce_sunk(grid: ShotGrid) -> Wrecks:
     if not grid.sunk:
-        return frozenset()
-    from battleship.bots.inference import sunk_squares
+        return Wrecks()
+    from battleship.bots.inference import sunk_ships, sunk_squares
 
-    return sunk_squares(grid)
+    return Wrecks(sunk_squares(grid), sunk_ships(grid))
+
+
+def _known(grid: ShotGrid, wrecks: Wrecks) -> Marks:
+    shown = dict.fromkeys(wrecks.squares, SUNK)
+    for ship in wrecks.whole:
+        names = names_of_length(grid, ship.length)
+        initial = names[0].initial if len(names) == 1 else "?"
+        parts = hull_marks(ship, initial, grid.rules.size, Coat.WRECKED)
+        shown |= {at: mark._replace(text=SUNK.text) for at, mark in parts.items()}
+    return overlaid(_shots(grid), shown.items())
+
+
+def names_of_length(grid: ShotGrid, length: int) -> list[ShipName]:
+    named = zip(grid.rules.ships, ship_names(grid.rules.ships), strict=True)
+    return [name for its_length, name in named if its_length == length]
 
 
 def heat_marks(chances: Mapping[Square, float]) -> dict[Square, Mark]:
@@ -110,7 +175,7 @@ def heat_marks(chances: Mapping[Square, float]) -> dict[Square, Mark]:
     return {
         square: Mark(
             f"{min(99, max(1, round(100 * chance))):2} ",
-            colours.HEAT[int(chance / best * (len(colours.HEAT) - 0.5))],
+            plate=_HEAT[int(chance / best * (len(_HEAT) - 0.5))],
         )
         for square, chance in chances.items()
         if chance > 0
@@ -123,6 +188,10 @@ def overlaid(rows: Marks, extra: Iterable[tuple[Square, Mark]]) -> Marks:
         if square.on_grid(len(rows)):
             changed[square.row][square.column] = mark
     return tuple(map(tuple, changed))
+
+
+def each_mark(rows: Marks) -> Iterator[tuple[Square, Mark]]:
+    return ((Square(x, y), mark) for y, row in enumerate(rows) for x, mark in enumerate(row))
 
 
 def sighted(rows: Marks, column: int | None, row: int | None) -> Marks:
@@ -151,10 +220,10 @@ def other(side: Side) -> Side:
     return Side.OPPONENT if side is Side.YOU else Side.YOU
 
 
-def _shots(grid: ShotGrid, sunk: Iterable[Square]) -> Marks:
+def _shots(grid: ShotGrid) -> Marks:
     size = grid.rules.size
     shots = [(at, MISS if isinstance(reply, Miss) else HIT) for at, reply in grid.replies.items()]
-    return overlaid(((WATER,) * size,) * size, [*shots, *((square, SUNK) for square in sunk)])
+    return overlaid(((WATER,) * size,) * size, shots)
 
 
 def _with_newest(rows: Marks, view: View, shooter: Side) -> Marks:

@@ -191,7 +191,7 @@ def test_a_ship_typed_without_the_word_place_may_have_a_direction():
 
 
 @pytest.mark.parametrize("ascii_only", [False, True])
-@pytest.mark.parametrize("size", [(52, 24), (80, 24), (108, 36), (148, 45)])
+@pytest.mark.parametrize("size", [(52, 24), (80, 24), (120, 40), (148, 45), (200, 55)])
 def test_a_copy_of_the_screen_is_the_fleet_that_it_shows(size, ascii_only):
     hit = playing().shoot(Side.OPPONENT, "A1 B1 F1 J9 J10 G4 H3 C1").shoot(Side.YOU, "B2 A1")
     for match in (FakeMatch().placing(), FakeMatch().placing().press("tab"), hit.press("c", "7")):

@@ -145,8 +145,8 @@ def test_the_screen_follows_the_window_and_says_when_it_is_too_small(tmp_path):
 
         assert pitch() == 3
         ada.resize(40, 10)
-        ada.see("needs at least 52 by 18")
-        ada.resize(140, 45)
+        ada.see("needs at least 40 by 18")
+        ada.resize(120, 40)
         ada.until(lambda: "leave" in ada.screen.rows[-1])
         assert pitch() == 5
         ada.type(DOWN)

@@ -3,8 +3,9 @@
 from battleship.player import commands as cmd
 from battleship.player.events import Side
 from battleship.player.view import Phase
+from battleship.rules.ruleset import Rules
 from battleship.rules.square import Square
-from battleship.ui import grammar
+from battleship.ui import grammar, words
 from battleship.ui.pages.match.aiming import Aim, typed_aim
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.panels import draw_input, draw_logs, key_hints, score, status
@@ -13,60 +14,59 @@ from battleship.ui.widgets import marks
 from battleship.ui.widgets.bars import Header, draw_keys
 from battleship.ui.widgets.board import (
     Board,
-    BoardLayout,
     final_boards,
     playing_board,
 )
 from battleship.ui.widgets.grid import Highlight
+from battleship.ui.widgets.layout import BoardLayout
 from battleship.ui.widgets.marks import Mark
 from battleship.ui.widgets.text import short_name
 
-TOP = 2
-_BELOW = 6
-"""The least that goes under the boards: a gap, the status, two lines of log, input and keys."""
-_MORE_HISTORY = 3
-"""Squares grow only if the log can grow by this many lines too."""
+TOP = 1
+_BELOW = 5
+"""The least that goes under the boards: the status, two lines of log, the input and the keys."""
+_MORE_BELOW = 3
+"""What is wanted there too, before the fleet lists grow: a gap and two more lines of log."""
+_LEAST_FOR_A_GAP = 6
 
 
 def draw_game(canvas: Canvas, model: MatchModel, now: float) -> None:
     view = model.view
-    canvas.draw(Header(f"Game {view.game} · {view.rules.title}", score(model)), 0, 0)
-    layout = game_layout(canvas, view.rules.size)
+    canvas.draw(Header(f"{words.game_title(view)} · {view.rules.title}", score(model)), 0, 0)
+    layout = game_layout(canvas, view.rules)
     if view.phase is Phase.OVER:
         boards = final_boards(view)
     else:
         boards = {Side.YOU: _fleet(model), Side.OPPONENT: _shots(model)}
     layout.draw(canvas, TOP, boards, model.viewports)
 
-    region = layout.text_region(canvas, TOP + layout.height + 1, canvas.height - 2)
-    canvas.draw(status(model, now), *region)
-    air = region.height > 8
-    below = region._replace(y=region.y + 1 + air, height=region.height - 1 - 2 * air)
-    draw_logs(canvas, below, model, now)
+    region = layout.text_region(canvas, TOP + layout.height, canvas.height - 2)
+    gap, air = region.height >= _LEAST_FOR_A_GAP, region.height > 9
+    canvas.draw(status(model, now), region.x, region.y + gap, region.width)
+    used = gap + 1 + air
+    draw_logs(canvas, region._replace(y=region.y + used, height=region.height - used), model, now)
     draw_input(canvas, region._replace(y=canvas.height - 2), model)
     draw_keys(canvas, key_hints(model), region.x)
 
 
-def game_layout(canvas: Canvas, size: int) -> BoardLayout:
-    return BoardLayout.of(size, canvas.width, canvas.height - TOP - _BELOW, spare=_MORE_HISTORY)
+def game_layout(canvas: Canvas, rules: Rules) -> BoardLayout:
+    return BoardLayout.of(rules, canvas.width, canvas.height - TOP - _BELOW, spare=_MORE_BELOW)
 
 
 def _fleet(model: MatchModel) -> Board:
     view, rows = model.view, model.grid_marks(Side.YOU)
     if view.phase is not Phase.PLACING:
         return playing_board(view, Side.YOU, "Your fleet", rows)
+    size = view.rules.size
     extra: dict[Square, Mark] = {}
     highlight = Highlight(*model.cursor) if model.pointing else Highlight()
     if held := model.held:
         if lifted := view.ships[held.number]:
             extra |= dict.fromkeys(lifted.squares, marks.WATER)
         initial = view.names[held.number].initial
-        extra |= marks.held_marks(held.ship.squares, initial, fits=not model.misplaced(held))
+        extra |= marks.held_marks(held.ship, initial, size, fits=not model.misplaced(held))
     elif isinstance(typed := grammar.parse(model.line.text, view), cmd.PlaceShip):
-        size = view.rules.size
-        extra |= marks.held_marks(
-            marks.on_grid(typed.ship, size), "+", fits=typed.ship.on_grid(size)
-        )
+        extra |= marks.held_marks(typed.ship, "+", size, fits=typed.ship.on_grid(size))
         model.viewports[Side.YOU].focus, highlight = typed.ship.last, Highlight()
     elif model.pointing:
         extra[model.cursor] = marks.cursor(rows[model.cursor.row][model.cursor.column])

@@ -3,7 +3,6 @@
 import copy
 import math
 from collections import deque
-from collections.abc import Set
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -17,9 +16,7 @@ from battleship.ui import words
 from battleship.ui.pages.help import HelpPage
 from battleship.ui.terminal.display import Page
 from battleship.ui.widgets import colours, marks
-from battleship.ui.widgets.board import (
-    new_viewports,
-)
+from battleship.ui.widgets.grid import new_viewports
 from battleship.ui.widgets.input_line import LineEditor
 from battleship.ui.widgets.log import LogEntry, MessageLog
 from battleship.ui.widgets.marks import Mark, Marks
@@ -95,7 +92,7 @@ class MatchModel:
         self._forget_deductions()
 
     def _forget_deductions(self) -> None:
-        self._sunk: Set[Square] | None = None
+        self._sunk: marks.Wrecks | None = None
         self._heat: dict[Square, Mark] | None = None
 
     def needs_attention(self, event: Event, now: float) -> bool:
