@@ -96,7 +96,7 @@ class Host:
         if session.committed and channel.from_page and not same_key:
             if not self._told:
                 self._told = True
-                session.show(ev.SeatWanted(_SEAT_WANTED))
+                session.show(ev.SeatWanted(_SEAT_WANTED, while_waiting=True))
             raise _refusal(Cause.RESERVED)
         if session.committed:
             raise _refusal(Cause.NO_MATCH if same_key else Cause.FULL)

@@ -340,7 +340,9 @@ def _fault(state: Syncing | Playing, fault: on.Faulted, context: Context) -> Ste
 @_on([Syncing, Reconnecting], [on.Released], Searching)
 def _set_aside(state: Syncing | Reconnecting, _released: on.Released, context: Context) -> Step:
     dropped: list[Effect] = [DropLink(state.link)] if isinstance(state, Syncing) else []
-    told = ev.SetAside("The seat is free. Your unfinished match is still saved.")
+    told = ev.SetAside(
+        "The seat is free. Your unfinished match is still saved.", while_waiting=True
+    )
     return Searching(Wait.begin(context)), [*dropped, CloseMatch(state.match), told]
 
 
