@@ -19,8 +19,8 @@ def paths(value, prefix=""):
     for name, item in value.items():
         if name in ("score", "you", "host", "guest", "opponent") and isinstance(item, dict):
             yield from paths(item, f"{name}.")
-        elif name == "games":
-            yield from paths(item[0], "games[].")
+        elif name in ("games", "players") and item and isinstance(item[0], dict):
+            yield from paths(item[0], f"{name}[].")
         elif name != "event":
             yield prefix + name
 
@@ -42,7 +42,9 @@ def every_event(start):
     commands += [
         ("solo", "--bot", "easy", "--size", 5, "--ships", 3, "--name-hits", "--best-of", 3)
     ]
+    commands += [("party", *LOOPBACK, "--bots", "easy,easy", "--players", 2, "--rules", "quick")]
     printed = [event for args in commands for event in events(run(home, *args, "--json"))]
+    printed = [event for event in printed if event.get("players") != []]
     # Discovery needs a network of its own, so this one is not made by the program.
     name, fields = describe(ev.GamesFound((ev.NearbyGame("Ada", "", "", False),)), CLASSIC)
     return [*host.seen, *guest.seen, *printed, json.loads(json.dumps({"event": name} | fields))]

@@ -15,6 +15,7 @@ from battleship.protocol.crypto import PublicKey, Tag, tagged
 from battleship.protocol.errors import Malformed
 from battleship.protocol.frames import FRAMES, Cause, Heartbeat
 from battleship.protocol.game import MOVES
+from battleship.protocol.gathering import GATHERING_FRAMES
 from battleship.protocol.log import Body
 from battleship.protocol.messages import MESSAGES
 from battleship.protocol.outcome import Offence, Verdict
@@ -37,7 +38,10 @@ def example(name):
     return bytes.fromhex(re.search(rf"```hex {name}\n(.*?)```", SPEC, re.DOTALL)[1])
 
 
-@pytest.mark.parametrize(("heading", "union"), [("Frame", FRAMES), ("Message", MESSAGES)])
+@pytest.mark.parametrize(
+    ("heading", "union"),
+    [("Frame", FRAMES), ("Gathering frame", GATHERING_FRAMES), ("Message", MESSAGES)],
+)
 def test_frames_and_messages_have_the_same_fields_in_the_same_order(heading, union):
     written = {
         name: re.findall(r"`([a-z_]+)`(\??)", row[0]) for name, row in table(heading).items()

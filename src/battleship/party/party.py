@@ -171,12 +171,14 @@ class Party:
     # Time
 
     def clocks_to_tell(self, table: Table) -> Clocks | None:
-        """Unless the players can count them down from what they were last told."""
-        since = tuple(map(table.owing_since, Role))
-        if since == table.clocks_told:
+        """When either starts, and again as a warning when two thirds of it have gone."""
+        now, allowed = self._clock(), self.settings.clock
+        since = [table.owing_since(role) for role in Role]
+        news = [(began, now - began > allowed * 2 / 3) for began in since]
+        if news == table.clocks_told:
             return None
-        table.clocks_told, began = since, self._clock() - self.settings.clock
-        host, guest = (None if t == math.inf else max(0, round(t - began)) for t in since)
+        table.clocks_told = news
+        host, guest = (None if t == math.inf else max(0, round(t + allowed - now)) for t in since)
         return Clocks(table.id, host, guest)
 
     def restart_clocks(self) -> None:

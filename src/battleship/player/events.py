@@ -102,13 +102,6 @@ class Invitation:
 
 
 @dataclass(frozen=True, slots=True)
-class Invitation:
-    """The answer to `InviteBrowser`."""
-
-    link: str
-
-
-@dataclass(frozen=True, slots=True)
 class Dialing:
     """We are trying to reach a host."""
 

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import aclosing
+from dataclasses import replace
 
 import trio
 
@@ -28,18 +29,20 @@ _NOT_PASSED_ON = (ev.Offered, ev.Declined, ev.Ended)
 class PartyGame:
     """One match: its session, and the `Player` that passes that session's events on."""
 
-    def __init__(self, outer: Session, pair: Pair, options: Options, peer: Peer) -> None:
+    def __init__(self, outer: Session, pair: Pair, options: Options, peer: Peer, name: str) -> None:
         self.pair, self.id = pair, pair.pairing.id
         self.over: ev.GameOver | None = None
         self.finished = trio.Event()
         self.session = outer.within(pair.role, options, self)
-        self._outer, self._peer = outer, peer
+        self._outer, self._peer, self._name = outer, peer, name
         self._started = False
         self._channel: CarriedChannel | None = None
         self._new_channels, self._channels = trio.open_memory_channel[Channel](math.inf)
 
     def show(self, event: Event) -> None:
         self._started |= isinstance(event, ev.Started)
+        if isinstance(event, ev.Connected):
+            event = replace(event, name=self._name)
         if isinstance(event, ev.GameOver):
             self.over = event
         left = isinstance(event, ev.LinkChanged) and event.state is LinkState.LEFT

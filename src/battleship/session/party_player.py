@@ -30,6 +30,8 @@ from battleship.session import inputs as on
 from battleship.session.driver import Session
 from battleship.session.party_game import PartyGame
 
+_OVERHEARD = "This is a party. Its organiser and anyone watching see your shots and your chat."
+
 
 class PartyPlayer:
     """Plays each match that the organiser gives, and says when the player wants another."""
@@ -41,7 +43,9 @@ class PartyPlayer:
         self._ready = True
         self._game: PartyGame | None = None
         self._link: Multiplexer | None = None
-        self._has_played = self._cheated = self._saw_the_end = False
+        self._name = session.options.name
+        """As the standings have it, which tell two with one name apart."""
+        self._admitted = self._has_played = self._cheated = self._saw_the_end = False
 
     @property
     def status(self) -> ExitStatus:
@@ -69,7 +73,9 @@ class PartyPlayer:
 
     async def attend(self, channel: Channel) -> None:
         link, ending = Multiplexer(channel), None
-        self._link = link
+        if not self._admitted:
+            self._session.show(ev.Notice(_OVERHEARD))
+        self._link, self._admitted = link, True
         self._set_ready(self._ready)
         async with link.running():
             while not isinstance(frame := await link.receive(), Goodbye):
@@ -105,6 +111,7 @@ class PartyPlayer:
                 await self._end_game(frame)
             case StandingsFrame():
                 standings = party_news.standings(frame)
+                self._name = standings.you.name if standings.you else self._name
                 idle = standings.you is not None and standings.you.presence is not Presence.PLAYING
                 if idle or frame.stage is Stage.OVER:
                     await self._end_game(None)
@@ -126,7 +133,9 @@ class PartyPlayer:
             outer.options, rules=pair.rules, fleet=fleet, accept_rules=True, party=True
         )
         peer = Peer(pair.opponent, self._connection, (HAND_BACK,))
-        self._game = PartyGame(outer, pair, replace(options, wait=None, afresh=False), peer)
+        self._game = PartyGame(
+            outer, pair, replace(options, wait=None, afresh=False), peer, self._name
+        )
         self._ready = False
         self._nursery.start_soon(self._game.run)
         return self._game

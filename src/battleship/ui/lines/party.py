@@ -33,8 +33,10 @@ class PartyLines:
                 return [f"{' and '.join(event.players)}: {event.message}"]
             case ev.Readied(ready=False) if self._before and not self._view.phase.in_game:
                 return ["You are sitting out. Type next when you want a game."]
-            case ev.ForfeitClock(you=seconds) if seconds and self._view.needs_you:
-                return [f"You forfeit in {seconds} seconds."]
+            case ev.Started() if self._before:
+                return [f"Take over {self._before.clock} seconds for a move, and you forfeit."]
+            case ev.ForfeitClock(you=seconds) if self._before and seconds:
+                return [f"You forfeit in {seconds} seconds."] * (seconds <= self._before.clock / 2)
             case ev.Standings():
                 before, self._before = self._before, event
                 if event.stage is Stage.OVER:
