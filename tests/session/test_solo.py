@@ -11,13 +11,14 @@ from battleship.player import events as ev
 from battleship.player.view import Phase
 from battleship.session.solo import play_computer
 from tests.peers import Peer
+from tests.program import events, run
 from tests.room import fill_disk
 from tests.table import HOST, SMALL
 
 
 @contextlib.asynccontextmanager
-async def solo(folder, level):
-    ada = Peer(None, HOST, folder, rules=SMALL, fleet="random", solo=level)
+async def solo(folder, level, **options):
+    ada = Peer(None, HOST, folder, rules=SMALL, fleet="random", solo=level, **options)
     async with trio.open_nursery() as nursery:
         nursery.start_soon(ada.session.run, lambda s: play_computer(s, level, Random(0), 0))
         await ada.reach(Phase.YOUR_TURN)
@@ -40,8 +41,44 @@ async def test_hard_reads_its_old_games_off_the_event_loop(tmp_path, monkeypatch
         return read.append(True) or []
 
     read = []
-    monkeypatch.setattr(computer, "_past_fleets", past_fleets)
+    monkeypatch.setattr(computer, "past_fleets", past_fleets)
     async with solo(tmp_path, Level.HARD) as ada:
         ada.type("A1")
         await ada.until(lambda: len(ada.all(ev.Landed)) == 2, 60)
     assert read == [True]
+
+
+@pytest.mark.parametrize("given", [None, False])
+async def test_solo_keeps_its_choice_of_hints_through_a_resume_and_a_rematch(tmp_path, given):
+    async def gets_a_hint(ada):
+        before = len(ada.all(ev.Hinted))
+        ada.type("hint")
+        assert ada.view.hints == (len(ada.all(ev.Hinted)) > before)
+        return ada.view.hints
+
+    async def rematch(ada, options):
+        ada.type("resign")
+        await ada.reach(Phase.OVER)
+        ada.type(f"rematch {options}")
+        await ada.reach(Phase.YOUR_TURN)
+
+    async with solo(tmp_path, Level.EASY, solo_hints=given) as ada:
+        assert await gets_a_hint(ada) is (given is None)
+    async with solo(tmp_path, Level.EASY) as ada:
+        assert ada.all(ev.Connected)[0].resumed
+        assert await gets_a_hint(ada) is (given is None)
+        await rematch(ada, "quick")
+        assert await gets_a_hint(ada) is (given is None)
+        await rematch(ada, "--no-hints" if given is None else "--hints")
+        assert await gets_a_hint(ada) is (given is not None)
+
+
+async def test_a_call_on_a_hint_is_known_after_a_resume_and_in_a_later_review(tmp_path):
+    async with solo(tmp_path, Level.EASY) as ada:
+        ada.type("hint")
+        ada.type(str(ada.all(ev.Hinted)[0].square))
+        await ada.until(lambda: len(ada.all(ev.Landed)) == 2, 60)
+    async with solo(tmp_path, Level.EASY) as ada:
+        assert [shot.hinted for shot in ada.all(ev.Landed)] == [True, False]
+    reviewed = events(run(ada.home.folder, "review", "--json"))
+    assert [event["hinted"] for event in reviewed if event["event"] == "review"] == [1, 0]

@@ -1,12 +1,16 @@
 from dataclasses import fields
 
 from battleship.rules.ruleset import CLASSIC, PRESETS, First, Rules
-from battleship.ui.houserules import parse_changes
+from battleship.ui.houserules import parse_offer
 from battleship.ui.pages.rules import _ROWS
 from battleship.ui.words import explain_rules
 
 EVERY_RULE = "--size 12 --ships 4,3 --no-touching --turns salvo --first guest --timer 9 --hints"
 EVERY_RULE += " --name-hits"
+
+
+def parse_changes(text):
+    return parse_offer(text).changes
 
 
 def test_every_rule_has_an_option_a_row_a_phrase_and_a_sentence():

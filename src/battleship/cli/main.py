@@ -72,7 +72,9 @@ def _run(args: argparse.Namespace, output: Output) -> ExitStatus:
             output.say(*text.splitlines())
         return ExitStatus.DONE
     if args.command is None:
-        return _menu(home, output)
+        from battleship.cli.menu import run_menu
+
+        return run_menu(home, output)
     if args.command == "history":
         from battleship.cli.past import list_history
 
@@ -93,19 +95,3 @@ def _wants_screen(args: argparse.Namespace) -> bool:
     from battleship.ui.terminal.device import has_screen
 
     return has_screen()
-
-
-def _menu(home: Home, output: Output) -> ExitStatus:
-    from battleship.store.rebuild import find_unfinished
-    from battleship.ui.pages.menu import choose
-
-    find_unfinished(home)
-    while chosen := choose(output.look, [mark.opponent for mark in home.resumable()]):
-        errors = output.errors
-        status = _run(parse(chosen), output)
-        could_not = status is ExitStatus.COULD_NOT and output.errors > errors
-        if not (could_not or chosen == ["history"]):
-            return status
-        output.say("Press Enter to go back.")
-        sys.stdin.readline()
-    return ExitStatus.DONE

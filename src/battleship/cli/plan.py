@@ -56,7 +56,7 @@ def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
         fleet.under(rules)
     bot = Level(args.bot) if args.bot else None
     options = Options(
-        args.name or _usual_name(home),
+        args.name or usual_name(home),
         rules,
         fleet,
         bot=bot is not None,
@@ -72,7 +72,8 @@ def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
         case "join":
             return _join(plan, args)
         case "solo":
-            return replace(plan, options=replace(options, solo=Level(args.level)))
+            hints = getattr(args, "hints", None)
+            return replace(plan, options=replace(options, solo=Level(args.level), solo_hints=hints))
     return _resume(plan, args, home)
 
 
@@ -150,7 +151,7 @@ def _open_journal(home: Home, mark: Bookmark) -> Journal:
     return journal
 
 
-def _usual_name(home: Home) -> str:
+def usual_name(home: Home) -> str:
     try:
         name = home.settings().name or getpass.getuser()
     except (OSError, KeyError, ImportError):

@@ -3,7 +3,10 @@
 import argparse
 import sys
 from collections.abc import Callable
+from typing import NamedTuple
 
+from battleship.bots.level import Level
+from battleship.cli.arguments import parse
 from battleship.cli.plan import Plan, make_plan
 from battleship.player import events as ev
 from battleship.player.events import Event, ExitStatus
@@ -13,30 +16,66 @@ from battleship.ui.lines.output import Output
 from battleship.ui.terminal.streams import is_terminal
 
 
+class ScreenExit(NamedTuple):
+    """How playing on the screen ended."""
+
+    status: ExitStatus
+    error: str
+    signalled: bool
+    """Whether a signal ended it, so that the program must end too."""
+    level: Level | None
+    """The computer's, in the last match."""
+
+
 def play(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) -> ExitStatus:
-    typed = is_terminal(sys.stdin)
+    if screen:
+        return play_on_screen(args, home, output).status
+    return _in_lines(_plan(args, home, output), home, output, is_terminal(sys.stdin))
+
+
+def play_on_screen(args: argparse.Namespace, home: Home, output: Output) -> ScreenExit:
+    """One match, and then another each time that the player changes the computer's level."""
+    played, command = _on_screen(_plan(args, home, output), home, output)
+    while command and not (played.signalled or played.error):
+        following = parse(command)
+        following.name, following.fleet = args.name, "random" if args.fleet == "random" else None
+        earlier = played.status
+        played, command = _on_screen(_plan(following, home, output), home, output)
+        if earlier is ExitStatus.CHEATED:
+            played = played._replace(status=earlier)
+    return played
+
+
+def _plan(args: argparse.Namespace, home: Home, output: Output) -> Plan:
     if args.command == "resume":
         from battleship.cli.past import catch_up
 
         catch_up(args, home, output, bookmarks_only=True)
-    plan = make_plan(args, home, can_ask=typed and not args.json)
+    plan = make_plan(args, home, can_ask=is_terminal(sys.stdin) and not args.json)
     if args.name:
         home.remember(name=args.name)
-    return _on_screen(plan, home, output) if screen else _in_lines(plan, home, output, typed)
+    return plan
 
 
-def _on_screen(plan: Plan, home: Home, output: Output) -> ExitStatus:
+def _on_screen(plan: Plan, home: Home, output: Output) -> tuple[ScreenExit, list[str]]:
     from battleship.ui.pages.match.screen import Screen
 
-    with Screen(output.look, watching=plan.bot is not None) as screen:
+    signalled, level = False, plan.options.solo
+
+    def on_signal() -> None:
+        nonlocal signalled
+        signalled = True
+        screen.dismiss()
+
+    with Screen(output.look, watching=plan.bot is not None, home=home, level=level) as screen:
         shown = _announce(plan, screen.show)
         screen.paint()
         from battleship.cli.running import run
 
-        status, error = run(plan, home, screen, shown, on_signal=screen.dismiss, paced=True)
+        status, error = run(plan, home, screen, shown, on_signal=on_signal, paced=True)
     if error:
         output.error(error)
-    return status
+    return ScreenExit(status, error, signalled, level), screen.next_command
 
 
 def _in_lines(plan: Plan, home: Home, output: Output, typed: bool) -> ExitStatus:

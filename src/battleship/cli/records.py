@@ -3,8 +3,9 @@
 import argparse
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from battleship.cli.arguments import UsageError
 from battleship.cli.past import catch_up, whole_history, working
@@ -19,8 +20,14 @@ from battleship.rules.ruleset import Role
 from battleship.rules.shots import Shot
 from battleship.store import records
 from battleship.store.files import StoreError, reason, typed_path
+from battleship.store.history import History, Report, read_history
 from battleship.store.home import Home
+from battleship.store.rebuild import rebuild
 from battleship.ui.lines.output import Output
+
+if TYPE_CHECKING:
+    from battleship.ui.coach import Study
+    from battleship.ui.terminal.display import Page
 
 
 def run_on_record(
@@ -42,10 +49,11 @@ def run_on_record(
     if args.command == "review" and not game.played:
         raise StoreError("No shot was fired in that game.\n`battleship history` lists the others.")
     role = Role(args.side) if args.side else match.heading.role
-    told = retell(match, game, role, str(path))
     if args.command == "review":
-        _review(_folded(told), args, output, screen=screen)
-    elif args.svg:
+        _review(*_for_review(match, game, role, path, home), args, output, screen=screen)
+        return ExitStatus.DONE
+    told = retell(match, game, role, str(path))
+    if args.svg:
         _save_picture(_folded(told), typed_path(args.svg), output)
     elif screen:
         from battleship.ui.pages.replay import replay
@@ -54,6 +62,48 @@ def run_on_record(
     else:
         _print_moves(told, output)
     return ExitStatus.DONE
+
+
+def history_page(home: Home) -> "Page":
+    """The menu's page of past games. What it is given here, it calls off the event loop."""
+    from battleship.ui.pages.history import HistoryPage, Opener
+    from battleship.ui.pages.replay import ReplayPage
+    from battleship.ui.pages.review import ReviewPage
+
+    def load(reporting: Callable[[str], Report]) -> History:
+        problems = rebuild(home, reporting("Reading journals"))
+        history = read_history(home, reporting("Checking records"))
+        return history._replace(skipped=problems + history.skipped)
+
+    def open_game(file: str, number: int) -> Opener:
+        path = home.records / file
+        match = records.load_game(home, path, number)
+        if number > match.referee.count:
+            raise StoreError(f"{path} no longer holds that game.")
+        game, role = match.referee.numbered(number), match.heading.role
+        tellings = {side: retell(match, game, side, str(path)) for side in Role}
+        view, owner = _for_review(match, game, role, path, home)
+        return Opener(lambda: ReplayPage(tellings, role, "back"), lambda: ReviewPage(view, owner))
+
+    return HistoryPage(load, open_game)
+
+
+def _for_review(
+    match: Record, game: Game, role: Role, path: Path, home: Home
+) -> tuple[View, Home | None]:
+    """That role's view, and the state folder if the game was its player's.
+
+    Hints are in no record, so they are known only while the journal is here and can be read.
+    """
+    from battleship.store import journal
+
+    try:
+        saved = journal.read(home.journal(match.heading.pairing.id, role))
+    except StoreError:
+        saved = None
+    ours = saved is not None or (path.parent == home.records and role is match.heading.role)
+    hinted = saved.hinted[game.number] if saved else ()
+    return _folded(retell(match, game, role, str(path), hinted)), home if ours else None
 
 
 def _find(args: argparse.Namespace, home: Home, output: Output) -> tuple[Path, int | None]:
@@ -136,41 +186,69 @@ def _save_picture(view: View, path: Path, output: Output) -> None:
         output.say(f"Saved {path}")
 
 
-def _review(view: View, args: argparse.Namespace, output: Output, *, screen: bool) -> None:
+def _review(
+    view: View, home: Home | None, args: argparse.Namespace, output: Output, *, screen: bool
+) -> None:
     from battleship.ui import coach
 
     if screen:
         from battleship.ui.pages.review import show_review
 
-        show_review(output.look, view)
+        show_review(output.look, view, home)
         return
     with working("Reviewing", args, output) as report:
-        shots = []
-        for judged_shot in coach.judge_shots(view):
-            shots.append(judged_shot)
-            report(len(shots), len(view.shots))
-    reviews = coach.by_side(shots)
-    if not output.as_json:
-        output.say(f"Game {view.game} against {view.opponent}.", *coach.as_text(view, reviews))
+        for done, study in enumerate(coach.studying(view, home)):  # noqa: B007
+            report(done, len(view.shots))
+    assert study
+    if output.as_json:
+        _review_as_json(view, study, output)
     else:
-        for side, judged in reviews.items():
-            for number, shot in enumerate(judged.shots, 1):
-                output.event(
-                    "review_shot",
-                    by=side,
-                    number=number,
-                    **Shot(shot.square, shot.reply).described(),
-                    chance=shot.chance,
-                    best=str(shot.best),
-                    best_chance=shot.best_chance,
-                    wasted=shot.wasted,
-                )
+        output.say(f"Game {view.game} against {view.opponent}.", *coach.as_text(view, study))
+
+
+def _review_as_json(view: View, study: "Study", output: Output) -> None:
+    from battleship.ui import coach
+
+    output.event(
+        "coaching",
+        message=study.headline,
+        lessons=[
+            {
+                "fault": lesson.fault.value,
+                "times": lesson.times,
+                "shots": lesson.shots,
+                "message": lesson.text,
+                "advice": lesson.advice,
+            }
+            for lesson in study.lessons
+        ],
+        concealment=study.placement.concealment if study.placement else None,
+        placement=study.of_placement or None,
+        learnt=study.learnt,
+    )
+    for side, judged in study.reviews.items():
+        hinted = coach.hinted(view, side)
+        for number, shot in enumerate(judged.shots, 1):
             output.event(
-                "review",
+                "review_shot",
                 by=side,
-                shots=len(judged.shots),
-                hits=judged.hits,
-                expected_hits=judged.expected_hits,
-                luck=judged.luck,
-                message=" ".join(coach.summary(view, side, judged)),
+                number=number,
+                **Shot(shot.square, shot.reply).described(),
+                chance=shot.chance,
+                best=str(shot.best),
+                best_chance=shot.best_chance,
+                wasted=shot.wasted,
+                sound=shot.sound,
+                hinted=hinted[number - 1],
             )
+        output.event(
+            "review",
+            by=side,
+            shots=len(judged.shots),
+            hits=judged.hits,
+            expected_hits=judged.expected_hits,
+            luck=judged.luck,
+            sound=judged.sound_calls,
+            hinted=sum(hinted),
+            message=" ".join(coach.summary(view, side, judged)),
+        )

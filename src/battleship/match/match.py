@@ -28,6 +28,7 @@ from battleship.rules.fleetfile import FleetFile
 from battleship.rules.placement import random_fleet
 from battleship.rules.square import Square
 from battleship.store.files import reason
+from battleship.store.journal import HintsTaken
 from battleship.store.records import not_saved
 
 _log = logging.getLogger(__name__)
@@ -65,6 +66,7 @@ class Match:
         """Ours, while it lasts."""
         self._results: dict[int, Result] = {}
         """Of each game whose end the player has been told."""
+        self._choose_hints(options.solo_hints)
 
     @property
     def begun(self) -> bool:
@@ -175,8 +177,13 @@ class Match:
             case cmd.Remove() | cmd.Clear() if self._turn and self._turn.picked:
                 self._show(self._turn.take_back(command))
             case cmd.AskHint():
-                if not self._options.hints_under(self._open_game().rules):
-                    raise Rejection(Why.NOT_NOW, "Hints were not agreed for this game (--hints).")
+                if not self._gives_hints(self._open_game()):
+                    why = (
+                        "are off in this match"
+                        if self._options.solo
+                        else "were not agreed for this game"
+                    )
+                    raise Rejection(Why.NOT_NOW, f"Hints {why} (--hints).")
                 self._show(self._our_turn().hint())
             case cmd.Say():
                 self._say(command.text)
@@ -184,7 +191,9 @@ class Match:
                 self._write(Resign(self._open_game().number))
             case cmd.Propose():
                 self._check_between_games()
-                self._write(self._negotiation.propose(command.changes))
+                offer = self._negotiation.propose(command.changes)
+                self._choose_hints(command.solo_hints)
+                self._write(offer)
             case cmd.Answer():
                 self._check_between_games()
                 self._write(self._negotiation.answer(command.accept))
@@ -199,10 +208,19 @@ class Match:
         turn = self._our_turn()
         picked = turn.adding(squares)
         if turn.is_full(picked):
-            self._write(Call(game.number, picked))
+            hinted = tuple(square for square in picked if square in turn.suggested)
+            taken = HintsTaken(game.number, hinted) if hinted else None
+            self._write(Call(game.number, picked), hinted=taken)
         else:
             turn.picked = picked
             self._show(ev.Picked(picked, turn.left))
+
+    def _choose_hints(self, given: bool | None) -> None:
+        if self._options.solo and given is not None:
+            self.stored.journal.note_solo_hints(given)
+
+    def _gives_hints(self, game: Game) -> bool:
+        return self.stored.journal.saved.solo_hints if self._options.solo else game.rules.hints
 
     def _say(self, text: str) -> None:
         data = text.encode(errors="replace")
@@ -261,11 +279,13 @@ class Match:
         secret = Secret.draw(game.number, fleet, self._rng)
         self._write(self._seat.commit(secret), secret)
 
-    def _write(self, message: Message, secret: Secret | None = None) -> None:
+    def _write(
+        self, message: Message, secret: Secret | None = None, hinted: HintsTaken | None = None
+    ) -> None:
         if not self.stored.may_sign:
             raise Rejection(Why.NOT_NOW, "Still getting in touch with your opponent.")
         try:
-            self.stored.write(message, secret)
+            self.stored.write(message, secret, hinted)
         except IllegalMove as error:
             raise Rejection(Why.NOT_NOW, f"Not sent: {error}.") from None
         except OSError as error:
@@ -311,9 +331,9 @@ class Match:
         self._reveal_timer.stop()
         self._draft = Draft(game.rules, self._rng)
         placing = self._seat.state is State.PLACING and not self._options.gives_fleet(game.number)
-        hints = self._options.hints_under(game.rules)
+        hints = self._gives_hints(game)
         self._show(narration.started(self._referee, game, self._role, hints=hints, placing=placing))
-        return Narrator(game, self._role)
+        return Narrator(game, self._role, self.stored.journal.saved.hinted[game.number])
 
     def _follow_turn(self, game: Game) -> None:
         self._turn = None

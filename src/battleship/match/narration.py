@@ -1,6 +1,6 @@
 """The referee's state as one player's events. Live play, resuming and replay all come this way."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import astuple
 
 from battleship.match.options import Options
@@ -16,6 +16,7 @@ from battleship.protocol.record import Person, Record
 from battleship.protocol.referee import Referee
 from battleship.rules.fleet import Fleet, as_fleet
 from battleship.rules.ruleset import MAX_SHIPS, Role
+from battleship.rules.square import Square
 from battleship.store.history import read_history
 
 
@@ -53,8 +54,9 @@ def _series(standing: series.SeriesScore | None, game: Game, role: Role) -> ev.S
 class Narrator:
     """Tells one game to one player, each thing once, however far behind it starts."""
 
-    def __init__(self, game: Game, role: Role) -> None:
-        self.game, self._role = game, role
+    def __init__(self, game: Game, role: Role, hinted: Container[Square] = ()) -> None:
+        """`hinted` holds the squares that this player called on a hint."""
+        self.game, self._role, self._hinted = game, role, hinted
         self._told: set[type] = set()
         self._shots = 0
         self._turn: tuple[int, Role | None, bool] | None = None
@@ -70,7 +72,8 @@ class Narrator:
             yield ev.Opened(side_of(game.first, role))
         for by, square, reply, opens_call in game.played[self._shots : shots]:
             self._shots += 1
-            yield ev.Landed(self._shots, side_of(by, role), square, reply, opens_call)
+            hinted = by is role and square in self._hinted
+            yield ev.Landed(self._shots, side_of(by, role), square, reply, opens_call, hinted)
 
     def turn_has_changed(self) -> bool:
         """Since this was last asked: whose turn it is, or whether our call has gone."""
@@ -179,12 +182,14 @@ def introduction(
         )
 
 
-def retell(match: Record, game: Game, role: Role, record: str | None = None) -> list[Event]:
+def retell(
+    match: Record, game: Game, role: Role, record: str | None = None, hinted: Container[Square] = ()
+) -> list[Event]:
     """One recorded game, as this role would have been told it, with the chat in its place."""
     heading, referee = match
     them, fleet = match.name(role.other), _shown(game, role)
     bot, key = heading.person(role.other).bot, heading.pairing.fingerprint(role.other)
-    narrator = Narrator(game, role)
+    narrator = Narrator(game, role, hinted)
     told: list[Event] = [
         ev.Connected(them, bot, False, role, key, match.name(role)),
         started(referee, game, role, hints=False, placing=False),

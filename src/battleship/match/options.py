@@ -25,12 +25,11 @@ class Options:
     can_ask: bool = False
     """Whether a person is there to choose a game or type a code."""
     solo: Level | None = None
+    solo_hints: bool | None = None
+    """Whether hints are given against the computer. None leaves it as the match has it."""
     best_of: int = 1
     """The length of series that a host offers first."""
 
     def gives_fleet(self, game: int) -> bool:
         """A file serves one game only, since its fleet is revealed at the end."""
         return self.fleet == "random" or (self.fleet is not None and game == 1)
-
-    def hints_under(self, rules: Rules) -> bool:
-        return rules.hints or self.solo is not None

@@ -17,7 +17,7 @@ from battleship.rules.ruleset import Role
 from battleship.store import rebuild, records
 from battleship.store.files import StoreError, reason
 from battleship.store.home import Home
-from battleship.store.journal import Journal
+from battleship.store.journal import HintsTaken, Journal
 
 _log = logging.getLogger(__name__)
 
@@ -134,12 +134,14 @@ class StoredMatch:
         self.journal.make_file()
         self._bookmark, self._recorded = None, 0
 
-    def write(self, message: Message, secret: Secret | None = None) -> None:
+    def write(
+        self, message: Message, secret: Secret | None = None, hinted: HintsTaken | None = None
+    ) -> None:
         """Sign, store and apply. If it raises `OSError` or `IllegalMove`, nothing has changed."""
         entry = self.seat.sign(message)
         self._keep_on_disk()
         # Disk before wire: after a crash we must never sign a different entry with this number.
-        self.journal.commit(entry.signed, secret)
+        self.journal.commit(entry.signed, secret, hinted)
         self.seat.apply_own(entry)
         self.applied.append(entry)
 

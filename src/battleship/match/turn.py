@@ -24,6 +24,8 @@ class Turn:
     def __init__(self, grid: ShotGrid, size: int) -> None:
         self._grid, self._size = grid, size
         self.picked: tuple[Square, ...] = ()
+        self.suggested: set[Square] = set()
+        """By this turn's hints."""
 
     @property
     def left(self) -> int:
@@ -64,4 +66,6 @@ class Turn:
     def hint(self) -> ev.Hinted:
         from battleship.bots.hints import hint  # heavy, and most games have no hints
 
-        return ev.Hinted(*hint(self._grid, self.picked))
+        hinted = ev.Hinted(*hint(self._grid, self.picked))
+        self.suggested.add(hinted.square)
+        return hinted

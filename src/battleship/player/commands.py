@@ -108,6 +108,8 @@ class Propose:
     """
 
     changes: Mapping[str, Any]
+    solo_hints: bool | None = None
+    """Against the computer, hints need no agreeing: this turns them on or off from now on."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,19 +16,15 @@ from battleship.player import events as ev
 from battleship.player.commands import Command
 from battleship.player.events import Event, Side
 from battleship.player.interface import Do, Player
+from battleship.player.memory import past_fleets
 from battleship.player.view import Phase, View
 from battleship.protocol.outcome import Verdict
-from battleship.rules.fleet import as_fleet
-from battleship.rules.notation import parse_ship
 from battleship.rules.shots import ShotGrid
-from battleship.store.history import read_history
 from battleship.store.home import Home
-from battleship.store.rebuild import rebuild
 
 T = TypeVar("T")
 
 _RETRY_SECONDS = 2
-_MOST_REMEMBERED = 200
 
 
 GameLimit = int | Literal["match"] | None
@@ -91,7 +87,7 @@ class Computer:
         if view.phase is Phase.YOUR_TURN:
             await trio.sleep(self._pause)
             if self._stranger:
-                self._past = await _off_loop(_past_fleets, self._home, self._stranger)
+                self._past = await _off_loop(past_fleets, self._home, self._stranger)
                 self._stranger = None
             grid = ShotGrid(view.rules, view.grids[Side.YOU].shots)
             choosing = partial(choose_calls, self._level, grid, view.to_call, self._rng)
@@ -128,13 +124,3 @@ class Watched:
 
 async def _off_loop(work: Callable[..., T], *arguments: object) -> T:
     return await trio.to_thread.run_sync(work, *arguments, abandon_on_cancel=True)
-
-
-def _past_fleets(home: Home, fingerprint: str) -> list[PastGame]:
-    rebuild(home)
-    matches = [match for match in read_history(home).matches if match.opponent_key == fingerprint]
-    games = [g for m in matches for g in m.games if g.opponent_fleet]
-    return [
-        PastGame(game.size, as_fleet(map(parse_ship, game.opponent_fleet or ())), game.touching)
-        for game in games[-_MOST_REMEMBERED:]
-    ]

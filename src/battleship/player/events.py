@@ -241,6 +241,8 @@ class Landed:
     reply: Reply
     opens_call: bool = True
     """False for the second and later squares of a salvo."""
+    hinted: bool = False
+    """Whether we called it because a hint said so. It is never known of the opponent."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,6 +21,9 @@ def _read_square(value: Any) -> Square:
     return _SQUARES[value]
 
 
+SQUARE = Kind(_read_square, str)
+
+
 def _read_ship(value: Any) -> Ship:
     ends = value.split("-", 1) if type(value) is str else [value]
     first, last = _read_square(ends[0]), _read_square(ends[-1])
@@ -164,7 +167,7 @@ class Call:
     """The squares fired at in one turn."""
 
     game: Number
-    squares: Annotated[tuple[Square, ...], schema.array(Kind(_read_square, str))]
+    squares: Annotated[tuple[Square, ...], schema.array(SQUARE)]
 
 
 @dataclass(frozen=True, slots=True)

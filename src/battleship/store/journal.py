@@ -5,6 +5,7 @@ The journal is the one truth. Records, bookmarks and the history are all rebuilt
 
 import contextlib
 import errno
+from collections import defaultdict
 from dataclasses import astuple, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,10 +14,11 @@ from battleship.protocol import limits, schema, series, wire
 from battleship.protocol.commitments import Secret
 from battleship.protocol.errors import Malformed, PeerError
 from battleship.protocol.log import Entry
-from battleship.protocol.messages import Signed
+from battleship.protocol.messages import SQUARE, Signed
 from battleship.protocol.record import Heading, Record
 from battleship.protocol.referee import Referee
 from battleship.rules.ruleset import Role
+from battleship.rules.square import Square
 from battleship.store import blocks, files
 from battleship.store.files import CannotOpen, InUse, LockedFile, StoreError, reason
 from battleship.store.home import Bookmark, Home, newer
@@ -47,6 +49,14 @@ _SUMMARIES = schema.array(schema.Kind(_read_summary, list), _ANY_NUMBER)
 
 
 @dataclass(frozen=True, slots=True)
+class HintsTaken:
+    """The squares of one of our calls that a hint had suggested. The opponent is never told."""
+
+    game: schema.Number
+    squares: Annotated[tuple[Square, ...], schema.array(SQUARE)]
+
+
+@dataclass(frozen=True, slots=True)
 class _Page:
     """One write. A secret shares its page with the commitment to it: both survive, or neither."""
 
@@ -55,6 +65,8 @@ class _Page:
     settled: Annotated[tuple[GameSummary, ...] | None, _SUMMARIES] = None
     venue: Annotated[Venue | None, schema.struct(Venue)] = None
     given_up: Annotated[bool | None, schema.BOOLEAN] = None
+    hinted: Annotated[HintsTaken | None, schema.struct(HintsTaken)] = None
+    solo_hints: Annotated[bool | None, schema.BOOLEAN] = None
 
 
 @dataclass
@@ -69,6 +81,10 @@ class Saved:
     venue: Venue = field(default_factory=Venue)
     given_up: bool = False
     """Whether it is not to be offered again. The opponent can still have it reopened."""
+    hinted: defaultdict[int, set[Square]] = field(default_factory=lambda: defaultdict(set))
+    """For each game, the squares that we called on a hint."""
+    solo_hints: bool = True
+    """Whether hints are given, if the opponent is the computer."""
 
     @property
     def record(self) -> Record:
@@ -113,7 +129,7 @@ class Journal:
         self._path, self._file, self._size = path, file, size
         self._in_memory = bytearray()
         self._waiting: list[Signed] = []
-        self._venue_on_disk = saved.venue
+        self._venue_on_disk, self._solo_hints_on_disk = saved.venue, saved.solo_hints
         self._closed = self._ragged = False
 
     @classmethod
@@ -165,14 +181,21 @@ class Journal:
     def note_venue(self, venue: Venue) -> None:
         self.saved.venue = venue
 
-    def commit(self, ours: Signed, secret: Secret | None = None) -> None:
+    def note_solo_hints(self, given: bool) -> None:
+        self.saved.solo_hints = given
+
+    def commit(
+        self, ours: Signed, secret: Secret | None = None, hinted: HintsTaken | None = None
+    ) -> None:
         """Store our entry, behind whatever it cites. If this raises, it must not be sent."""
-        self._write(_Page((*self._waiting, ours), secret))
+        self._write(_Page((*self._waiting, ours), secret, hinted=hinted))
         if secret:
             self.saved.secrets[secret.game] = secret
+        if hinted:
+            self.saved.hinted[hinted.game].update(hinted.squares)
 
     def flush(self) -> None:
-        if self._waiting:
+        if self._waiting or self.saved.solo_hints != self._solo_hints_on_disk:
             self._write(_Page(tuple(self._waiting)))
 
     def give_up(self) -> None:
@@ -221,7 +244,10 @@ class Journal:
         venue = None if saved.venue == self._venue_on_disk else saved.venue
         if settled or venue:
             page = replace(page, settled=settled or None, venue=venue)
+        if saved.solo_hints != self._solo_hints_on_disk:
+            page = replace(page, solo_hints=saved.solo_hints)
         self._append(blocks.block(wire.pack(schema.write(page))))
+        self._solo_hints_on_disk = saved.solo_hints
         saved.settled += settled
         saved.given_up, self._venue_on_disk = bool(page.given_up), saved.venue
         self._waiting, self.unwritten = [], 0
@@ -327,6 +353,10 @@ def load(payloads: list[bytes]) -> Saved | None:
             page = schema.read(_Page, value)
             if page.secret:
                 saved.secrets[page.secret.game] = page.secret
+            if page.hinted:
+                saved.hinted[page.hinted.game].update(page.hinted.squares)
+            if page.solo_hints is not None:
+                saved.solo_hints = page.solo_hints
             saved.settled += page.settled or ()
             saved.venue, saved.given_up = page.venue or saved.venue, bool(page.given_up)
     saved.referee = Referee.restore(heading.pairing, logs, winners(saved.settled, heading.role))

@@ -1,24 +1,64 @@
 """A review in sentences, for the screen and for plain text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
+from battleship.bots.exposure import PlacementReview, review_placement
+from battleship.bots.habits import PastGame
+from battleship.bots.learnt import learnt_habits
+from battleship.bots.lessons import Lesson, headline, lessons
 from battleship.bots.review import Review, ShotReview, review_shots
 from battleship.player.events import Side
+from battleship.player.memory import Recollection, recall
 from battleship.player.view import View
+from battleship.rules.fleet import Incomplete, Misplaced, check_fleet
 from battleship.rules.shots import MISS
+from battleship.store.home import Home
 from battleship.ui.text import count, percent
 
 _CHART_STEPS = 10
 
 
-def by_side(judged: Iterable[tuple[Side, ShotReview]]) -> dict[Side, Review]:
-    found = list(judged)
-    return {side: Review(tuple(shot for by, shot in found if by is side)) for side in Side}
+class Study(NamedTuple):
+    """All that a review has to say of one game. The teaching is for `Side.YOU`."""
+
+    reviews: dict[Side, Review]
+    headline: str
+    lessons: list[Lesson]
+    placement: PlacementReview | None
+    """None unless our fleet is known, and was legal."""
+    learnt: list[str]
+    """The habits that `hard` has seen in our fleets."""
+
+    @property
+    def of_placement(self) -> str:
+        return " ".join((self.placement.text, *self.placement.reasons)) if self.placement else ""
+
+    @property
+    def of_habits(self) -> str:
+        lead = "The hard computer has learnt this of you:"
+        return " ".join((lead, *self.learnt)) if self.learnt else ""
 
 
-def judge_shots(view: View) -> Iterator[tuple[Side, ShotReview]]:
-    """Every shot of a game, one side's and then the other's, each worked out when asked for."""
+def studying(view: View, home: Home | None) -> Iterator[Study | None]:
+    """Slow work in steps: None for each shot that is judged, and at last the study.
+
+    `home` is the state folder, if the player whose view it is owns it.
+    """
+    record = view.result.record if view.result else None
+    known = recall(home, record, view.game) if home else Recollection()
+    judged: dict[Side, list[ShotReview]] = {side: [] for side in Side}
+    for side, shot in judge_shots(view, known.then):
+        judged[side].append(shot)
+        yield None
+    reviews = {side: Review(tuple(shots)) for side, shots in judged.items()}
+    ours, learnt = reviews[Side.YOU], learnt_habits(view.rules, known.now)
+    yield Study(reviews, headline(ours), lessons(ours), _placement(view), learnt)
+
+
+def judge_shots(view: View, past: Sequence[PastGame]) -> Iterator[tuple[Side, ShotReview]]:
+    """Every shot of a game, one side's and then the other's. The opponent knew our `past`."""
 
     def turns(side: Side) -> list[int]:
         sizes: list[int] = []
@@ -28,8 +68,23 @@ def judge_shots(view: View) -> Iterator[tuple[Side, ShotReview]]:
         return sizes
 
     for side in Side:
-        for judged in review_shots(view.rules, view.grids[side].shots, turns(side)):
+        known = past if side is Side.OPPONENT else ()
+        for judged in review_shots(view.rules, view.grids[side].shots, turns(side), known):
             yield side, judged
+
+
+def _placement(view: View) -> PlacementReview | None:
+    fleet = tuple(filter(None, view.ships))
+    try:
+        check_fleet(view.rules, fleet)
+    except (Incomplete, Misplaced):
+        return None
+    return review_placement(view.rules, fleet)
+
+
+def hinted(view: View, side: Side) -> list[bool]:
+    """For each of that side's shots, whether it is known to have been called on a hint."""
+    return [shot.hinted for shot in view.shots if shot.by is side]
 
 
 def summary(view: View, side: Side, judged: Review) -> list[str]:
@@ -37,19 +92,36 @@ def summary(view: View, side: Side, judged: Review) -> list[str]:
     who = "You" if side is Side.YOU else view.opponent
     if not judged.shots:
         return [f"{who} fired no shots."]
-    wasted = sum(shot.wasted is not None for shot in judged.shots)
     return [
         f"{who} made {count(judged.hits, 'hit')} in {count(len(judged.shots), 'shot')}. "
         f"On average those calls would make {judged.expected_hits:.1f}.",
         f"Luck: {judged.luck:+.1f} hits, which is {judged.luck_in_words}.",
-        f"Choice: {percent(judged.sound_calls / len(judged.shots))} of the calls were sound; "
-        f"{wasted or 'none'} went where no ship could be.",
+        f"Choice: {_choice(judged, hinted(view, side))}",
     ]
 
 
-def as_text(view: View, judged: dict[Side, Review]) -> list[str]:
-    """The whole review: our own shots one by one, then both players' totals and progress."""
-    lines = [_judged(number, shot) for number, shot in enumerate(judged[Side.YOU].shots, 1)]
+def _choice(judged: Review, hints: list[bool]) -> str:
+    """A hint is the computer's choice, so it earns the player nothing."""
+    own = [shot for shot, hint in zip(judged.shots, hints, strict=True) if not hint]
+    if not own:
+        return "every call was a hint."
+    sound, wasted = sum(s.sound for s in own), sum(s.wasted is not None for s in own)
+    waste = f"; {wasted or 'none'} went where no ship could be."
+    if taken := sum(hints):
+        were = "was a hint" if taken == 1 else "were hints"
+        others = f"Of the other {len(own)}, {sound} {'was' if sound == 1 else 'were'} sound"
+        return f"{taken} of the {len(hints)} calls {were}. {others}{waste}"
+    return f"{percent(sound / len(own))} of the calls were sound{waste}"
+
+
+def as_text(view: View, study: Study) -> list[str]:
+    """The whole review: what to learn, our own shots, then both players' totals and progress."""
+    judged = study.reviews
+    lines = [study.headline, *(f"{lesson.text} {lesson.advice}" for lesson in study.lessons)]
+    lines += [*filter(None, (study.of_placement, study.of_habits)), ""]
+    ours = zip(judged[Side.YOU].shots, hinted(view, Side.YOU), strict=True)
+    for number, (shot, hint) in enumerate(ours, 1):
+        lines.append(_judged(number, shot) + " It was a hint." * hint)
     for side in Side:
         lines += ["", *summary(view, side, judged[side])]
     return [*lines, "", *_progress(view, judged)]

@@ -18,7 +18,7 @@ from battleship.rules.notation import (
 from battleship.rules.ruleset import BadRules
 from battleship.rules.square import COLUMNS
 from battleship.rules.written import WrittenShip
-from battleship.ui.houserules import parse_changes
+from battleship.ui.houserules import parse_offer
 
 MAX_LINE = 4096
 NOT_A_COMMAND = "That is not a square like C7. To chat, begin with say; or type help."
@@ -126,7 +126,7 @@ def _parse(verb: str, rest: str, line: str, view: View) -> Request:
         case "remove":
             return cmd.Remove(parse_ship(rest).first)
         case "rematch":
-            return cmd.Propose(parse_changes(rest))
+            return parse_offer(rest)
         case "board":
             return _board(fold(rest).upper())
         case "fire" | "call" | "shoot":

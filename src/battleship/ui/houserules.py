@@ -2,12 +2,23 @@
 
 import argparse
 import re
+from collections.abc import Mapping
 from dataclasses import asdict, fields
 from typing import Any, NoReturn
 
+from battleship.player.commands import Propose
 from battleship.protocol.limits import BEST_OF
 from battleship.rules.notation import fold
-from battleship.rules.ruleset import MAX_SIZE, MIN_SIZE, PRESETS, BadRules, First, Rules, Turns
+from battleship.rules.ruleset import (
+    CLASSIC,
+    MAX_SIZE,
+    MIN_SIZE,
+    PRESETS,
+    BadRules,
+    First,
+    Rules,
+    Turns,
+)
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -43,14 +54,51 @@ def changes_from(options: argparse.Namespace) -> dict[str, Any]:
     return changes
 
 
-def parse_changes(text: str) -> dict[str, Any]:
+def parse_offer(text: str) -> Propose:
     """Read what follows `rematch`. A preset's name may stand alone. Raises `BadRules`."""
     words = re.sub(r" *, *", ",", fold(text)).lower().split()
     if words and words[0] in PRESETS:
         words.insert(0, "--rules")
     parser = _Parser(add_help=False, allow_abbrev=False)
     add_options(parser)
-    return changes_from(checked(parser, parser.parse_args(words)))
+    options = checked(parser, parser.parse_args(words))
+    return Propose(changes_from(options), getattr(options, "hints", None))
+
+
+def rules_of(values: Mapping[str, Any]) -> Rules:
+    """The rules among a form's values, where None is the default. Raises `BadRules`."""
+    if values["best_of"] % 2 == 0 or values["best_of"] > BEST_OF:
+        raise BadRules(f"A series is an odd number of games, from 1 to {BEST_OF}.")
+    return Rules(**{name: values[name] for name in asdict(CLASSIC) if values[name] is not None})
+
+
+def in_words(values: Mapping[str, Any]) -> str:
+    series = f"; best of {values['best_of']}" * (values["best_of"] > 1)
+    return f"{rules_of(values)}{series}" + "; no hints" * (values["hints"] is False)
+
+
+def with_preset(values: Mapping[str, Any], preset: str) -> dict[str, Any]:
+    """A form's values with a preset chosen. That leaves who starts, and whether hints are given."""
+    return {**values, **asdict(PRESETS[preset]), "first": values["first"], "hints": values["hints"]}
+
+
+def preset_of(values: Mapping[str, Any]) -> str | None:
+    return next((name for name in PRESETS if with_preset(values, name) == values), None)
+
+
+def as_options(values: Mapping[str, Any]) -> list[str]:
+    """The options that choose a form's values. `--no-hints` is not a default: solo obeys it."""
+    defaults = asdict(CLASSIC) | {"hints": None, "best_of": 1}
+    options = []
+    for name, default in defaults.items():
+        flag, value = name.replace("_", "-"), values[name]
+        if value is None or value == default:
+            continue
+        if isinstance(value, bool):
+            options.append(f"--{flag}" if value else f"--no-{flag}")
+        else:
+            options += [f"--{flag}", ",".join(map(str, value)) if name == "ships" else str(value)]
+    return options
 
 
 def checked(parser: argparse.ArgumentParser, options: argparse.Namespace) -> argparse.Namespace:

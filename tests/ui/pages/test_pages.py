@@ -5,19 +5,16 @@ from xml.etree import ElementTree
 
 import pytest
 
-from battleship.cli.arguments import parse
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.events import ExitStatus, LinkState, NearbyGame, Score, Side
 from battleship.rules.ruleset import CLASSIC, PRESETS, Role, Rules
 from battleship.rules.shots import MISS
 from battleship.ui.look import Look
-from battleship.ui.pages.menu import MenuPage
 from battleship.ui.pages.printout import scrollback, svg
 from battleship.ui.pages.replay import ReplayPage
 from battleship.ui.pages.window import MIN_HEIGHT, MIN_WIDTH
 from battleship.ui.terminal.canvas import Capabilities
-from battleship.ui.terminal.keys import Paste
 from tests.ui.fake_match import (
     OURS,
     THEIRS,
@@ -30,6 +27,7 @@ from tests.ui.fake_match import (
     square,
     text_of,
 )
+from tests.ui.pages.samples import history_page, menu_page
 from tests.ui.reading import mark_at
 
 NASTY = "[/]<b>&\x1b[2J\x9b\u202e艦長é\uffff" * 6
@@ -72,9 +70,12 @@ def every_page():
         finished(NASTY).press("+"),
         finished(NASTY).press("tab"),
         finished(NASTY).press("tab", "w"),
+        finished(NASTY).press("tab", "tab"),
     ]
     return [
-        MenuPage([NASTY]),
+        menu_page([NASTY], name=NASTY, complaint=NASTY),
+        history_page(NASTY),
+        history_page(NASTY, "s"),
         ReplayPage(tellings(), Role.HOST),
         *(match.page for match in matches),
     ]
@@ -95,7 +96,7 @@ def test_every_page_keeps_to_its_window_and_shows_only_text(size, ascii_only):
 
 
 def test_our_own_marks_all_have_an_ascii_form():
-    for page in (MenuPage(["Bob"]), finished().page, finished().press("tab").page):
+    for page in (menu_page(["Bob"]), history_page(), finished().page, finished().press("tab").page):
         assert "?" not in text_of(drawn(page, capabilities=Capabilities(ascii_only=True))).replace(
             "? help", ""
         )
@@ -182,71 +183,17 @@ def test_a_name_stays_text_in_the_picture():
     assert "<b>&??</svg>'s" in picture.itertext()
 
 
-@pytest.mark.parametrize(
-    ("keys", "command"),
-    [
-        (["enter"], ["solo", "--level", "normal"]),
-        (["right", "tab", "enter"], ["solo", "--level", "hard", "--rules", "quick"]),
-        (["down", "left", "enter"], ["host", "--rules", "russian"]),
-        (["3"], ["join"]),
-        (["4", *"battleship join pc --code ab", "enter"], ["join", "pc", "--code", "ab"]),
-        (["up", "enter"], None),
-        (["4", "c-c"], None),
-    ],
-)
-def test_the_menu_composes_a_command_line(keys, command):
-    menu = MenuPage([])
-    for key in keys:
-        assert not menu.done
-        menu.press(key, 0)
-    assert (menu.done, menu.command) == (True, command)
-
-
-def test_the_menu_reads_a_pasted_line_as_join_does():
-    menu = MenuPage([])
-    for key in [
-        "4",
-        Paste("“battleship join 192.168.001.5：7441 --code amber-otter-427”"),
-        "enter",
-    ]:
-        menu.press(key, 0)
-    assert menu.command == ["join", "192.168.1.5:7441", "--code", "amber-otter-427"]
-
-
-def test_a_mistyped_address_is_corrected_in_the_menu():
-    menu = MenuPage([])
-    for key in ["4", *"192.168.1,5", "enter"]:
-        menu.press(key, 0)
-    assert (menu.done, "four numbers" in text_of(drawn(menu))) == (False, True)
-    for key in ["backspace", "backspace", *".5", "enter"]:
-        menu.press(key, 0)
-    assert menu.command == ["join", "192.168.1.5"]
-
-
-def test_the_menu_offers_each_unfinished_match():
-    menu = MenuPage(["Ann", "-Bob", "Ann"])
-    menu.press("2", 0)
-    assert parse(menu.command).opponent == "-Bob"
-
-
 def test_the_status_line_never_hides_a_lost_link():
     match = FakeMatch().playing()
     for event in (ev.YourTurn(1), ev.Fired((square("J1"),)), ev.TheirTurn()):
         assert "Bob is away" in match.tell(event, ev.LinkChanged(ev.LinkState.LOST, 7)).text
 
 
-def test_a_click_changes_a_setting_in_the_menu():
-    menu = MenuPage([])
-    click_on(menu, "‹normal›")
-    click_on(menu, "Play the computer")
-    assert menu.command == ["solo", "--level", "hard"]
-
-
 def test_a_click_joins_a_game_changes_a_rule_or_goes_to_a_shot():
     games = tuple(NearbyGame(name, "classic rules", "10.0.0.1", False) for name in ("Al", "Bo"))
     assert FakeMatch().tell(ev.GamesFound(games)).click_on("Bo").sent == [cmd.Choose(1)]
     assert "11 by 11" in finished().press("+").click_on("10 by 10").text
-    assert "E9 had a chance" in finished().press("tab", "tab").click_on("4 E9").text
+    assert "E9 had a chance" in finished().press("tab", "right").click_on("4 E9").text
     replay = ReplayPage(tellings(), Role.HOST)
     click_on(replay, "·· ")
     assert "SHOT 2 OF 2" in text_of(drawn(replay))

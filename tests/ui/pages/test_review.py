@@ -1,6 +1,7 @@
 """The review is worked out on a thread, while the page goes on answering."""
 
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -17,9 +18,9 @@ class SlowCoach:
         self.stuck, self.let_go, self.judged = threading.Event(), threading.Event(), 0
         self._judge = coach.judge_shots
 
-    def judge_shots(self, view):
+    def judge_shots(self, view, past):
         self.thread = threading.current_thread()
-        for result in self._judge(view):
+        for result in self._judge(view, past):
             if self.judged == 2:
                 self.stuck.set()
                 self.let_go.wait()
@@ -64,6 +65,27 @@ def test_a_key_stops_a_slow_review(slow, key):
 
 
 def test_a_fault_in_a_review_is_not_lost_on_its_thread(monkeypatch):
-    monkeypatch.setattr(coach, "judge_shots", lambda view: map(int, ["oops"]))
+    monkeypatch.setattr(coach, "judge_shots", lambda view, past: map(int, ["oops"]))
     with pytest.raises(ValueError, match="oops"):
         wait_for(ReviewPage(finished().view))
+
+
+def test_the_review_opens_with_lessons_and_a_key_goes_to_each_shot_that_shows_one():
+    match = FakeMatch().playing().shoot(Side.YOU, "D2 J9 G9 A9").tell(game_over()).press("tab")
+    assert "You left a wounded ship once (at shot 2)." in match.text
+    assert "Your fleet was" in match.text
+    assert "J9 had a chance" in match.press("1").text
+    assert "stay until the ship sinks" in match.text
+    assert "G9 had a chance" in match.press("1").text
+    assert "J9 had a chance" in match.press("tab").click_on("wounded ship").text
+
+
+def test_a_well_played_game_is_told_so():
+    match = FakeMatch().playing().shoot(Side.YOU, "E5").tell(game_over())
+    assert "Well played" in match.press("tab").text
+
+
+def test_hints_earn_the_player_nothing():
+    match = finished()
+    match.view.shots[:2] = [replace(shot, hinted=True) for shot in match.view.shots[:2]]
+    assert "2 of the 5 calls were hints. Of the other 3," in match.press("tab", "tab").text

@@ -1,71 +1,23 @@
 """`battleship history`: each game, and the standing against each opponent."""
 
-from collections import defaultdict
-from datetime import UTC, datetime
-from itertools import takewhile
-from typing import NamedTuple
-
 from battleship.store.history import History
 from battleship.store.home import Home
 from battleship.store.summary import GameSummary, MatchSummary
 from battleship.ui.lines.output import Output
-from battleship.ui.text import count, printable
+from battleship.ui.standings import Standing, Trend, date_of, standings, trends
+from battleship.ui.text import count, listed, printable
 
 LISTED = 20
+_MOST_TRENDS = 3
+_CHART_HEIGHT = 4
 _Numbered = tuple[int, MatchSummary, GameSummary]
-
-
-class Standing(NamedTuple):
-    """Our record against one opponent."""
-
-    opponent: str
-    fingerprint: str
-    won: int
-    lost: int
-    streak: int
-    """Wins in a row or, if negative, losses."""
-    mean_shots: float | None
-    """Over the games that we won by sinking the fleet."""
-
-    @property
-    def streak_in_words(self) -> str:
-        return f"{'won' if self.streak > 0 else 'lost'} {abs(self.streak)}" if self.streak else "-"
-
-    @property
-    def mean_in_words(self) -> str:
-        return "-" if self.mean_shots is None else f"{self.mean_shots:.1f}"
-
-
-def standings(matches: list[MatchSummary]) -> list[Standing]:
-    """The most recent opponent last. Only players who share our key are told apart by name."""
-    against: defaultdict[tuple[str, str], list[MatchSummary]] = defaultdict(list)
-    for match in matches:
-        who = (match.opponent_key, match.opponent if match.shared_key else "")
-        against[who] = against.pop(who, [])
-        against[who].append(match)
-    return [_standing(played) for played in against.values()]
-
-
-def _standing(matches: list[MatchSummary]) -> Standing:
-    decided = [game for match in matches for game in match.games if game.result in ("won", "lost")]
-    won = [game for game in decided if game.result == "won"]
-    run = len(list(takewhile(lambda game: game.result == decided[-1].result, reversed(decided))))
-    shots = [game.shots for game in won if game.reason == "sunk"]
-    return Standing(
-        matches[-1].opponent,
-        matches[-1].opponent_key,
-        won=len(won),
-        lost=len(decided) - len(won),
-        streak=run if decided and decided[-1].result == "won" else -run,
-        mean_shots=round(sum(shots) / len(shots), 2) if shots else None,
-    )
 
 
 def show_history(history: History, home: Home, output: Output, *, tables: bool, full: bool) -> None:
     for problem in history.skipped:
         output.error(f"Skipped: {problem}")
     games = [(number, *game) for number, game in enumerate(history.games, 1)]
-    against = standings(history.matches)
+    against = list(standings(history.matches).values())
     if output.as_json:
         _as_json(games, against, home, output)
     elif not games:
@@ -78,18 +30,33 @@ def show_history(history: History, home: Home, output: Output, *, tables: bool, 
             _as_sentences(games[shown], against[shown], output)
         if not full and len(games) > LISTED:
             output.say(f"These are the last {LISTED} of {len(games):,} games; --all lists all.")
+        _show_trends(history, output, charts=tables)
         output.say(
             f"To see a game again: battleship replay {len(games)}, or review or verify.",
             f"The records are in {home.records}",
         )
 
 
-def _date(match: MatchSummary) -> datetime:
-    began = datetime.fromtimestamp(match.began, UTC)
-    try:
-        return began.astimezone()
-    except OSError:  # Windows has no local time before 1970, and a clock that was reset is near it
-        return began
+def _show_trends(history: History, output: Output, *, charts: bool) -> None:
+    found = [trend for trend in trends(history.matches).values() if trend.can_be_judged]
+    for trend in found[-_MOST_TRENDS:]:
+        if charts:
+            output.say(f"{trend.title}:")
+            output.write(_chart(trend, output))
+        else:
+            output.say(f"{trend.title}, oldest first: {listed(trend.shots)}.")
+        output.say(trend.verdict, *[""] * charts)
+
+
+def _chart(trend: Trend, output: Output) -> str:
+    from rich.console import Console
+
+    from battleship.ui.widgets.chart import BarChart
+
+    console = Console()
+    with console.capture() as drawn:
+        console.print(BarChart(trend.shots, _CHART_HEIGHT, output.look.ascii_only))
+    return drawn.get()
 
 
 def _as_json(games: list[_Numbered], against: list[Standing], home: Home, output: Output) -> None:
@@ -98,7 +65,7 @@ def _as_json(games: list[_Numbered], against: list[Standing], home: Home, output
         {
             "event": "game",
             "number": number,
-            "date": _date(match).isoformat(),
+            "date": date_of(match).isoformat(),
             "opponent": match.opponent,
             "fingerprint": match.opponent_key,
             "game": game.number,
@@ -127,7 +94,7 @@ def _as_json(games: list[_Numbered], against: list[Standing], home: Home, output
 def _as_sentences(games: list[_Numbered], against: list[Standing], output: Output) -> None:
     output.say(
         *(
-            f"{number}. {_date(match):%Y-%m-%d}, {match.opponent}, {game.rules}: {game.result}, "
+            f"{number}. {date_of(match):%Y-%m-%d}, {match.opponent}, {game.rules}: {game.result}, "
             f"{count(game.shots, 'shot')}, {game.verdict}."
             for number, match, game in games
         ),
@@ -160,7 +127,7 @@ def _as_tables(games: list[_Numbered], against: list[Standing], output: Output) 
     for number, match, game in games:
         played.add_row(
             cell(number),
-            f"{_date(match):%Y-%m-%d}",
+            f"{date_of(match):%Y-%m-%d}",
             cell(match.opponent),
             cell(game.rules),
             cell(game.result, "bold" if game.result == "won" else ""),

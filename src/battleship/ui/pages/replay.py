@@ -39,8 +39,10 @@ def replay(look: Look, tellings: Mapping[Role, Sequence[Event]], role: Role) -> 
 class ReplayPage(Page):
     """A recorded game at one of its shots, as one of its players saw it."""
 
-    def __init__(self, tellings: Mapping[Role, Sequence[Event]], role: Role) -> None:
-        self._tellings, self._role = tellings, role
+    def __init__(
+        self, tellings: Mapping[Role, Sequence[Event]], role: Role, way_out: str = "quit"
+    ) -> None:
+        self._tellings, self._role, self._way_out = tellings, role, way_out
         self._last = sum(isinstance(event, ev.Landed) for event in tellings[role])
         self._fleets = {
             teller: event.fleet
@@ -88,6 +90,8 @@ class ReplayPage(Page):
                 self._go_to(self._shot)
             case "f":
                 self._both = not self._both
+            case "escape" if self._way_out == "back":
+                self.done = True
             case "q" | "c-c" | "c-d":
                 self.done = True
 
@@ -111,7 +115,7 @@ class ReplayPage(Page):
             KeyHint("←→", "step"),
             KeyHint("tab", "other side"),
             KeyHint("f", "one fleet" if self._both else "both fleets"),
-            KeyHint("q", "quit"),
+            KeyHint("escape" if self._way_out == "back" else "q", self._way_out),
         ]
         draw_keys(canvas, keys, region.x)
 

@@ -1,19 +1,22 @@
-"""The review of a game: first the whole of it, then each shot beside the best one."""
+"""The review of a game: its lessons, its figures, and each shot beside the best one."""
 
 import math
+from collections.abc import Iterator
+from enum import Enum
 
 from rich.console import Group
-from rich.progress_bar import ProgressBar
 from rich.region import Region
+from rich.style import Style
 
 from battleship.bots.hints import chances
-from battleship.bots.review import Review, ShotReview
+from battleship.bots.review import ShotReview
 from battleship.player.events import Side
 from battleship.player.view import View
 from battleship.rules.shots import Miss, Shot, ShotGrid
+from battleship.store.home import Home
 from battleship.ui import coach
 from battleship.ui.look import Look
-from battleship.ui.pages.window import column, show_page
+from battleship.ui.pages.window import column, draw_progress, show_page
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.job import Job
@@ -30,45 +33,63 @@ from battleship.ui.widgets.marks import Marks
 from battleship.ui.widgets.text import Label, Styled, wrap
 
 _STEPS = {"left": -1, "right": 1, "up": -1, "down": 1, "pageup": -10, "pagedown": 10}
+_SCROLLS = ("up", "down", "pageup", "pagedown")
 _LIST_WIDTH, _LIST_HEIGHT = 38, 16
-_CHART_HEIGHTS = range(7, 25)
+_CHART_HEIGHTS = range(7, 19)
 _VERDICT_LINES = 3
 _POLL, _SHOW_PROGRESS_AFTER = 0.03, 0.25
 """Seconds. A review that is ready at once shows no progress bar."""
-_PROGRESS_WIDTH = 48
+_AIRY = 20
+"""With this many lines, lessons have a blank one between them."""
 
 
-def show_review(look: Look, view: View) -> None:
-    show_page(look, ReviewPage(view, way_out="quit"))
+class _Part(Enum):
+    """In the order that Tab takes them, each under its name."""
+
+    LESSONS = "lessons"
+    FIGURES = "luck, choice"
+    SHOTS = "shot by shot"
+
+
+def show_review(look: Look, view: View, home: Home | None) -> None:
+    show_page(look, ReviewPage(view, home, way_out="quit"))
 
 
 class ReviewPage(Page):
     """A review. Until a thread has worked it out, the page shows how far that has got."""
 
-    def __init__(self, view: View, way_out: str = "back") -> None:
+    def __init__(self, view: View, home: Home | None = None, way_out: str = "back") -> None:
         self._view, self._way_out = view, way_out
-        self._job = Job(coach.judge_shots(view))
+        self._job = Job(coach.studying(view, home))
         self._opened_at = math.inf
-        self._reviews: dict[Side, Review] = {}
+        self._study: coach.Study | None = None
         self._early_keys: list[Input] = []
         self._known: tuple[tuple[Side, int], Marks] | None = None
         """The grid that was last drawn, by its side and shot: its odds are slow to work out."""
-        self._side = Side.YOU
-        self._in_detail = False
-        self._shot = 0
+        self._side, self._part = Side.YOU, _Part.LESSONS
+        self._shot = self._scrolled = 0
+        self._overflows = self._figures_fit = False
+        """How the lessons lay in the window, when they were last drawn."""
         self._viewport = Viewport()
 
     @property
     def _shots(self) -> tuple[ShotReview, ...]:
-        return self._reviews[self._side].shots
+        return self._study.reviews[self._side].shots if self._study else ()
+
+    @property
+    def _next_part(self) -> _Part:
+        parts = [part for part in _Part if part is not _Part.FIGURES or not self._figures_fit]
+        return (
+            parts[(parts.index(self._part) + 1) % len(parts)] if self._part in parts else parts[1]
+        )
 
     def tick(self, now: float) -> float:
         self._opened_at = min(self._opened_at, now)
-        if not self._reviews and (judged := self._job.results()) is not None:
-            self._reviews = coach.by_side(judged)
+        if not self._study and (steps := self._job.results()) and (study := steps[-1]):
+            self._study = study
             for key in self._early_keys:
-                self._navigate(key)
-        return math.inf if self._reviews else _POLL
+                self._navigate(key, study)
+        return math.inf if self._study else _POLL
 
     def leave(self) -> None:
         self._job.cancel()
@@ -77,24 +98,28 @@ class ReviewPage(Page):
     def press(self, key: Input, now: float) -> None:
         if key in ("q", "c-c") or (key == "escape" and self._way_out == "back"):
             self.leave()
-        elif self._reviews:
-            self._navigate(key)
+        elif self._study:
+            self._navigate(key, self._study)
         elif as_key(key):
             self._early_keys.append(key)
 
-    def _navigate(self, key: Input) -> None:
+    def _navigate(self, key: Input, study: coach.Study) -> None:
         match clicked(key) or as_key(key):
             case "tab" | "enter" | " ":
-                self._in_detail = not self._in_detail
+                self._part = self._next_part
             case "o":
                 self._side = marks.other(self._side)
+                self._part = _Part.SHOTS
             case "w":
-                wasted = [number for number, shot in enumerate(self._shots) if shot.wasted]
-                later = [number for number in wasted if number > self._shot]
-                self._in_detail, self._shot = True, (later or wasted or [self._shot])[0]
+                self._visit([number for number, shot in enumerate(self._shots) if shot.wasted])
+            case "1" | "2" | "3" as digit if int(digit) <= len(study.lessons):
+                self._side = Side.YOU
+                self._visit([number - 1 for number in study.lessons[int(digit) - 1].shots])
+            case str(step) if step in _SCROLLS and self._part is _Part.LESSONS and self._overflows:
+                self._scrolled += _STEPS[step]
             case str(step) if step in _STEPS:
-                self._shot += _STEPS[step] * self._in_detail
-                self._in_detail = True
+                self._shot += _STEPS[step] * (self._part is _Part.SHOTS)
+                self._part = _Part.SHOTS
             case "home":
                 self._shot = 0
             case "end":
@@ -103,56 +128,100 @@ class ReviewPage(Page):
                 self._shot = number
         self._shot = max(0, min(self._shot, len(self._shots) - 1))
 
+    def _visit(self, shots: list[int]) -> None:
+        """Go to the first of these or, from one of them, to the next."""
+        here = self._part is _Part.SHOTS and self._shot in shots
+        later = [number for number in shots if here and number > self._shot]
+        self._part, self._shot = _Part.SHOTS, (later or shots or [self._shot])[0]
+
     def draw(self, canvas: Canvas, now: float) -> None:
-        view = self._view
-        name = name_of(view, self._side)
-        canvas.draw(Header(f"Review of game {view.game} · {name}'s shots"), 0, 0)
-        region = column(canvas, 110)
+        view, study = self._view, self._study
+        in_detail = self._part is _Part.SHOTS and bool(self._shots)
+        whose = f" · {name_of(view, self._side)}'s shots" * in_detail
+        canvas.draw(Header(f"Review of game {view.game}{whose}"), 0, 0)
+        region = column(canvas, 110 if in_detail else 96)
         out = KeyHint("escape" if self._way_out == "back" else "q", self._way_out)
-        if not self._reviews:
+        if not study:
             if now - self._opened_at >= _SHOW_PROGRESS_AFTER:
-                self._draw_progress(canvas)
+                done, total = min(self._job.steps_done, len(view.shots)), len(view.shots)
+                draw_progress(canvas, f"Working out the odds: shot {done} of {total}", done, total)
             draw_keys(canvas, [out], region.x)
             return
-        keys = [KeyHint("tab", "shot by shot")]
-        if self._in_detail and self._shots:
-            self._draw_detail(canvas, region)
-            keys = [KeyHint("↑↓", "step"), KeyHint("tab", "overview")]
+        keys = []
+        if in_detail:
+            self._draw_detail(canvas, region, study)
+            keys = [KeyHint("↑↓", "step")]
+        elif self._part is _Part.LESSONS:
+            self._draw_lessons(canvas, region, study)
+            keys = [KeyHint("↑↓", "more")] * self._overflows
         else:
-            self._draw_overview(canvas, region)
+            self._draw_figures(canvas, region, study)
+        if lessons := len(study.lessons):
+            keys.append(KeyHint("1" if lessons == 1 else f"1-{lessons}", "show me"))
+        keys += [KeyHint("o", "other player")] * in_detail
         keys += [KeyHint("w", "next wasted")] * any(shot.wasted for shot in self._shots)
-        draw_keys(canvas, [*keys, KeyHint("o", "other player"), out], region.x)
+        draw_keys(canvas, [*keys, KeyHint("tab", self._next_part.value), out], region.x)
 
-    def _draw_progress(self, canvas: Canvas) -> None:
-        done, total, y = self._job.steps_done, len(self._view.shots), canvas.height // 2 - 1
-        text = f"Working out the odds: shot {done} of {total}"
-        canvas.draw(Label.of((text, colours.TEXT), centred=True), 0, y)
-        bar = ProgressBar(
-            total,
-            done,
-            style=colours.QUIET,
-            complete_style=colours.ACCENT,
-            finished_style=colours.ACCENT,
-        )
-        canvas.draw(bar, (canvas.width - _PROGRESS_WIDTH) // 2, y + 1, _PROGRESS_WIDTH)
-
-    def _draw_overview(self, canvas: Canvas, region: Region) -> None:
+    def _draw_lessons(self, canvas: Canvas, region: Region, study: coach.Study) -> None:
         x, y, width, height = region
-        lines = [
-            line
-            for text in coach.summary(self._view, self._side, self._reviews[self._side])
-            for line in wrap(text, colours.TEXT, width, canvas.ascii_only)
-        ]
-        canvas.draw(Group(*lines), *region)
-        room = min(height - len(lines) - 1, _CHART_HEIGHTS[-1])
-        if room in _CHART_HEIGHTS:
-            canvas.draw(HitChart.of(self._view, room), x, y + len(lines) + 1, width)
+        lines: list[tuple[Label, str | None]] = []
 
-    def _draw_detail(self, canvas: Canvas, region: Region) -> None:
+        def add(text: str, style: Style, key: str | None = None, badge: str = "") -> None:
+            indent = 4 if key else 0
+            for line in wrap(text, style, width - indent, canvas.ascii_only):
+                lead = (badge, colours.ACT), (" " * (indent - len(badge)), colours.TEXT)
+                lines.append((Label.of(*lead, *line.parts), key))
+                badge = ""
+
+        add(study.headline, colours.ACCENT if study.lessons else colours.SUCCESS)
+        for number, lesson in enumerate(study.lessons, 1):
+            lines += [(Label(), None)] * (height >= _AIRY)
+            add(lesson.text, colours.STRONG, str(number), f" {number} ")
+            add(lesson.advice, colours.TEXT, str(number))
+        for text, style in ((study.of_placement, colours.TEXT), (study.of_habits, colours.WARNING)):
+            if text:
+                lines.append((Label(), None))
+                add(text, style)
+        self._overflows = len(lines) > height
+        self._scrolled = max(0, min(self._scrolled, len(lines) - height))
+        for row, (line, key) in enumerate(lines[self._scrolled :][:height], y):
+            canvas.draw(line, x, row, width, target=key)
+        rest = Region(x, y + len(lines) + 1, width, height - len(lines) - 1)
+        self._figures_fit = (
+            rest.height - len(self._figures(canvas, width, study)) >= _CHART_HEIGHTS[0]
+        )
+        if self._figures_fit:
+            self._draw_figures(canvas, rest, study)
+
+    def _figures(self, canvas: Canvas, width: int, study: coach.Study) -> list[Label]:
+        lines: list[Label] = []
+        for side, judged in study.reviews.items():
+            for text in coach.summary(self._view, side, judged):
+                lines += wrap(text, colours.TEXT, width, canvas.ascii_only)
+            lines.append(Label())
+        return lines
+
+    def _draw_figures(self, canvas: Canvas, region: Region, study: coach.Study) -> None:
+        x, y, width, height = region
+        lines = self._figures(canvas, width, study)
+        canvas.draw(Group(*lines), *region)
+        room = min(height - len(lines), _CHART_HEIGHTS[-1])
+        if room in _CHART_HEIGHTS:
+            canvas.draw(HitChart.of(self._view, room), x, y + len(lines), width)
+
+    def _draw_detail(self, canvas: Canvas, region: Region, study: coach.Study) -> None:
         shot, size = self._shots[self._shot], self._view.rules.size
-        height = region.height - _VERDICT_LINES - 1
-        scale = fit(size, max(9, region.width - _LIST_WIDTH - LABEL_WIDTH - 2), height - 2)
-        height = min(height, max(scale.height + 2, _LIST_HEIGHT))
+        verdict = [
+            line
+            for text in self._verdict(shot, study)
+            for line in wrap(*text, region.width, canvas.ascii_only)
+        ]
+        beside = region.width - _LIST_WIDTH - LABEL_WIDTH - 2
+        stacked = beside < 2 * min(size, 10)
+        kept = _VERDICT_LINES * (2 if stacked else 1)
+        height = region.height - kept - 1
+        scale = fit(size, region.width - LABEL_WIDTH if stacked else beside, height - 2)
+        height = height if stacked else min(height, max(scale.height + 2, _LIST_HEIGHT))
         title = Label.of(("Chances then, in %", colours.STRONG))
         canvas.draw(title, region.x + LABEL_WIDTH, region.y, scale.width)
         if not self._known or self._known[0] != (self._side, self._shot):
@@ -160,11 +229,21 @@ class ReviewPage(Page):
         self._viewport.focus = shot.square
         grid = Grid.of(marks.other(self._side), self._known[1], Highlight(*shot.square))
         canvas.draw(grid.fitted(scale, self._viewport), region.x, region.y + 1)
-        left = region.x + LABEL_WIDTH + scale.width
-        left += max(1, min(6, region.x + region.width - left - _LIST_WIDTH))
-        self._draw_list(canvas, Region(left, region.y, _LIST_WIDTH, height))
-        verdict = wrap(*_judged(shot), region.width, canvas.ascii_only)[:_VERDICT_LINES]
-        canvas.draw(Group(*verdict), region.x, region.y + height + 1)
+        if stacked:
+            used = scale.height + 3
+            self._draw_list(canvas, region._replace(y=region.y + used, height=height - used))
+        else:
+            left = region.x + LABEL_WIDTH + scale.width
+            left += max(1, min(6, region.x + region.width - left - _LIST_WIDTH))
+            self._draw_list(canvas, Region(left, region.y, _LIST_WIDTH, height))
+        y = region.y + height + (len(verdict) < region.height - height)
+        canvas.draw(Group(*verdict), region.x, y, height=region.y + region.height - y)
+
+    def _verdict(self, shot: ShotReview, study: coach.Study) -> Iterator[Styled]:
+        yield _judged(shot)
+        for lesson in study.lessons * (self._side is Side.YOU):
+            if self._shot + 1 in lesson.shots:
+                yield lesson.advice, colours.ACCENT
 
     def _marks(self) -> Marks:
         """The grid as it was known when the call was made: in a salvo, before all of it."""
@@ -180,6 +259,9 @@ class ReviewPage(Page):
         return marks.overlaid(marks.known_marks(grid), extra.items())
 
     def _draw_list(self, canvas: Canvas, region: Region) -> None:
+        if region.height < 2:
+            return
+        hinted = coach.hinted(self._view, self._side)
         heading = Label.of(("Shot Call Reply Chance  Best then", colours.STRONG))
         canvas.draw(heading, region.x, region.y)
         room = region.height - 1
@@ -190,12 +272,13 @@ class ReviewPage(Page):
                 if shot.best == shot.square
                 else f"{shot.best} {percent(shot.best_chance)}"
             )
+            best = "a hint" if hinted[number] else best
             chance = "wasted" if shot.wasted else percent(shot.chance)
             reply = str(shot.reply).split()[0]
             text = f"{number + 1:4} {shot.square!s:4} {reply:5} {chance:>6}  {best}"
             style = colours.WARNING if shot.wasted else colours.TEXT
             style = colours.ACT if number == self._shot else style
-            line = Label.of((text.ljust(region.width - 4), style))
+            line = Label.of((text.ljust(_LIST_WIDTH - 4), style))
             canvas.draw(line, region.x, region.y + 1 + number - first, target=GoToShot(number))
 
 

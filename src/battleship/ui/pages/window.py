@@ -5,6 +5,8 @@ from rich.region import Region
 from battleship.ui.look import Look
 from battleship.ui.terminal.canvas import Canvas, Capabilities
 from battleship.ui.terminal.display import Display, Page
+from battleship.ui.widgets import colours
+from battleship.ui.widgets.text import Label
 
 MIN_WIDTH, MIN_HEIGHT = 40, 18
 
@@ -30,3 +32,15 @@ def column(canvas: Canvas, widest: int = 76) -> Region:
     """Room for text in the middle of the screen, between the header and the keys."""
     width = min(widest, canvas.width - 4)
     return Region((canvas.width - width) // 2, 2, width, canvas.height - 4)
+
+
+def draw_progress(canvas: Canvas, text: str, done: int, total: int) -> None:
+    """A bar under a line of text, in the middle of the screen."""
+    from rich.progress_bar import ProgressBar  # the first screen need not wait for it
+
+    region, y, filled = column(canvas, 48), canvas.height // 2 - 1, colours.ACCENT
+    canvas.draw(Label.of((text, colours.TEXT), centred=True), 0, y)
+    bar = ProgressBar(
+        total, done, style=colours.QUIET, complete_style=filled, finished_style=filled
+    )
+    canvas.draw(bar, region.x, y + 1, region.width)

@@ -1,4 +1,7 @@
-"""A chart of hits against shots. The two players' lines differ in weight as well as in colour."""
+"""Charts: a game's hits against its shots, and bars.
+
+The two players' lines differ in weight as well as in colour.
+"""
 
 from itertools import accumulate
 from typing import NamedTuple
@@ -14,6 +17,7 @@ from battleship.ui.widgets.board import name_of
 from battleship.ui.widgets.text import Label, Styled
 
 _AXIS = 5
+_TITLE_FITS = 60
 _STROKES = {Side.YOU: ("━┃┏┛", colours.ACCENT), Side.OPPONENT: ("─│╭╯", colours.WARNING)}
 
 
@@ -44,7 +48,7 @@ class HitChart(NamedTuple):
         return cls(tuple(map(line, _STROKES)), sum(view.rules.ships), height)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        legend = [("Hits, shot by shot", colours.STRONG)]
+        legend = [("Hits, shot by shot", colours.STRONG)] * (options.max_width >= _TITLE_FITS)
         for line in self.lines:
             sample = line.strokes[0] * 3, line.style
             legend += [("   ", colours.TEXT), sample, (f" {line.name}", colours.TEXT)]
@@ -74,3 +78,22 @@ class HitChart(NamedTuple):
                     rows[row][column] = stroke, style
                 before = y
         return rows
+
+
+class BarChart(NamedTuple):
+    """Numbers as bars that rise from zero, each over its figure. Only the last that fit show."""
+
+    values: tuple[int, ...]
+    height: int
+    """Of the tallest bar, in lines."""
+    ascii_only: bool
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        width = max(2, len(str(max(self.values, default=0))))
+        values = self.values[-max(1, options.max_width // (width + 1)) :]
+        fills = " ___=####" if self.ascii_only or options.ascii_only else " ▁▂▃▄▅▆▇█"
+        eighths = [max(1, round(8 * self.height * v / max(1, *values))) for v in values]
+        for line in reversed(range(self.height)):
+            bars = (fills[max(0, min(8, bar - 8 * line))] * width for bar in eighths)
+            yield Label.of((" ".join(bars), colours.ACCENT))
+        yield Label.of((" ".join(f"{value:{width}}" for value in values), colours.TEXT))

@@ -138,7 +138,7 @@ def test_house_rules_are_explained_and_can_be_accepted_declined_or_countered():
 
 def test_the_form_does_not_offer_impossible_rules():
     match = playing().tell(game_over()).press("+", "down", *["left"] * 5, "down", "right", "right")
-    assert "not 6" in match.text
+    assert "1 to 5, not 6" in " ".join(match.text.split())
     assert match.press("enter").sent == []
 
 

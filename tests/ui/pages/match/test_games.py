@@ -35,6 +35,8 @@ def test_a_whole_game_by_keyboard_and_then_its_replay(tmp_path):
         assert "18 shots, 17 hits (94%)" in ada.text
 
         ada.type(TAB)
+        ada.see("Your fleet was")
+        ada.type(TAB)
         ada.see("Hits, shot by shot")
         ada.type("q ")
         bob.hear("offer", by="opponent")
@@ -83,7 +85,7 @@ def test_a_whole_game_by_mouse(tmp_path):
         assert bob.hear("game_over")["verdict"] == "verified"
 
 
-def test_the_menu_starts_a_game_against_the_computer(tmp_path):
+def test_the_menu_starts_a_game_changes_level_and_comes_back_for_the_history(tmp_path):
     with Emulator([PROGRAM], tmp_path) as ada:
         ada.click_on("Play the computer")
         ada.see("Press Enter to keep it")
@@ -95,6 +97,19 @@ def test_the_menu_starts_a_game_against_the_computer(tmp_path):
         ada.see(f"You call {square}:")
         ada.type(f"resign{ENTER}y")
         ada.see("YOU LOSE")
+        ada.type(f"+{RIGHT}{ENTER}")
+        ada.see(r"Computer \(hard\)(?s:.*)Press Enter to keep it")
+        ada.type(CTRL_C * 2)
+        ada.see(r"Resume with Computer \(hard\)")
+        ada.click_on("History")
+        ada.see("unfinished(?s:.*)lost")
+        ada.type(DOWN + TAB)
+        ada.see("Your fleet was")
+        ada.type("o" + "o")
+        ada.see("a hint")
+        ada.type(CTRL_C)
+        assert ada.finish() == 4
+        assert ada.as_found
 
 
 def test_a_guest_gives_the_code_and_counters_the_house_rules(tmp_path):

@@ -93,6 +93,8 @@ class Aiming:
                 self._do(cmd.AskHint())
             case "#" if model.view.hints:
                 model.heat = not model.heat
+            case "#":
+                model.complain("The odds are a kind of hint, and this game has no hints.")
             case _:
                 return False
         return True

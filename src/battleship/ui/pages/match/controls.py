@@ -1,5 +1,7 @@
 """From keys to commands. No letter is a shortcut while it could be a column."""
 
+from typing import Any
+
 from battleship.player import commands as cmd
 from battleship.player.events import Side
 from battleship.player.interface import Do
@@ -8,6 +10,7 @@ from battleship.rules.fleetfile import BadFleetFile, FleetFile
 from battleship.rules.notation import fold
 from battleship.rules.square import Square
 from battleship.ui import grammar
+from battleship.ui.houserules import as_options
 from battleship.ui.pages.help import HelpPage
 from battleship.ui.pages.match.aiming import SALVO_FULL, Aiming, typed_aim
 from battleship.ui.pages.match.invitation import press_invitation_key, show_invitation
@@ -157,7 +160,7 @@ class Controls:
             case "tab" if model.finished and view.phase is Phase.OVER:
                 from battleship.ui.pages.review import ReviewPage
 
-                model.overlay = ReviewPage(model.finished)
+                model.overlay = ReviewPage(model.finished, model.home)
             case str() if key in ARROWS:
                 for viewport in model.viewports.values():
                     viewport.scroll(ARROWS[key][1], ARROWS[key][0])
@@ -172,10 +175,25 @@ class Controls:
             case "-" if offered:
                 self._do(cmd.Answer(accept=False))
             case "+":
-                model.overlay = RulesPage(view, self._do)
+                model.overlay = RulesPage.for_match(view, model.level, self._offer)
             case _:
                 return False
         return True
+
+    def _offer(self, values: dict[str, Any]) -> None:
+        model, changes = self._model, dict(values)
+        level, hints = changes.pop("level", None), None
+        if level:
+            # In solo that row is the player's own choice, and no house rule.
+            hints, changes["hints"] = values["hints"], values["hints"] and model.view.rules.hints
+        if level is not model.level:
+            options = as_options(changes | {"hints": None if hints else False})
+            model.next_command = ["solo", "--level", level, *options]
+            self.leave()
+            return
+        if changes["first"] is None:
+            del changes["first"]
+        self._do(cmd.Propose(changes, hints))
 
     def _edit(self, key: Input) -> None:
         model = self._model

@@ -6,12 +6,14 @@ from collections import deque
 from enum import Enum, auto
 from typing import NamedTuple
 
+from battleship.bots.level import Level
 from battleship.player import events as ev
 from battleship.player.events import Event, LinkState, Side
 from battleship.player.view import Phase, View
 from battleship.rules.fleet import Misplaced, check_ship
 from battleship.rules.shots import Miss
 from battleship.rules.square import Ship, Square
+from battleship.store.home import Home
 from battleship.ui import words
 from battleship.ui.pages.help import HelpPage
 from battleship.ui.terminal.display import Page
@@ -49,6 +51,12 @@ class MatchModel:
     def __init__(self, *, watching: bool = False) -> None:
         self.view = View()
         self.watching = watching
+        self.home: Home | None = None
+        """The state folder, from which a review learns what the computer knows of us."""
+        self.level: Level | None = None
+        """The computer's, in solo."""
+        self.next_command: list[str] = []
+        """What to run once this match has been left: another level is another opponent."""
         self.finished: View | None = None
         """The last game to have ended, as it stood then."""
         self.against_bot = False

@@ -270,7 +270,12 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
             else:
                 answers = [KeyHint(yes, "rematch" if over else "offer again")] * view.needs_you
             review = [KeyHint("tab", "review")] * over
-            return [*answers, KeyHint("+", "other rules"), *review, _CHAT]
+            return [
+                *answers,
+                KeyHint("+", "level, rules" if model.level else "other rules"),
+                *review,
+                _CHAT,
+            ]
     return []
 
 

@@ -5,8 +5,10 @@ It loads only what the waiting screen needs. The rest of the page comes after th
 
 from typing import Self
 
+from battleship.bots.level import Level
 from battleship.player.events import Event
 from battleship.player.interface import Do
+from battleship.store.home import Home
 from battleship.ui.look import Look
 from battleship.ui.pages.match.lobby import draw_lobby
 from battleship.ui.pages.match.model import MatchModel
@@ -19,10 +21,18 @@ class Screen:
     Entering takes over the terminal. Leaving gives it back, with the result in the scrollback.
     """
 
-    def __init__(self, look: Look, *, watching: bool = False) -> None:
+    def __init__(
+        self,
+        look: Look,
+        *,
+        watching: bool = False,
+        home: Home | None = None,
+        level: Level | None = None,
+    ) -> None:
         """`watching` means that a bot has this seat, so that only help and leaving work."""
         self._look = look
         self._model = MatchModel(watching=watching)
+        self._model.home, self._model.level = home, level
         self._display = new_display(look)
 
     def __enter__(self) -> Self:
@@ -40,6 +50,11 @@ class Screen:
             terminal.print_on_exit(scrollback(model.finished, ending, capabilities, width))
         finally:
             self._display.__exit__()
+
+    @property
+    def next_command(self) -> list[str]:
+        """The command line that the player asked for in leaving, if any."""
+        return self._model.next_command
 
     def paint(self) -> None:
         """Show the waiting screen, before `play`."""
