@@ -10,12 +10,14 @@ import { altered, Cursor, concat, equal, malformed, pack, uint, utf8 } from "./w
 /** @import { Role } from "./types.js" */
 
 const MAGIC = utf8("battleship record\n");
+/** How many rules a reader of format 1 knows. A later one is there only when it is on. */
+const FIRST_RULES = 7;
 const RECORD_BYTES = 67_108_864;
 
 /** @type {(heading: Heading, referee: Referee) => Promise<Bytes>} */
 export async function writeRecord(heading, { logs, summaries }) {
   const packed = pack(heading);
-  const version = summaries.some(({ rules }) => rules.name_hits) ? 2 : 1;
+  const version = summaries.some(({ rules }) => Object.keys(rules).length > FIRST_RULES) ? 2 : 1;
   const entries = ROLES.flatMap((role) => [
     uint(4, logs[role].length),
     ...logs[role].flatMap(({ body, signature }) => [uint(2, body.length), body, signature]),

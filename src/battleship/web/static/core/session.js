@@ -196,6 +196,8 @@ export class Session {
         this.#opening = { phase: "elsewhere", problem: { code: "elsewhere", message } };
         this.#publish();
       });
+      this.#opening = { phase: "checking", problem: null };
+      this.#publish();
       const { heads, ...kept } = await store.list();
       const profile = kept.profile ?? { ...(await newKeyPair()), name: "" };
       if (!kept.profile) await store.write({ profile });
@@ -251,6 +253,8 @@ export class Session {
    * @type {(action: () => unknown) => Done}
    */
   #inTurn(action) {
+    // A command must not wait for the other tab to go, and then be carried out after all.
+    if (this.view.phase === "elsewhere") return Promise.resolve(this.view.problem);
     const done = this.#queue.then(async () => {
       const problem = await outcome(action);
       const fault = await outcome(() => this.#advance());
