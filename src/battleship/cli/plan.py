@@ -76,7 +76,8 @@ def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
         case "join":
             return _join(plan, args)
         case "solo":
-            return replace(plan, options=replace(options, solo=Level(args.level)))
+            hints = getattr(args, "hints", None)
+            return replace(plan, options=replace(options, solo=Level(args.level), solo_hints=hints))
     return _resume(plan, args, home)
 
 

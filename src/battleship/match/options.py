@@ -25,6 +25,8 @@ class Options:
     can_ask: bool = False
     """Whether a person is there to choose a game or type a code."""
     solo: Level | None = None
+    solo_hints: bool | None = None
+    """Whether hints are given against the computer. None leaves it as the match has it."""
     best_of: int = 1
     """The length of series that a host offers first."""
     watchers: bool = False
@@ -37,6 +39,3 @@ class Options:
     def gives_fleet(self, game: int) -> bool:
         """A file serves one game only, since its fleet is revealed at the end."""
         return self.fleet == "random" or (self.fleet is not None and game == 1)
-
-    def hints_under(self, rules: Rules) -> bool:
-        return rules.hints or self.solo is not None
