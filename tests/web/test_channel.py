@@ -15,10 +15,11 @@ from battleship.player import events as ev
 from battleship.player.events import LinkState
 from battleship.player.view import Phase
 from battleship.protocol import limits
-from battleship.protocol.crypto import Tag
+from battleship.protocol.crypto import PublicKey, Tag
 from battleship.protocol.errors import Altered
 from battleship.protocol.frames import KEY_PROOF, Admit, Auth, Cause, Hello, SeatRequest, Welcome
 from battleship.protocol.record import Person
+from battleship.rules.ruleset import Role
 from battleship.web.channel import PageChannel
 from tests.protocol.test_vectors import load, taken
 from tests.table import GUEST, HOST, IDENTITIES, PAIRING, SMALL
@@ -50,9 +51,10 @@ async def test_the_host_answers_as_in_the_vectors():
 
 
 @pytest.mark.parametrize("case", VECTOR["refused_proofs"], ids=lambda case: case["name"])
-async def test_no_other_signature_proves_a_pages_key(case):
-    proof = bytes.fromhex(case["signature"])
-    assert proof != bytes.fromhex(VECTOR[case["role"]]["signature"])
+async def test_no_other_signature_proves_a_key(case):
+    proof, right = (bytes.fromhex(each["signature"]) for each in (case, VECTOR[case["role"]]))
+    key, tag = PublicKey(PAIRING.key(Role(case["role"]))), Tag[f"KEYPROOF_{case['role'].upper()}"]
+    assert [key.signed(each, tag, PAIRING.id) for each in (proof, right)] == [False, True]
     if case["role"] == GUEST:
         with pytest.raises(Altered):
             await greet_vector(Auth(proof))

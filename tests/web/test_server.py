@@ -13,6 +13,8 @@ from battleship.player import events as ev
 from battleship.player.view import Phase
 from battleship.protocol import limits
 from battleship.protocol.outcome import Verdict
+from battleship.store.home import Home
+from battleship.web.origin import keep
 from tests import program
 from tests.program import LOOPBACK
 from tests.table import SMALL
@@ -95,7 +97,8 @@ def test_a_terminal_guest_joins_a_host_that_serves_the_page(start):
     program.play_out(host, start.small_guest(host.address()))
 
 
-def test_resume_serves_a_page_again_at_the_same_origin(tmp_path, start):
+@pytest.mark.parametrize("again", [["resume"], ["host", *LOOPBACK, "--browser"]], ids=" ".join)
+def test_a_match_with_a_page_is_served_again_at_the_same_origin(tmp_path, start, again):
     async def begin():
         async with serving(tmp_path / "host", rules=SMALL) as ada:
             Page(ada, tmp_path / "bob", fleet="random")
@@ -103,7 +106,8 @@ def test_resume_serves_a_page_again_at_the_same_origin(tmp_path, start):
             return ada.origin, json.loads(ada.home.web_file.read_text())["certificate"]
 
     origin, certificate = trio.run(begin)
-    host = start("host", "resume")
+    keep(Home(tmp_path / "host"), port=int(origin.rpartition(":")[2]) + 1)  # by a later game
+    host = start("host", *again)
     assert host.expect("listening")["link"] == f"{origin}/"
     assert ssl.get_server_certificate((HERE, int(origin.rpartition(":")[2]))) == certificate
 

@@ -79,13 +79,21 @@ def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
 
 def _host(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
     code = make_code(SystemRandom()) if args.code is True else args.code
-    ports = (m.port for m in home.bookmarks(Role.HOST) if m.port and not home.in_use(m))
-    port = open_port(args.bind or "", args.port, None if args.new else next(ports, None))
+    marks = [] if args.new else home.bookmarks(Role.HOST)
+    ports = (m.port for m in marks if m.port and not home.in_use(m))
+    port = open_port(args.bind or "", args.port, next(ports, None))
     plan = replace(plan, options=replace(plan.options, code=code), port=port)
-    return _with_page(plan, args, home) if args.browser or args.browser_port is not None else plan
+    if not _asks_for_page(args):
+        return plan
+    web_ports = (m.web_port for m in marks if m.web_port and not home.in_use(m))
+    return _with_page(plan, args, home, next(web_ports, None))
 
 
-def _with_page(plan: Plan, args: argparse.Namespace, home: Home, had: int | None = None) -> Plan:
+def _asks_for_page(args: argparse.Namespace) -> bool:
+    return args.browser or args.browser_port is not None
+
+
+def _with_page(plan: Plan, args: argparse.Namespace, home: Home, had: int | None) -> Plan:
     from battleship.web.origin import open_web_port
 
     assert plan.port
@@ -133,7 +141,7 @@ def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
     if solo:
         return plan
     plan = replace(plan, port=open_port(args.bind or mark.address, args.port, mark.port))
-    wanted = args.browser or args.browser_port is not None or mark.web_port
+    wanted = _asks_for_page(args) or mark.web_port
     return _with_page(plan, args, home, mark.web_port) if wanted else plan
 
 

@@ -94,7 +94,7 @@ def draw_invitation(canvas: Canvas, model: MatchModel, attempt: int = 0) -> None
     # These have the whole width, so that they can be copied in one piece.
     typed = model.view.listening.lines[:1] if model.view.listening else ()
     ways = [
-        (code.link, colours.ACCENT),
+        (code.link, colours.STRONG),
         *((f"or, in a terminal: {line}", colours.TEXT) for line in typed),
     ]
     link = [
