@@ -38,7 +38,7 @@ def every_event(start):
     altered.write_bytes(next(home.glob("records/*")).read_bytes()[:-1])
     commands = [(), ("history",), ("verify", 1), ("verify", altered), ("review",)]
     commands += [("replay", "--svg", start.folder / "game.svg")]
-    commands += [("host", *LOOPBACK, "--wait", 0.01)]
+    commands += [("host", *LOOPBACK, "--browser", "--wait", 0.01)]
     commands += [
         ("solo", "--bot", "easy", "--size", 5, "--ships", 3, "--name-hits", "--best-of", 3)
     ]
