@@ -27,7 +27,7 @@ _STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 _POLL, _SHOW_PROGRESS_AFTER = 0.03, 0.25
 """Seconds. Work that is done at once shows no progress bar."""
 _WIDE = 70
-"""With this many columns, the list has the date's year, the rules and the verdict."""
+"""With this many columns, the list has the date, the rules and the verdict."""
 _FEWEST_ROWS = 4
 
 
@@ -157,7 +157,7 @@ class HistoryPage(Page):
         elif self._games:
             self._draw_games(canvas, region)
             keys = [KeyHint("enter", "replay"), KeyHint("tab", "review")]
-            keys += [KeyHint("s", "standings")]
+            keys += [KeyHint("s", "scores")]
             keys += [KeyHint("↑↓", "choose")] * (region.width >= _WIDE)
         elif not self._loading:
             empty = Label.of(("No games yet. Play one!", colours.TEXT), centred=True)
@@ -173,23 +173,22 @@ class HistoryPage(Page):
         # Its lines are kept whatever is chosen, so that the list stays still.
         panel = min(tall + (5 if wide else 8), height - 1 - _FEWEST_ROWS)
         rows = min(len(self._games), height - panel - 2)
-        name = min(18, width - 29)
-        columns = (4, 10, name, 10, 5, width - name - 35) if wide else (4, 5, name, 10, 5)
+        columns = (4, 10, 18, 10, 5, width - 53) if wide else (4, width - 23, 10, 5)
 
         def cells(place: int) -> tuple[object, ...]:
             match, game = self._games[place]
-            date = f"{standings.date_of(match):%Y-%m-%d}"[-columns[1] :]
+            number, outcome = len(self._games) - place, (match.opponent, game.result, game.shots)
             doubt = "" if game.verdict in ("verified", "unfinished") else f"{game.verdict}; "
-            number = len(self._games) - place
-            return number, date, match.opponent, game.result, game.shots, doubt + game.rules
+            date = f"{standings.date_of(match):%Y-%m-%d}"
+            return (number, date, *outcome, doubt + game.rules) if wide else (number, *outcome)
 
-        headings = "#", "Date", "Opponent", "Result", "Shots", "Rules"
+        headings = ("#", *["Date"] * wide, "Opponent", "Result", "Shots", "Rules")
         self._draw_table(canvas, region._replace(height=rows + 1), columns, headings, cells)
         y += rows + 2
         standing = self._against[standings.opponent_of(match)]
         score = f"Against {short_name(match.opponent)}: won {standing.won}, lost {standing.lost}."
         canvas.draw(Label.of((score, colours.STRONG)), x, y, width)
-        title = f"Shots to win, {trend.rules} (fewer is better)"
+        title = f"Shots to win, {trend.rules}" + ", oldest first" * wide
         verdict = wrap(trend.verdict, colours.TEXT, width, canvas.ascii_only)
         bars = min(tall, region.y + height - y - 3 - len(verdict))
         chart = [Label.of((title, colours.QUIET)), BarChart(trend.shots, bars, canvas.ascii_only)]

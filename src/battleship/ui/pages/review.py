@@ -1,7 +1,7 @@
 """The review of a game: its lessons, its figures, and each shot beside the best one."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
 
 from rich.console import Group
@@ -112,9 +112,10 @@ class ReviewPage(Page):
                 self._part = _Part.SHOTS
             case "w":
                 self._visit([number for number, shot in enumerate(self._shots) if shot.wasted])
-            case "1" | "2" | "3" as digit if int(digit) <= len(study.lessons):
+            # A click on the key bar gives its whole range.
+            case "1" | "2" | "3" | "1-2" | "1-3" as keys if int(keys[0]) <= len(study.lessons):
                 self._side = Side.YOU
-                self._visit([number - 1 for number in study.lessons[int(digit) - 1].shots])
+                self._visit([number - 1 for number in study.lessons[int(keys[0]) - 1].shots])
             case str(step) if step in _SCROLLS and self._part is _Part.LESSONS and self._overflows:
                 self._scrolled += _STEPS[step]
             case str(step) if step in _STEPS:
@@ -137,8 +138,9 @@ class ReviewPage(Page):
     def draw(self, canvas: Canvas, now: float) -> None:
         view, study = self._view, self._study
         in_detail = self._part is _Part.SHOTS and bool(self._shots)
-        whose = f" · {name_of(view, self._side)}'s shots" * in_detail
-        canvas.draw(Header(f"Review of game {view.game}{whose}"), 0, 0)
+        about = f"Review of game {view.game} against {name_of(view, Side.OPPONENT)}"
+        shots = f"Review of {name_of(view, self._side)}'s shots"
+        canvas.draw(Header(shots if in_detail else about), 0, 0)
         region = column(canvas, 110 if in_detail else 96)
         out = KeyHint("escape" if self._way_out == "back" else "q", self._way_out)
         if not study:
@@ -192,11 +194,13 @@ class ReviewPage(Page):
         )
         if self._figures_fit:
             self._draw_figures(canvas, rest, study)
+        elif len(ours := self._figures(canvas, width, study, [Side.YOU])) <= rest.height + 1:
+            canvas.draw(Group(*ours), *rest)
 
-    def _figures(self, canvas: Canvas, width: int, study: coach.Study) -> list[Label]:
+    def _figures(self, canvas: Canvas, width: int, study: coach.Study, sides: Iterable[Side] = Side) -> list[Label]:
         lines: list[Label] = []
-        for side, judged in study.reviews.items():
-            for text in coach.summary(self._view, side, judged):
+        for side in sides:
+            for text in coach.summary(self._view, side, study.reviews[side]):
                 lines += wrap(text, colours.TEXT, width, canvas.ascii_only)
             lines.append(Label())
         return lines
