@@ -82,3 +82,14 @@ async def test_a_call_on_a_hint_is_known_after_a_resume_and_in_a_later_review(tm
         assert [shot.hinted for shot in ada.all(ev.Landed)] == [True, False]
     reviewed = events(run(ada.home.folder, "review", "--json"))
     assert [event["hinted"] for event in reviewed if event["event"] == "review"] == [1, 0]
+
+
+def test_the_review_says_what_hard_has_learnt_and_judges_its_calls_by_that(tmp_path):
+    fleet = tmp_path / "fleet"
+    fleet.write_text("A1-D1\nG5-G7\nA7-B7\n")
+    options = "--level", "hard", "--rules", "quick", "--fleet", fleet, "--bot", "easy"
+    for _ in range(3):
+        run(tmp_path, "solo", *options)
+    coaching, *rest = events(run(tmp_path, "review", "--json"))
+    assert coaching["learnt"] == ["Your ships go back to the same places."]
+    assert rest[-1]["sound"] == rest[-1]["shots"]

@@ -4,7 +4,7 @@ from battleship.player import events as ev
 from battleship.player.events import Score, Side
 from battleship.player.view import View
 from battleship.rules.ruleset import CLASSIC, PRESETS, Role
-from battleship.rules.shots import Sunk
+from battleship.rules.shots import MISS, Hit, Sunk
 from battleship.rules.square import Ship, Square
 from battleship.ui import words
 
@@ -49,3 +49,14 @@ def test_a_last_ship_is_announced_once_by_the_shot_that_leaves_it():
         view = sinkings(CLASSIC.ships, by)
         assert [words.last_ship(s, view) for s in view.shots] == [None, None, None, warning, None]
         assert words.sentence(view.shots[3], view).endswith(warning)
+
+
+def test_where_hits_name_the_ship_so_do_the_sentences():
+    view = sinkings([], rules=PRESETS["hasbro"])
+    for row, reply in enumerate([MISS, Hit(0), Sunk(3, 3)]):
+        view.apply(ev.Landed(row + 1, Side.YOU, Square(0, row), reply))
+    assert words.sentence(view.shots[1], view) == "You call A2: hit, their carrier."
+    assert announced(view)[2] == "You sank Bob's submarine!"
+    assert words.salvo(view.shots, view) == (
+        "Your salvo: sank their submarine at A3; hit their carrier at A2; missed A1."
+    )

@@ -8,7 +8,7 @@ from battleship.player.events import Event, LinkState, Side
 from battleship.player.view import View
 from battleship.rules.fleet import ship_names
 from battleship.rules.ruleset import First, Role, Rules, Turns
-from battleship.rules.shots import Hit, Miss, Sunk
+from battleship.rules.shots import Miss, Sunk, named_ship
 from battleship.ui.text import count, listed, percent
 
 
@@ -102,6 +102,8 @@ def _shot(shot: ev.Landed, view: View) -> str:
     if isinstance(reply, Sunk):
         news = (sinking(shot, view), last_ship(shot, view))
         return " ".join(filter(None, (f"{call}: sunk, length {reply.length}.", *news)))
+    if mine and (named := named_ship(view.rules, reply)):
+        return f"{call}: {reply}, their {named.name}."
     ship = None if mine or isinstance(reply, Miss) else view.own_ship(shot.square)
     return f"{call}: {reply}, your {ship.name}." if ship else f"{call}: {reply}."
 
@@ -125,9 +127,14 @@ def salvo(shots: Sequence[ev.Landed], view: View) -> str:
         for s in shots
         if isinstance(s.reply, Sunk)
     ]
-    for verb, kind in (("hit", Hit), ("missed", Miss)):
-        if squares := [str(s.square) for s in shots if isinstance(s.reply, kind)]:
-            parts.append(f"{verb} {' '.join(squares)}")
+    others: dict[str, list[str]] = {}
+    for shot in sorted(shots, key=lambda shot: isinstance(shot.reply, Miss)):
+        if not isinstance(shot.reply, Sunk):
+            named = named_ship(view.rules, shot.reply) if mine else None
+            verb = "missed" if isinstance(shot.reply, Miss) else "hit"
+            what = f"hit their {named.name} at" if named else verb
+            others.setdefault(what, []).append(str(shot.square))
+    parts += [f"{what} {' '.join(squares)}" for what, squares in others.items()]
     whose = "Your" if mine else f"{view.opponent}'s"
     # A salvo that leaves one ship may go on to sink it.
     sinkings = [s for s in shots if isinstance(s.reply, Sunk)]
@@ -149,6 +156,8 @@ def sunk_ship(shot: ev.Landed, length: int, view: View) -> str:
     if shot.by is Side.OPPONENT:
         own = view.own_ship(shot.square)
         return own.name if own else f"ship of length {length}"
+    if named := named_ship(view.rules, shot.reply):
+        return named.name
     lengths = view.rules.ships
     names = [n.name for n, its in zip(ship_names(lengths), lengths, strict=True) if its == length]
     place = _sunk_by(shot, view).count(length)

@@ -197,7 +197,9 @@ class ReviewPage(Page):
         elif len(ours := self._figures(canvas, width, study, [Side.YOU])) <= rest.height + 1:
             canvas.draw(Group(*ours), *rest)
 
-    def _figures(self, canvas: Canvas, width: int, study: coach.Study, sides: Iterable[Side] = Side) -> list[Label]:
+    def _figures(
+        self, canvas: Canvas, width: int, study: coach.Study, sides: Iterable[Side] = Side
+    ) -> list[Label]:
         lines: list[Label] = []
         for side in sides:
             for text in coach.summary(self._view, side, study.reviews[side]):
@@ -210,7 +212,7 @@ class ReviewPage(Page):
         lines = self._figures(canvas, width, study)
         canvas.draw(Group(*lines), *region)
         room = min(height - len(lines), _CHART_HEIGHTS[-1])
-        if room in _CHART_HEIGHTS:
+        if room in _CHART_HEIGHTS and self._view.shots:
             canvas.draw(HitChart.of(self._view, room), x, y + len(lines), width)
 
     def _draw_detail(self, canvas: Canvas, region: Region, study: coach.Study) -> None:

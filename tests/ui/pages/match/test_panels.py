@@ -106,3 +106,13 @@ def test_an_offer_names_the_preset():
     offer = ev.Offered(Side.OPPONENT, 1, replace(PRESETS["russian"], timer=30))
     assert "russian rules (10 by 10;" in FakeMatch().tell(connected(), offer).text
     assert "russian rules (10 by 10;" in won().tell(replace(offer, game=2)).text
+
+
+def test_a_narrow_end_screen_has_the_result_chat_and_the_way_to_the_review():
+    match = FakeMatch().playing().tell(game_over(message="You win, and nobody lied. " * 9))
+    text = text_of(drawn(match.tell(OFFER, ev.Chatted(Side.OPPONENT, "again?")).page, (46, 30)))
+    assert "You win, and nobody lied." in text
+    assert "Bob: again?" in text
+    assert "Tab review" in text
+    changed = match.tell(replace(OFFER, rules=PRESETS["quick"]))
+    assert "Bob wants other rules" in text_of(drawn(changed.page, (46, 30)))

@@ -1,7 +1,7 @@
 """What surrounds the boards: the score, the status line, the logs, the input and the keys."""
 
 import math
-from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from rich.console import Group
 from rich.region import Region
@@ -111,11 +111,13 @@ def _what_next(model: MatchModel) -> str:
     view, them = model.view, short_name(model.view.opponent)
     if view.ended or view.link is LinkState.LEFT:
         return f"{them} has left."
+    if _changes_the_rules(view):
+        return f"{them} wants other rules."
     if Side.OPPONENT in view.offers:
         return f"{them} wants a rematch."
     if Side.YOU in view.offers:
         return f"Waiting for {them} to answer."
-    return "" if model.watching else "Press Space to play again."
+    return "" if model.watching else "Space plays again; + for changes."
 
 
 def _link_line(model: MatchModel, now: float) -> str | None:
@@ -150,25 +152,33 @@ def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> 
     x, y, width, height = region
     left = height
 
-    def take(texts: Iterable[Styled], spare: int = 0) -> list[Label]:
+    def take(text: Styled | None, spare: int = 0) -> list[Label]:
+        """As many of its lines as leave so many spare. If it is cut short, it shows."""
         nonlocal left
-        lines = [line for text in texts for line in wrap(*text, width, canvas.ascii_only)]
-        del lines[max(0, left - spare) :]
-        left -= len(lines)
-        return lines
+        lines = list(wrap(*text, width, canvas.ascii_only)) if text else []
+        room = max(0, left - spare)
+        if text and 0 < room < len(lines):
+            rest = " ".join(line.parts[0][0] for line in lines[room - 1 :])
+            lines[room - 1] = Label.of((rest, text[1]))
+        left -= min(room, len(lines))
+        return lines[:room]
 
     view = model.view
     result = view.result if view.phase is Phase.OVER else None
-    verdict = take([(result.message, colours.STRONG)] if result else [])
-    remark = take([model.remark] if model.remark else [])
-    offer = take([(_latest_offer(view), colours.ACCENT)] if result and view.offers else [])
-    link = take([(line, colours.STRONG)] if (line := _link_line(model, now)) else [])
-    # After a game the log has the winning call, and it is when people want to talk.
-    needed = bool(model.last_call) + bool(model.unread) if result else 0
+    offered = (_latest_offer(view), colours.ACCENT) if result and view.offers else None
+    silence = _link_line(model, now)
+    # The result always has a line. After a game is also when people want to talk.
+    talk = bool(result and model.unread)
+    news = min(height - 1, bool(model.remark) + bool(offered) + talk)
+    verdict = take((result.message, colours.STRONG) if result else None, news)
+    remark = take(model.remark)
+    offer = take(offered, talk and not _changes_the_rules(view))
+    link = take((silence, colours.STRONG) if silence else None)
+    needed = bool(result and model.last_call) + talk
     notices: list[Label] = []
     for notice in reversed(model.notices):
-        notices[:0] = take([notice], needed)
-    record = take(_record_line(result, width), needed) if result and not view.offers else []
+        notices[:0] = take(notice, needed)
+    record = take(_record_line(result, width) if result and not offered else None, needed)
 
     above, below = [*verdict, *offer], [*record, *notices, *link, *remark]
     canvas.draw(Group(*above), x, y, width)
@@ -181,12 +191,19 @@ def _latest_offer(view: View) -> str:
     return words.sentence([*view.offers.values()][-1], view) or ""
 
 
-def _record_line(result: ev.GameOver, width: int) -> Iterator[Styled]:
-    if path := result.record:
-        if len(path) > width - len("Record: "):
-            # The whole path goes to the scrollback. Here it would break in mid-name.
-            path = "…" + path[len("Record: ...") - width :]
-        yield f"Record: {path}", colours.QUIET
+def _changes_the_rules(view: View) -> bool:
+    """Whether the opponent's offer does, apart from who starts."""
+    offer = view.offers.get(Side.OPPONENT)
+    return offer is not None and replace(offer.rules, first=view.rules.first) != view.rules
+
+
+def _record_line(result: ev.GameOver, width: int) -> Styled | None:
+    if not (path := result.record):
+        return None
+    if len(path) > width - len("Record: "):
+        # The whole path goes to the scrollback. Here it would break in mid-name.
+        path = "…" + path[len("Record: ...") - width :]
+    return f"Record: {path}", colours.QUIET
 
 
 def draw_news(canvas: Canvas, model: MatchModel, now: float) -> None:
@@ -231,7 +248,9 @@ def key_hints(model: MatchModel) -> list[KeyHint]:
         return [KeyHint("enter", "send"), KeyHint("escape", "back to the game"), _LEAVE]
     if model.line.text:
         return [KeyHint("enter", "go"), KeyHint("escape", "clear"), _LEAVE]
-    return [*invitation_hints(model.view), *_phase_hints(model), _HELP, _LEAVE]
+    # The last two are shown in any window.
+    review = [KeyHint("tab", "review")] * (model.view.phase is Phase.OVER)
+    return [*invitation_hints(model.view), *_phase_hints(model), _HELP, *review, _LEAVE]
 
 
 def _phase_hints(model: MatchModel) -> list[KeyHint]:
@@ -261,7 +280,7 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
         case Phase.CHOOSING if view.found.games:
             return [KeyHint("enter", "join"), KeyHint("↑↓", "choose")]
         case Phase.OVER if view.ended:
-            return [KeyHint("tab", "review")]
+            return []
         case Phase.OVER | Phase.AGREEING:
             over = view.phase is Phase.OVER
             yes = " " if over else "enter"
@@ -269,11 +288,9 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
                 answers = [KeyHint(yes, "accept"), KeyHint("-", "decline")]
             else:
                 answers = [KeyHint(yes, "rematch" if over else "offer again")] * view.needs_you
-            review = [KeyHint("tab", "review")] * over
             return [
                 *answers,
                 KeyHint("+", "level, rules" if model.level else "other rules"),
-                *review,
                 _CHAT,
             ]
     return []
