@@ -30,7 +30,8 @@ async function play() {
     printGame(result.game, { ...result, winner });
   });
   await player.join({ name: "js-client" });
-  await playUntil(player, ({ link, problem }) => {
+  await playUntil(player, ({ phase, link, problem }) => {
+    if (phase === "auditing") return false;
     return printed >= games || problem || link === "lost" || link === "left";
   });
 

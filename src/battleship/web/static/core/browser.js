@@ -2,7 +2,7 @@
 
 import { overHttps } from "./https.js";
 import { Rejection } from "./match.js";
-import { Session } from "./session.js";
+import { Session, VERSIONS } from "./session.js";
 
 /** @import { Store } from "./formats.js" */
 /** @import { Player } from "./types.js" */
@@ -10,7 +10,6 @@ import { Session } from "./session.js";
 const NAME = "battleship";
 /** Of all that is stored: formats.js has the shapes, and journal.js the rows. */
 const FORMAT = 1;
-const VERSIONS = "It needs Safari 17 (iOS 17), Firefox 129, Chrome 137, or later.";
 
 /** @returns {Player} */
 export function openPlayer() {

@@ -75,7 +75,7 @@
  * @property {Secret | null} secret Of the last game in which we were ready.
  * @property {string} signedName The last that we signed.
  * @property {number} acknowledged How much of our log the opponent is known to hold.
- * @property {Summary[]} settled The games that no entry can change.
+ * @property {Summary[]} settled Every game but the newest. Resuming starts at the last of them.
  * @property {{rows: number, entries: number, games: number}} merged The rows that hold a game each.
  * @property {boolean} unfinished
  * @property {boolean} closed Whether a goodbye has ended it.

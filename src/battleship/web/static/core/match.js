@@ -275,8 +275,8 @@ export class Match {
         signedName: this.#signedName,
         touched: this.#owner.now(),
         acknowledged: this.#theirSight().seen,
-        // A proof may cross the start of the next game, so the last two can still change.
-        settled: referee.summaries.slice(0, -2),
+        // A proof may cross the start of the next game, so the last of these is judged again too.
+        settled: referee.summaries.slice(0, -1),
         ...changes,
       });
     } catch {

@@ -23,8 +23,8 @@ const FROZEN_MS = 3_000;
 const RECENT_MS = 3_600_000;
 
 const NO_FLEET = "No way was found to fit those ships on that grid.";
-const NO_STORAGE =
-  "This browser will not let the page save a game. Allow site data, or leave private browsing.";
+export const VERSIONS = "It needs Safari 17 (iOS 17), Firefox 129, Chrome 137, or later.";
+const NO_STORAGE = `This browser will not save a game. ${VERSIONS} Allow site data, and leave private browsing.`;
 /** @param {string} message */
 const notNow = (message) => new Rejection("not_now", message);
 
@@ -50,7 +50,7 @@ export class Session {
   /** The match in which the opponent was last heard. */
   #met = "";
   #ranAt = 0;
-  #retryAt = 0;
+  #failedAt = 0;
   #stopTick = () => {};
   #outside;
 
@@ -172,7 +172,7 @@ export class Session {
 
   retry() {
     this.#inTurn(() => {
-      this.#retryAt = 0;
+      this.#failedAt = 0;
       if (this.view.phase !== "name") this.#open?.guest.dial();
     });
   }
@@ -287,17 +287,17 @@ export class Session {
   }
 
   /**
-   * What storage has refused is tried again now and then.
+   * What has failed, as when storage refuses it, is tried again now and then.
    * @param {(match: Match) => Promise<boolean | void>} action
    */
   async #saving(action) {
     const [match, now] = [this.#open?.guest.match, this.#outside.clock.now()];
-    if (!match || (match.unsaved && Math.abs(now - this.#retryAt) < RETRY_MS)) return false;
+    if (!match || Math.abs(now - this.#failedAt) < RETRY_MS) return false;
     try {
       return await action(match);
     } catch (error) {
-      if (!match.unsaved) throw error;
-      this.#retryAt = now;
+      this.#failedAt = now;
+      if (!match.unsaved) this.#publish({ type: "problem", problem: problemOf(error) });
       return false;
     }
   }
@@ -411,7 +411,12 @@ async function outcome(action) {
     await action();
     return null;
   } catch (error) {
-    if (error instanceof Rejection) return error.problem;
-    return { code: "fault", message: `That failed: ${/** @type {Error} */ (error).message}.` };
+    return problemOf(error);
   }
 }
+
+/** @type {(error: any) => Problem} */
+const problemOf = (error) =>
+  error instanceof Rejection
+    ? error.problem
+    : { code: "fault", message: `That failed: ${error.message}.` };
