@@ -62,16 +62,19 @@ def wait_for(review):
 
 
 class FakeMatch:
-    def __init__(self, *, watching=False):
+    def __init__(self, *, watching=False, animate=False):
         self.model = MatchModel(watching=watching)
         self.view = self.model.view
         self.sent = []
         self.now = 0.0
-        self.page = MatchPage(self.model, lambda command, typed="": self.sent.append(command))
+        self.page = MatchPage(
+            self.model, lambda command, typed="": self.sent.append(command), animate=animate
+        )
 
     def tell(self, *events):
         for event in events:
             self.model.apply(event, self.now)
+            self.page.note(event, self.now)
         self.page.tick(self.now)
         return self
 

@@ -59,4 +59,4 @@ def exchange(ada, bob, ours, theirs, call=None):
 def win(ada, bob, call=None):
     for ours, theirs in zip(WINNING, [*HARMLESS[: len(WINNING) - 1], None], strict=True):
         exchange(ada, bob, ours, theirs, call)
-    ada.see("YOU WIN")
+    ada.see("VERIFIED(?s:.*)YOU WIN")

@@ -19,7 +19,7 @@ from battleship.player.interface import Do, Player
 from battleship.player.memory import past_fleets
 from battleship.player.view import Phase, View
 from battleship.protocol.outcome import Verdict
-from battleship.rules.shots import ShotGrid
+from battleship.rules.shots import ShotGrid, Sunk
 from battleship.store.home import Home
 
 T = TypeVar("T")
@@ -85,7 +85,9 @@ class Computer:
     async def _decide(self) -> list[Command]:
         view = self._view
         if view.phase is Phase.YOUR_TURN:
-            await trio.sleep(self._pause)
+            # A sinking, and the toss, take longer to watch than any other shot.
+            slow = not view.shots or any(isinstance(s.reply, Sunk) for s in _last_call(view))
+            await trio.sleep(self._pause * (2 if slow else 1))
             if self._stranger:
                 self._past = await _off_loop(past_fleets, self._home, self._stranger)
                 self._stranger = None
@@ -120,6 +122,11 @@ class Watched:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._player.play, do)
             await self._watcher.play(do)
+
+
+def _last_call(view: View) -> list[ev.Landed]:
+    first = max(number for number, shot in enumerate(view.shots) if shot.opens_call)
+    return view.shots[first:]
 
 
 async def _off_loop(work: Callable[..., T], *arguments: object) -> T:

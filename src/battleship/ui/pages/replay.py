@@ -1,13 +1,14 @@
 """Steps through a recorded game, on the boards that it was played on."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from battleship.player import events as ev
 from battleship.player.events import Event, Side
 from battleship.rules.ruleset import Role
 from battleship.ui.look import Look
-from battleship.ui.pages.match.game import TOP, game_layout
+from battleship.ui.pages.match.effects import Effects
+from battleship.ui.pages.match.game import draw_scene, has_ended
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.panels import draw_logs
 from battleship.ui.pages.window import show_page
@@ -28,21 +29,27 @@ _PACE = 0.6
 """Seconds from one shot to the next, when playing by itself."""
 _LONG_AGO = -math.inf
 """When a recorded event is taken to have happened."""
-_STEPS = {"left": -1, "right": 1, "up": -1, "down": 1, "pageup": -10, "pagedown": 10}
+_STEPS = {"left": -1, "up": -1, "pageup": -10, "pagedown": 10}
 
 
 def replay(look: Look, tellings: Mapping[Role, Sequence[Event]], role: Role) -> None:
     """Each telling is the events of one game, as that role saw them."""
-    show_page(look, ReplayPage(tellings, role))
+    show_page(look, ReplayPage(tellings, role, animate=look.animate))
 
 
 class ReplayPage(Page):
     """A recorded game at one of its shots, as one of its players saw it."""
 
     def __init__(
-        self, tellings: Mapping[Role, Sequence[Event]], role: Role, way_out: str = "quit"
+        self,
+        tellings: Mapping[Role, Sequence[Event]],
+        role: Role,
+        way_out: str = "quit",
+        *,
+        animate: bool = False,
     ) -> None:
         self._tellings, self._role, self._way_out = tellings, role, way_out
+        self._effects = Effects(animate=animate)
         self._last = sum(isinstance(event, ev.Landed) for event in tellings[role])
         self._fleets = {
             teller: event.fleet
@@ -57,20 +64,36 @@ class ReplayPage(Page):
     def _go_to(self, shot: int) -> None:
         """Tell the game again from its start, as far as the next shot."""
         self._shot = max(0, min(self._last, shot))
-        self._model = MatchModel(watching=True)
-        for event in self._tellings[self._role]:
+        self._model, self._told = MatchModel(watching=True), 0
+        for _ in self._tell():
+            pass
+
+    def _step(self, now: float) -> None:
+        """Go on by one shot, and show it landing."""
+        self._shot = min(self._last, self._shot + 1)
+        for event in self._tell():
+            self._effects.note(event, self._model.view, now)
+
+    def _tell(self) -> Iterator[Event]:
+        for event in self._tellings[self._role][self._told :]:
             if isinstance(event, ev.Landed) and len(self._model.view.shots) == self._shot:
-                break
+                return
             self._model.apply(event, _LONG_AGO)
+            self._told += 1
+            yield event
 
     def tick(self, now: float) -> float:
-        if now >= self._due:
-            self._go_to(self._shot + 1)
+        if now >= self._due and not self._effects.playing(now):
+            self._step(now)
             self._due = now + _PACE if self._shot < self._last else math.inf
-        return self._due - now
+        return self._effects.tick(now) if self._effects.playing(now) else self._due - now
 
     def press(self, key: Input, now: float) -> None:
+        self._effects.press(key)
         match clicked(key) or as_key(key):
+            case "right" | "down":
+                self._due = math.inf
+                self._step(now)
             case str(step) if step in _STEPS:
                 self._pause_at(self._shot + _STEPS[step])
             case "home":
@@ -104,12 +127,11 @@ class ReplayPage(Page):
         about = f"Replay of game {view.game} · {view.rules.title}"
         whose = f"as {short_name(view.name)} saw it", colours.BAR_STRONG
         canvas.draw(Header(about, (whose,)), 0, 0)
-        layout = game_layout(canvas, view.rules)
-        boards = {side: self._board(side) for side in Side}
-        layout.draw(canvas, TOP, boards, model.viewports)
-        region = layout.text_region(canvas, TOP + layout.height, canvas.height - 1)
+        effects = self._effects.playing(now)
+        boards = {side: self._board(side, final=has_ended(view, effects)) for side in Side}
+        region = draw_scene(canvas, model, boards, effects)
         canvas.draw(Timeline(self._shot, self._last), *region)
-        draw_logs(canvas, region._replace(y=region.y + 1, height=region.height - 1), model, now)
+        draw_logs(canvas, region._replace(y=region.y + 1), model, now)
         keys = [
             KeyHint(" ", "pause" if self._due < math.inf else "play"),
             KeyHint("←→", "step"),
@@ -119,15 +141,17 @@ class ReplayPage(Page):
         ]
         draw_keys(canvas, keys, region.x)
 
-    def _board(self, side: Side) -> Board:
+    def _board(self, side: Side, *, final: bool) -> Board:
         view = self._model.view
         ships = self._fleets.get(self._role if side is Side.YOU else self._role.other)
-        if view.result:
+        if final:
             return final_board(view, side, ships)
         name = name_of(view, side)
         if ships and (side is Side.YOU or self._both):
             return playing_board(
                 view, side, f"{name}'s fleet", marks.fleet_marks(view, side, ships)
             )
-        sunk = marks.deduce_sunk(view.grids[marks.other(side)])
+        if side is Side.OPPONENT:
+            return playing_board(view, side, f"Shots at {name}", self._model.grid_marks(side))
+        sunk = marks.deduce_sunk(view.grids[Side.OPPONENT])
         return playing_board(view, side, f"Shots at {name}", marks.shot_marks(view, side, sunk))

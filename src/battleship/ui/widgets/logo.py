@@ -1,65 +1,82 @@
 """The picture over the menu and the waiting screen."""
 
-from itertools import zip_longest
 from typing import NamedTuple
 
 from rich.console import Console, ConsoleOptions, RenderResult
-from rich.style import Style
 
+from battleship.ui.terminal.canvas import Capabilities, CellBlock
 from battleship.ui.widgets import colours
+from battleship.ui.widgets.art import lettering, paints
 from battleship.ui.widgets.text import Label
 
-# Two rows of these make one line of half blocks.
-_SHIP = """\
-                      #
-                     ###    #
-                ##  ##### ####
-     ######     ## ####### ###     ######
-          ### ################## ###
-##############################################
-  ###########################################
-    ########################################
-"""
-_NAME = """\
-###   ##  ### ### #   ###  ### #  # ### ###
-#  # #  #  #   #  #   #   #    #  #  #  #  #
-###  ####  #   #  #   ##   ##  ####  #  ###
-#  # #  #  #   #  #   #      # #  #  #  #
-###  #  #  #   #  ### ### ###  #  # ### #
-"""
-_SHIP_IN_ASCII = r"""
-                     _|_    |
-      ____      __  |:::|_|##|      ____
-_________[_]___|__|_|________|___[_]__________
-\____________________________________________/
-"""
-_BLOCKS = {("#", "#"): "█", ("#", " "): "▀", (" ", "#"): "▄", (" ", " "): " "}
-_WAVES = "~   ~~    ~  ~~~     ~~   ~    ~~~  ~     ~~   ~  "
 LOGO_HEIGHT = 9
+
+_SHIP = paints.picture("""
+    ...............mm.m...t..............................
+    .................mm..ttt.............................
+    ..................kk..Tt.....................o.......
+    ..................ht.TkkT...............hh.oyYyo.r...
+    ........hh...Tt..thttTTTTt....TTthhhhhhh..oyYYYyo....
+    ..........hhTTth.httttthhtt..tTtth..TTthh...oyo..r...
+    ...TttttttttttttttttttttttttttttttttttttttttttT......
+    ....hhhhhhhyhhyhhyhhhhhhhhhhhhyhhyhhyhhhhhhhh........
+    ..iI.ddddddddddddddddddddddddddddddddddddddIIi.......
+    """)
+_WRECK = paints.picture("""
+    ...m.mm...
+    ....mm....
+    ...rm.....
+    ..ror...s.
+    ..oyor.ss.
+    .royyrss..
+    ssxxsxs...
+    """)
+_PLUME = paints.picture("""
+    ..I..
+    .iI.I
+    I.Ii.
+    .iIi.
+    .IIi.
+    iIIIi
+    """)
+_SHIP_IN_ASCII = r"""
+                 _|_    |
+    ____    __  |:::|_|##|    ____
+_______[_]_|__|_|________|_[_]________
+\____________________________________/
+~   ~~    ~  ~~~     ~~   ~    ~~~  ~
+"""
+_HORIZON = 15
 
 
 class Logo(NamedTuple):
-    """A ship over the game's name, in the middle of its lines."""
+    """A battleship under the game's name, on a night sea as wide as the window."""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        if options.ascii_only:
-            ship, name = _SHIP_IN_ASCII.strip("\n").splitlines(), ["", "B A T T L E S H I P"]
-        else:
-            ship, name = _in_blocks(_SHIP), _in_blocks(_NAME)
-        yield from _centred(ship, colours.QUIET)
-        yield from _centred([_WAVES], colours.SEA)
-        yield Label()
-        yield from _centred(name, colours.ACCENT)
+        name, width = lettering.word("BATTLESHIP", lettering.GOLD), options.max_width
+        if options.ascii_only or width < len(name[0]):
+            for line in _SHIP_IN_ASCII.splitlines():
+                yield Label.of((line.ljust(38), colours.QUIET), centred=True)
+            yield from (Label(), Label.of(("B A T T L E S H I P", colours.ACCENT), centred=True))
+            return
+        middle = width // 2
+        pixels = paints.over(_night(width), name, middle - len(name[0]) // 2, 1)
+        pixels = paints.over(pixels, _SHIP, middle - 25, _HORIZON + 1 - len(_SHIP))
+        pixels = paints.over(pixels, _PLUME, middle - 33, _HORIZON + 1 - len(_PLUME))
+        pixels = paints.over(pixels, _WRECK, middle + 29, _HORIZON - len(_WRECK))
+        yield CellBlock(paints.lines_of(pixels, Capabilities.of(console, options)))
 
 
-def _centred(lines: list[str], style: Style) -> list[Label]:
-    width = max(map(len, lines))
-    return [Label.of((line.ljust(width), style), centred=True) for line in lines]
+def _night(width: int) -> paints.Pixels:
+    def sky(x: int, y: int) -> str:
+        beside_the_name = abs(x - width // 2) > 25
+        return "e" if beside_the_name and y < 10 and paints.scatter(x, y) < 0.02 else "n"
 
+    def sea(x: int, y: int) -> str:
+        swell = paints.scatter((x + 2 * y) // 3, y)
+        return "e" if swell < 0.07 else "c" if swell < 0.3 else "a"
 
-def _in_blocks(bitmap: str) -> list[str]:
-    rows = bitmap.splitlines()
-    return [
-        "".join(_BLOCKS[pair] for pair in zip_longest(upper, lower, fillvalue=" "))
-        for upper, lower in zip_longest(rows[::2], rows[1::2], fillvalue="")
-    ]
+    return tuple(
+        "".join((sky if y < _HORIZON else sea)(x, y) for x in range(width))
+        for y in range(2 * LOGO_HEIGHT)
+    )

@@ -1,28 +1,29 @@
 """Draws the screen of a game, from the placing of ships to the verdict."""
 
+from collections.abc import Mapping, Sequence
+
+from rich.region import Region
+
 from battleship.player import commands as cmd
 from battleship.player.events import Side
-from battleship.player.view import Phase
-from battleship.rules.ruleset import Rules
+from battleship.player.view import Phase, View
 from battleship.rules.square import Square
 from battleship.ui import grammar, words
 from battleship.ui.pages.match.aiming import Aim, typed_aim
+from battleship.ui.pages.match.effects import Effect, draw_boards, ending_progress
+from battleship.ui.pages.match.ending import draw_ending
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.panels import draw_input, draw_logs, key_hints, score, status
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.widgets import marks
 from battleship.ui.widgets.bars import Header, draw_keys
-from battleship.ui.widgets.board import (
-    Board,
-    final_boards,
-    playing_board,
-)
+from battleship.ui.widgets.board import Board, final_boards, playing_board
 from battleship.ui.widgets.grid import Highlight
 from battleship.ui.widgets.layout import BoardLayout
 from battleship.ui.widgets.marks import Mark
 from battleship.ui.widgets.text import short_name
 
-TOP = 1
+_TOP = 1
 _BELOW = 5
 """The least that goes under the boards: the status, two lines of log, the input and the keys."""
 _MORE_BELOW = 3
@@ -30,27 +31,40 @@ _MORE_BELOW = 3
 _LEAST_FOR_A_GAP = 6
 
 
-def draw_game(canvas: Canvas, model: MatchModel, now: float) -> None:
+def draw_game(canvas: Canvas, model: MatchModel, effects: Sequence[Effect], now: float) -> None:
     view = model.view
     canvas.draw(Header(f"{words.game_title(view)} · {view.rules.title}", score(model)), 0, 0)
-    layout = game_layout(canvas, view.rules)
-    if view.phase is Phase.OVER:
+    if has_ended(view, effects):
         boards = final_boards(view)
     else:
         boards = {Side.YOU: _fleet(model), Side.OPPONENT: _shots(model)}
-    layout.draw(canvas, TOP, boards, model.viewports)
-
-    region = layout.text_region(canvas, TOP + layout.height, canvas.height - 2)
-    gap, air = region.height >= _LEAST_FOR_A_GAP, region.height > 9
-    canvas.draw(status(model, now), region.x, region.y + gap, region.width)
-    used = gap + 1 + air
+    region = draw_scene(canvas, model, boards, effects)
+    canvas.draw(status(model, now), *region)
+    used = 1 + (region.height > 9)
     draw_logs(canvas, region._replace(y=region.y + used, height=region.height - used), model, now)
     draw_input(canvas, region._replace(y=canvas.height - 2), model)
     draw_keys(canvas, key_hints(model), region.x)
 
 
-def game_layout(canvas: Canvas, rules: Rules) -> BoardLayout:
-    return BoardLayout.of(rules, canvas.width, canvas.height - TOP - _BELOW, spare=_MORE_BELOW)
+def has_ended(view: View, effects: Sequence[Effect]) -> bool:
+    """Whether the game is over, and its last shot has been seen to land."""
+    return view.result is not None and ending_progress(effects) >= 0
+
+
+def draw_scene(
+    canvas: Canvas, model: MatchModel, boards: Mapping[Side, Board], effects: Sequence[Effect]
+) -> Region:
+    """The boards, and any result over them. Returns the room for text, above the last two lines."""
+    view = model.view
+    if has_ended(view, effects):
+        layout, top = draw_ending(canvas, view, boards, model.viewports, ending_progress(effects))
+    else:
+        room = canvas.height - _TOP - _BELOW
+        layout = BoardLayout.of(view.rules, canvas.width, room, spare=_MORE_BELOW)
+        draw_boards(canvas, layout, _TOP, boards, model.viewports, effects)
+        top = _TOP + layout.height
+    bottom = canvas.height - 2
+    return layout.text_region(canvas, top + (bottom - top >= _LEAST_FOR_A_GAP), bottom)
 
 
 def _fleet(model: MatchModel) -> Board:

@@ -3,10 +3,11 @@
 import math
 
 from battleship.player import commands as cmd
-from battleship.player.events import LinkState
+from battleship.player.events import Event, LinkState
 from battleship.player.interface import Do
 from battleship.player.view import Phase
 from battleship.ui.pages.match.controls import Controls
+from battleship.ui.pages.match.effects import Effects
 from battleship.ui.pages.match.game import draw_game
 from battleship.ui.pages.match.lobby import draw_lobby
 from battleship.ui.pages.match.model import MatchModel
@@ -22,9 +23,14 @@ _LAST_MOMENT = 0.3
 class MatchPage(Page):
     """A match on the screen, apart from any terminal: its model, and the way to send commands."""
 
-    def __init__(self, model: MatchModel, do: Do) -> None:
+    def __init__(self, model: MatchModel, do: Do, *, animate: bool = False) -> None:
         self._model, self._do = model, do
         self._controls = Controls(model, do)
+        self._effects = Effects(animate=animate)
+
+    def note(self, event: Event, now: float) -> None:
+        """Play the effect, if any, of an event that the model has just applied."""
+        self._effects.note(event, self._model.view, now)
 
     def leave(self) -> None:
         self._controls.leave()
@@ -48,11 +54,12 @@ class MatchPage(Page):
         if view.ended:
             left_alone = view.phase is Phase.OVER and view.link is LinkState.LEFT
             self.done = model.leaving or model.watching or not left_alone
-        return wait
+        return min(wait, self._effects.tick(now))
 
     def press(self, key: Input, now: float) -> None:
         model = self._model
         model.last_key_at = now
+        self._effects.press(key)
         if key == "c-c":
             model.close_overlay()
         if overlay := model.overlay:
@@ -68,7 +75,7 @@ class MatchPage(Page):
             model.overlay.draw(canvas, now)
             draw_news(canvas, model, now)
         elif model.has_boards:
-            draw_game(canvas, model, now)
+            draw_game(canvas, model, self._effects.playing(now), now)
         else:
             draw_lobby(canvas, model, now)
         if view.phase is Phase.YOUR_TURN and not model.watching:

@@ -3,6 +3,7 @@
 It loads only what the waiting screen needs. The rest of the page comes after the first paint.
 """
 
+from collections.abc import Callable
 from typing import Self
 
 from battleship.bots.level import Level
@@ -34,6 +35,7 @@ class Screen:
         self._model = MatchModel(watching=watching)
         self._model.home, self._model.level = home, level
         self._display = new_display(look)
+        self._note: Callable[[Event, float], None] | None = None
 
     def __enter__(self) -> Self:
         self._display.__enter__()
@@ -65,6 +67,8 @@ class Screen:
         if self._look.bell and self._model.needs_attention(event, now):
             self._display.ring()
         self._model.apply(event, now)
+        if self._note:
+            self._note(event, now)
         self._display.refresh()
 
     def dismiss(self) -> None:
@@ -75,4 +79,6 @@ class Screen:
     async def play(self, do: Do) -> None:
         from battleship.ui.pages.match.page import MatchPage
 
-        await self._display.run(MatchPage(self._model, do))
+        page = MatchPage(self._model, do, animate=self._look.animate)
+        self._note = page.note
+        await self._display.run(page)

@@ -56,6 +56,7 @@ _PAINTS = {
     "R": _Paint("#8f1d14", 88, 1, inked=True),
     "r": _Paint("#e03c1a", 160, 1, inked=True),
     "o": _Paint("#ff8a1e", 208, 9, inked=True),
+    "O": _Paint("#ffb02e", 214, 11, inked=True),
     "y": _Paint("#ffd23f", 220, 11),
     "Y": _Paint("#fff6c2", 230, 11),
     "m": _Paint("#4d5560", 240, 8),

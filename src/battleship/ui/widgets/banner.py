@@ -1,0 +1,154 @@
+"""Large announcements: the result over the final boards, and a card over a grid."""
+
+from typing import NamedTuple
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.region import Region
+
+from battleship.ui.terminal.canvas import Canvas, Capabilities, CellBlock
+from battleship.ui.widgets.art import lettering, paints
+from battleship.ui.widgets.art.paints import Pixels
+from battleship.ui.widgets.layout import fill
+from battleship.ui.widgets.text import Label, wrap
+
+_WING = 19
+"""The columns that the score needs on one side of the word, and the seal on the other."""
+_CUP = paints.picture("""
+    ..YyyyyyO..
+    yyYyyyyyOOO
+    y.YyyyyyO.O
+    y.YyyyyyO.O
+    .yyYyyyOOO.
+    ...yyyOO...
+    ....yOO....
+    .....O.....
+    ....yOO....
+    ..xxxxxxx..
+    """)
+
+
+class Headline(NamedTuple):
+    """One word, as large as its lines allow, in the middle of the backdrop."""
+
+    text: str
+    shades: str
+    lines: int
+    margin: int = 0
+    """Columns on each side that it keeps out of."""
+    cups: bool = False
+    starry: bool = False
+    gleam: float | None = None
+    """How far a gleam of light has got across it, from 0 to 1."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        capabilities, width = Capabilities.of(console, options), options.max_width
+        word = None if options.ascii_only else self._largest(width - 2 * self.margin)
+        if word is None:
+            style = paints.style(self.shades[1], "n", capabilities.colours, bold=True)
+            yield from [Label()] * ((self.lines - 1) // 2)
+            yield Label.of((" ".join(self.text).center(width), style))
+            return
+        x, y = (width - len(word[0])) // 2, self.lines - len(word) // 2
+        pixels = paints.over(self._sky(width, x), self._gleaming(word), x, y)
+        if self.cups and x - self.margin > len(_CUP[0]) + 3 and 2 * self.lines > len(_CUP):
+            for left in (x - len(_CUP[0]) - 3, x + len(word[0]) + 3):
+                pixels = paints.over(pixels, _CUP, left, self.lines - len(_CUP) // 2)
+        yield CellBlock(paints.lines_of(pixels, capabilities))
+
+    def _largest(self, width: int) -> Pixels | None:
+        words = (lettering.word(self.text, self.shades, scale) for scale in (3, 2, 1))
+        return next((w for w in words if len(w) < 2 * self.lines and len(w[0]) <= width), None)
+
+    def _sky(self, width: int, word_x: int) -> Pixels:
+        rows = [["n"] * width for _ in range(2 * self.lines)]
+        for star in range(width * self.lines // 30 * self.starry):
+            x, y = int(paints.scatter(star, 1) * width), int(paints.scatter(star, 2) * len(rows))
+            if self.margin < min(x, width - x) < word_x - 2:
+                rows[y][x] = "yOeiec"[star % 6]
+        return tuple(map("".join, rows))
+
+    def _gleaming(self, word: Pixels) -> Pixels:
+        if self.gleam is None:
+            return word
+        at = self.gleam * (len(word[0]) + len(word))
+        return tuple(
+            "".join(
+                "T" if abs(x + y - at) < len(word) / 3 and paint in self.shades else paint
+                for x, paint in enumerate(row)
+            )
+            for y, row in enumerate(word)
+        )
+
+
+class Seal(NamedTuple):
+    """The audit's verdict, as a stamp."""
+
+    verdict: str
+    detail: str
+    ink: str
+
+    def lines(self, room: int, ascii_only: bool) -> list[str]:
+        texts = [self.verdict, self.detail][: max(1, room - 2)]
+        width = max(map(len, texts)) + 2
+        top, side, bottom = ("+=+", "|", "+=+") if ascii_only else ("╔═╗", "║", "╚═╝")
+        return [
+            top[0] + top[1] * width + top[2],
+            *(side + text.center(width) + side for text in texts),
+            bottom[0] + bottom[1] * width + bottom[2],
+        ]
+
+
+def draw_banner(
+    canvas: Canvas, region: Region, headline: Headline, score: list[str], seal: Seal | None
+) -> None:
+    """The word between the score and the seal, or in a narrow window over them."""
+    x, y, width, height = region
+    system = canvas.capabilities.colours
+
+    def label(text: str, ink: str, *, centred: bool = False) -> Label:
+        return Label.of((text, paints.style(ink, "n", system, bold=ink != "i")), centred=centred)
+
+    def centre(line: Label, left: int, top: int, room: int) -> None:
+        inset = max(0, (room - line.width(canvas.ascii_only)) // 2)
+        canvas.draw(line, left + inset, top, room - inset)
+
+    fill(canvas, region, "n")
+    if width < 2 * _WING + 38 or height < 3:
+        parts = [*label(headline.text + "  ", headline.shades[1]).parts] * (height == 1)
+        parts += label(f"{seal.verdict}  ", seal.ink).parts if seal else ()
+        canvas.draw(headline._replace(lines=height - 1), x, y, width, height - 1)
+        centre(Label.of(*parts, *label(score[0], "T").parts), x, y + height - 1, width)
+        return
+    wing = max(_WING, min(width // 5, 28))
+    canvas.draw(headline._replace(lines=height, margin=wing), *region)
+    for line, (text, ink) in enumerate(zip(score, "Ti", strict=False), y + height // 2):
+        centre(label(text, ink), x + 1, line, wing)
+    if seal:
+        stamp = seal.lines(height, canvas.ascii_only)
+        for line, text in enumerate(stamp, y + (height - len(stamp) + 1) // 2):
+            centre(label(text, seal.ink), x + width - wing, line, wing)
+
+
+def draw_card(
+    canvas: Canvas, grid: Region, sentences: tuple[str, ...], *, low: bool, good: bool, word: str
+) -> None:
+    """An announcement across the upper or the lower half of a grid."""
+    paper, ink = ("n", "G") if good else ("R", "T")
+    style = paints.style(ink, paper, canvas.capabilities.colours, bold=True)
+    lines = [
+        line for text in sentences for line in wrap(text, style, grid.width, canvas.ascii_only)
+    ]
+    large = bool(word) and not canvas.ascii_only and grid.height >= 20
+    scale = 1 + (grid.height >= 36)
+    letters = lettering.word(word, lettering.GOLD if good else lettering.STEEL, scale)
+    above = (len(letters) + 3) // 2 if large else grid.height >= 10
+    height = min(grid.height, above + len(lines) + (grid.height >= 10))
+    top = grid.y + max(0, grid.height // 2 - height) // 2
+    top = 2 * grid.y + grid.height - top - height if low else top
+    fill(canvas, grid._replace(y=top, height=height), paper)
+    if large:
+        pixels = paints.flat(paper, grid.width, 2 * above)
+        pixels = paints.over(pixels, letters, (grid.width - len(letters[0])) // 2, 2)
+        canvas.draw(CellBlock(paints.lines_of(pixels, canvas.capabilities)), grid.x, top)
+    for y, line in enumerate(lines[: height - above], top + above):
+        canvas.draw(line, grid.x + (grid.width - line.width(canvas.ascii_only)) // 2, y)
