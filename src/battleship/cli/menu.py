@@ -22,7 +22,7 @@ def run_menu(home: Home, output: Output) -> ExitStatus:
     def history() -> Page:
         from battleship.cli.records import history_page
 
-        return history_page(home)
+        return history_page(home, animate=menu.settings.animation)
 
     find_unfinished(home)
     settings = home.settings()._replace(animation=output.look.animate)

@@ -64,7 +64,7 @@ def run_on_record(
     return ExitStatus.DONE
 
 
-def history_page(home: Home) -> "Page":
+def history_page(home: Home, *, animate: bool) -> "Page":
     """The menu's page of past games. What it is given here, it calls off the event loop."""
     from battleship.ui.pages.history import HistoryPage, Opener
     from battleship.ui.pages.replay import ReplayPage
@@ -83,7 +83,10 @@ def history_page(home: Home) -> "Page":
         game, role = match.referee.numbered(number), match.heading.role
         tellings = {side: retell(match, game, side, str(path)) for side in Role}
         view, owner = _for_review(match, game, role, path, home)
-        return Opener(lambda: ReplayPage(tellings, role, "back"), lambda: ReviewPage(view, owner))
+        return Opener(
+            lambda: ReplayPage(tellings, role, "back", animate=animate),
+            lambda: ReviewPage(view, owner),
+        )
 
     return HistoryPage(load, open_game)
 

@@ -24,7 +24,7 @@ else:
 _SIGNAL_PATIENCE = 0.2
 """Seconds to wait for a last acknowledgement. With the goodbye, a signal ends us within 2."""
 _BOT_PAUSE = 0.7
-"""Seconds before the computer's call, in which a shot lands on the screen. Twice it, a ship sinks."""
+"""Seconds before the computer's call, so that the last shot is seen to land first."""
 
 
 def run(

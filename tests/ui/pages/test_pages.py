@@ -116,9 +116,10 @@ def test_chat_does_not_bury_the_last_call():
 
 def test_a_long_path_leaves_the_end_screen_room_for_the_verdict_and_for_chat():
     over = replace(game_over(message="You win. " * 12), record="/folder" * 20 + "/a.record")
-    text = FakeMatch().playing().tell(over, ev.Chatted(Side.OPPONENT, "good game")).text
+    match = FakeMatch().playing().tell(over)
+    assert "/a.record" in match.text
+    text = match.tell(ev.Chatted(Side.OPPONENT, "good game")).text
     assert text.count("win.") == 12
-    assert "/a.record" in text
     assert "good game" in text
 
 

@@ -1,12 +1,12 @@
 """The boards as plain text: drawn in characters, or read out in words for a screen reader."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 
 from battleship.bots.inference import sunk_squares
 from battleship.player.events import Side
 from battleship.player.view import View
 from battleship.rules.fleet import ShipName, ship_names
-from battleship.rules.shots import Miss, ShotGrid
+from battleship.rules.shots import Miss, ShotGrid, named_ship
 from battleship.rules.square import COLUMNS, Ship, Square
 from battleship.ui.grammar import ShowBoard
 from battleship.ui.text import listed
@@ -39,14 +39,18 @@ def grids(view: View) -> list[str]:
     """Side by side. Their fleet is drawn once it has been revealed."""
     revealed = view.result.opponent_fleet if view.result else None
     shots = view.grids[Side.YOU]
-    left = _grid(view.grids[Side.OPPONENT], _initials(view.ships, view.names), frozenset())
+    left = _grid(view.grids[Side.OPPONENT], _initials(view.ships, view.names))
     sunk = frozenset() if revealed else sunk_squares(shots)
     theirs = revealed or ()
-    right = _grid(shots, _initials(theirs, ship_names(tuple(s.length for s in theirs))), sunk)
+    empty = frozenset() if revealed else shots.too_close()
+    initials = {square: name.initial for square, name in _named_hits(shots).items()}
+    initials |= _initials(theirs, ship_names(tuple(s.length for s in theirs)))
+    right = _grid(shots, initials, sunk, empty)
     titles = ("Your fleet", "Their fleet" if revealed else "Your shots")
     width = max(map(len, left))
     rows = [f"{a:{width}}    {b}".rstrip() for a, b in zip(left, right, strict=True)]
-    key = "X is a hit and o a miss; a letter is a ship" + ("; # is sunk." if sunk else ".")
+    key = "X is a hit and o a miss; a letter is a ship" + "; # is sunk" * bool(sunk)
+    key += "; : is too near a ship to hold another." if empty else "."
     return [f"{'   ' + titles[0]:{width}}       {titles[1]}", *rows, key]
 
 
@@ -55,11 +59,21 @@ def _initials(ships: tuple[Ship | None, ...], names: tuple[ShipName, ...]) -> di
     return {square: name.initial for ship, name in named if ship for square in ship.squares}
 
 
-def _grid(shots: ShotGrid, initials: Mapping[Square, str], sunk: frozenset[Square]) -> list[str]:
+def _named_hits(shots: ShotGrid) -> dict[Square, ShipName]:
+    named = {square: named_ship(shots.rules, reply) for square, reply in shots.replies.items()}
+    return {square: name for square, name in named.items() if name}
+
+
+def _grid(
+    shots: ShotGrid,
+    initials: Mapping[Square, str],
+    sunk: Set[Square] = frozenset(),
+    empty: Set[Square] = frozenset(),
+) -> list[str]:
     def cell(square: Square) -> str:
         initial, reply = initials.get(square, ""), shots.replies.get(square)
         if reply is None:
-            return initial or "."
+            return initial or (":" if square in empty else ".")
         # A ship keeps its initial beside the mark, so that it is still told from its neighbour.
         mark = "o" if isinstance(reply, Miss) else "#" if square in sunk else "X"
         return mark + initial.lower()
@@ -75,12 +89,15 @@ def _grid(shots: ShotGrid, initials: Mapping[Square, str], sunk: frozenset[Squar
 
 def _our_shots(view: View, squares: list[Square]) -> str:
     grid = view.grids[Side.YOU]
-    sunk = sunk_squares(grid)
-    told = [
-        f"{square} {'sunk' if square in sunk else 'hit' if square in grid.hits else 'miss'}"
-        for square in squares
-        if square in grid.replies
-    ]
+    sunk, named, empty = sunk_squares(grid), _named_hits(grid), grid.too_close()
+    told = []
+    for square in squares:
+        if square in grid.replies:
+            ship = f" {named[square].name}" if square in named else ""
+            reply = "sunk" if square in sunk else "hit" if square in grid.hits else "miss"
+            told.append(f"{square}{ship} {reply}")
+        elif square in empty:
+            told.append(f"{square} ruled out")
     return listed(told) if told else "untried"
 
 

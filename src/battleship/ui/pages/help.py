@@ -21,13 +21,16 @@ _MARKS = [
     (marks.SUNK, "surely sunk"),
     (marks.newest(marks.MISS), "newest"),
     (marks.Mark(" C ", plate="h"), "your ship"),
-    (marks.HIT._replace(text="CX "), "it is hit"),
+    (marks.HIT._replace(text="CX "), "a hit on that ship"),
+    (marks.RULED_OUT, "too near a ship for another"),
+    (marks.pencilled(marks.WATER), "your pencil"),
 ]
 _KEYS = [
     ("Calling", "Type C7 and Enter, or use the arrows and Enter, or click."),
     ("Salvo", "Enter, Space or a click picks a square, or takes it back."),
     ("Placing", "Tab or Space picks up a ship, arrows move it, Space turns it, Enter drops it."),
     ("", "Or drag it, and right-click to turn it. * shuffles."),
+    ("Pencil", ". or a right click marks a square for you, or rubs it out."),
     ("Advice", "! gives a hint, and # the odds, where hints are allowed."),
     ("Chat", "/ starts a message. PgUp and PgDn scroll back."),
     ("Leaving", "Ctrl-C asks, and twice leaves. Ctrl-Z suspends."),

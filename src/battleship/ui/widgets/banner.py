@@ -61,9 +61,10 @@ class Headline(NamedTuple):
 
     def _sky(self, width: int, word_x: int) -> Pixels:
         rows = [["n"] * width for _ in range(2 * self.lines)]
-        for star in range(width * self.lines // 30 * self.starry):
+        edges = (1, len(rows) - 2) if self.lines > 6 else ()
+        for star in range(width * self.lines // 12 * self.starry):
             x, y = int(paints.scatter(star, 1) * width), int(paints.scatter(star, 2) * len(rows))
-            if self.margin < min(x, width - x) < word_x - 2:
+            if min(x, width - x) < word_x - 2 and (min(x, width - x) > self.margin or y in edges):
                 rows[y][x] = "yOeiec"[star % 6]
         return tuple(map("".join, rows))
 
@@ -132,23 +133,23 @@ def draw_banner(
 def draw_card(
     canvas: Canvas, grid: Region, sentences: tuple[str, ...], *, low: bool, good: bool, word: str
 ) -> None:
-    """An announcement across the upper or the lower half of a grid."""
-    paper, ink = ("n", "G") if good else ("R", "T")
+    """An announcement across the top or the bottom of a grid."""
+    paper, ink = ("q", "G") if good else ("R", "T")
     style = paints.style(ink, paper, canvas.capabilities.colours, bold=True)
     lines = [
         line for text in sentences for line in wrap(text, style, grid.width, canvas.ascii_only)
     ]
-    large = bool(word) and not canvas.ascii_only and grid.height >= 20
-    scale = 1 + (grid.height >= 36)
-    letters = lettering.word(word, lettering.GOLD if good else lettering.STEEL, scale)
-    above = (len(letters) + 3) // 2 if large else grid.height >= 10
-    height = min(grid.height, above + len(lines) + (grid.height >= 10))
-    top = grid.y + max(0, grid.height // 2 - height) // 2
-    top = 2 * grid.y + grid.height - top - height if low else top
+    shades, scale = lettering.GOLD if good else lettering.STEEL, 1 + (grid.height >= 40)
+    large = word and not canvas.ascii_only and grid.height >= 20
+    letters = lettering.word(word, shades, scale) if large else ()
+    padding = int(grid.height > 10 and not large)
+    above = len(letters) // 2 + 1 if large else padding
+    height = min(grid.height, above + len(lines) + padding)
+    top = grid.y + (grid.height - height if low else 0)
     fill(canvas, grid._replace(y=top, height=height), paper)
     if large:
         pixels = paints.flat(paper, grid.width, 2 * above)
-        pixels = paints.over(pixels, letters, (grid.width - len(letters[0])) // 2, 2)
+        pixels = paints.over(pixels, letters, (grid.width - len(letters[0])) // 2, 1)
         canvas.draw(CellBlock(paints.lines_of(pixels, canvas.capabilities)), grid.x, top)
     for y, line in enumerate(lines[: height - above], top + above):
         canvas.draw(line, grid.x + (grid.width - line.width(canvas.ascii_only)) // 2, y)

@@ -72,13 +72,13 @@ class FleetList(NamedTuple):
     lines: int = 3
     paper: str = "n"
 
-    def heights(self, width: int) -> list[int]:
-        """The lines that its two fullest forms would take, the lesser first."""
-        return [len(self._named(width)), _PICTURE_LINES * len(self._shelves(width))]
+    def heights(self, width: int, *, pictures: bool) -> list[int]:
+        """The lines that its two fullest forms would take. 0 means that one cannot be shown."""
+        return [len(self._named(width)), _PICTURE_LINES * len(self._shelves(width)) * pictures]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         capabilities, width = Capabilities.of(console, options), options.max_width
-        shelves = [] if options.ascii_only else self._shelves(width)
+        shelves = self._shelves(width) if paints.shows_pictures(capabilities) else []
         if 0 < _PICTURE_LINES * len(shelves) <= self.lines:
             for shelf in shelves:
                 yield from self._pictures(shelf, capabilities)

@@ -177,7 +177,9 @@ def _row(
     lines = [tuple(chain.from_iterable(parts)) for parts in zip(*tiles, strict=True)]
     if height % 2:
         return "", lines, ""
-    pictures = [square_pixels(mark, kind, width, 2 * height) for mark, kind in squares]
+    pictures = [
+        square_pixels(mark, kind, width, 2 * height, capabilities) for mark, kind in squares
+    ]
     return "".join(rows[0] for rows in pictures), lines, "".join(rows[-1] for rows in pictures)
 
 

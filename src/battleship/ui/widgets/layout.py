@@ -40,7 +40,13 @@ class BoardLayout(NamedTuple):
     @staticmethod
     @lru_cache(maxsize=16)
     def of(
-        rules: Rules, width: int, height: int, *, spare: int = 0, notes: int = 0
+        rules: Rules,
+        width: int,
+        height: int,
+        *,
+        spare: int = 0,
+        notes: int = 0,
+        pictures: bool = True,
     ) -> "BoardLayout":
         """The largest squares that fit, and then the fullest fleet lists that leave lines `spare`.
 
@@ -57,9 +63,13 @@ class BoardLayout(NamedTuple):
         usable = left - spare // high
 
         extra = min(free, _OVERHANG)
-        wanted = [notes] if notes else FleetList(whole_fleet(rules)).heights(scale.width + extra)
+        wanted = (
+            [notes]
+            if notes
+            else FleetList(whole_fleet(rules)).heights(scale.width + extra, pictures=pictures)
+        )
         roomy = [lines for lines in wanted if 0 < lines <= usable]
-        if not roomy and free >= _SIDE_WIDTHS[0] and not (notes and left):
+        if not roomy and free >= _SIDE_WIDTHS[0] and not (notes and left and not stacked):
             lines, extra = 0, min(free, _SIDE_WIDTHS[-1])
         else:
             lines = max(roomy, default=min(left, notes or max(1, min(3, usable))))

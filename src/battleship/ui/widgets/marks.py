@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from battleship.player.events import Side
 from battleship.player.view import View
-from battleship.rules.fleet import ShipName, ship_names
-from battleship.rules.shots import Miss, ShotGrid
+from battleship.rules.fleet import ship_names
+from battleship.rules.shots import Miss, ShotGrid, named_ship
 from battleship.rules.square import Ship, Square
 from battleship.ui.widgets.art.ships import Coat, Hull, lettered_place
 
@@ -50,6 +50,7 @@ WATER = Mark(" · ", ink="e")
 MISS = Mark(" ○ ", Figure.FOAM, ink="I")
 HIT = Mark(" X ", Figure.FIRE)
 SUNK = Mark("≈X≈", Figure.WRECKAGE)
+RULED_OUT = Mark(" • ", ink="i", plate="z")
 PICKED = Mark(" ◆ ", ink="P", corners="P")
 BEST = Mark("(◆)", plate="F")
 SIGHT_ROW = Mark("───", ink="G")
@@ -70,11 +71,20 @@ def newest(mark: Mark) -> Mark:
     return mark._replace(text=f"{left}{mark.text[1]}«", newest=True)
 
 
+def pencilled(mark: Mark) -> Mark:
+    """With the player's own mark, which takes nothing away from what the square says."""
+    if mark is WATER:
+        return Mark(" ? ", plate="V")
+    return mark._replace(text=mark.text[:2] + "?")
+
+
 def cursor(mark: Mark) -> Mark:
     """On the odds it has no brackets, which would run into the figures on either side."""
     if mark.plate and mark.plate in _HEAT:
         return mark._replace(plate="G")
     middle = mark.text[1]
+    if mark.text[2] == "?":
+        return mark._replace(text=f"[{middle}?", corners="G", lettered=True)
     if middle in "·─│":
         return Mark("[+]", ink="G", corners="G")
     return mark._replace(text=f"[{middle}]", corners="G", lettered=True)
@@ -155,18 +165,20 @@ def deduce_sunk(grid: ShotGrid) -> Wrecks:
 
 
 def _known(grid: ShotGrid, wrecks: Wrecks) -> Marks:
-    shown = dict.fromkeys(wrecks.squares, SUNK)
+    named = {
+        at: name.initial for at in grid.hits if (name := named_ship(grid.rules, grid.replies[at]))
+    }
+    shown = dict.fromkeys(grid.too_close(), RULED_OUT)
+    shown |= dict.fromkeys(grid.hits, HIT) | dict.fromkeys(wrecks.squares, SUNK)
     for ship in wrecks.whole:
-        names = names_of_length(grid, ship.length)
-        initial = names[0].initial if len(names) == 1 else "?"
+        fleet = zip(grid.rules.ships, ship_names(grid.rules.ships), strict=True)
+        initials = [name.initial for length, name in fleet if length == ship.length]
+        initial = named.get(ship.first) or (initials[0] if len(initials) == 1 else "?")
         parts = hull_marks(ship, initial, grid.rules.size, Coat.WRECKED)
         shown |= {at: mark._replace(text=SUNK.text) for at, mark in parts.items()}
+    for at, initial in named.items():
+        shown[at] = shown[at]._replace(text=initial + shown[at].text[1:], lettered=True)
     return overlaid(_shots(grid), shown.items())
-
-
-def names_of_length(grid: ShotGrid, length: int) -> list[ShipName]:
-    named = zip(grid.rules.ships, ship_names(grid.rules.ships), strict=True)
-    return [name for its_length, name in named if its_length == length]
 
 
 def heat_marks(chances: Mapping[Square, float]) -> dict[Square, Mark]:

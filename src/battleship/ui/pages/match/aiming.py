@@ -1,6 +1,7 @@
 """Choosing squares to call: by arrows, by mouse, or as they are typed."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from battleship.player import commands as cmd
@@ -11,6 +12,7 @@ from battleship.rules.notation import Unclear, fold, parse_squares
 from battleship.rules.square import COLUMNS, Square
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.terminal.keys import ARROWS, Gesture, Input, Mouse
+from battleship.ui.text import listed
 from battleship.ui.widgets.grid import GridSquare, Highlight
 
 SALVO_FULL = "The salvo is full. Press Enter to fire it, or take a square back."
@@ -72,6 +74,12 @@ class Aiming:
                 if key.gesture is Gesture.PRESS:
                     model.line.take()
                     self._choose(square)
+            case Mouse(Gesture.RIGHT_PRESS, target=GridSquare() as target):
+                model.pencilled ^= {target}
+            case "." if model.pointing:
+                model.pencilled ^= {GridSquare(Side.OPPONENT, model.cursor)}
+            case ".":
+                model.complain("Aim first, and then . pencils a mark on that square.")
             case str() if key in ARROWS:
                 # The first arrow only shows the cursor, unless it is on a square just called.
                 stays = (
@@ -106,8 +114,22 @@ class Aiming:
             if last:
                 self._choose(last)
 
+    def warns_of(self, squares: Sequence[Square]) -> bool:
+        """Ask once before a call where no ship can be. Returns whether it is asking now."""
+        model = self._model
+        if model.view.phase is not Phase.YOUR_TURN:
+            return False
+        empty = model.view.grids[Side.YOU].too_close() - model.warned
+        if doubtful := [square for square in squares if square in empty]:
+            model.warned.update(doubtful)
+            verb = "picks" if model.in_salvo and len(squares) == 1 else "fires"
+            model.complain(f"No ship can be on {listed(doubtful)}. Enter {verb} there anyway.")
+        return bool(doubtful)
+
     def _choose(self, square: Square) -> None:
         model = self._model
+        if self.warns_of([square]):
+            return
         if not model.in_salvo or square in model.view.grids[Side.YOU].replies:
             self._do(cmd.Fire((square,)))
         elif square in model.picks:

@@ -12,7 +12,7 @@ from battleship.rules.square import Square
 from battleship.ui import grammar
 from battleship.ui.houserules import as_options
 from battleship.ui.pages.help import HelpPage
-from battleship.ui.pages.match.aiming import SALVO_FULL, Aiming, typed_aim
+from battleship.ui.pages.match.aiming import SALVO_FULL, Aim, Aiming, typed_aim
 from battleship.ui.pages.match.invitation import press_invitation_key, show_invitation
 from battleship.ui.pages.match.lobby import GameRow
 from battleship.ui.pages.match.model import MatchModel, Question
@@ -205,7 +205,7 @@ class Controls:
             self._submit(model.line.take())
         elif key == "escape" or _may_be_escape(key, model.line.text):
             model.line.take()
-        elif aim and not aim.earlier and isinstance(key, str) and key in ARROWS:
+        elif aim and not aim.earlier and _takes_typed_square(key, aim):
             model.line.take()
             if not model.held:
                 model.point_at(aim.highlight.within(model.cursor))
@@ -257,6 +257,10 @@ class Controls:
                         return
                 if isinstance(request, cmd.Fire) and model.view.phase.in_game:
                     self._keep_aim(request.squares[-1])
+                    if self._aiming.warns_of(request.squares):
+                        # One square waits under the cursor, and several on the line.
+                        model.line.insert(line * several)
+                        return
                 self._do(request, line)
 
     def _keep_aim(self, square: Square) -> None:
@@ -266,6 +270,11 @@ class Controls:
             model.point_at(square)
         else:
             model.pointing = False
+
+
+def _takes_typed_square(key: Input, aim: Aim) -> bool:
+    """Whether this key moves the cursor to what has been typed, and acts from there."""
+    return isinstance(key, str) and (key in ARROWS or (key == "." and None not in aim.highlight))
 
 
 def _may_be_escape(key: Input, line: str) -> bool:

@@ -140,7 +140,8 @@ def draw_boards(
         sunk = [(e, shot) for e, shot in shots if e.sentences and shot.by is not side]
         for effect, shot in sunk[-1:]:
             if effect.frame >= _CARD:
-                low = 2 * (shot.square.row - grids[side].corner.row) < layout.scale.rows
+                first, *_, last = 2 * _wreck_at(grids[side], shot.square)
+                low = first.row + last.row - 2 * grids[side].corner.row < layout.scale.rows
                 region, good = layout.grid_region(side, top), side is Side.OPPONENT
                 draw_card(canvas, region, effect.sentences, low=low, good=good, word="SUNK")
     for effect in effects:

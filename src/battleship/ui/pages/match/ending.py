@@ -34,16 +34,16 @@ def draw_ending(
     viewports: Mapping[Side, Viewport],
     progress: float,
 ) -> tuple[BoardLayout, int]:
-    """Returns the boards' layout, and the first line below them. `progress` is 1 once all is still."""
+    """Returns the layout, and the first line below it. `progress` is 1 once all is still."""
     assert view.result
     room = canvas.height - 1 - _BELOW
     least = max(3, canvas.height // 8)
     layout = BoardLayout.of(view.rules, canvas.width, room - least, spare=room, notes=2)
     top, lines = 1, min(room - layout.height, max(least, canvas.height // 5))
-    if layout.scale.rows < view.rules.size:
+    if layout.scale.rows < view.rules.size or layout.scale.square_width < 3:
         # The grids come first, and the result takes the header's line.
         layout = BoardLayout.of(view.rules, canvas.width, room + 1, spare=room, notes=2)
-        top, lines = 0, 1
+        top, lines = 0, max(1, min(least + 1, room - layout.height))
     headline = _headline(view, view.result)._replace(gleam=progress if progress < 1 else None)
     seal = _SEALS[view.result.verdict] if progress >= _SURFACED else None
     draw_banner(canvas, Region(0, top, canvas.width, lines), headline, _score(view), seal)

@@ -16,11 +16,12 @@ from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.panels import draw_input, draw_logs, key_hints, score, status
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.widgets import marks
+from battleship.ui.widgets.art.paints import shows_pictures
 from battleship.ui.widgets.bars import Header, draw_keys
 from battleship.ui.widgets.board import Board, final_boards, playing_board
 from battleship.ui.widgets.grid import Highlight
 from battleship.ui.widgets.layout import BoardLayout
-from battleship.ui.widgets.marks import Mark
+from battleship.ui.widgets.marks import Mark, Marks
 from battleship.ui.widgets.text import short_name
 
 _TOP = 1
@@ -60,7 +61,10 @@ def draw_scene(
         layout, top = draw_ending(canvas, view, boards, model.viewports, ending_progress(effects))
     else:
         room = canvas.height - _TOP - _BELOW
-        layout = BoardLayout.of(view.rules, canvas.width, room, spare=_MORE_BELOW)
+        pictures = shows_pictures(canvas.capabilities)
+        layout = BoardLayout.of(
+            view.rules, canvas.width, room, spare=_MORE_BELOW, pictures=pictures
+        )
         draw_boards(canvas, layout, _TOP, boards, model.viewports, effects)
         top = _TOP + layout.height
     bottom = canvas.height - 2
@@ -68,7 +72,7 @@ def draw_scene(
 
 
 def _fleet(model: MatchModel) -> Board:
-    view, rows = model.view, model.grid_marks(Side.YOU)
+    view, rows = model.view, _pencilled(model, Side.YOU, model.grid_marks(Side.YOU))
     if view.phase is not Phase.PLACING:
         return playing_board(view, Side.YOU, "Your fleet", rows)
     size = view.rules.size
@@ -105,9 +109,17 @@ def _shots(model: MatchModel) -> Board:
     if model.heat:
         title = "Chance of a hit, in %"
     extra |= dict.fromkeys((*model.picks, *aim.earlier), marks.PICKED)
-    rows = marks.sighted(marks.overlaid(rows, extra.items()), *aim.highlight)
+    rows = _pencilled(model, Side.OPPONENT, marks.overlaid(rows, extra.items()))
+    rows = marks.sighted(rows, *aim.highlight)
     active = view.phase is Phase.YOUR_TURN
     return playing_board(view, Side.OPPONENT, title, rows, aim.highlight, active=active)
+
+
+def _pencilled(model: MatchModel, side: Side, rows: Marks) -> Marks:
+    squares = [at for its_side, at in model.pencilled if its_side is side]
+    if not squares:
+        return rows
+    return marks.overlaid(rows, ((at, marks.pencilled(rows[at.row][at.column])) for at in squares))
 
 
 def _bring_into_view(model: MatchModel, highlight: Highlight) -> None:

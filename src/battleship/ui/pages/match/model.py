@@ -18,7 +18,7 @@ from battleship.ui import words
 from battleship.ui.pages.help import HelpPage
 from battleship.ui.terminal.display import Page
 from battleship.ui.widgets import colours, marks
-from battleship.ui.widgets.grid import new_viewports
+from battleship.ui.widgets.grid import GridSquare, new_viewports
 from battleship.ui.widgets.input_line import LineEditor
 from battleship.ui.widgets.log import LogEntry, MessageLog
 from battleship.ui.widgets.marks import Mark, Marks
@@ -93,6 +93,9 @@ class MatchModel:
         self.held: HeldShip | None = None
         self.last_pick: Square | None = None
         """The square that fills a salvo. It is kept from the match, which would fire at once."""
+        self.pencilled: set[GridSquare] = set()
+        self.warned: set[Square] = set()
+        """The squares, this turn, that the player has been told can hold no ship."""
         self.heat = False
         self.deadline: float | None = None
         self.viewports = new_viewports()
@@ -156,9 +159,11 @@ class MatchModel:
                 self._reset()
             case ev.Fired():
                 self.pointing, self.last_pick, self.deadline = False, None, None
+                self.warned.clear()
                 self.move_notices_to_log()
             case ev.Landed():
                 self.viewports[marks.other(event.by)].focus = event.square
+                self.pencilled.discard(GridSquare(marks.other(event.by), event.square))
                 if event.by is Side.YOU:
                     self._forget_deductions()
             case ev.Hinted():

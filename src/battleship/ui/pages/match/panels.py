@@ -272,9 +272,9 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
             undo = [KeyHint("backspace", "take back")] if model.picks else [aim]
             return [KeyHint("enter", "pick"), *undo, *hints, _CHAT]
         case Phase.YOUR_TURN:
-            return [KeyHint("enter", "fire"), aim, *hints, _CHAT]
+            return [KeyHint("enter", "fire"), aim, *hints, _CHAT, KeyHint(".", "pencil")]
         case Phase.READY | Phase.FIRED | Phase.THEIR_TURN:
-            return [aim, *hints[1:], _CHAT]
+            return [aim, *hints[1:], _CHAT, KeyHint(".", "pencil")]
         case Phase.AUDITING:
             return [_CHAT]
         case Phase.CHOOSING if view.found.games:

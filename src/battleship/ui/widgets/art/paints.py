@@ -33,24 +33,25 @@ _PAINTS = {
     # The sea: its two squares, a swell, a crest, a shadow, slack water, and old and new foam
     "a": _Paint("#12527f", 24, 4),
     "b": _Paint("#0f4973", 24, 4),
-    "c": _Paint("#1b6394", 25, 4),
-    "e": _Paint("#3a86b5", 31, 6),
+    "c": _Paint("#1b6394", 31, 4),
+    "e": _Paint("#3a86b5", 38, 6),
     ";": _Paint("#0a3352", 23, 4),
     "z": _Paint("#0c3a5c", 23, 4),
-    "i": _Paint("#74b4d8", 74, 6, inked=True),
+    "i": _Paint("#74b4d8", 117, 14, inked=True),
     "I": _Paint("#e6f6ff", 195, 15, inked=True),
     # Ships: white, light and dark steel, shade, black, teak, a flight deck, and a submarine
     "T": _Paint("#f2f5f7", 255, 15, inked=True),
     "t": _Paint("#c3ccd4", 251, 7, inked=True),
     "h": _Paint("#9aa8b4", 248, 7, inked=True),
     "d": _Paint("#6f8190", 244, 7, inked=True),
-    "s": _Paint("#3f4a55", 239, 8),
+    "s": _Paint("#3f4a55", 239, 8, inked=True),
     "k": _Paint("#171b20", 233, 0),
     "w": _Paint("#c39a62", 137, 3, inked=True),
-    "f": _Paint("#566270", 241, 8, inked=True),
-    "p": _Paint("#dfe8ee", 254, 15),
-    "u": _Paint("#2f3b42", 236, 0, inked=True),
-    "U": _Paint("#5d7a78", 66, 8, inked=True),
+    "W": _Paint("#94703f", 94, 3, inked=True),
+    "f": _Paint("#5d6977", 241, 8, inked=True),
+    "p": _Paint("#dfe8ee", 254, 15, inked=True),
+    "u": _Paint("#38585a", 237, 0, inked=True),
+    "U": _Paint("#7fa8a2", 109, 8, inked=True),
     "g": _Paint("#5f8f7c", 65, 2, inked=True),
     # Fire, from its edge to its heart, and smoke
     "R": _Paint("#8f1d14", 88, 1, inked=True),
@@ -65,9 +66,10 @@ _PAINTS = {
     "v": _Paint("#4a2c26", 52, 1),
     "q": _Paint("#0b2236", 234, 0),
     # The cursor, a pick, a pencil, and a ship in hand that fits or does not
-    "G": _Paint("#ffd23f", 220, 3, inked=True),
+    "G": _Paint("#ffd23f", 220, 11, inked=True),
     "P": _Paint("#fff3b0", 229, 7, inked=True),
     "L": _Paint("#f5b5ff", 219, 13),
+    "V": _Paint("#5b4a9e", 61, 5),
     "F": _Paint("#b8f5c8", 157, 10, inked=True),
     "E": _Paint("#6fcf97", 78, 2, inked=True),
     "B": _Paint("#d6247f", 162, 5),
@@ -92,6 +94,11 @@ def colour(paint: str, system: ColorSystem | None) -> Color | None:
     if system is ColorSystem.TRUECOLOR:
         return Color.parse(true)
     return Color.from_ansi(of_256 if system is ColorSystem.EIGHT_BIT else of_16)
+
+
+def shows_pictures(capabilities: Capabilities) -> bool:
+    """Without colour or half blocks there are only the outlines of ships and fire."""
+    return capabilities.colours is not None and not capabilities.ascii_only
 
 
 def ink_for(paint: str, system: ColorSystem | None) -> str:

@@ -19,7 +19,7 @@ VARIETIES = 12
 _RINGS = {
     3: picture(".c. .c."),
     5: picture("""
-        .eie.
+        .iii.
         e...e
         e...e
         .eee.
@@ -146,7 +146,7 @@ def _fitted(drawings: dict[int, Pixels], kind: int, width: int, height: int) -> 
 
 
 def corners(paint: str, width: int, height: int) -> Pixels:
-    arm = max(1, height // 4) + (height < 8)
+    arm = (height + 3) // 4
     top = paint * arm + CLEAR * (width - 2 * arm) + paint * arm
     side = paint + CLEAR * (width - 2) + paint
     upper = (top, *[side] * (arm - 1), *[CLEAR * width] * (height // 2 - arm))

@@ -1,8 +1,8 @@
 """Ships seen from above: afloat, in hand, going down and wrecked.
 
-Each is drawn bow to the right at three sizes: 5, 7 and 9 pixels to a square. Other sizes, upright
-ships and other lengths are made from those. The middle of each square is one flat paint, because a
-character goes there, and because an upright ship, which is a pixel shorter to the square, loses it.
+Each is drawn bow to the right at 4, 5, 7 and 9 pixels to a square; the first is only ever stood
+upright. Other sizes and lengths are made from those. The middle of each square is one flat paint,
+because a character goes there, and an upright ship, a pixel shorter to the square, loses it.
 """
 
 from enum import StrEnum, auto
@@ -64,18 +64,25 @@ _CARRIER = _design(
     "f",
     2,
     """
-    ..fffffffftTTkTffffff....
-    ffffppffppfffffppffppfff.
-    yffffffffffffffffffffffff
-    ..hhhhhhhhhhhhhhhhhh.....
+    .ffffftTTkTtffff....
+    ffffffffssssffffff..
+    yffppffppffppffppffy
+    ffffffffffffffffff..
+    .ddddddddddddddd....
     """,
     """
-    ...fffpffffpfffTTTkkTffffpff.......
-    fffffppppfppppfttTkktsffppppfffff..
-    yfffffpffffpffffffffffffffffffffff.
-    yffffffffffffffffffffffffffffffffff
-    ffffTTTTffffTTTffffTTTffffTTTffff..
-    ...ffffffffffffffffffffffff........
+    .fffffffffftTTkTtffff....
+    yffffffffffffssssfffffff.
+    yffppfffppfffpfffffppfffy
+    .dddddddddddddddddddd....
+    """,
+    """
+    ...ffpffffpffftTTTkkTtfffpfff......
+    .fffppppfppppfttTTkkttsfppppffffff.
+    yffffpffffpfffffsfssssffffffffffffy
+    yfffffffffffffffffffffffffffffffffy
+    .ffffTTTffffTTTffffTTTffffTTTffff..
+    ...dddddddddddddddddddddddddd......
     """,
     """
     .....ffpffffffffffftTTTTkkTtffffpffff........
@@ -85,7 +92,7 @@ _CARRIER = _design(
     fyfffffffffffffffffffffffffffffffffffffffffyf
     fyffTTTTfffTTTTTfffTTTTTTfffTTTTTTfffTTTfffyf
     .fffffffffffffffffffffffffffffffffffffffff...
-    .....hhhhhhhhhhhhhhhhhhhhhhhhhhhh............
+    .....dddddddddddddddddddddddddddd............
     """,
 )
 _BATTLESHIP = _design(
@@ -93,25 +100,33 @@ _BATTLESHIP = _design(
     "w",
     1,
     """
-    .wwwwwtttttwwwwww...
-    kkTwwtTTkTwwTkkwwwww
-    .wTwwwtTtttwTwwwww..
+    .wwwwwwwwww.....
+    wwwwtttttwwwww..
+    sTTwtTTktTTsswww
+    wwwwhhhhhwwwww..
+    .WWWWWWWWWW.....
     """,
     """
-    ..hhhhhhhhhhhhhhhhhhhh......
-    hwwTTwwwttttttwwTTwwwwwhhh..
-    kkkTTswtTTTkkTswTTTkkkwwwwhh
-    hwwttswwttTtttswtttwwwwwwh..
-    ..dddddddddddddddddddd......
+    .wwwwwtttwwwwww.....
+    ssTwwtTTkTwwTsswwww.
+    wwTwwtTTktwwTwwwwwww
+    .WWWWWhhhWWWWWW.....
     """,
     """
-    ....hhhhhhhhhhhhhhhhhhhhhhhh........
-    .hhhwwwwwwwtwwtwwtwwwwwwwwwwhhhh....
-    hkkkTTtwwwttttttttTwwTTtkkkwwwwwhh..
-    hwwwTTtswtTTTTtkktTswTTtswwwwwwwswhh
-    hkkkTttswwttTTtkktTswtTtkkkwwwwwhh..
-    .dddwssswwwtsstsstsswwssswwwdddd....
-    ....dddddddddddddddddddddddd........
+    ..hhhhhhhhhhhhhhhhhhh.......
+    hhwTtwwwtttttwwwTTwwwhhhh...
+    hssTTswtTTTkkTswTTTkkkwwwwhh
+    hdwTtswwttTssswwtTtswwwwd...
+    ..ddddddddddddddddddd.......
+    """,
+    """
+    ....hhhhhhhhhhhhhhhhhhhhhhh.........
+    .hhhwwwwwwwwwwwwwwwwwwwwwwwhhhh.....
+    hsssTTtwwwtttttttTTwwTTtssswwwwhhh..
+    hwwwTTtswwtTTTtkktTswTTtswwwwwwwwwhh
+    hsssTttswwttTTtkktTswtTtssswwwwwdd..
+    .dddwssswwwsssssssswwwssswwdddd.....
+    ....ddddddddddddddddddddddd.........
     """,
 )
 _CRUISER = _design(
@@ -119,24 +134,32 @@ _CRUISER = _design(
     "h",
     1,
     """
-    .hhhhtttthhh...
-    hghhkTTTkhTkkhh
-    .hhhhtTtthTh...
+    ............
+    ttttttttth..
+    gggkdTTdTsst
+    dddddddddd..
+    ............
     """,
     """
-    .tttttttttttttt......
-    tgTgghhttttthhhhttt..
-    tgggghkkTTTTshTTkkktt
-    tgTgghhttTTTshtttttt.
-    .dddddddddddddd......
+    .hhhhhhhhhh....
+    hgghktTThTsshhh
+    hgghktTThthhhh.
+    .dddddddddd....
+    """,
+    """
+    .ttttttttttttt.......
+    tgTgTddtttttddttttt..
+    tgTTTdtkkTTTsdTTssstt
+    tgTgTddsstTTsdttddd..
+    .ddddddddddddd.......
     """,
     """
     ...........................
-    .ttttttttttttttttttt.......
-    tgTggTghhttttttThhhhtttt...
-    tgTTTTghtkktTTTTshTTkkkhttt
-    tgTggTghhttsTTTTshttshhd...
-    .ddddddddddddddddddd.......
+    .tttttttttttttttttt........
+    tgTggTgdddtttttTdddtttttt..
+    tgTTTTgdtkktTTTTsdTTsssdttt
+    tgTggTgddsssTTTtsdttshhhh..
+    .hhhhhhhhhhhhhhhhhh........
     ...........................
     """,
 )
@@ -145,24 +168,32 @@ _SUBMARINE = _design(
     "u",
     1,
     """
-    u..UUUhhhUUUU..
-    UUUuuutttuuuuUi
-    u..uuuutuuuuu..
+    .....h......
+    U..UUtUUUU..
+    UUUuuTTkuuuU
+    U..uuhsuuu..
+    .....h......
+    """,
+    """
+    U.....hh.......
+    .UUUUUtTTUUUUU.
+    .uuuuutTtsuuuuU
+    U.....hh.......
     """,
     """
     U........h...........
-    Uu..UUUUUhUUUUUUUUi..
-    iUUUuuuutttTkuuuuuUUi
-    Uu.uuuuuhhthsuuuuuu..
+    .U..UUUUUhUUUUUUUUU..
+    iUUUuuuutttTkuuuuuuUU
+    .UuuuuuuhhthsuuuuuU..
     U........h...........
     """,
     """
     ...........................
-    .U.........hh......iii.....
-    .UU..UUUUUUhhUUUUUUUUUUUi..
-    iuUUUuuuuutttTTtkuuhuuuuUUi
-    .UUuuuuuuuhhhThhsuuuuuuuu..
-    .U.....uuuuhhuuuuuuuuu.i...
+    .U.........hh..............
+    .UU..UUUUUUhhUUUUUUUUUUUU..
+    iuUUUuuuuutttTTtkuuhuuuuuUU
+    .UUuuuuuuuhhhThhsuuuuuuuU..
+    .U.....uuuuhhuuuuuuuuu.....
     ...........................
     """,
 )
@@ -171,24 +202,32 @@ _DESTROYER = _design(
     "t",
     0,
     """
-    .ttttttt..
-    htTTkdhkth
-    .hThhhhh..
+    ........
+    .ttttt..
+    tTTkdhht
+    .hhhhh..
+    ........
+    """,
+    """
+    .ttttt....
+    ttTTktsttt
+    ttTTktttt.
+    .hhhhh....
     """,
     """
     ..............
     .tttttttttt...
-    tdTTTkdTTdkktt
+    tdTTTkdTTssttt
     .hhThhhhhhh...
     ..............
     """,
     """
     ..................
-    ..tttttttttt......
-    .tddTTtddTTddttt..
-    tkdtTTkkdTTsTTkktt
-    .hddTttsdttsddhh..
-    ..hhhhhhhhhh......
+    .ttttttttttt......
+    thhTTtdhhTThtttt..
+    tssTTTkkhTTsTssttt
+    thhtTtsshtTshhhh..
+    .ddddddddddd......
     ..................
     """,
 )
@@ -197,9 +236,17 @@ _BOAT = _design(
     "w",
     0,
     """
-    tttt.
+    ....
+    ttt.
+    wTTt
+    hhh.
+    ....
+    """,
+    """
+    ttt..
     twTwt
-    hhTh.
+    twTwt
+    ddd..
     """,
     """
     .......
@@ -212,7 +259,7 @@ _BOAT = _design(
     .........
     .ttttt...
     twwTTwtt.
-    kwtTTswwt
+    twtTTswwt
     twwtTshh.
     .hhhhh...
     .........
@@ -221,11 +268,12 @@ _BOAT = _design(
 _CLASSIC = {("C", 5): _CARRIER, ("S", 3): _SUBMARINE}
 _BY_LENGTH = {1: _BOAT, 2: _DESTROYER, 3: _CRUISER}
 _OTHER_DECKS = "hwtgd"
-_AFLOAT = "TthdskwfpuUgyi"
+_COATED_DECKS = {Coat.WRECKED: "v", Coat.HELD: "F", Coat.BLOCKED: "B"}
+_AFLOAT = "TthdskwfpuUgyiW"
 _COATS = {
-    Coat.WRECKED: "dsxxkkvvsvxvxq",
-    Coat.HELD: "TFFEskEETEFEFF",
-    Coat.BLOCKED: "LBBDkkDDLDBDBB",
+    Coat.WRECKED: "dsxxkkvvsvxvxqx",
+    Coat.HELD: "TFFEskEETEFEFFE",
+    Coat.BLOCKED: "LBBDkkDDLDBDBBD",
 }
 
 
@@ -255,7 +303,7 @@ def deck(hull: Hull, place: int) -> tuple[str, str]:
     """For a square of one line: its three characters, and the paint of the deck."""
     design, along = _design_of(hull), from_stern(hull, place)
     paint = design.paint if hull.initial in "CBRSD" else _OTHER_DECKS[ord(hull.initial) % 5]
-    [paint] = repainted((paint,), _AFLOAT, _COATS.get(hull.coat, _AFLOAT))
+    paint = _COATED_DECKS.get(hull.coat, paint)
     if hull.vertical:
         tapers = design is _SUBMARINE and not along
         return "▗ ▖" if place == 0 else "▝ ▘" if tapers else "▐ ▌", paint
@@ -267,13 +315,17 @@ def deck(hull: Hull, place: int) -> tuple[str, str]:
 def ship_pixels(hull: Hull, width: int, height: int) -> Pixels:
     """The whole ship, on squares of this many pixels."""
     along = height if hull.vertical else width
-    drawing = _design_of(hull).drawings[{5: 0, 7: 1, 13: 1}.get(width, 2)]
+    upright = hull.vertical and width == 5
+    drawing = _design_of(hull).drawings[0 if upright else {5: 1, 7: 2, 13: 2}.get(width, 3)]
     step = len(drawing[0]) * 3 // len(_design_of(hull).strip)
     rows = ["".join(row[at * step :][:step] for at in _sections(hull)) for row in drawing]
     rows += [CLEAR * len(rows[0])] * (step - 1 - len(rows))
-    pixels = resized(_coated(tuple(rows), hull, step), along * hull.length, height)
+    pixels = _coated(tuple(rows), hull, step)
+    if not upright:
+        pixels = resized(pixels, along * hull.length, height)
     if hull.vertical:
-        return transposed((CLEAR * len(pixels[0]), *pixels))[::-1]
+        margin = (CLEAR * len(pixels[0]),) * (width - len(pixels))
+        return transposed(margin + pixels)[::-1]
     return pixels
 
 
@@ -310,7 +362,7 @@ def _wrecked(pixels: Pixels, step: int) -> Pixels:
         if plating(x, y) != CLEAR:
             return plating(x, y)
         around = (plating(x - 1, y), plating(x + 1, y), plating(x, y - 1), plating(x, y + 1))
-        return CLEAR if set(around) == {CLEAR} else "q"
+        return CLEAR if set(around) == {CLEAR} else "qe"[scatter(x, y, 2) < 0.2]
 
     return tuple("".join(paint(x, y) for x in range(length)) for y in range(beam))
 

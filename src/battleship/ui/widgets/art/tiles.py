@@ -13,6 +13,7 @@ from battleship.ui.widgets.art.paints import (
     lettered,
     lines_of,
     over,
+    shows_pictures,
 )
 from battleship.ui.widgets.art.ships import Coat
 from battleship.ui.widgets.marks import SIGHT_COLUMN, WATER, Figure, Mark
@@ -24,16 +25,20 @@ _RIPPLES = {0: "~  ", 3: "  ~"}
 
 
 @lru_cache(maxsize=1024)
-def square_pixels(mark: Mark, kind: int, width: int, height: int) -> Pixels:
+def square_pixels(
+    mark: Mark, kind: int, width: int, height: int, capabilities: Capabilities
+) -> Pixels:
     """`kind` is the variety of water. The size is in pixels."""
-    pixels = flat(mark.plate, width, height) if mark.plate else sea.water(kind, width, height)
-    if mark.figure is not Figure.NOTHING and not mark.plate:
-        pixels = flat("ab"[kind % 2], width, height)
+    pictured = shows_pictures(capabilities)
+    if pictured and not mark.plate and mark.figure is Figure.NOTHING:
+        pixels = sea.water(kind, width, height)
+    else:
+        pixels = flat(mark.plate or "ab"[kind % 2], width, height)
     if mark.hull and height > 2:
         x, y = (0, mark.place * height) if mark.hull.vertical else (mark.place * width, 0)
         pixels = over(pixels, ships.ship_pixels(mark.hull, width, height), -x, -y)
     match mark.figure:
-        case Figure.FOAM:
+        case Figure.FOAM if pictured:
             pixels = over(pixels, sea.foam(width, height, fresh=mark.newest))
         case Figure.FIRE:
             pixels = over(pixels, sea.fire(kind, width, height))
@@ -41,7 +46,7 @@ def square_pixels(mark: Mark, kind: int, width: int, height: int) -> Pixels:
             pixels = over(pixels, sea.wreckage(kind, width, height))
     if not mark.corners:
         return pixels
-    if height == 2:
+    if height == 2 or not pictured:
         return flat(mark.corners, width, height)
     return over(pixels, sea.corners(mark.corners, width, height))
 
@@ -54,7 +59,7 @@ def tile(
     if width == 2:
         [line] = tile(mark, kind, 3, 1, capabilities)
         return (line[:2],)
-    pixels = square_pixels(mark, kind, width, 2 * height)
+    pixels = square_pixels(mark, kind, width, 2 * height, capabilities)
     lines = lines_of(pixels if height % 2 else pixels[1:-1], capabilities)
     middle, left = list(lines[len(lines) // 2]), width // 2 - 1
     papers = pixels[height][left : left + 3]
@@ -86,7 +91,7 @@ def _character(
     if character == "•" and capabilities.ascii_only:
         character = ":"
     ink = mark.ink or ink_for(paper, capabilities.colours)
-    if height == 1 and mark.corners:
+    if mark.corners and (height == 1 or not shows_pictures(capabilities)):
         ink = ink_for(paper, capabilities.colours)
     if rich and mark.hull and not mark.lettered and character == mark.hull.initial:
         # It is there on every square, unseen, so that a copy of the screen is a fleet file.
