@@ -21,6 +21,7 @@ class PlainWriter:
         """It says what to type, unless the seat is a bot's or the game is a recorded one."""
         self.view, self._output = View(), output
         self._prompts, self._recorded = not (watching or recorded), recorded
+        self._listened = False
 
     def show(self, event: Event) -> None:
         self.view.apply(event)
@@ -30,6 +31,7 @@ class PlainWriter:
         lines = self._report(event)
         if self._prompts and (prompt := self._prompt(event)):
             lines.append(prompt)
+        self._listened |= isinstance(event, ev.Listening)
         if lines:
             self._output.say(*lines)
 
@@ -90,7 +92,7 @@ class PlainWriter:
     def _prompt(self, event: Event) -> str | None:
         view = self.view
         match event:
-            case ev.Listening() if event.links:
+            case ev.Listening() if event.links and not self._listened:
                 return "Type browser for a QR code."
             case ev.GamesFound() if event.games:
                 return "Type a game's number to join it."

@@ -127,6 +127,17 @@ def test_the_keys_work_in_a_game_only_while_the_guest_is_away():
     assert "The seat is free." in match.text
 
 
+def test_the_status_of_a_game_covers_no_part_of_the_code():
+    waiting = FakeMatch().tell(listening(OTHER))
+    away = FakeMatch().tell(listening(OTHER)).playing().tell(ev.LinkChanged(LinkState.LOST))
+
+    def light_cells(match):
+        cells = [cell for row in cells_of(drawn(match.page)) for cell in row]
+        return sum(brightness(back, 0) == 255 for text, _, back in cells if text in " ▄")
+
+    assert light_cells(away.press("@")) == light_cells(waiting) > 0
+
+
 def test_a_guest_has_neither_key():
     match = FakeMatch().playing().tell(ev.LinkChanged(LinkState.LOST))
     assert "afresh" not in match.text

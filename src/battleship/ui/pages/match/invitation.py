@@ -78,14 +78,14 @@ class InvitationPage(Page):
 
     def draw(self, canvas: Canvas, now: float) -> None:
         canvas.draw(Header("Join by browser"), 0, 0)
-        draw_invitation(canvas, self._model, self._attempt)
+        draw_invitation(canvas, self._model, self._attempt, top=2)  # under the match's status
         afresh = [hint for hint in invitation_hints(self._model.view) if hint.key == _AFRESH]
         another = [KeyHint(_SHOW, "try another code")] * (len(_codes(canvas, self._model.view)) > 1)
         draw_keys(canvas, [*afresh, *another, KeyHint("escape", "back")], 2)
 
 
-def draw_invitation(canvas: Canvas, model: MatchModel, attempt: int = 0) -> None:
-    """All of the screen between the header and the keys. Each `attempt` is another code."""
+def draw_invitation(canvas: Canvas, model: MatchModel, attempt: int = 0, top: int = 1) -> None:
+    """All but three rows of the screen, from `top` down. Each `attempt` is another code."""
     codes = _codes(canvas, model.view)
     if not codes:  # the port is still being opened
         return
@@ -100,8 +100,7 @@ def draw_invitation(canvas: Canvas, model: MatchModel, attempt: int = 0) -> None
     link = [
         line for way in ways for line in wrap(*way, canvas.width, canvas.ascii_only, centred=True)
     ]
-    # The row above the keys is the input line's.
-    room = Region(0, 1, canvas.width, canvas.height - 3 - len(link))
+    room = Region(0, top, canvas.width, canvas.height - 3 - len(link))
     code = code.narrowed(room.width - _GAP - _LEAST_TEXT, room.height)
     width, height = code.size
     fits = width <= room.width and height <= room.height
@@ -117,11 +116,11 @@ def draw_invitation(canvas: Canvas, model: MatchModel, attempt: int = 0) -> None
     if text_width < _LEAST_TEXT - 2:
         lines, text_width, gap = [], 0, 0
     tallest = max(height, len(lines))
-    left, top = (room.width - width - gap - text_width) // 2, room.y + (room.height - tallest) // 2
+    left, y = (room.width - width - gap - text_width) // 2, room.y + (room.height - tallest) // 2
     if fits:
-        canvas.draw(code, left, top + (tallest - height) // 2)
-    canvas.draw(Group(*lines), left + width + gap, top + (tallest - len(lines)) // 2, text_width)
-    canvas.draw(Group(*link), 0, top + tallest + (tallest < room.height))
+        canvas.draw(code, left, y + (tallest - height) // 2)
+    canvas.draw(Group(*lines), left + width + gap, y + (tallest - len(lines)) // 2, text_width)
+    canvas.draw(Group(*link), 0, y + tallest + (tallest < room.height))
 
 
 def _codes(canvas: Canvas, view: View) -> list[QrCode]:
