@@ -1,0 +1,256 @@
+// One grid: its sea, ships, marks and sights, and a button for each square.
+
+import { allSquares, coordinates, onGrid, shapeOf, squareAt, squaresOf } from "../core/rules.js";
+import { copyOf, find, html, setVariables, svg } from "./dom.js";
+import { drawShip } from "./ships.js";
+
+/** @import { Grid, Ship, ShipName, Shot, Square } from "../core/types.js" */
+
+/**
+ * @typedef {object} Piece A ship as it is to be drawn.
+ * @property {Ship} ship
+ * @property {ShipName | undefined} known Which ship it is, if that is known.
+ * @property {string} look Classes of board.css: wreck, surfaced, chosen, held or misplaced.
+ */
+
+/** In pixels. A thumb cannot be sure of a smaller square, so such a grid can be zoomed. */
+const SMALLEST_SQUARE = 24;
+
+/** @type {Record<string, [number, number] | undefined>} */
+export const ARROWS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+
+export const clamp = (/** @type {number} */ value, /** @type {number} */ most) =>
+  Math.max(0, Math.min(value, most));
+
+/** @type {(kind: string, badge?: string) => SVGElement} */
+export function drawMark(kind, badge = "") {
+  const box = { class: "mark", viewBox: "-20 -20 40 40", "aria-hidden": "true" };
+  const mark = svg("svg", box, svg("use", { href: `#mark-${kind}` }));
+  if (badge) {
+    mark.append(svg("circle", { cx: 11, cy: -11, r: 8.5 }), svg("text", { x: 11, y: -6.5 }, badge));
+  }
+  return mark;
+}
+
+/** @type {(className: string, square: Square) => HTMLElement} */
+function over(className, square) {
+  const [column, row] = coordinates(square);
+  const element = html("div", { class: className });
+  setVariables(element, { column, row });
+  return element;
+}
+
+/** A labelled grid that is drawn by its owner, and is walked with the arrow keys. */
+export class Board {
+  size = 0;
+  /** @type {Map<Square, HTMLElement>} */
+  #buttons = new Map();
+  /** @type {Map<string, SVGElement>} */
+  #ships = new Map();
+  /** @type {HTMLElement[]} */
+  #sights = [];
+  /** The one square that Tab stops at. */
+  #cursor = "A1";
+
+  /** @param {HTMLElement} root @param {string} label */
+  constructor(root, label) {
+    root.append(copyOf("#waters"));
+    this.root = root;
+    this.squares = find(".squares", root);
+    this.zoomButton = find(".zoom", root);
+    find("h2", root).textContent = label;
+    this.squares.setAttribute("aria-label", label);
+    this.zoomButton.setAttribute("aria-label", `Zoom in on ${label.toLowerCase()}`);
+    this.zoomButton.addEventListener("click", () => this.zoom(!this.zoomed, this.#cursor));
+    root.addEventListener("keydown", (event) => this.#walk(event));
+    this.squares.addEventListener("focusin", (event) => this.#moveCursor(this.squareOf(event)));
+    new ResizeObserver(() => this.#offerZoom()).observe(find(".board", root));
+  }
+
+  get zoomed() {
+    return this.root.classList.contains("zoomed");
+  }
+
+  /** Starts a game, with an empty sea. @param {number} size */
+  reset(size) {
+    this.size = size;
+    this.#buttons.clear();
+    this.#ships.clear();
+    setVariables(this.root, { size });
+    const rows = Array.from({ length: size }, () => html("div", { role: "row" }));
+    for (const square of allSquares(size)) {
+      const button = html("button", { type: "button", tabindex: -1, "data-square": square });
+      this.#buttons.set(square, button);
+      rows[coordinates(square)[1]]?.append(html("div", { role: "gridcell" }, button));
+    }
+    this.squares.replaceChildren(...rows);
+    const letters = rows.map((_, column) => html("span", {}, squareAt(column, 0).charAt(0)));
+    const numbers = rows.map((_, row) => html("span", {}, `${row + 1}`));
+    find(".letters", this.root).replaceChildren(...letters);
+    find(".numbers", this.root).replaceChildren(...numbers);
+    find(".ships", this.root).replaceChildren();
+    this.#moveCursor("A1");
+    this.aim([]);
+    this.zoom(false);
+    this.#offerZoom();
+  }
+
+  /**
+   * @param {readonly Piece[]} pieces
+   * @param {Pick<Grid, "at" | "ruledOut">} grid
+   * @param {readonly ShipName[]} names
+   */
+  draw(pieces, grid, names) {
+    this.#drawShips(pieces);
+    const covered = new Map(
+      pieces.flatMap((piece) => squaresOf(piece.ship).map((s) => [s, piece])),
+    );
+    const ruledOut = new Set(grid.ruledOut);
+    for (const [square, button] of this.#buttons) {
+      const [shot, piece] = [grid.at[square], covered.get(square)];
+      const known = names[shot?.ship ?? -1] ?? piece?.known;
+      const wrecked = piece?.look.includes("wreck");
+      let [mark, badge] = [ruledOut.has(square) && !piece ? "empty" : "", ""];
+      let words = mark ? "no ship can be here" : piece ? (known?.name ?? "ship") : "untried";
+      if (shot) {
+        mark = wrecked ? "wreck" : shot.result;
+        badge = piece ? "" : `${known?.initial ?? shot.length ?? ""}`;
+        const which = known?.name ?? (shot.length && `length ${shot.length}`);
+        words = [wrecked ? "sunk" : shot.result, which].filter(Boolean).join(", ");
+      }
+      const label = `${square}, ${words}`;
+      if (button.getAttribute("aria-label") === label) continue;
+      button.setAttribute("aria-label", label);
+      button.classList.toggle("aboard", piece !== undefined);
+      button.replaceChildren(...(mark ? [drawMark(mark, badge)] : []));
+    }
+  }
+
+  /** A ship that is already there keeps its element, and so glides. @param {readonly Piece[]} pieces */
+  #drawShips(pieces) {
+    const before = this.#ships;
+    this.#ships = new Map();
+    for (const { ship, known, look } of pieces) {
+      const { column, row, length, vertical } = shapeOf(ship);
+      const key = known?.initial ?? ship;
+      const drawing = before.get(key) ?? drawShip(length, known);
+      if (!before.delete(key)) find(".ships", this.root).append(drawing);
+      this.#ships.set(key, drawing);
+      drawing.setAttribute("class", `ship ${look}`);
+      setVariables(drawing, { column, row, angle: vertical ? "90deg" : "0deg" });
+    }
+    for (const drawing of before.values()) drawing.remove();
+  }
+
+  /** Puts sights on these squares, and lights their labels. @param {readonly Square[]} squares */
+  aim(squares) {
+    for (const sight of this.#sights) sight.remove();
+    this.#sights = squares.map((square) => over("sight", square));
+    this.#sights.at(-1)?.classList.add("crossed");
+    find(".effects", this.root).append(...this.#sights);
+    this.#flag("aria-pressed", squares);
+    const [column, row] = squares.map(coordinates).at(-1) ?? [];
+    for (const [labels, lit] of Object.entries({ letters: column, numbers: row })) {
+      find(`.${labels}`, this.root).querySelector(".lit")?.classList.remove("lit");
+      find(`.${labels}`, this.root).children[lit ?? -1]?.classList.add("lit");
+    }
+  }
+
+  /** Outlines the squares of the latest turn. @param {readonly Shot[]} shots */
+  highlight(shots) {
+    this.#flag(
+      "data-newest",
+      shots.map((shot) => shot.square),
+    );
+  }
+
+  /** @param {string} attribute @param {readonly Square[]} squares The only ones to have it. */
+  #flag(attribute, squares) {
+    for (const button of this.squares.querySelectorAll(`[${attribute}]`)) {
+      button.removeAttribute(attribute);
+    }
+    for (const square of squares) this.#buttons.get(square)?.setAttribute(attribute, "true");
+  }
+
+  /** A splash or a burst, which clears itself away. @param {Shot} shot */
+  land({ square, result }) {
+    const effect = over(`impact ${result}`, square);
+    for (let drop = 0; drop < 9; drop++) {
+      setVariables(effect.appendChild(html("i")), { drop });
+    }
+    find(".effects", this.root).append(effect);
+    setTimeout(() => effect.remove(), 1100);
+  }
+
+  /** @param {boolean} zoomed @param {Square} [square] The one to bring to the middle. */
+  zoom(zoomed, square) {
+    this.root.classList.toggle("zoomed", zoomed);
+    this.zoomButton.setAttribute("aria-pressed", `${zoomed}`);
+    if (!zoomed || !square) return;
+    const window = find(".board", this.root);
+    const [x, y] = coordinates(square).map(
+      (at) => ((at + 0.5) / this.size) * window.scrollWidth - window.clientWidth / 2,
+    );
+    window.scrollTo(x ?? 0, y ?? 0);
+  }
+
+  #offerZoom() {
+    const fine = find(".board", this.root).clientWidth / (this.size + 0.6) < SMALLEST_SQUARE;
+    this.zoomButton.hidden = !fine;
+    if (!fine) this.zoom(false);
+  }
+
+  /** Whether the squares, as they are now drawn, are too small for a thumb. */
+  get tooFine() {
+    return !this.zoomButton.hidden && !this.zoomed;
+  }
+
+  /** The square on which an event happened. @param {Event} event */
+  squareOf({ target }) {
+    return target instanceof Element ? target.closest("button")?.dataset.square : undefined;
+  }
+
+  /** The column and row nearest to a pointer. @param {PointerEvent} event @returns {[number, number]} */
+  under({ clientX, clientY }) {
+    const { left, top, width } = this.squares.getBoundingClientRect();
+    const along = (/** @type {number} */ offset) =>
+      clamp(Math.floor((offset / width) * this.size), this.size - 1);
+    return [along(clientX - left), along(clientY - top)];
+  }
+
+  /** @param {Square} square */
+  focus(square = this.#cursor) {
+    const button = this.#buttons.get(square);
+    button?.focus({ preventScroll: true });
+    if (this.zoomed) button?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  /** @param {Square | undefined} square */
+  #moveCursor(square) {
+    if (!square) return;
+    this.#buttons.get(this.#cursor)?.setAttribute("tabindex", "-1");
+    this.#buttons.get(square)?.setAttribute("tabindex", "0");
+    this.#cursor = square;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #walk(event) {
+    const far = { Home: [-this.size, 0], End: [this.size, 0] }[event.key];
+    const [right, down] = ARROWS[event.key] ?? far ?? [];
+    if (right === undefined || down === undefined) return;
+    if (event.defaultPrevented || event.altKey || !this.squareOf(event)) return;
+    event.preventDefault();
+    const [column, row] = coordinates(this.#cursor);
+    this.focus(squareAt(clamp(column + right, this.size - 1), clamp(row + down, this.size - 1)));
+  }
+
+  /** Whether a ship can be drawn here: a cheat's may lie off the grid. @param {Ship} ship */
+  holds(ship) {
+    return squaresOf(ship).every((square) => onGrid(square, this.size));
+  }
+}

@@ -1,0 +1,96 @@
+// What opens over the game: the chat, the menu, and the question before resigning.
+
+import { find, html, onPress, onSubmit, show, write } from "./dom.js";
+import { saveRecord } from "./ending.js";
+import { rulesCard } from "./lobby.js";
+import { them } from "./words.js";
+
+/** @import { Event, Player, View } from "../core/types.js" */
+
+const LINES_SHOWN = 200;
+const IN_PLAY = ["placing", "ready", "your_turn", "fired", "their_turn"];
+
+/** The three dialogs, and the count of unread lines on the chat's button. */
+export class Dialogs {
+  /** @type {HTMLDialogElement} */
+  #chat = find("#chat");
+  /** @type {HTMLDialogElement} */
+  #menu = find("#menu");
+  /** @type {HTMLDialogElement} */
+  #confirm = find("#confirm");
+  #drawn = { match: "", lines: 0 };
+  #unread = 0;
+
+  /** @param {Player} player */
+  constructor(player) {
+    for (const dialog of [this.#chat, this.#menu, this.#confirm]) {
+      find(".close", dialog).addEventListener("click", () => dialog.close());
+      dialog.addEventListener("click", ({ target, clientY }) => {
+        if (target === dialog && clientY < dialog.getBoundingClientRect().top) dialog.close();
+      });
+    }
+    onPress("#open-chat", () => {
+      this.#chat.showModal();
+      this.draw(player.view, []);
+    });
+    onPress("#open-menu", () => {
+      const { view } = player;
+      find("#menu-rules").replaceChildren(...rulesCard(view, view.rules, view.series?.bestOf));
+      write("#fingerprint", `${them(view)}'s key: ${view.fingerprint}`);
+      this.#menu.showModal();
+    });
+    onPress("#menu-save", () => saveRecord(player));
+    onPress("#leave", () => player.leave());
+    onPress("#resign", () => {
+      this.#menu.close();
+      write("#confirm-problem", "");
+      this.#confirm.showModal();
+    });
+    onPress("#really-resign", async () => {
+      write("#confirm-problem", (await player.resign())?.message ?? "");
+    });
+    onSubmit("#say", async () => {
+      /** @type {HTMLInputElement} */
+      const line = find("#line");
+      const text = line.value;
+      line.value = "";
+      const problem = await player.say(text);
+      write("#chat-problem", problem?.message ?? "");
+      if (problem) line.value ||= text;
+    });
+  }
+
+  closeAll() {
+    for (const dialog of [this.#chat, this.#menu, this.#confirm]) dialog.close();
+  }
+
+  /** @param {View} view @param {readonly Event[]} events */
+  draw(view, events) {
+    const inPlay = IN_PLAY.includes(view.phase);
+    show("#resign", inPlay);
+    show("#menu-save", view.game > 0);
+    if (!inPlay) this.#confirm.close();
+
+    const arrived = events.filter((event) => event.type === "chat" && event.by === "opponent");
+    this.#unread = this.#chat.open ? 0 : this.#unread + arrived.length;
+    const button = find("#open-chat");
+    button.dataset.unread = this.#unread > 9 ? "9+" : `${this.#unread}`;
+    button.setAttribute("aria-label", this.#unread ? `Chat, ${this.#unread} unread` : "Chat");
+    if (this.#chat.open) this.#drawChat(view);
+  }
+
+  /** Adds only the new lines, which are all that a screen reader then reads. @param {View} view */
+  #drawChat(view) {
+    const lines = find("#chat-lines");
+    const known = view.match === this.#drawn.match ? this.#drawn.lines : 0;
+    if (known === 0) lines.replaceChildren();
+    if (known === view.chat.length) return;
+    for (const { by, text } of view.chat.slice(known).slice(-LINES_SHOWN)) {
+      const who = html("span", { class: "unseen" }, `${by === "you" ? "You" : them(view)}: `);
+      lines.append(html("p", { class: by }, who, html("bdi", {}, text)));
+    }
+    while (lines.childElementCount > LINES_SHOWN) lines.firstElementChild?.remove();
+    lines.scrollTop = lines.scrollHeight;
+    this.#drawn = { match: view.match, lines: view.chat.length };
+  }
+}

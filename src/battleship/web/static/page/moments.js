@@ -1,0 +1,88 @@
+// The banners that pass over the game: the toss, sinkings, a last ship and chat.
+// They take no presses, hold up no move, and are cut short by any press or key.
+
+import { find, html } from "./dom.js";
+import { identify } from "./fleets.js";
+import { drawShip } from "./ships.js";
+import { opening, sinking, them } from "./words.js";
+
+/** @import { Event, View } from "../core/types.js" */
+/** @typedef {{kind: string, picture: Node | string, text: string, note?: string}} Banner */
+
+const SHOWN_MS = 1900;
+const MOST_WAITING = 3;
+
+/** @type {(view: View, event: Event) => Banner | null} */
+function bannerFor(view, event) {
+  if (event.type === "opened") {
+    const face = event.first === "you" ? "You" : ([...view.opponent][0] ?? "");
+    const picture = event.tossed ? html("div", { class: "coin" }, html("span", {}, face)) : "";
+    return { kind: "toss", picture, text: opening(view, event.first, event.tossed) };
+  }
+  if (event.type === "landed" && event.shot.result === "sunk") {
+    const { by, shot } = event;
+    const last = (by === "you" ? view.target : view.own).afloat.length === 1;
+    const note = by === "you" ? "One ship to go" : "You are down to your last ship";
+    const picture = drawShip(shot.length ?? 1, identify(view, shot));
+    return {
+      kind: `sinking ${by}`,
+      picture,
+      text: sinking(view, by, shot),
+      note: last ? note : "",
+    };
+  }
+  if (event.type === "timed_out") {
+    return { kind: "", picture: "", text: `Time ran out: fired at ${event.squares.join(", ")}` };
+  }
+  if (event.type === "chat" && event.by === "opponent" && !find("#chat").hasAttribute("open")) {
+    return { kind: "said", picture: html("b", {}, them(view)), text: event.text };
+  }
+  return null;
+}
+
+/** Shows banners one after another. */
+export class Moments {
+  /** @type {Banner[]} The first is the one on show. */
+  #queue = [];
+  #timer = 0;
+  #onQuiet;
+
+  /** @param {() => void} onQuiet Called when the last banner has gone. */
+  constructor(onQuiet) {
+    this.#onQuiet = onQuiet;
+    for (const type of ["click", "keydown"]) {
+      addEventListener(type, () => this.#queue.length > 0 && this.#showFrom(Infinity));
+    }
+  }
+
+  /** Whether a ship is still going down. */
+  get sinking() {
+    return this.#queue.some((banner) => banner.kind.startsWith("sinking"));
+  }
+
+  /** @param {View} view @param {readonly Event[]} events */
+  add(view, events) {
+    for (const event of events) {
+      const banner = bannerFor(view, event);
+      if (!banner) continue;
+      if (this.#queue.length > MOST_WAITING) this.#queue.splice(1, 1);
+      if (this.#queue.push(banner) === 1) this.#showFrom(0);
+    }
+  }
+
+  /** @param {number} index */
+  #showFrom(index) {
+    clearTimeout(this.#timer);
+    this.#queue = this.#queue.slice(index);
+    const [banner] = this.#queue;
+    find("#banner").replaceChildren();
+    if (!banner) {
+      this.#onQuiet();
+      return;
+    }
+    const { kind, picture, text, note = "" } = banner;
+    const words = [html("p", {}, text), html("small", {}, note)];
+    find("#banner").append(html("div", { class: kind }, picture, ...words));
+    this.#timer = window.setTimeout(() => this.#showFrom(1), SHOWN_MS * (kind === "said" ? 2 : 1));
+  }
+}

@@ -1,0 +1,151 @@
+// The view and its events in short sentences.
+
+import { identify } from "./fleets.js";
+
+/** @import { Event, Rules, Shot, Side, View } from "../core/types.js" */
+
+/** @type {(number: number, noun: string) => string} */
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+export const capital = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** The opponent's name, isolated so that it cannot reverse the sentence round it. */
+export const them = (/** @type {View} */ { opponent }) =>
+  /^[ -~]*$/.test(opponent) ? opponent || "The host" : `\u2068${opponent}\u2069`;
+
+/** What is happening, for the top of the page and the tab's title. @param {View} view */
+export function status(view) {
+  switch (view.phase) {
+    case "agreeing":
+      return "The rules";
+    case "placing":
+      return "Place your fleet";
+    case "ready":
+      return `Waiting for ${them(view)}`;
+    case "your_turn":
+      return "Your turn";
+    case "fired":
+      return "Firing";
+    case "their_turn":
+      return `${them(view)}'s turn`;
+    case "auditing":
+      return "Checking the fleets";
+    case "over":
+      if (view.offers.opponent) return "Play again?";
+      return view.result?.winner ? wins(view, view.result.winner) : "No winner";
+    default:
+      return "";
+  }
+}
+
+/** @type {(view: View, winner: Side) => string} */
+export const wins = (view, winner) => (winner === "you" ? "You win" : `${them(view)} wins`);
+
+/** Who is playing, and how the match stands. @param {View} view */
+export function standing(view) {
+  const { series } = view;
+  const { you, opponent } = series?.score ?? view.score;
+  const name = them(view) + (view.opponentIsBot ? " (a bot)" : "");
+  const players = you + opponent ? `You ${you}–${opponent} ${name}` : `You against ${name}`;
+  if (!series) return players;
+  const decider = series.decider && view.phase !== "over";
+  return `Game ${series.game}${decider ? ", the decider" : ` of ${series.bestOf}`} · ${players}`;
+}
+
+/** @type {(view: View, rules: Rules, bestOf?: number | null) => string[]} */
+export function explainRules(view, rules, bestOf) {
+  const turns = {
+    alternate: "Take turns to fire one shot.",
+    again: "Take turns to fire. A hit earns another shot.",
+    salvo: "Salvo: each turn, fire one shot for each of your ships afloat.",
+  };
+  const starter = rules.first === view.role ? "You start." : `${them(view)} starts.`;
+  return [
+    `Hide ${count(rules.ships.length, "ship")} on a ${rules.size} by ${rules.size} grid. ` +
+      (rules.touching ? "They may touch." : "They may not touch, even at a corner."),
+    `${turns[rules.turns]} ${rules.first === "coin" ? "A coin decides who starts." : starter}`,
+    rules.name_hits ? "Each hit names its ship." : "",
+    rules.timer ? `After ${count(rules.timer, "second")}, your shot is fired for you.` : "",
+    rules.hints ? `${them(view)} may ask for hints. This page gives none.` : "",
+    `Sink every ship to win.${bestOf ? ` The match is the best of ${bestOf} games.` : ""}`,
+  ].filter(Boolean);
+}
+
+/** @type {(view: View, by: Side, shot: Shot) => string} */
+export function sinking(view, by, shot) {
+  const ship = identify(view, shot)?.name ?? `ship of length ${shot.length}`;
+  return by === "you" ? `You sank ${them(view)}'s ${ship}!` : `${them(view)} sank your ${ship}!`;
+}
+
+/** One turn's results: "C7 hit, cruiser", or "C7 hit, D7 sunk, 3 misses". */
+export function results(/** @type {View} */ view, /** @type {readonly Shot[]} */ shots) {
+  const [only] = shots;
+  if (only && shots.length === 1) {
+    const ship = identify(view, only)?.name ?? (only.length && `length ${only.length}`);
+    return `${only.square} ${only.result}${ship ? `, ${ship}` : ""}`;
+  }
+  const hits = shots.filter((shot) => shot.result !== "miss");
+  const misses = shots.length - hits.length;
+  const missed = misses ? [misses === 1 ? "1 miss" : `${misses} misses`] : [];
+  return [...hits.map((shot) => `${shot.square} ${shot.result}`), ...missed].join(", ");
+}
+
+/** @type {(view: View, first: Side, tossed: boolean) => string} */
+export function opening(view, first, tossed) {
+  const toss = tossed ? "won the toss and " : "";
+  return first === "you" ? `You ${toss}fire first.` : `${them(view)} ${toss}fires first.`;
+}
+
+/** @type {(view: View, declined: {by: Side, reason: string}) => string} */
+export const refusal = (view, { by, reason }) =>
+  `${by === "you" ? "You" : them(view)} declined${reason ? `: ${reason}` : "."}`;
+
+/** What stands in the way of a match, or "". @param {View} view */
+export function trouble(view) {
+  if (view.link === "left") {
+    const waiting =
+      view.phase === "over" ? "" : " The game is saved, and goes on when they are back.";
+    return `${them(view)} has left.${waiting}`;
+  }
+  const lost = `Lost touch with ${them(view)}. The game is saved. Reconnecting…`;
+  const usual = !view.problem || view.problem.code === "unreachable";
+  return view.link === "lost" && usual ? lost : (view.problem?.message ?? "");
+}
+
+/** What a screen reader says of an event, or "". @type {(view: View, event: Event) => string} */
+export function sentence(view, event) {
+  switch (event.type) {
+    case "connected":
+      return `${event.resumed ? "Resumed your match with" : "Playing"} ${them(view)}.`;
+    case "link":
+      return event.state === "up" ? "Connected." : "";
+    case "offered":
+      return event.by === "you" ? "" : `${them(view)} offers a game.`;
+    case "declined":
+      return refusal(view, event);
+    case "started":
+      return `Game ${event.game}. Place your fleet.`;
+    case "opponent_ready":
+      return `${them(view)} is ready.`;
+    case "opened":
+      return opening(view, event.first, event.tossed);
+    case "your_turn":
+      return event.shots > 1 ? `Your turn: ${event.shots} shots.` : "Your turn.";
+    case "timed_out":
+      return "Time ran out.";
+    case "landed": {
+      const who = event.by === "you" ? "You fire" : `${them(view)} fires`;
+      const sunk = event.shot.result === "sunk" ? ` ${sinking(view, event.by, event.shot)}` : "";
+      const said = sunk ? `${event.shot.square} sunk` : results(view, [event.shot]);
+      return `${who}: ${said}.${sunk}`;
+    }
+    case "chat":
+      return event.by === "you" ? "" : `${them(view)} says: ${event.text}`;
+    case "game_over":
+      return event.result.message;
+    case "match_over":
+      return `${wins(view, event.winner)} the match.`;
+    default:
+      return "";
+  }
+}
