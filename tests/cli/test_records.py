@@ -122,7 +122,7 @@ def test_review_sets_each_shot_beside_the_best_and_says_why_one_was_wasted(battl
     table.say(HOST, Resign(1))
     saved(table.flow().record())
     _, events = battleship("review", "--json")
-    first, _, last, total = (event for event in events if event["by"] == "you")
+    first, _, last, total = (event for event in events if event.get("by") == "you")
     assert 0 < first["chance"] < first["best_chance"]
     assert (last["square"], last["chance"], bool(last["wasted"])) == ("E5", 0, True)
     assert total["luck"] == pytest.approx(-total["expected_hits"])
