@@ -25,7 +25,7 @@ else:
 _SIGNAL_PATIENCE = 0.2
 """Seconds to wait for a last acknowledgement. With the goodbye, a signal ends us within 2."""
 BOT_PAUSE = 0.7
-"""Seconds before the computer's call, so that someone watching a screen can follow it."""
+"""Seconds before the computer's call, so that the last shot is seen to land first."""
 
 
 def run(

@@ -23,6 +23,7 @@ class PlainWriter:
         self.view, self._output = View(), output
         self._party = PartyLines(self.view)
         self._prompts, self._recorded = not (watching or recorded), recorded
+        self._listened = False
 
     def show(self, event: Event) -> None:
         self.view.apply(event)
@@ -32,6 +33,7 @@ class PlainWriter:
         lines = [*self._report(event), *self._party.report(event)]
         if self._prompts and (prompt := self._prompt(event)):
             lines.append(prompt)
+        self._listened |= isinstance(event, ev.Listening)
         if lines:
             self._output.say(*lines)
 
@@ -99,7 +101,7 @@ class PlainWriter:
         match event:
             case ev.Listening(party=True):
                 return "Type start when everyone is here, browser for a QR code, or help."
-            case ev.Listening() if event.links:
+            case ev.Listening() if event.links and not self._listened:
                 return "Type browser for a QR code."
             case ev.GamesFound() if event.games:
                 return "Type a game's number to join it."
