@@ -25,6 +25,8 @@ import { altered, equal, hex, malformed, ProtocolError } from "./wire.js";
 export const REVEAL_MS = 10_000;
 const SILENCE_MS = 6_000;
 const REDIAL_MS = 500;
+/** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
+const RECENT_MS = 3_600_000;
 
 /** @type {Record<string, string>} */
 const SENTENCES = {
@@ -94,8 +96,20 @@ export class Guest {
     return this.#attempt?.settleBy !== undefined;
   }
 
-  /** @param {Head} head Of a stored match, to show until the host has been heard. */
-  async reopen(head) {
+  /**
+   * Goes back to the newest stored match, unless it is done with. It is shown before the host is heard.
+   * @param {Head[]} heads
+   */
+  async resume(heads) {
+    const [newest] = heads.toSorted((a, b) => b.touched - a.touched);
+    if (!newest || newest.closed) return;
+    if (!newest.unfinished && this.#outside.clock.now() > newest.touched + RECENT_MS) return;
+    await this.#reopen(newest);
+    this.dial();
+  }
+
+  /** @param {Head} head */
+  async #reopen(head) {
     const { pairing, host } = head.heading;
     const rows = await this.#outside.store.rows(head.id);
     await this.#use(await Match.restore(this.#owner, head, await matchId(pairing), rows), host);
@@ -232,7 +246,7 @@ export class Guest {
     const head = heads.find((each) => each.id === chosen);
     const resumed = held.some((each) => each.id === chosen);
     if (!resumed && (committed || chosen !== hex(id))) throw altered("it chose another match");
-    if (head && chosen !== this.match?.id) await this.reopen(head);
+    if (head && chosen !== this.match?.id) await this.#reopen(head);
     const heading = { pairing, host, guest: { name, bot }, began: Math.floor(clock.now() / 1000) };
     const match = (resumed && this.match) || Match.begin(owner, { ...heading, role: "guest" }, id);
     await this.#use(match, host);

@@ -43,6 +43,12 @@ export class Rejection extends Error {
   }
 }
 
+/** @type {(error: any) => Rejection["problem"]} */
+export const problemOf = (error) =>
+  error instanceof Rejection
+    ? error.problem
+    : { code: "fault", message: `That failed: ${error.message}.` };
+
 export const UNSAVED =
   "Nothing is being sent, because this browser will not save the game. Free some space, and keep this page open.";
 

@@ -1,9 +1,8 @@
-// The object that a page talks to: its commands, its timers, and the one queue in which all that
-// touches the logs takes its turn.
+// The object that a page talks to: its commands, its timers, and the one queue to the logs.
 
 import { identityOf, newKeyPair } from "./crypto.js";
 import { Guest, REVEAL_MS } from "./guest.js";
-import { Rejection, UNSAVED } from "./match.js";
+import { problemOf, Rejection, UNSAVED } from "./match.js";
 import { isPlayable, random } from "./placing.js";
 import { writeRecord } from "./record.js";
 import { allSquares, between, extent, fleetFault, onGrid, other, readRules } from "./rules.js";
@@ -19,8 +18,6 @@ const TICK_MS = 250;
 const RETRY_MS = 2_000;
 /** To go this long without running is to have been frozen, as by a locked phone. */
 const FROZEN_MS = 3_000;
-/** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
-const RECENT_MS = 3_600_000;
 
 const NO_FLEET = "No way was found to fit those ships on that grid.";
 export const VERSIONS = "It needs Safari 17 (iOS 17), Firefox 129, Chrome 137, or later.";
@@ -209,15 +206,7 @@ export class Session {
         write: (match) => store.write({ profile, match }),
       };
       const guest = new Guest(owner, this.#outside, (action) => this.#inTurn(action));
-      const [newest] = heads.sort((a, b) => b.touched - a.touched);
-      if (
-        newest &&
-        !newest.closed &&
-        (newest.unfinished || clock.now() < newest.touched + RECENT_MS)
-      ) {
-        await guest.reopen(newest);
-        guest.dial();
-      }
+      await guest.resume(heads);
       this.#open = { guest, owner, profile };
     } catch (error) {
       const { problem } =
@@ -256,9 +245,10 @@ export class Session {
     // A command must not wait for the other tab to go, and then be carried out after all.
     if (this.view.phase === "elsewhere") return Promise.resolve(this.view.problem);
     const done = this.#queue.then(async () => {
-      const problem = await outcome(action);
-      const fault = await outcome(() => this.#advance());
-      if (fault) this.#publish({ type: "problem", problem: fault });
+      const problem = await Promise.resolve()
+        .then(action)
+        .then(() => null, problemOf);
+      await this.#advance().catch((error) => this.#tell(error));
       return problem;
     });
     this.#queue = done;
@@ -297,7 +287,7 @@ export class Session {
       return await action(match);
     } catch (error) {
       this.#failedAt = now;
-      if (!match.unsaved) this.#publish({ type: "problem", problem: problemOf(error) });
+      if (!match.unsaved) this.#tell(error);
       return false;
     }
   }
@@ -378,6 +368,11 @@ export class Session {
     return viewOf(before, session, match, judged);
   }
 
+  /** @param {unknown} error */
+  #tell(error) {
+    this.#publish({ type: "problem", problem: problemOf(error) });
+  }
+
   /** @param {Event[]} events */
   #publish(...events) {
     const [before, view] = [this.view, this.#look(this.view)];
@@ -404,19 +399,3 @@ export class Session {
     }
   }
 }
-
-/** @type {(action: () => unknown) => Done} */
-async function outcome(action) {
-  try {
-    await action();
-    return null;
-  } catch (error) {
-    return problemOf(error);
-  }
-}
-
-/** @type {(error: any) => Problem} */
-const problemOf = (error) =>
-  error instanceof Rejection
-    ? error.problem
-    : { code: "fault", message: `That failed: ${error.message}.` };
