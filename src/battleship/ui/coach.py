@@ -18,6 +18,7 @@ from battleship.store.home import Home
 from battleship.ui.text import count, percent
 
 _CHART_STEPS = 10
+_MOSTLY_HINTS = "Most of your calls were hints, so there is little of your own to judge."
 
 
 class Study(NamedTuple):
@@ -54,7 +55,11 @@ def studying(view: View, home: Home | None) -> Iterator[Study | None]:
         yield None
     reviews = {side: Review(tuple(shots)) for side, shots in judged.items()}
     ours, learnt = reviews[Side.YOU], learnt_habits(view.rules, known.now)
-    yield Study(reviews, headline(ours), lessons(ours), _placement(view), learnt)
+    found, hints = lessons(ours), hinted(view, Side.YOU)
+    unjudged = not found and 2 * sum(hints) > len(hints)
+    yield Study(
+        reviews, _MOSTLY_HINTS if unjudged else headline(ours), found, _placement(view), learnt
+    )
 
 
 def judge_shots(view: View, past: Sequence[PastGame]) -> Iterator[tuple[Side, ShotReview]]:

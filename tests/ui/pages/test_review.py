@@ -83,6 +83,8 @@ def test_the_review_opens_with_lessons_and_a_key_goes_to_each_shot_that_shows_on
 def test_a_well_played_game_is_told_so():
     match = FakeMatch().playing().shoot(Side.YOU, "E5").tell(game_over())
     assert "Well played" in match.press("tab").text
+    match.view.shots[0] = replace(match.view.shots[0], hinted=True)
+    assert "calls were hints, so" in match.press("escape", "tab").text
 
 
 def test_hints_earn_the_player_nothing():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rich.console import Group
 from rich.style import Style
 
-from battleship.ui.widgets.text import Label, wrap
+from battleship.ui.widgets.text import Label, first_lines, wrap
 
 _KEPT = 400
 
@@ -66,7 +66,10 @@ class MessageLog:
                 break
             top.append(hidden[0])
             lines.pop()
-        return Group(
-            *(Label.of((entry.text, entry.style)) for entry in top),
-            *(line for _, line in reversed(lines)),
-        )
+        shown_lines = [line for _, line in reversed(lines)]
+        if lines and not self.scrolled and not lines[-1][0].chat:
+            # Of a call that is cut, it is the start that matters. Long chat is scrolled through.
+            oldest = lines[-1][0]
+            room = sum(entry is oldest for entry, _ in lines)
+            shown_lines[:room] = first_lines(oldest.text, oldest.style, width, room, ascii_only)
+        return Group(*(Label.of((entry.text, entry.style)) for entry in top), *shown_lines)

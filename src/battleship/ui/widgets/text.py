@@ -67,6 +67,15 @@ def wrap(
     return tuple(Label.of((line, style), centred=centred) for line in texts)
 
 
+def first_lines(text: str, style: Style, width: int, most: int, ascii_only: bool) -> list[Label]:
+    """The start of a paragraph. If there is more, its last line ends in an ellipsis."""
+    lines = wrap(text, style, width, ascii_only)
+    if not 0 < most < len(lines):
+        return list(lines[: max(0, most)])
+    rest = " ".join(line.parts[0][0] for line in lines[most - 1 :])
+    return [*lines[: most - 1], Label.of((rest, style))]
+
+
 @lru_cache(maxsize=64)
 def short_name(name: str) -> str:
     """A player's name, cut so that it leaves room for what stands beside it."""

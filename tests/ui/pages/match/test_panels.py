@@ -116,3 +116,12 @@ def test_a_narrow_end_screen_has_the_result_chat_and_the_way_to_the_review():
     assert "Tab review" in text
     changed = match.tell(replace(OFFER, rules=PRESETS["quick"]))
     assert "Bob wants other rules" in text_of(drawn(changed.page, (46, 30)))
+
+
+@pytest.mark.parametrize("size", [(80, 24), (46, 30)])
+def test_a_winning_call_that_is_too_long_keeps_its_start(size):
+    match = (
+        FakeMatch().playing(opponent="Bob the Unbeaten of the Bay").shoot(Side.OPPONENT, "J9 J10")
+    )
+    match.tell(game_over(message="Bob wins. " * 8))
+    assert "calls J10" in text_of(drawn(match.page, size))

@@ -19,7 +19,7 @@ from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.text import count, listed
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import KeyHint, StatusLine
-from battleship.ui.widgets.text import Label, Styled, short_name, wrap
+from battleship.ui.widgets.text import Label, Styled, first_lines, short_name, wrap
 
 _CHAT = KeyHint("/", "chat")
 _HELP = KeyHint("?", "help")
@@ -153,15 +153,10 @@ def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> 
     left = height
 
     def take(text: Styled | None, spare: int = 0) -> list[Label]:
-        """As many of its lines as leave so many spare. If it is cut short, it shows."""
         nonlocal left
-        lines = list(wrap(*text, width, canvas.ascii_only)) if text else []
-        room = max(0, left - spare)
-        if text and 0 < room < len(lines):
-            rest = " ".join(line.parts[0][0] for line in lines[room - 1 :])
-            lines[room - 1] = Label.of((rest, text[1]))
-        left -= min(room, len(lines))
-        return lines[:room]
+        lines = first_lines(*text, width, left - spare, canvas.ascii_only) if text else []
+        left -= len(lines)
+        return lines
 
     view = model.view
     result = view.result if view.phase is Phase.OVER else None
@@ -169,7 +164,9 @@ def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> 
     silence = _link_line(model, now)
     # The result always has a line. After a game is also when people want to talk.
     talk = bool(result and model.unread)
-    news = min(height - 1, bool(model.remark) + bool(offered) + talk)
+    # Only the end of a verified result can be spared for the winning call: the seal repeats it.
+    logged = talk or bool(result and result.verdict is Verdict.VERIFIED and model.last_call)
+    news = min(height - 1, bool(model.remark) + bool(offered) + logged)
     verdict = take((result.message, colours.STRONG) if result else None, news)
     remark = take(model.remark)
     offer = take(offered, talk and not _changes_the_rules(view))
@@ -178,6 +175,8 @@ def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> 
     notices: list[Label] = []
     for notice in reversed(model.notices):
         notices[:0] = take(notice, needed)
+    if call := model.last_call:
+        needed = len(wrap(call.text, call.style, width, canvas.ascii_only)) + talk
     record = take(_record_line(result, width) if result and not offered else None, needed)
 
     above, below = [*verdict, *offer], [*record, *notices, *link, *remark]
