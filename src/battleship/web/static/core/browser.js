@@ -4,7 +4,7 @@ import { overHttps } from "./https.js";
 import { Rejection } from "./match.js";
 import { Session, VERSIONS } from "./session.js";
 
-/** @import { Store } from "./formats.js" */
+/** @import { Clock, Store } from "./formats.js" */
 /** @import { Player } from "./types.js" */
 
 const NAME = "battleship";
@@ -12,20 +12,22 @@ const NAME = "battleship";
 const FORMAT = 1;
 
 /** @returns {Player} */
-export function openPlayer() {
-  return new Session({
-    acquire,
-    store: indexedStore(),
+export const openPlayer = () => new Session({ acquire, store: indexedStore(), ...reachHost() });
+
+/** All that it takes to reach the host that served this page. */
+export function reachHost() {
+  return {
     transport: overHttps(location.origin),
     code: new URLSearchParams(location.hash.slice(1)).get("code")?.slice(0, 100) || undefined,
     clock: {
       now: () => Date.now(),
+      /** @type {Clock["after"]} */
       after(milliseconds, action) {
         const timer = setTimeout(action, milliseconds);
         return () => clearTimeout(timer);
       },
     },
-  });
+  };
 }
 
 /** @param {() => void} onWait */

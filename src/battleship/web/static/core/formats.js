@@ -1,7 +1,7 @@
 // The shapes of what travels and what is stored, and of what the core is given to work with.
 // This module holds only types, and no browser loads it.
 
-/** @import { Role, Rules, Ship, Shot, Square } from "./types.js" */
+/** @import { Problem, Role, Rules, Ship, Shot, Square, Standing, Standings } from "./types.js" */
 
 /**
  * @typedef {Uint8Array<ArrayBuffer>} Bytes
@@ -13,7 +13,8 @@
 
 /**
  * The messages of SPEC.md section 6.
- * @typedef {{type: "offer", game: number, rules: object, best_of?: number}} OfferMessage
+ * @typedef {{type: "offer", game: number, rules: object, best_of?: number,
+ *   watchers?: boolean}} OfferMessage
  * @typedef {{best_of: number, since: number}} SeriesStart
  * @typedef {{type: "start", game: number, offer: Bytes, series?: SeriesStart}} Start
  * @typedef {{type: "ready", game: number, fleet: Bytes, coin: Bytes}} Ready
@@ -36,7 +37,8 @@
  *   name?: string}} Body
  * @typedef {Stamp & Signed & {hash: Bytes}} Logged An entry as a log keeps it, not decoded.
  * @typedef {Body & Logged} Entry
- * @typedef {Stamp & Sight & {hash: Bytes, rules: Rules | string, bestOf?: number}} Offered
+ * @typedef {Stamp & Sight & {hash: Bytes, rules: Rules | string, bestOf?: number,
+ *   watchers?: boolean}} Offered
  *   For rules that are not known, `rules` says why not.
  * @typedef {{offence: string, text: string}} Lie `text` names the lie, and not the liar.
  * @typedef {{winner: Role | null, reason: "sunk" | "resigned" | "cheated",
@@ -61,12 +63,46 @@
  *   | Signed & {type: "entry"}
  *   | Signed & {type: "handback"}
  *   | Counts & {type: "heartbeat"}
+ *   | GatheringFrame
  *   | {type: "unknown"}} Frame
  */
 
 /**
+ * The frames of SPEC.md section 14.
+ * @typedef {{type: "pair", pairing: Pairing, role: Role, opponent: Person, rules: object}} Pair
+ * @typedef {{type: "ruling", match: Bytes, winner: Role | null,
+ *   reason: Audit["reason"] | "forfeit", message: string}} Ruling
+ * @typedef {Pick<Standings, "stage" | "clock" | "rounds" | "played" | "total"> & {type: "standings",
+ *   rules: object, seconds: number | null, players: (Standing & {key: Bytes})[], you?: number,
+ *   next?: number}} StandingsFrame
+ * @typedef {Pair | Ruling | StandingsFrame
+ *   | {type: "watch"}
+ *   | {type: "enter", run: Bytes, ready: boolean, playing?: Bytes}
+ *   | {type: "match", pairing: Pairing, host: Person, guest: Person}
+ *   | {type: "carry", match: Bytes, frame: object}
+ *   | {type: "ready", ready: boolean}
+ *   | {type: "clocks", match: Bytes, host: number | null, guest: number | null}} GatheringFrame
+ *
+ * @typedef {object} Attendance What a guest does in place of taking a seat, across connections.
+ * @property {string} feature What a host names in its hello, if it allows that.
+ * @property {boolean} present Whether it has been let in.
+ * @property {boolean} synced Whether it has caught up, on this connection.
+ * @property {boolean} over Whether there is nothing more to dial for.
+ * @property {() => Promise<Frame>} request What to send in place of `seat`.
+ * @property {() => Promise<Problem | undefined>} turnAway The host lacks the feature. With no
+ *   problem, the guest asks for the seat.
+ * @property {(send: (frame: Frame) => void) => void} attend A connection has begun.
+ * @property {() => void} part It has ended.
+ * @property {(frame: Frame) => Promise<Problem | undefined>} take A problem stops the guest.
+ * @property {(now: number) => void} sendDue
+ */
+
+/**
  * What is stored, in format 1.
- * @typedef {{key: Bytes, pkcs8: Bytes, name: string}} Profile Our key pair, and the name last used.
+ * @typedef {{key: Bytes, pkcs8: Bytes, name: string, party?: Attended}} Profile
+ *   Our key pair, and the name last used.
+ * @typedef {{run: Bytes, ready: boolean, playing: {id: string, match: Bytes, rules: Rules} | null,
+ *   touched: number}} Attended Our part in a party. `touched` is 0 once we have left.
  * @typedef {{game: number, ships: readonly Ship[], salt: Bytes, coin: Bytes}} Secret
  *
  * @typedef {object} Head All that is stored of a match besides its rows of entries.

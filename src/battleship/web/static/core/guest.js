@@ -2,11 +2,13 @@
 // (SPEC.md sections 3 and 13).
 
 import { fingerprint, matchId, randomBytes, verifier } from "./crypto.js";
+import { Gathering } from "./gathering.js";
 import { Link } from "./link.js";
 import { Match } from "./match.js";
 import { encodeFrame, FrameReader, LIST_ITEMS, VERSION } from "./schema.js";
 import { altered, equal, hex, malformed, ProtocolError } from "./wire.js";
 
+/** @import { Attendance } from "./formats.js" */
 /** @import { Bytes, Connection, Frame, Goodbye, Head, Person, Surroundings } from "./formats.js" */
 /** @import { Owner } from "./match.js" */
 /** @import { LinkState, Problem } from "./types.js" */
@@ -17,7 +19,8 @@ import { altered, equal, hex, malformed, ProtocolError } from "./wire.js";
  * @property {number} heard When it was dialed, and once it is seated, when bytes last came.
  * @property {AsyncGenerator<string, void, any>} [handshake] Yields the type of frame that is due.
  * @property {string | void} [due]
- * @property {Link} [link]
+ * @property {Link | Gathering} [link]
+ * @property {boolean} [attending] Whether it has asked to watch, or to enter a party.
  * @property {number} [settleBy] If it serves only to settle a finished match.
  * @property {() => void} [onEnd]
  */
@@ -26,7 +29,7 @@ export const REVEAL_MS = 10_000;
 const SILENCE_MS = 6_000;
 const REDIAL_MS = 500;
 /** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
-const RECENT_MS = 3_600_000;
+export const RECENT_MS = 3_600_000;
 
 /** @type {Record<string, string>} */
 const SENTENCES = {
@@ -78,13 +81,16 @@ export class Guest {
   #owner;
   #outside;
   #inTurn;
+  #attendance;
 
   /**
    * @param {Owner} owner
    * @param {Surroundings} outside
    * @param {(action: () => unknown) => void} inTurn Runs an action once all earlier ones are done.
+   * @param {Attendance} attendance What to do in place of taking a seat, if the host allows it.
    */
-  constructor(owner, outside, inTurn) {
+  constructor(owner, outside, inTurn, attendance) {
+    this.#attendance = attendance;
     this.#owner = owner;
     this.#outside = outside;
     this.#inTurn = inTurn;
@@ -119,7 +125,7 @@ export class Guest {
     if (this.state === "up") return;
     this.#hangUp();
     [this.dialing, this.#dialAt, this.problem] = [true, 0, null];
-    this.state = this.match ? "lost" : "none";
+    this.state = this.match || this.#attendance.present ? "lost" : "none";
   }
 
   /** Says goodbye, and lets go of the match. */
@@ -138,7 +144,8 @@ export class Guest {
     try {
       const frame = attempt?.reader.next();
       if (!attempt || !frame) return false;
-      if (attempt.link) await this.#take(attempt.link, frame);
+      if (attempt.link instanceof Gathering) await this.#attend(frame);
+      else if (attempt.link) await this.#take(attempt.link, frame);
       else if (frame.type === "refuse") this.#refused(frame.cause, frame.message);
       else if (frame.type !== attempt.due) throw malformed(`${attempt.due} was due`);
       else attempt.due = (await attempt.handshake?.next(frame))?.value;
@@ -155,6 +162,7 @@ export class Guest {
   async advance() {
     const [attempt, { match }, now] = [this.#attempt, this, this.#outside.clock.now()];
     if (attempt && Math.abs(now - attempt.heard) >= SILENCE_MS) this.#drop();
+    else if (attempt?.link instanceof Gathering) attempt.link.sendDue(now);
     else if (attempt?.link && match) {
       attempt.link.sendDue(now);
       if (attempt.settleBy === undefined || match.inPlay) attempt.settleBy = undefined;
@@ -218,7 +226,8 @@ export class Guest {
       equal(heading.pairing.host_key, hello.key);
     // Until a game has started, a match can be dropped for another with nothing lost.
     const committed = current?.referee.game !== undefined;
-    if (committed && !isTheirs(current)) return this.#drop(problem("stranger"));
+    const attending = hello.features.includes(this.#attendance.feature);
+    if (committed && (attending || !isTheirs(current))) return this.#drop(problem("stranger"));
     const certificate = connection.certificate?.();
     if (certificate && !equal(certificate.key, hello.key)) throw altered("its key is not proved");
     const signature = await (certificate
@@ -231,6 +240,9 @@ export class Guest {
       certificate ||
       (admit.signature && (await verifier(hello.key)(admit.signature, "keyproof host", id)));
     if (!proved) throw altered("its key is not proved");
+    if (attending) return yield* this.#askToAttend(attempt, send);
+    const unwanted = await this.#attendance.turnAway();
+    if (unwanted) return this.#stop(unwanted);
     const listed = admit.matches.map(hex);
     const heads = (committed ? [] : (await store.list()).heads)
       .filter((head) => isTheirs(head) && head.id !== current?.id && !this.#done.has(head.id))
@@ -255,6 +267,25 @@ export class Guest {
     attempt.heard = clock.now();
     attempt.reader.handsBack = resumed && hello.features.includes("handback");
     attempt.link = new Link(match, send, attempt.reader.handsBack);
+  }
+
+  /** @type {(attempt: Attempt, send: (frame: Frame) => void) => AsyncGenerator<string, void, any>} */
+  async *#askToAttend(attempt, send) {
+    [this.match, this.#seated, attempt.attending] = [null, false, true];
+    send(await this.#attendance.request());
+    yield "welcome";
+    [attempt.heard, attempt.reader.gathering] = [this.#outside.clock.now(), true];
+    attempt.link = new Gathering(this.#attendance, send, this.#outside.clock);
+    if (attempt.link.synced) [this.state, this.problem] = ["up", null];
+  }
+
+  /** @param {Frame} frame */
+  async #attend(frame) {
+    const why = await this.#attendance.take(frame);
+    if (why) this.#stop(why);
+    else if (this.#attendance.over) await this.leave();
+    else if (frame.type === "goodbye") this.#drop();
+    else if (this.#attendance.synced) [this.state, this.problem] = ["up", null];
   }
 
   /** @type {(match: Match, host: Person) => Promise<void>} */
@@ -293,7 +324,9 @@ export class Guest {
 
   /** @type {(cause: string, message: string) => void} */
   #refused(cause, message) {
-    const known = Object.hasOwn(SENTENCES, cause);
+    // But for those about codes, our sentences are about a seat.
+    const apt = !this.#attempt?.attending || cause.includes("code");
+    const known = apt && Object.hasOwn(SENTENCES, cause);
     const why = known ? problem(cause) : problem("refused", `The host refused: ${message}`);
     const committed = this.#seated && this.match?.referee.game;
     if (["reserved", "unavailable"].includes(cause) || (cause === "full" && committed)) {
@@ -335,6 +368,7 @@ export class Guest {
   #hangUp(goodbye, error) {
     const attempt = this.#attempt;
     [this.#attempt, this.#dialAt] = [null, this.#outside.clock.now() + REDIAL_MS];
+    if (attempt?.link instanceof Gathering) this.#attendance.part();
     if (!attempt?.link || !goodbye) return attempt?.connection.close();
     attempt.link.sayGoodbye(error);
     attempt.onEnd = this.#outside.clock.after(1_000, () => attempt.connection.close());

@@ -7,7 +7,7 @@ import { clipped, malformed, ProtocolError } from "./wire.js";
 /** @import { Match } from "./match.js" */
 
 /** Sooner than is required, so that a late timer is still in time. */
-const HEARTBEAT_MS = 1_500;
+export const HEARTBEAT_MS = 1_500;
 
 /** Carries entries both ways. There is no queue: it sends from where the peer's copy ends. */
 export class Link {

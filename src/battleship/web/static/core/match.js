@@ -69,6 +69,8 @@ export class Match {
   abandoned = false;
   /** @type {Proof | null} Of a fork by the opponent. */
   proof = null;
+  /** @type {Rules | null} At a party: those of its one game, which the players do not choose. */
+  fixedRules = null;
   #claimed = { ack: 0, length: 0 };
   #owner;
   #journal;
@@ -187,6 +189,9 @@ export class Match {
     if (state === "agreeing") {
       const [ours, theirs] = [referee.standing(this.role), referee.standing(this.them)];
       if (typeof theirs?.rules === "string") return this.decline(theirs.rules);
+      if (this.fixedRules && !count && !ours && (theirs || this.role === "host")) {
+        return this.offer(this.fixedRules);
+      }
       const agreed = this.role === "host" && theirs && agrees(ours, theirs.rules, theirs.bestOf);
       return agreed ? this.offer(theirs.rules, ours?.bestOf) : null;
     }
@@ -201,12 +206,13 @@ export class Match {
 
   /**
    * The host's way to accept the guest's offer is to start the game.
-   * @type {(rules: Rules, bestOf?: number) => Message}
+   * A guest's offer is also its consent to watchers, which is as it last was unless it is given.
+   * @type {(rules: Rules, bestOf?: number, watchers?: boolean) => Message}
    */
-  offer(rules, bestOf) {
+  offer(rules, bestOf, watchers = this.referee.watched) {
     const [game, theirs] = [this.referee.count + 1, this.referee.standing(this.them)];
     if (this.role === "guest" || !theirs || !agrees(theirs, rules, bestOf)) {
-      return { type: "offer", game, rules, best_of: bestOf };
+      return { type: "offer", game, rules, best_of: bestOf, watchers: watchers || undefined };
     }
     const [best_of, current] = [bestOf ?? theirs.bestOf ?? 1, this.referee.series()];
     const since =

@@ -32,6 +32,8 @@ export class Referee {
   offers = [];
   /** @type {{role: Role, seen: number, reason: string}[]} Likewise. */
   declines = [];
+  /** Whether the guest's newest offer lets others watch. */
+  watched = false;
   /** @type {Summary[]} */
   #skipped = [];
   /** @type {Map<string, number>} */
@@ -248,7 +250,9 @@ export class Referee {
     // One that crossed the start of its game is too late to matter.
     if (message.type === "offer" && message.game > this.count) {
       const rules = readRules(message.rules);
-      this.offers.push({ role, number, seen, hash, rules, bestOf: message.best_of });
+      const { best_of: bestOf, watchers } = message;
+      this.offers.push({ role, number, seen, hash, rules, bestOf, watchers });
+      if (role === "guest") this.watched = watchers === true;
     } else if (message.type === "decline" && message.game > this.count) {
       this.declines.push({ role, seen, reason: message.reason });
     }

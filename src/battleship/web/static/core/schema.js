@@ -110,7 +110,61 @@ const FRAMES = {
     replaced: only((v) => v === true),
   },
 };
-const frame = chosenBy("type", FRAMES);
+
+/** @type {(kind: Kind) => Kind} */
+const orNil = (kind) => (value, name) => (value === null ? value : kind(value, name));
+const pairing = map({ host_key: key, guest_key: key, host_nonce: bytes32, guest_nonce: bytes32 });
+const row = map({
+  name: text(NAME_BYTES + 8),
+  key: bytes32,
+  bot: flag,
+  presence: oneOf(["ready", "playing", "resting", "away", "removed"]),
+  place: number,
+  won: count,
+  lost: count,
+  sinkings: count,
+  shots: count,
+  cheated: count,
+});
+
+/** Those that a watcher, or a player at a party, receives. */
+const GATHERING_FRAMES = {
+  match: { pairing, host: map(PERSON), guest: map(PERSON) },
+  entry: SIGNED,
+  pair: { pairing, role, opponent: map(PERSON), rules: anyMap },
+  carry: { match: bytes32, frame: anyMap },
+  clocks: { match: bytes32, host: orNil(count), guest: orNil(count) },
+  ruling: {
+    match: bytes32,
+    winner: orNil(role),
+    reason: oneOf(["sunk", "resigned", "cheated", "forfeit"]),
+    message: reason,
+  },
+  standings: {
+    stage: oneOf(["gathering", "playing", "ending", "over"]),
+    rules: anyMap,
+    clock: number,
+    rounds: number,
+    played: count,
+    total: count,
+    seconds: orNil(count),
+    players: list(row),
+    you: optional(count),
+    next: optional(count),
+  },
+  goodbye: FRAMES.goodbye,
+};
+
+/** @type {(table: Record<string, Record<string, Kind>>) => (value: any) => Frame} */
+function readerOf(table) {
+  const frame = chosenBy("type", table);
+  return (value) => {
+    if (typeof value.type !== "string") throw malformed("a frame has no type");
+    return Object.hasOwn(table, value.type) ? frame(value, "frame") : { type: "unknown" };
+  };
+}
+export const readFrame = readerOf(FRAMES);
+const readGatheringFrame = readerOf(GATHERING_FRAMES);
 
 /** @type {(value: any, least: number) => boolean} */
 const isOdd = (value, least) => between(value, least, 99) && value % 2 === 1;
@@ -126,7 +180,12 @@ const body = map({
   seen_hash: bytes32,
   message: chosenBy("type", {
     // Rules that are not known are declined, not refused, so the referee looks inside them.
-    offer: { game, rules: anyMap, best_of: only((v) => isOdd(v, 1)) },
+    offer: {
+      game,
+      rules: anyMap,
+      best_of: only((v) => isOdd(v, 1)),
+      watchers: only((v) => v === true),
+    },
     decline: { game, reason },
     start: { game, offer: bytes32, series },
     ready: { game, fleet: bytes32, coin: bytes32 },
@@ -142,7 +201,7 @@ const body = map({
 });
 
 const heading = map({
-  pairing: map({ host_key: key, guest_key: key, host_nonce: bytes32, guest_nonce: bytes32 }),
+  pairing,
   host: map(PERSON),
   guest: map(PERSON),
   role,
@@ -171,6 +230,8 @@ export class FrameReader {
   #pending = new Uint8Array();
   /** Without the feature, `handback` is as unknown as any other type. */
   handsBack = true;
+  /** Whether the frames are those of section 14. */
+  gathering = false;
 
   /** @param {Bytes} chunk */
   feed(chunk) {
@@ -186,9 +247,7 @@ export class FrameReader {
     if (pending.length < end) return null;
     this.#pending = pending.subarray(end);
     const value = unpack(pending.slice(4, end));
-    if (typeof value.type !== "string") throw malformed("a frame has no type");
-    const known =
-      Object.hasOwn(FRAMES, value.type) && (this.handsBack || value.type !== "handback");
-    return known ? frame(value, "frame") : { type: "unknown" };
+    if (this.gathering) return readGatheringFrame(value);
+    return this.handsBack || value.type !== "handback" ? readFrame(value) : { type: "unknown" };
   }
 }

@@ -3,6 +3,7 @@
 import { identityOf, newKeyPair } from "./crypto.js";
 import { Guest, REVEAL_MS } from "./guest.js";
 import { problemOf, Rejection, UNSAVED } from "./match.js";
+import { Partygoer } from "./partygoer.js";
 import { isPlayable, random } from "./placing.js";
 import { writeRecord } from "./record.js";
 import { allSquares, between, extent, fleetFault, onGrid, other, readRules } from "./rules.js";
@@ -34,7 +35,7 @@ export class Session {
   #listeners = new Set();
   /** @type {Promise<unknown>} */
   #queue;
-  /** @type {{guest: Guest, owner: Owner, profile: Profile} | null} */
+  /** @type {{guest: Guest, party: Partygoer, owner: Owner, profile: Profile} | null} */
   #open = null;
   /** @type {{phase: Phase, problem: Problem | null}} Until it is open. */
   #opening = { phase: "checking", problem: null };
@@ -71,21 +72,24 @@ export class Session {
   join({ name, code }) {
     return this.#inTurn(async () => {
       if (!this.#open || this.view.link === "up") throw notNow("This page cannot join now.");
-      const { guest, owner, profile } = this.#open;
+      const { guest, party, owner, profile } = this.#open;
       profile.name = owner.name = clipped(name.trim(), NAME_BYTES) || "Guest";
       await owner.write(undefined).catch(() => {
         throw new Rejection("storage_full", UNSAVED);
       });
       await guest.leave();
+      await party.leave();
       if (code) guest.code = clipped(code, REASON_BYTES);
       guest.dial();
     });
   }
 
-  accept() {
+  /** @type {Player["accept"]} */
+  accept({ unwatched = false } = {}) {
     return this.#command(async (match) => {
-      const { rules, bestOf } = this.#theirOffer();
-      if (isPlayable(rules)) return this.#offer(match, rules, bestOf ?? undefined);
+      const { rules, bestOf, watchers = false } = this.#theirOffer();
+      const watched = watchers && !unwatched;
+      if (isPlayable(rules)) return this.#offer(match, rules, bestOf ?? undefined, watched);
       await match.write(match.decline(NO_FLEET));
       throw new Rejection("bad_rules", NO_FLEET);
     });
@@ -164,7 +168,12 @@ export class Session {
   }
 
   leave() {
-    return this.#inTurn(() => this.#open?.guest.leave());
+    return this.#inTurn(() => this.#open?.guest.leave().then(() => this.#open?.party.leave()));
+  }
+
+  /** @type {Player["setReady"]} */
+  setReady(ready) {
+    return this.#inTurn(() => this.#open?.party.setReady(ready));
   }
 
   retry() {
@@ -205,9 +214,11 @@ export class Session {
         now: clock.now,
         write: (match) => store.write({ profile, match }),
       };
-      const guest = new Guest(owner, this.#outside, (action) => this.#inTurn(action));
-      await guest.resume(heads);
-      this.#open = { guest, owner, profile };
+      const party = new Partygoer(owner, profile, this.#outside);
+      const guest = new Guest(owner, this.#outside, (action) => this.#inTurn(action), party);
+      if (await party.resume(heads)) guest.dial();
+      else await guest.resume(heads);
+      this.#open = { guest, party, owner, profile };
     } catch (error) {
       const { problem } =
         error instanceof Rejection ? error : new Rejection("no_storage", NO_STORAGE);
@@ -220,12 +231,13 @@ export class Session {
     throw notNow("There is no offer to answer.");
   }
 
-  /** @type {(match: Match, rules: Rules, bestOf?: number) => Promise<void>} */
-  #offer(match, rules, bestOf) {
-    const { phase, series } = this.view;
+  /** @type {(match: Match, rules: Rules, bestOf?: number, watchers?: boolean) => Promise<void>} */
+  #offer(match, rules, bestOf, watchers) {
+    const { phase, series, party } = this.view;
+    if (party) throw notNow("At a party, the organiser sets the games and their rules.");
     if (phase !== "agreeing" && phase !== "over") throw notNow("Finish this game first.");
     const last = match.referee.offers.findLast((offer) => offer.bestOf)?.bestOf ?? series?.bestOf;
-    return match.write(match.offer(rules, bestOf ?? last));
+    return match.write(match.offer(rules, bestOf ?? last, watchers));
   }
 
   /** @param {(match: Match) => Promise<void>} action */
@@ -281,7 +293,7 @@ export class Session {
    * @param {(match: Match) => Promise<boolean | void>} action
    */
   async #saving(action) {
-    const [match, now] = [this.#open?.guest.match, this.#outside.clock.now()];
+    const [match, now] = [this.#holder?.match, this.#outside.clock.now()];
     if (!match || Math.abs(now - this.#failedAt) < RETRY_MS) return false;
     try {
       return await action(match);
@@ -312,10 +324,14 @@ export class Session {
     return true;
   }
 
+  /** Whichever has the match, and knows the opponent. */
+  get #holder() {
+    return this.#open?.party.present ? this.#open.party : this.#open?.guest;
+  }
+
   /** The match, unless it was opened only to be settled. */
   get #shown() {
-    const guest = this.#open?.guest;
-    return guest && !guest.settling ? guest.match : null;
+    return this.#open?.guest.settling ? null : (this.#holder?.match ?? null);
   }
 
   /**
@@ -340,30 +356,34 @@ export class Session {
     else if (frozen || this.#timer?.of !== of) this.#timer = { of, at: now + wait };
     const at = this.#timer?.at ?? null;
     const hopeless = link === "left" || link === "stopped" || now >= (at ?? now);
-    if (game?.over && (match?.verdictIsDue || hopeless)) this.#judged = name;
+    const ruled = this.#open?.party.view?.ruling;
+    if (game?.over && (match?.verdictIsDue || hopeless || ruled)) this.#judged = name;
     return { judged: this.#judged === name, deadline: seconds ? at : null };
   }
 
   /** @param {View | null} before */
   #look(before) {
-    const [guest, match] = [this.#open?.guest, this.#shown];
+    const [guest, holder, match] = [this.#open?.guest, this.#holder, this.#shown];
+    const party = this.#open?.party.view ?? null;
     const { judged, deadline } = this.#keepTime(match);
     let { phase, problem } = this.#opening;
     if (guest) {
-      problem = guest.match?.unsaved ? { code: "storage_full", message: UNSAVED } : guest.problem;
+      problem = holder?.match?.unsaved ? { code: "storage_full", message: UNSAVED } : guest.problem;
       phase = guest.dialing || problem ? "connecting" : "name";
+      if (party?.standings) phase = "between_games";
       if (problem?.code.includes("code")) phase = "code";
     }
-    const { name = "", bot = false } = (match && guest?.opponent) ?? {};
+    const { name = "", bot = false } = (match && holder?.opponent) ?? {};
     const session = {
       phase,
       problem,
       deadline,
+      party,
       link: guest?.state ?? "none",
       name: this.#open?.owner.name ?? "",
       opponent: name,
       opponentIsBot: bot,
-      fingerprint: (match && guest?.fingerprint) ?? "",
+      fingerprint: (match && holder?.fingerprint) ?? "",
     };
     return viewOf(before, session, match, judged);
   }
@@ -380,7 +400,7 @@ export class Session {
     this.view = view;
     if (view.link === "up" && this.#met !== view.match) {
       this.#met = view.match;
-      events.push({ type: "connected", resumed: Boolean(this.#open?.guest.resumed && view.game) });
+      events.push({ type: "connected", resumed: Boolean(this.#holder?.resumed && view.game) });
     } else if (view.link !== before.link && view.match && this.#met === view.match) {
       events.push({ type: "link", state: view.link });
     }

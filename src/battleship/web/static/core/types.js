@@ -46,6 +46,7 @@
  * @property {number} game
  * @property {Rules} rules
  * @property {number | null} bestOf The length of the series that the game would be part of.
+ * @property {true} [watchers] To accept it is to let others watch, and read the match's chat.
  */
 
 /**
@@ -77,7 +78,7 @@
 /**
  * @typedef {"checking" | "unsupported" | "elsewhere" | "name" | "connecting" | "code"
  *   | "agreeing" | "placing" | "ready" | "your_turn" | "fired" | "their_turn" | "auditing"
- *   | "over"} Phase
+ *   | "over" | "between_games"} Phase
  * @typedef {"none" | "up" | "lost" | "left" | "stopped"} LinkState
  * @typedef {{by: Side, text: string}} ChatLine
  */
@@ -109,6 +110,62 @@
  * @property {Score} score
  * @property {Series | null} series
  * @property {Result | null} result Of the newest game, once its verdict is in.
+ * @property {PartyView | null} party
+ */
+
+/**
+ * @typedef {object} Standing One player's line in a party's table.
+ * @property {string} name
+ * @property {boolean} bot
+ * @property {"ready" | "playing" | "resting" | "away" | "removed"} presence
+ * @property {number} place
+ * @property {number} won
+ * @property {number} lost
+ * @property {number} sinkings Wins by sinking the fleet.
+ * @property {number} shots Fired in those.
+ * @property {number} cheated
+ *
+ * @typedef {object} Standings The whole state of a party, apart from its games.
+ * @property {"gathering" | "playing" | "ending" | "over"} stage
+ * @property {Rules} rules
+ * @property {number} clock The seconds for which a move may be owed.
+ * @property {number} rounds
+ * @property {number} played
+ * @property {number} total
+ * @property {number | null} endsAt When no more games start, as `Date.now()` counts.
+ * @property {readonly Standing[]} players The best first.
+ * @property {Standing | null} you
+ * @property {Standing | null} next Your likeliest next opponent.
+ *
+ * @typedef {object} PartyView A player's part in a party.
+ * @property {Standings | null} standings
+ * @property {boolean} ready Whether we want another game.
+ * @property {Record<Side, number | null>} clocks When each forfeits, as `Date.now()` counts.
+ * @property {{winner: Side | null, reason: Result["reason"] | "forfeit" | null,
+ *   message: string} | null} ruling The organiser's word on the last game.
+ */
+
+/**
+ * @typedef {object} WatchedMatch One match, as a watcher's own referee has it.
+ * @property {string} id
+ * @property {Record<Role, string>} players
+ * @property {number} game
+ * @property {Rules | null} rules
+ * @property {Record<Role, Grid> | null} grids Each role's own waters.
+ * @property {readonly Role[]} placing
+ * @property {Role | null} caller
+ * @property {Record<Role, number | null>} clocks
+ * @property {readonly {role: Role, text: string}[]} chat
+ * @property {Record<Role, number>} score
+ * @property {{winner: Role | null, verdict: Result["verdict"], message: string} | null} result
+ * @property {{winner: Role | null, reason: string, message: string} | null} ruling
+ *
+ * @typedef {object} WatchView All that a watcher knows.
+ * @property {LinkState} link
+ * @property {Problem | null} problem
+ * @property {boolean} over
+ * @property {Standings | null} standings None, unless it is a party.
+ * @property {readonly WatchedMatch[]} matches
  */
 
 /**
@@ -138,7 +195,8 @@
  * @property {(listener: (view: View, events: readonly Event[]) => void) => () => void} subscribe
  *   Calls the listener now and at each change. Returns what unsubscribes it.
  * @property {(who: {name: string, code?: string}) => Done} join
- * @property {() => Done} accept Takes up the opponent's offer.
+ * @property {(terms?: {unwatched?: boolean}) => Done} accept Takes up the opponent's offer.
+ * @property {(ready: boolean) => Done} setReady At a party: whether we want another game.
  * @property {(reason?: string) => Done} decline
  * @property {(changes?: Partial<Rules> & {bestOf?: number}) => Done} offer A rematch, with these rules changed.
  * @property {(fleet: readonly Ship[]) => Done} ready

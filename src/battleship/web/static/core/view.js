@@ -32,7 +32,7 @@ const drawn = new WeakMap();
  * @param {boolean} ours Whether we know which ship each shot has hit.
  * @returns {Grid}
  */
-function gridOf(grid, ships, ours) {
+export function gridOf(grid, ships, ours) {
   const known = drawn.get(grid);
   if (known?.shots.length === grid.shots.size && known.ships === ships) return known;
   const hulls = ours ? ships.map((ship) => squaresOf(ship)) : [];
@@ -56,11 +56,12 @@ function gridOf(grid, ships, ours) {
 
 /**
  * Who won, how, and what the audit found.
- * @type {(game: Game, audit: Audit, reader: Role, opponent: string) => string}
+ * @type {(game: Game, audit: Audit, reader: Role | null, others: string | Record<Role, string>) => string}
  */
-export function verdictSentence(game, { winner, lies, withheld }, reader, opponent) {
-  const name = (/** @type {Role} */ role) => (role === reader ? "you" : opponent);
-  const won = winner === reader ? "You win" : `${winner ? opponent : "Nobody"} wins`;
+export function verdictSentence(game, { winner, lies, withheld }, reader, others) {
+  const name = (/** @type {Role} */ role) =>
+    role === reader ? "you" : typeof others === "string" ? others : others[role];
+  const won = !winner ? "Nobody wins" : winner === reader ? "You win" : `${name(winner)} wins`;
   const [cheat, ...more] = ROLES.filter((role) => lies[role]);
   if (more.length) {
     const both = ROLES.map((role) => `${name(role)} (${lies[role]?.text})`);
@@ -88,7 +89,7 @@ function phaseOf({ referee: { game }, role }, judged) {
 /**
  * @param {View | null} before Its parts are used again wherever they have not changed.
  * @param {Pick<View, "phase" | "link" | "problem" | "name" | "opponent" | "opponentIsBot"
- *   | "fingerprint" | "deadline">} session `phase` counts only if there is no match.
+ *   | "fingerprint" | "deadline" | "party">} session `phase` counts only if there is no match.
  * @param {Match | null} match
  * @param {boolean} judged Whether the newest game's verdict is to be given.
  * @returns {View}
@@ -105,10 +106,10 @@ export function viewOf(before, session, match, judged) {
   const answered =
     ours && theirs && (ours.seen >= theirs.number || agrees(ours, theirs.rules, theirs.bestOf));
   const [you, opponent] = [ours, answered ? null : theirs].map((offer) =>
-    offerOf(offer, count + 1),
+    match?.fixedRules ? null : offerOf(offer, count + 1),
   );
   const refusal = ours || theirs ? null : referee?.declines.at(-1);
-  const rules = game?.rules ?? (opponent ?? you)?.rules ?? CLASSIC;
+  const rules = game?.rules ?? (opponent ?? you)?.rules ?? match?.fixedRules ?? CLASSIC;
   const grids = game?.grids ?? { host: new ShotGrid(rules), guest: new ShotGrid(rules) };
   const last = phase === "over" ? count : Math.max(0, count - 1);
   const series = referee?.series(last);
@@ -168,7 +169,8 @@ export function viewOf(before, session, match, judged) {
 /** @type {(offer: Offered | null, game: number) => View["offers"]["you"]} */
 function offerOf(offer, game) {
   if (!offer || typeof offer.rules === "string") return null;
-  return { game, rules: offer.rules, bestOf: (offer.bestOf !== 1 && offer.bestOf) || null };
+  const bestOf = (offer.bestOf !== 1 && offer.bestOf) || null;
+  return { game, rules: offer.rules, bestOf, ...(offer.watchers && { watchers: true }) };
 }
 
 /**
