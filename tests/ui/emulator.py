@@ -1,6 +1,7 @@
 """Runs the installed program on a pseudo-terminal, and shows what a terminal would show."""
 
 import json
+import math
 import os
 import re
 import select
@@ -10,12 +11,13 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import cache
 
 import pyte
-from rich.color import Color
 from rich.style import Style
 
 from battleship.ui.terminal.canvas import Canvas, Capabilities
+from battleship.ui.terminal.painter import ASK_IF_CAUGHT_UP, END_FRAME
 from tests.platforms import UNIX, skip_unless_unix
 from tests.program import COMMAND
 from tests.ui.reading import mark_at, place_of
@@ -35,7 +37,15 @@ ALTERNATE_SCREEN, CARET, WRAP, PASTE, MOUSE, MID_FRAME = 1049, 25, 7, 2004, 1006
 
 # Makes the pseudo-terminal the child's own, as a login does, and then becomes the program.
 _LOGIN = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
-_CODES = {Color.from_ansi(code).get_truecolor().hex[1:]: code for code in range(16, 256)}
+
+
+@cache
+def _style(fore, back, bold, reverse):
+    """pyte gives a colour as six hex digits, or as a name, which we take for the default."""
+    fore, back = (f"#{c}" if re.fullmatch("[0-9a-f]{6}", c) else None for c in (fore, back))
+    if reverse:
+        fore, back = "#000000", "#bcbcbc"
+    return Style(color=fore, bgcolor=back, bold=bold)
 
 
 def environment(home, **changes):
@@ -130,6 +140,23 @@ class Emulator:
         self.output += data
         self._stream.feed(data)
 
+    def record(self, seconds, speed=math.inf):
+        """The frames that come in this time, each with its moment, as yet unshown by `take`.
+
+        `speed` is in bytes a second, for a slow link. Only here is the program's question answered.
+        """
+        frames, data, end = [], b"", time.monotonic() + seconds
+        question, mark = ASK_IF_CAUGHT_UP.encode(), END_FRAME.encode()
+        while (left := end - time.monotonic()) > 0 or data:
+            if select.select([self.master], [], [], PATIENCE if data else left)[0]:
+                chunk = os.read(self.master, int(min(65536, speed / 100)))
+                time.sleep(len(chunk) / speed)
+                data += chunk
+                os.write(self.master, b"\x1b[0n" * data.count(question))
+                *whole, data = data.replace(question, b"").split(mark)
+                frames += [(time.monotonic(), frame + mark) for frame in whole]
+        return frames
+
     def until(self, condition, what="a condition"):
         deadline = time.monotonic() + PATIENCE
         self.pump()
@@ -206,9 +233,7 @@ class Emulator:
         for y, row in enumerate(canvas.rows):
             for x in range(canvas.width):
                 cell = self.screen.buffer[y][x]
-                fore, back = (16, 250) if cell.reverse else map(_CODES.get, (cell.fg, cell.bg))
-                fore, back = (code and Color.from_ansi(code) for code in (fore, back))
-                row[x] = cell.data, Style(color=fore, bgcolor=back, bold=cell.bold)
+                row[x] = cell.data, _style(cell.fg, cell.bg, cell.bold, cell.reverse)
         return canvas
 
 

@@ -1,40 +1,52 @@
 """Pictures of the real program: `python -m tests.ui.photograph [--gallery FOLDER]`.
 
 It plays a game on a pseudo-terminal and saves what the emulator shows. By itself it writes
-docs/screen.svg. A gallery has every phase, light and dark, at 80 by 24 and 140 by 45.
+docs/screen.svg and docs/game.gif, for which it needs rsvg-convert and ImageMagick. A gallery has
+every phase instead, light and dark, in four windows.
 """
 
 import argparse
+import os
+import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from battleship.ui.terminal.svg import DARK, LIGHT, frame_svg
-from tests.ui.emulator import CTRL_C, DOWN, ENTER, ESC, PROGRAM, RIGHT, TAB, Emulator
+from tests.ui.emulator import CTRL_C, DOWN, ENTER, ESC, PROGRAM, RIGHT, TAB, UP, Emulator
 from tests.ui.real_match import WINNING, as_guest, exchange, hosting, joining
 
+DOCS = Path(__file__).parents[2] / "docs"
 FLEET = ["B2-B6", "E2-H2", "D9-F9", "I5-I7", "E5-F5"]
 OURS = ["E5", "G3", "C8", "E9", "E8", "F9", "D4", "I8", "H6", "H7", "H8", "A10", "H5"]
 THEIRS = ["F6", "D3", "E5", "E4", "F5", "H8", "C7", "G4", "J2", "B4", "C4", "B5", "B3"]
 LAST_OF_THEIRS = [f"{column}{row}" for column in "AJ" for row in range(3, 11)]
-README_SIZE = 116, 39
+FILMED = (
+    "E5 F6, E9 D3, F9 E5, G3 E4, A6 F5, B6 H8, C6 C7, D4 J2, A7 A9, B7 B4, C7 C4, I9 J8, C2 H4, "
+    "B2 A1, A2 C10, D2 D1, E2 H10, H7 G5, H6 J5"
+)
+"""Each side's call in every turn before the film begins."""
+STILL_SIZE, FILM_SIZE = (120, 40), (156, 47)
+GALLERY_SIZES = [(46, 30), (80, 24), (120, 40), (200, 55)]
+TRUECOLOUR = {"COLORTERM": "truecolor"}
 
 
 def phases(folder, size):
     """Yields a name and the emulator, whenever there is something to see."""
-    with Emulator([PROGRAM], folder / "ada", size) as ada:
+    with Emulator([PROGRAM], folder / "ada", size, **TRUECOLOUR) as ada:
         ada.see("Ctrl-C quit")
         yield "menu", ada
     with as_guest(folder / "abroad", "--rules", "russian", size=size) as (ada, _):
         ada.see("Bob offers")
         yield "offer", ada
-    with hosting(folder, "--hints", size=size) as ada:
+    with hosting(folder, "--hints", "--no-animation", size=size, **TRUECOLOUR) as ada:
         ada.see("Ctrl-C leave")
         yield "waiting", ada
         with joining(folder, ada) as bob:
             yield from _placing(ada)
             yield from _calling(ada, bob)
             yield from _ending(ada, bob)
-    with Emulator([PROGRAM, "replay"], folder / "ada", size) as ada:
+    with Emulator([PROGRAM, "replay", "--no-animation"], folder / "ada", size, **TRUECOLOUR) as ada:
         ada.see("SHOT")
         ada.type(RIGHT * 20 + "f")
         ada.see("one fleet")
@@ -95,16 +107,74 @@ def pictures(size):
             yield name, ada.photograph()
 
 
+def film(folder):
+    """The last turns of a game: each frame, and the seconds that it stays."""
+    with (
+        hosting(folder, size=FILM_SIZE, **TRUECOLOUR) as ada,
+        joining(folder, ada) as bob,
+    ):
+
+        def scene(seconds, keys, *calls):
+            os.write(ada.master, keys.encode())
+            bob.send(*calls)
+            frames = ada.record(seconds)
+            ends = [moment for moment, _ in frames[1:]] + [time.monotonic()]
+            for (start, data), end in zip(frames, ends, strict=True):
+                ada.take(data)
+                yield ada.photograph(), end - start
+
+        for _ in _placing(ada):
+            pass
+        for turn in FILMED.split(", "):
+            exchange(ada, bob, *turn.split())
+        ada.type("h6" + UP)
+        ada.see_mark("H5", "[+]")
+        yield ada.photograph(), 1
+        for step in [
+            (1, ENTER),
+            (0.9, "", "G7"),
+            (0.4, "h4"),
+            (1.7, ENTER),
+            (1, "", "G2"),
+            (0.4, "f2"),
+            (5.5, ENTER),
+        ]:
+            yield from scene(*step)
+
+
+def save_gif(frames, folder, path):
+    """All frames share one palette, so that each need hold only what changed."""
+    arguments = []
+    for number, (canvas, seconds) in enumerate(frames):
+        picture = folder / f"{number}.png"
+        subprocess.run(
+            ["rsvg-convert", "-o", picture], input=frame_svg(canvas).encode(), check=True
+        )
+        arguments += ["-delay", str(max(2, round(100 * seconds))), picture]
+    samples = [*arguments[2::30], arguments[-1]]
+    palette = folder / "palette.png"
+    plain = ["-background", DARK[1], "-alpha", "remove", "+dither"]
+    subprocess.run(
+        ["convert", *samples, "-append", *plain, "-colors", "128", "-unique-colors", palette],
+        check=True,
+    )
+    subprocess.run(
+        ["convert", *arguments, *plain, "-remap", palette, "-layers", "optimize", path], check=True
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gallery", type=Path, metavar="FOLDER")
     gallery = parser.parse_args().gallery
     if gallery is None:
-        picture = frame_svg(dict(pictures(README_SIZE))["game"])
-        (Path(__file__).parents[2] / "docs" / "screen.svg").write_text(picture, encoding="utf-8")
+        picture = next(canvas for name, canvas in pictures(STILL_SIZE) if name == "game")
+        (DOCS / "screen.svg").write_text(frame_svg(picture), encoding="utf-8")
+        with tempfile.TemporaryDirectory() as folder:
+            save_gif(list(film(Path(folder))), Path(folder), DOCS / "game.gif")
         return
     gallery.mkdir(parents=True, exist_ok=True)
-    for size in [(80, 24), (140, 45)]:
+    for size in GALLERY_SIZES:
         for name, canvas in pictures(size):
             for shade, colours in [("dark", DARK), ("light", LIGHT)]:
                 path = gallery / f"{name}-{size[0]}x{size[1]}-{shade}.svg"

@@ -12,7 +12,7 @@ rxvt's shifted keys, and raised KeyError on function keys of PuTTY, rxvt and the
 
 import re
 
-from battleship.ui.terminal.keys import Gesture, Input, Mouse, Paste
+from battleship.ui.terminal.keys import CAUGHT_UP, Gesture, Input, Mouse, Paste
 
 MAX_PASTE = 16_384
 """Characters kept of one paste. That is more than any line may hold, so none is cut to fit."""
@@ -141,6 +141,8 @@ def _meaning(token: re.Match[str]) -> Input | None:
         if token["way"] == "m":
             gesture = Gesture.RELEASE if button == 0 else None
         return gesture and Mouse(gesture, int(token["x"]) - 1, int(token["y"]) - 1)
+    if token["csi"] == "[0n":
+        return CAUGHT_UP
     if sequence := token["csi"] or token["ss3"]:
         return _key(sequence, alt=bool(token["alt"]))
     if token["meta"] == "\t":

@@ -10,14 +10,19 @@ from rich.text import Text
 
 from battleship.ui.terminal.canvas import Canvas, Capabilities
 from battleship.ui.terminal.device import Terminal
-from battleship.ui.terminal.keys import Gesture, Input, Mouse
-from battleship.ui.terminal.painter import changes
+from battleship.ui.terminal.keys import CAUGHT_UP, Gesture, Input, Mouse
+from battleship.ui.terminal.painter import ASK_IF_CAUGHT_UP, changes
 
 if TYPE_CHECKING:
     import trio
 
 _FRAME = 1 / 60
 """Seconds between paints that no key asked for, however many events there were."""
+_MOVING = 1 / 25
+"""A page that wants its next frame sooner than this is playing an animation."""
+_MOST_UNSEEN = 2
+"""Frames of an animation that may be on their way to the terminal."""
+_ANSWER_WAIT = 0.5
 
 
 class Page:
@@ -44,6 +49,8 @@ class Display:
     """The terminal as a place to show pages, from entering to leaving.
 
     While the terminal has not taken one frame, no other is drawn. The next shows the latest state.
+    The system and ssh take many frames before they refuse one, so each frame of an animation also
+    asks the terminal for an answer, and those of a terminal that answers late are dropped.
     """
 
     now = staticmethod(time.monotonic)
@@ -55,6 +62,8 @@ class Display:
         self._name, self._min_size = name, min_size
         self._shown: Canvas | None = None
         self._garbled = self._ringing = self._behind = False
+        self._unseen = 0
+        self._answers = False
         self._woken: trio.Event | None = None
 
     def __enter__(self) -> Self:
@@ -90,9 +99,16 @@ class Display:
                 wait = page.tick(self.now())
                 if page.done:
                     break
-                self._paint_or_drop(page)
-                await trio.sleep(_FRAME)
-                with trio.move_on_after(max(0, wait - _FRAME)):
+                due, moving = trio.current_time() + wait, wait < _MOVING
+                if not (moving and self._answers and self._unseen >= _MOST_UNSEEN):
+                    self._paint_or_drop(page, ask=moving)
+                await trio.sleep(min(_FRAME, wait) if moving else _FRAME)
+                with trio.move_on_at(due):
+                    await self._woken.wait()
+            # An answer that came after we had gone would be typed at the shell.
+            with trio.move_on_after(_ANSWER_WAIT):
+                while self._answers and self._unseen:
+                    self._woken = trio.Event()
                     await self._woken.wait()
             nursery.cancel_scope.cancel()
 
@@ -102,6 +118,10 @@ class Display:
         self.refresh()
 
     def _deliver(self, page: Page, keys: list[Input]) -> None:
+        if answers := keys.count(CAUGHT_UP):
+            self._answers, self._unseen = True, max(0, self._unseen - answers)
+            if not (keys := [key for key in keys if key != CAUGHT_UP]) and not page.done:
+                return
         for key in keys:
             page.tick(self.now())
             if key == "c-z":
@@ -120,11 +140,11 @@ class Display:
             return target if mouse.gesture is Gesture.PRESS else mouse
         return mouse._replace(target=target)
 
-    def _paint_or_drop(self, page: Page) -> None:
+    def _paint_or_drop(self, page: Page, *, ask: bool = False) -> None:
         import trio
 
         if not self.terminal.writer.busy:
-            self._paint(page.draw)
+            self._paint(page.draw, ask=ask)
         elif not self._behind:
             self._behind, token = True, trio.lowlevel.current_trio_token()
 
@@ -138,7 +158,7 @@ class Display:
         self._behind = False
         self.refresh()
 
-    def _paint(self, draw: Callable[[Canvas, float], None]) -> None:
+    def _paint(self, draw: Callable[[Canvas, float], None], *, ask: bool = False) -> None:
         canvas = Canvas(*self.terminal.size(), self.capabilities)
         width, height = self._min_size
         if canvas.width < width or canvas.height < height:
@@ -149,9 +169,11 @@ class Display:
             draw(canvas, self.now())
         canvas.title = f"{canvas.title} - {self._name}" if canvas.title else self._name
         if text := changes(None if self._garbled else self._shown, canvas) + "\a" * self._ringing:
-            self.terminal.writer.write(text)
+            self.terminal.writer.write(text + ASK_IF_CAUGHT_UP * ask)
+            self._unseen += ask
         self._shown, self._garbled, self._ringing = canvas, False, False
 
     def _repaint_all(self) -> None:
-        self._garbled = True
+        # A suspension throws away what the terminal had answered.
+        self._garbled, self._unseen = True, 0
         self.refresh()

@@ -37,6 +37,9 @@ Input = str | Mouse | Paste
 "m-b" is Alt and b. Terminals send the same for an Esc with a b hard on its heels.
 """
 
+CAUGHT_UP = "caught-up"
+"""No key, but the terminal's answer when it is asked whether it has shown all that it was sent."""
+
 ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 WHEEL = {Gesture.WHEEL_UP: "up", Gesture.WHEEL_DOWN: "down"}
 

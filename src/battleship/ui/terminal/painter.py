@@ -20,6 +20,8 @@ MOUSE_OFF = "\x1b[?1006l\x1b[?1003l\x1b[?1002l\x1b[?1000l"
 _HIDE_CARET, SHOW_CARET = "\x1b[?25l", "\x1b[?25h"
 # A terminal that knows synchronized output shows no frame half drawn. Others ignore it.
 _BEGIN_FRAME, END_FRAME = "\x1b[?2026h", "\x1b[?2026l"
+ASK_IF_CAUGHT_UP = "\x1b[5n"
+"""A request for a status report, which a terminal answers once it has read this far."""
 
 _Runs = defaultdict[Style, list[tuple[int, int, str]]]
 

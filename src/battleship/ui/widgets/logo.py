@@ -47,6 +47,7 @@ _______[_]_|__|_|________|_[_]________
 ~   ~~    ~  ~~~     ~~   ~    ~~~  ~
 """
 _HORIZON = 15
+_SWELL = "aaacccaaaaaeeaaaaaaccaaaaacccaaaaaaaccaaaaaaeeeaaaccaaaaaaa"
 
 
 class Logo(NamedTuple):
@@ -68,15 +69,10 @@ class Logo(NamedTuple):
 
 
 def _night(width: int) -> paints.Pixels:
-    def sky(x: int, y: int) -> str:
-        beside_the_name = abs(x - width // 2) > 25
-        return "c" if beside_the_name and y < 8 and paints.scatter(x, y) < 0.015 else "n"
-
-    def sea(x: int, y: int) -> str:
-        swell = paints.scatter((x + 2 * y) // 3, y)
-        return "e" if swell < 0.07 else "c" if swell < 0.3 else "a"
-
-    return tuple(
-        "".join((sky if y < _HORIZON else sea)(x, y) for x in range(width))
-        for y in range(2 * LOGO_HEIGHT)
-    )
+    sky = [["n"] * width for _ in range(_HORIZON)]
+    for star in range(width // 8):
+        x = int(paints.scatter(star, 1) * width)
+        if abs(x - width // 2) > 25:
+            sky[star % 8][x] = "c"
+    sea = (_SWELL[7 * y :] + _SWELL * (width // len(_SWELL) + 1) for y in range(3))
+    return (*map("".join, sky), *(row[:width] for row in sea))

@@ -164,9 +164,10 @@ def over(back: Pixels, front: Pixels, x: int = 0, y: int = 0) -> Pixels:
     rows = list(back)
     for at, row in enumerate(front, y):
         if 0 <= at < len(rows):
-            placed = (CLEAR * x + row[max(0, -x) :]).ljust(len(rows[at]), CLEAR)
-            pairs = zip(rows[at], placed, strict=False)
-            rows[at] = "".join(old if new == CLEAR else new for old, new in pairs)
+            start = max(0, x)
+            pairs = zip(rows[at][start:], row[start - x :], strict=False)
+            mixed = "".join([old if new == CLEAR else new for old, new in pairs])
+            rows[at] = rows[at][:start] + mixed + rows[at][start + len(mixed) :]
     return tuple(rows)
 
 
