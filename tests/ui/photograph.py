@@ -12,6 +12,9 @@ import tempfile
 import time
 from pathlib import Path
 
+from rich.style import Style
+
+from battleship.ui.terminal.canvas import BLANK, Canvas
 from battleship.ui.terminal.svg import DARK, LIGHT, frame_svg
 from tests.ui.emulator import CTRL_C, DOWN, ENTER, ESC, PROGRAM, RIGHT, TAB, UP, Emulator
 from tests.ui.real_match import WINNING, as_guest, exchange, hosting, joining
@@ -143,24 +146,41 @@ def film(folder):
 
 
 def save_gif(frames, folder, path):
-    """All frames share one palette, so that each need hold only what changed."""
-    arguments = []
+    """After the first, a frame holds only the cells that changed."""
+    arguments, shown = [], None
     for number, (canvas, seconds) in enumerate(frames):
-        picture = folder / f"{number}.png"
-        subprocess.run(
-            ["rsvg-convert", "-o", picture], input=frame_svg(canvas).encode(), check=True
+        picture = (
+            frame_svg(_changed(shown, canvas), (DARK[0], "none")) if shown else frame_svg(canvas)
         )
-        arguments += ["-delay", str(max(2, round(100 * seconds))), picture]
-    samples = [*arguments[2::30], arguments[-1]]
-    palette = folder / "palette.png"
-    plain = ["-background", DARK[1], "-alpha", "remove", "+dither"]
-    subprocess.run(
-        ["convert", *samples, "-append", *plain, "-colors", "128", "-unique-colors", palette],
-        check=True,
-    )
-    subprocess.run(
-        ["convert", *arguments, *plain, "-remap", palette, "-layers", "optimize", path], check=True
-    )
+        png = subprocess.check_output(["rsvg-convert"], input=picture.encode())
+        crop = ["-trim"] if shown else []
+        solid = [
+            "-channel",
+            "A",
+            "-threshold",
+            "90%",
+            "+channel",
+            *crop,
+            "+dither",
+            "-colors",
+            "128",
+        ]
+        subprocess.run(["convert", "-", *solid, folder / f"{number}.gif"], input=png, check=True)
+        arguments += ["-delay", str(max(2, round(100 * seconds))), folder / f"{number}.gif"]
+        shown = canvas
+    subprocess.run(["convert", "-dispose", "none", *arguments, "-loop", "0", path], check=True)
+
+
+def _changed(old, new):
+    changed, backdrop = Canvas(new.width, new.height, new.capabilities), Style(bgcolor=DARK[1])
+    changed.rows = [
+        [
+            BLANK if was == now else (now[0], backdrop + now[1])
+            for was, now in zip(*rows, strict=True)
+        ]
+        for rows in zip(old.rows, new.rows, strict=True)
+    ]
+    return changed
 
 
 def main():

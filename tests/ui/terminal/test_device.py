@@ -52,7 +52,7 @@ def test_an_ascii_locale_gets_ascii_whatever_the_opponent_is_called(tmp_path):
     with at_first_turn(tmp_path, opponent="Zoë 艦長", LC_ALL="C", NO_COLOR="1") as (ada, bob):
         exchange(ada, bob, "A1", "A5")
         assert "Zoe ??" in ada.text
-        assert ada.mark("A1") == ">o<"
+        ada.see_mark("A1", ">o<")
         assert ada.output.isascii()
         assert not re.search(rb"[34]8;5;", ada.output)
 

@@ -23,6 +23,6 @@ def test_any_console_prints_a_board_and_its_owners_name_stays_text(encoding, wat
     row = [lines[3][x : x + 3].strip(" ▄▀►>") for x in range(0, 33, 3)]
     assert row == ["2", water, "CX", *"CCCC", *water * 4]
     assert [sank.strip(), tally.strip()] == [
-        "Ada sank 0 of 5, best streak 1",
+        "Best streak 1, by Ada",
         "2 shots, 1 hit (50%)",
     ]

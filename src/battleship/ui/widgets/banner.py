@@ -42,7 +42,11 @@ class Headline(NamedTuple):
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         capabilities, width = Capabilities.of(console, options), options.max_width
-        word = None if options.ascii_only else self._largest(width - 2 * self.margin)
+        cups = self.cups and 2 * self.lines >= len(_CUP)
+        room = width - 2 * (self.margin + (len(_CUP[0]) + 3) * cups)
+        if cups and not self._largest(room):
+            cups, room = False, width - 2 * self.margin
+        word = None if options.ascii_only else self._largest(room)
         if word is None:
             style = paints.style(self.shades[1], "n", capabilities.colours, bold=True)
             yield from [Label()] * ((self.lines - 1) // 2)
@@ -50,7 +54,7 @@ class Headline(NamedTuple):
             return
         x, y = (width - len(word[0])) // 2, self.lines - len(word) // 2
         pixels = paints.over(self._sky(width, x), self._gleaming(word), x, y)
-        if self.cups and x - self.margin > len(_CUP[0]) + 3 and 2 * self.lines > len(_CUP):
+        if cups:
             for left in (x - len(_CUP[0]) - 3, x + len(word[0]) + 3):
                 pixels = paints.over(pixels, _CUP, left, self.lines - len(_CUP) // 2)
         yield CellBlock(paints.lines_of(pixels, capabilities))
@@ -120,7 +124,7 @@ def draw_banner(
         canvas.draw(headline._replace(lines=height - 1), x, y, width, height - 1)
         centre(Label.of(*parts, *label(score[0], "T").parts), x, y + height - 1, width)
         return
-    wing = max(_WING, min(width // 5, 28))
+    wing = max(_WING, width // 5)
     canvas.draw(headline._replace(lines=height, margin=wing), *region)
     for line, (text, ink) in enumerate(zip(score, "Ti", strict=False), y + height // 2):
         centre(label(text, ink), x + 1, line, wing)

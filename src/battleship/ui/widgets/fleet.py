@@ -76,6 +76,9 @@ class FleetList(NamedTuple):
         """The lines that its two fullest forms would take. 0 means that one cannot be shown."""
         return [len(self._named(width)), _PICTURE_LINES * len(self._shelves(width)) * pictures]
 
+    def least_height(self, width: int) -> int:
+        return max(1, len(self._outlines(width)))
+
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         capabilities, width = Capabilities.of(console, options), options.max_width
         shelves = self._shelves(width) if paints.shows_pictures(capabilities) else []
@@ -134,7 +137,7 @@ class FleetList(NamedTuple):
                     line += [*_outline(ship), ((gap + name).ljust(len(gap) + names), ink)]
                 used += column[0].length + 1 + names
             if used < width:
-                return lines
+                return [[*line[:-1], (line[-1][0].rstrip(), line[-1][1])] for line in lines]
         return []
 
     def _outlines(self, width: int) -> list[list[_Painted]]:

@@ -63,16 +63,14 @@ class BoardLayout(NamedTuple):
         usable = left - spare // high
 
         extra = min(free, _OVERHANG)
-        wanted = (
-            [notes]
-            if notes
-            else FleetList(whole_fleet(rules)).heights(scale.width + extra, pictures=pictures)
-        )
+        fleet = FleetList(whole_fleet(rules))
+        wanted = [notes] if notes else fleet.heights(scale.width + extra, pictures=pictures)
         roomy = [lines for lines in wanted if 0 < lines <= usable]
         if not roomy and free >= _SIDE_WIDTHS[0] and not (notes and left and not stacked):
             lines, extra = 0, min(free, _SIDE_WIDTHS[-1])
         else:
-            lines = max(roomy, default=min(left, notes or max(1, min(3, usable))))
+            least = notes or max(1, min(fleet.least_height(scale.width + extra), usable))
+            lines = max(roomy, default=min(left, least))
         board = LABEL_WIDTH + scale.width + extra
         slack = width - wide * board
         gap = 0 if stacked else min(slack // 3, _WIDEST_GAP)

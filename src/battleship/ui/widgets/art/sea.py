@@ -19,17 +19,17 @@ VARIETIES = 12
 _RINGS = {
     3: picture(".c. .c."),
     5: picture("""
-        .iii.
+        .eee.
         e...e
         e...e
         .eee.
         """),
     7: picture("""
         ..iii..
-        .ic.ci.
-        ec...ce
-        ec...ce
-        .ec.ce.
+        .i...i.
+        e.....e
+        e.....e
+        .e...e.
         ..eee..
         """),
     9: picture("""
@@ -141,7 +141,7 @@ def wreckage(kind: int, width: int, height: int) -> Pixels:
 
 
 def _fitted(drawings: dict[int, Pixels], kind: int, width: int, height: int) -> Pixels:
-    drawing = resized(drawings.get(7 if width == 13 else width, drawings[9]), width, height)
+    drawing = resized(drawings.get(width, drawings[9]), width, height)
     return tuple(row[::-1] for row in drawing) if kind % 2 else drawing
 
 

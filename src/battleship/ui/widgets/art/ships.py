@@ -316,7 +316,7 @@ def ship_pixels(hull: Hull, width: int, height: int) -> Pixels:
     """The whole ship, on squares of this many pixels."""
     along = height if hull.vertical else width
     upright = hull.vertical and width == 5
-    drawing = _design_of(hull).drawings[0 if upright else {5: 1, 7: 2, 13: 2}.get(width, 3)]
+    drawing = _design_of(hull).drawings[0 if upright else {5: 1, 7: 2}.get(width, 3)]
     step = len(drawing[0]) * 3 // len(_design_of(hull).strip)
     rows = ["".join(row[at * step :][:step] for at in _sections(hull)) for row in drawing]
     rows += [CLEAR * len(rows[0])] * (step - 1 - len(rows))
