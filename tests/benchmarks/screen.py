@@ -74,15 +74,17 @@ def launch(folder):
 
 
 def lap(ada, size):
-    """Seconds and bytes for each arrow key, once round the edge, where a grid must scroll."""
+    """Seconds, bytes and processor time for each arrow key, once round the edge of the grid."""
     samples = []
     for key in [key for key in (RIGHT, DOWN, LEFT, UP) for _ in range(size - 1)]:
         ada.pump(KEY_GAP)
+        before = busy(ada)
         start = time.perf_counter()
         os.write(ada.master, key.encode())
         data = read_until(ada.master, END_FRAME.encode())
-        samples.append((time.perf_counter() - start, len(data)))
+        taken = time.perf_counter() - start
         ada.take(data)
+        samples.append((taken, len(data), busy(ada) - before))
     return samples
 
 
@@ -118,16 +120,16 @@ def keys(folder, window):
         for _ in range(ROUNDS):
             for ada, (_, size, _), found in zip(games, cases, samples, strict=True):
                 found += lap(ada, size)
-        base = median(seconds for seconds, _ in samples[0])
+        base = median(seconds for seconds, *_ in samples[0])
         for (name, _, _), found in zip(cases, samples, strict=True):
-            seconds, sent = map(median, zip(*found, strict=True))
+            seconds, sent, work = map(median, zip(*found, strict=True))
             what, figure = (
                 f"key, {name}, {window[0]}x{window[1]}",
-                f"{seconds * 1000:.2f} ms, {sent:.0f} bytes",
+                f"{seconds * 1000:.2f} ms ({work * 1000:.2f} of processor), {sent:.0f} bytes",
             )
             if found is samples[0]:
                 most = WINDOWS[window]
-                worst = max(size for _, size in found)
+                worst = max(size for _, size, _ in found)
                 met = seconds <= 0.005 and worst <= most
                 report(what, f"{figure}, at most {worst}", f"5 ms, {most} bytes", met)
             else:
@@ -214,7 +216,7 @@ def slow_link(folder, window):
 
 
 def report(what, figure, target, met):
-    print(f"{what:34} {figure:42} {'met' if met else 'MISSED':6} (target {target})", flush=True)
+    print(f"{what:34} {figure:56} {'met' if met else 'MISSED':6} (target {target})", flush=True)
 
 
 def main():

@@ -98,6 +98,7 @@ class Emulator:
         skip_unless_unix("a pseudo-terminal")
         self.screen = EmulatedScreen(*size)
         self.output = b""
+        self._answered = 0
         self._stream = pyte.ByteStream(self.screen)
         self.master, self._slave = pty.openpty()
         self._set_size(*size)
@@ -147,8 +148,10 @@ class Emulator:
         """
         frames, data, end = [], b"", time.monotonic() + seconds
         question, mark = ASK_IF_CAUGHT_UP.encode(), END_FRAME.encode()
-        while (left := end - time.monotonic()) > 0 or data:
-            if select.select([self.master], [], [], PATIENCE if data else left)[0]:
+        os.write(self.master, b"\x1b[0n" * self.output.count(question, self._answered))
+        self._answered = len(self.output)
+        while (left := end - time.monotonic()) > 0 or data.strip(b"\a"):
+            if select.select([self.master], [], [], left if left > 0 else PATIENCE)[0]:
                 chunk = os.read(self.master, int(min(65536, speed / 100)))
                 time.sleep(len(chunk) / speed)
                 data += chunk

@@ -132,6 +132,7 @@ def film(folder):
             exchange(ada, bob, *turn.split())
         ada.type("h6" + UP)
         ada.see_mark("H5", "[+]")
+        ada.record(0.2)
         yield ada.photograph(), 1
         for step in [
             (1, ENTER),

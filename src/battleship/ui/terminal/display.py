@@ -22,7 +22,8 @@ _MOVING = 1 / 25
 """A page that wants its next frame sooner than this is playing an animation."""
 _MOST_UNSEEN = 2
 """Frames of an animation that may be on their way to the terminal."""
-_ANSWER_WAIT = 0.5
+_ANSWER_WAIT, _ANSWER_LOST = 0.5, 10
+"""Seconds to wait for an answer on leaving, and at any other time."""
 
 
 class Page:
@@ -62,7 +63,7 @@ class Display:
         self._name, self._min_size = name, min_size
         self._shown: Canvas | None = None
         self._garbled = self._ringing = self._behind = False
-        self._unseen = 0
+        self._unseen, self._asked_at = 0, -math.inf
         self._answers = False
         self._woken: trio.Event | None = None
 
@@ -100,6 +101,8 @@ class Display:
                 if page.done:
                     break
                 due, moving = trio.current_time() + wait, wait < _MOVING
+                if self.now() > self._asked_at + _ANSWER_LOST:
+                    self._unseen = 0
                 if not (moving and self._answers and self._unseen >= _MOST_UNSEEN):
                     self._paint_or_drop(page, ask=moving)
                 await trio.sleep(min(_FRAME, wait) if moving else _FRAME)
@@ -170,7 +173,8 @@ class Display:
         canvas.title = f"{canvas.title} - {self._name}" if canvas.title else self._name
         if text := changes(None if self._garbled else self._shown, canvas) + "\a" * self._ringing:
             self.terminal.writer.write(text + ASK_IF_CAUGHT_UP * ask)
-            self._unseen += ask
+            if ask:
+                self._unseen, self._asked_at = self._unseen + 1, self.now()
         self._shown, self._garbled, self._ringing = canvas, False, False
 
     def _repaint_all(self) -> None:
