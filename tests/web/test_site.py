@@ -1,10 +1,12 @@
 """What the web port answers, held to "Frames over HTTPS" in SPEC.md."""
 
+import io
 import re
 import zipfile
 from pathlib import Path
 
 import pytest
+import segno
 import trio
 from hatchling.builders.wheel import WheelBuilder
 
@@ -164,3 +166,13 @@ def test_all_that_is_served_ships_in_the_wheel(tmp_path):
     }
     with zipfile.ZipFile(wheel) as shipped:
         assert served <= set(shipped.namelist())
+
+
+async def test_a_qr_code_is_drawn_only_of_a_short_link_to_the_page(client):
+    link = f"{client.headers['origin']}/#code=otter-7"
+    drawn = await client.post("/qr", content=link)
+    expected = io.BytesIO()
+    segno.make_qr(link, error="l").save(expected, kind="svg", light="#fff", omitsize=True)
+    assert (drawn.headers["content-type"], drawn.content) == ("image/svg+xml", expected.getvalue())
+    for other in "https://example.org/", link + "7" * 400, "":
+        assert (await client.post("/qr", content=other)).status_code == 400

@@ -2,11 +2,13 @@
 
 import base64
 import contextlib
+import io
 import re
 import secrets
 from collections.abc import Callable
 from http import HTTPStatus
 
+import segno
 import trio
 from hypercorn.typing import ASGIReceiveCallable, ASGISendCallable, HTTPScope, Scope
 
@@ -35,6 +37,7 @@ _HEADERS = {
 }
 _TLS_HEADERS = {"cross-origin-opener-policy": "same-origin"}
 _TEXT = {"content-type": "text/plain; charset=utf-8"}
+_QR_BYTES = 400
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([0-9a-z.]+))(?::[0-9]{1,5})?")
 _LINK = re.compile(r"/links/([0-9a-f]{64})(?:/(0|[1-9][0-9]{0,14}))?")
 
@@ -107,6 +110,7 @@ class Site:
         self._listener, self._host_key, self._spawn = listener, host_key, spawn
         self._files = {"https": read_files("static"), "http": read_files("plain")}
         self._links: dict[str, PageChannel] = {}
+        self._drawing = trio.CapacityLimiter(1)
 
     async def __call__(
         self,
@@ -140,6 +144,8 @@ class Site:
         _check_sender(request)
         if secure and request.path == "/links":
             await self._open_link(request)
+        elif secure and request.path == "/qr":
+            await self._draw_link(request, body)
         elif named and (channel := self._links.get(named[1])):
             if named[2] is None:
                 await _stream(request, channel)
@@ -157,6 +163,14 @@ class Site:
         self._spawn(self._run_link, secret)
         await request.answer(HTTPStatus.CREATED, _TEXT, secret.encode())
 
+    async def _draw_link(self, request: _Request, link: bytes) -> None:
+        """The page gives the link, so nobody learns a private game's code from its QR code."""
+        request.allow("POST")
+        if len(link) > _QR_BYTES or not link.startswith(f"{request.header(b'origin')}/".encode()):
+            raise _Refusal(HTTPStatus.BAD_REQUEST, "Only a short link to this page is drawn.")
+        picture = await trio.to_thread.run_sync(_qr_code, link, limiter=self._drawing)
+        await request.answer(HTTPStatus.OK, {"content-type": "image/svg+xml"}, picture)
+
     async def _run_link(self, secret: str) -> None:
         channel = self._links[secret]
         try:
@@ -164,6 +178,12 @@ class Site:
         finally:
             del self._links[secret]
             channel.release()
+
+
+def _qr_code(link: bytes) -> bytes:
+    picture = io.BytesIO()
+    segno.make_qr(link, error="l").save(picture, kind="svg", light="#fff", omitsize=True)
+    return picture.getvalue()
 
 
 def _check_sender(request: _Request) -> None:

@@ -111,6 +111,7 @@
  * @property {Series | null} series
  * @property {Result | null} result Of the newest game, once its verdict is in.
  * @property {PartyView | null} party
+ * @property {boolean} overheard Whether others may watch, and read the chat.
  */
 
 /**

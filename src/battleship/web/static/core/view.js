@@ -127,6 +127,7 @@ export function viewOf(before, session, match, judged) {
     names: shipNames(rules.ships),
     offers: { you, opponent },
     declined: refusal ? { by: side(refusal.role) ?? "you", reason: refusal.reason } : null,
+    overheard: session.party !== null || referee?.watched === true,
     opponentReady: game?.ready[them] !== undefined,
     first: side(game?.first),
     own: gridOf(grids[them], match?.fleet ?? NO_SHIPS, true),

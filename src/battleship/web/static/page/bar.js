@@ -1,12 +1,21 @@
 // What surrounds every screen: the status, the timer, the tab's title, trouble, and staying awake.
 
 import { announce, find, onPress, show, write } from "./dom.js";
-import { standing, status, trouble } from "./words.js";
+import { minutes, standing, status, trouble } from "./words.js";
 
 /** @import { Player, View } from "../core/types.js" */
 
 const URGENT_SECONDS = 5;
+const URGENT_FORFEIT_SECONDS = 15;
 const GRACE_MS = 1200;
+
+/** The time that runs out first, with its label if it is a party's. @type {(view: View) => [number | null, string]} */
+function clockOf({ deadline, party, phase }) {
+  const owing = phase === "placing" || phase === "your_turn";
+  const forfeit = phase === "over" ? null : party?.clocks[owing ? "you" : "opponent"];
+  if (!forfeit || (deadline !== null && deadline < forfeit)) return [deadline, ""];
+  return [forfeit, owing ? "Forfeit in" : "Their clock"];
+}
 
 /** The top of the page during a match. */
 export class Bar {
@@ -34,7 +43,8 @@ export class Bar {
     show("#bar", inMatch);
     write("#status", now);
     write("#standing", standing(view));
-    const cut = inMatch && view.link !== "up" ? "Not connected" : now;
+    const partyOver = view.party?.standings?.stage === "over";
+    const cut = inMatch && view.link !== "up" && !partyOver ? "Not connected" : now;
     document.title = cut ? `${cut} – Battleship` : "Battleship";
 
     // A reload, or a link that is back at once, should not make the boards jump.
@@ -48,8 +58,12 @@ export class Bar {
       this.#drawTrouble(view, inMatch);
     }
 
-    this.#countDown(view.deadline);
-    const awake = inMatch && view.phase !== "over" && view.link !== "stopped";
+    const [deadline, whose] = clockOf(view);
+    if (whose) find("#timer").dataset.whose = whose;
+    else delete find("#timer").dataset.whose;
+    this.#countDown(deadline, whose ? URGENT_FORFEIT_SECONDS : URGENT_SECONDS);
+    const expectant = view.party ? !partyOver : inMatch && view.phase !== "over";
+    const awake = expectant && view.link !== "stopped";
     if (awake !== this.#awake) this.#keepAwake(awake);
     return inMatch;
   }
@@ -66,19 +80,22 @@ export class Bar {
     this.#trouble = said;
   }
 
-  /** @param {number | null} deadline */
-  #countDown(deadline) {
+  /** @param {number | null} deadline @param {number} urgentSeconds */
+  #countDown(deadline, urgentSeconds) {
     clearTimeout(this.#tick);
     show("#timer", deadline !== null);
     if (deadline === null) return;
     const left = Math.max(0, deadline - Date.now());
     const seconds = Math.ceil(left / 1000);
-    write("#timer", `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`);
-    const urgent = seconds <= URGENT_SECONDS;
+    write("#timer", minutes(left));
+    const urgent = seconds <= urgentSeconds;
     if (urgent && !find("#timer").classList.contains("urgent")) announce(`${seconds} s left.`);
     find("#timer").classList.toggle("urgent", urgent);
     if (left > 0)
-      this.#tick = window.setTimeout(() => this.#countDown(deadline), (left % 1000) + 1);
+      this.#tick = window.setTimeout(
+        () => this.#countDown(deadline, urgentSeconds),
+        (left % 1000) + 1,
+      );
   }
 
   /** A browser may lack the lock, or refuse it to save power; the game goes on. @param {boolean} awake */

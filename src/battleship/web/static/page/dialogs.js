@@ -68,6 +68,7 @@ export class Dialogs {
   draw(view, events) {
     const inPlay = IN_PLAY.includes(view.phase);
     show("#resign", inPlay);
+    show("#chat-overheard", view.overheard);
     show("#menu-save", view.game > 0);
     if (!inPlay) this.#confirm.close();
 

@@ -41,13 +41,15 @@ export const copyOf = (selector) =>
 
 /**
  * Leaves text that has not changed alone, so that a screen reader does not read it again.
- * @param {string} selector
+ * @param {Element} element
  * @param {string} text
  */
-export function write(selector, text) {
-  const element = find(selector);
+export function put(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
+
+/** @type {(selector: string, text: string) => void} */
+export const write = (selector, text) => put(find(selector), text);
 
 /** @type {(selector: string, shown: boolean) => void} */
 export function show(selector, shown) {

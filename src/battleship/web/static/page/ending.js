@@ -3,9 +3,10 @@
 import { describeRules } from "../core/rules.js";
 import { announce, enable, find, html, onPress, show, write } from "./dom.js";
 import { explain } from "./lobby.js";
+import { prospects } from "./party.js";
 import { refusal, them, wins } from "./words.js";
 
-/** @import { Player, Result, Shot, View } from "../core/types.js" */
+/** @import { PartyView, Player, Result, Shot, View } from "../core/types.js" */
 
 /** Hands the match's record to the browser as a download. @param {Player} player */
 export async function saveRecord(player) {
@@ -56,6 +57,9 @@ export class Ending {
   constructor(player) {
     onPress("#save", () => saveRecord(player));
     onPress("#no-rematch", () => explain("#again-text", player.decline()));
+    onPress("#again-unwatched", () => explain("#again-text", player.accept({ unwatched: true })));
+    onPress("#sit-out", () => player.setReady(false));
+    onPress("#next-game", () => player.setReady(true));
     onPress("#rematch", () => {
       const { opponent, you } = player.view.offers;
       if (opponent || !you) explain("#again-text", opponent ? player.accept() : player.offer());
@@ -77,6 +81,21 @@ export class Ending {
       tally(them(view), view.own.shots, view.score.opponent),
     );
     this.#drawOffers(view);
+    this.#drawParty(view.party, result);
+  }
+
+  /** At a party, the next game takes the place of a rematch. @param {PartyView | null} party @param {Result} result */
+  #drawParty(party, result) {
+    const { standings = null, ruling } = party ?? {};
+    const last = standings?.stage === "over" || standings?.stage === "ending";
+    show("#rematch", party === null);
+    show("#next-game", party !== null);
+    show("#sit-out", party !== null && !last);
+    if (!party) return;
+    write("#next-game", last ? "Standings" : "Next game");
+    const disputed = ruling && ruling.winner !== result.winner;
+    const dispute = disputed ? `The organiser counts it otherwise: ${ruling.message} ` : "";
+    write("#again-text", dispute + prospects(standings));
   }
 
   /** @param {View} view */
@@ -89,11 +108,13 @@ export class Ending {
     if (theirs) {
       const series = theirs.bestOf && !midSeries ? `; best of ${theirs.bestOf}` : "";
       text = `${them(view)} offers ${next}: ${describeRules(theirs.rules)}${series}.`;
+      if (theirs.watchers) text += " Others may watch, and read all the chat of this match.";
     }
     write("#again-text", text);
     write("#rematch", theirs ? "Accept" : midSeries ? "Next game" : "Rematch");
     enable("#rematch", view.link === "up" && (theirs !== null || ours === null));
     show("#no-rematch", theirs !== null);
+    show("#again-unwatched", theirs?.watchers === true);
     show("#save", theirs === null);
   }
 }

@@ -12,7 +12,7 @@ const LONGEST_DRAWN = 5;
 
 /**
  * Which ship this was, if the reply says so or its length settles it.
- * @param {View} view
+ * @param {Pick<View, "rules" | "names">} view
  * @param {Pick<Shot, "ship" | "length">} shot
  */
 export function identify({ rules, names }, { ship, length = 0 }) {
@@ -20,7 +20,7 @@ export function identify({ rules, names }, { ship, length = 0 }) {
   return names[ship ?? (first === rules.ships.lastIndexOf(length) ? first : -1)];
 }
 
-/** @type {(view: View, grid: Grid) => import("./board.js").Piece[]} */
+/** @type {(view: Pick<View, "rules" | "names" | "target">, grid: Grid) => import("./board.js").Piece[]} */
 export function piecesOf(view, grid) {
   const whole = grid.ships.length > 0;
   return (whole ? grid.ships : grid.wrecks).map((ship, index) => {

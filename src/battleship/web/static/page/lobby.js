@@ -3,6 +3,7 @@
 import { CLASSIC, shipNames } from "../core/rules.js";
 import { announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { roster } from "./fleets.js";
+import { PartyCard } from "./party.js";
 import { explainRules, refusal, them } from "./words.js";
 
 /** @import { Done, Player, Rules, View } from "../core/types.js" */
@@ -34,15 +35,32 @@ export async function explain(selector, done) {
   announce(problem.message);
 }
 
+/** Says what this host offers besides a seat. @param {readonly string[]} features */
+export function offerWays(features) {
+  show("#join-overheard", features.includes("party"));
+  show("#watch", features.includes("watch"));
+  show("#notice-watch", features.includes("watch"));
+}
+
+function watch() {
+  const code = new URLSearchParams(location.hash.slice(1)).get("code");
+  location.hash = `watch${code ? `&code=${encodeURIComponent(code)}` : ""}`;
+}
+
 /** The card under the picture, which holds one of a form, a notice and an offer. */
 export class Lobby {
   /** @type {HTMLInputElement} */
   #name = find("#name");
   /** @type {HTMLInputElement} */
   #code = find("#code");
+  #party;
 
   /** @param {Player} player */
   constructor(player) {
+    this.#party = new PartyCard(player);
+    onPress("#watch", watch);
+    onPress("#notice-watch", watch);
+    onPress("#unwatched", () => explain("#offer-title", player.accept({ unwatched: true })));
     onSubmit("#join", () => {
       const code = player.view.phase === "code" ? { code: this.#code.value } : {};
       explain("#join-problem", player.join({ name: this.#name.value.trim(), ...code }));
@@ -62,8 +80,9 @@ export class Lobby {
     const asking = phase === "name" || phase === "code";
     show("#loading", phase === "checking");
     show("#join", asking);
-    show("#offer", phase === "agreeing");
+    show("#offer", phase === "agreeing" && !view.party);
     show("#notice", ["unsupported", "elsewhere", "connecting"].includes(phase));
+    if (this.#party.draw(view)) return "#party-title";
     if (phase === "agreeing") return this.#drawOffer(view);
     if (asking) {
       this.#name.value ||= view.name;
@@ -94,6 +113,8 @@ export class Lobby {
       ...(offer ? rulesCard(view, offer.rules, offer.bestOf) : otherwise),
     );
     show("#accept", theirs !== null);
+    show("#offer-overheard", theirs?.watchers === true);
+    show("#unwatched", theirs?.watchers === true);
     show("#decline", theirs !== null);
     show("#counter", !offer && view.declined !== null);
     return "#offer-title";

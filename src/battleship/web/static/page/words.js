@@ -9,15 +9,22 @@ export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "
 
 export const capital = (/** @type {string} */ text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** The opponent's name, isolated so that it cannot reverse the sentence round it. */
-export const them = (/** @type {View} */ { opponent }) =>
-  /^[ -~]*$/.test(opponent) ? opponent || "The host" : `\u2068${opponent}\u2069`;
+/** A name, isolated so that it cannot reverse the sentence round it. @param {string} name */
+export const isolated = (name) => (/^[ -~]*$/.test(name) ? name : `\u2068${name}\u2069`);
+
+export const them = (/** @type {View} */ { opponent }) => isolated(opponent) || "The host";
+
+/** Such as "1:30". @param {number} milliseconds */
+export function minutes(milliseconds) {
+  const seconds = Math.ceil(Math.max(0, milliseconds) / 1000);
+  return `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
+}
 
 /** What is happening, for the top of the page and the tab's title. @param {View} view */
 export function status(view) {
   switch (view.phase) {
     case "agreeing":
-      return "The rules";
+      return view.party ? "Your next game" : "The rules";
     case "placing":
       return "Place your fleet";
     case "ready":
@@ -107,7 +114,7 @@ export function trouble(view) {
       view.phase === "over" ? "" : " The game is saved, and goes on when they are back.";
     return `${them(view)} has left.${waiting}`;
   }
-  const lost = `Lost touch with ${them(view)}. The game is saved. Reconnecting…`;
+  const lost = `Lost touch with ${view.party ? "the organiser" : them(view)}. The game is saved. Reconnecting…`;
   const usual = !view.problem || view.problem.code === "unreachable";
   return view.link === "lost" && usual ? lost : (view.problem?.message ?? "");
 }
