@@ -80,6 +80,7 @@ def test_the_options_are_those_in_help():
     actual = options_by_command()
     house_rules = set(re.findall(r"--[a-z-]+", str(rows(page("house-rules"), "Option"))))
     written = {name: set(house_rules) if name in ("host", "solo") else set() for name in actual}
+    written["party"] = house_rules - {"--first", "--best-of"}
     for option, commands, _ in rows(page("commands"), "Option"):
         for name in actual if commands == "all" else commands.split(", "):
             written[name].add(option.strip("`").split()[0])

@@ -81,3 +81,19 @@ def test_it_declines_named_hits_with_a_reason_that_the_host_sees(start, old):
     host = start("host", "host", *LOOPBACK, "--rules", "hasbro")
     start("guest", "join", host.address(), **old)
     assert "no rule called 'name_hits'" in host.expect("declined")["reason"]
+
+
+def test_at_a_party_it_is_told_to_upgrade(start, old):
+    party = start("organiser", "party", *LOOPBACK)
+    done = run(start.folder / "guest", "join", party.address(), **old)
+    assert (done.returncode, "Upgrade Battleship" in done.stderr) == (1, True)
+
+
+def test_as_a_guest_it_is_never_watched(start, old):
+    host = start.small_host(*LOOPBACK, "--watchers")
+    address = host.address()
+    watcher = start("watcher", "watch", address)
+    play_out(host, start.small_guest(address, **old))
+    assert "has not agreed" in host.all("notice")[0]["message"]
+    watcher.kill(), watcher.finish()
+    assert {event["event"] for event in watcher.seen} <= {"notice"}

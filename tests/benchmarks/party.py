@@ -43,6 +43,10 @@ def peak_mebibytes(pid):
     return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
 
+def game_of(result):
+    return record.decode(Path(result["record"]).read_bytes()).referee.game
+
+
 def join_in(nursery, peer, address):
     nursery.start_soon(
         peer.session.run, lambda session: join(session, parse_address(address, None))
@@ -73,7 +77,7 @@ async def cost_per_shot(folder, count):
         nursery.cancel_scope.cancel()
     organiser.finish()
     results = organiser.all("result")
-    games = [record.decode(Path(r["record"]).read_bytes()).referee.game for r in results]
+    games = list(map(game_of, results))
     shots, sunk = sum(len(g.played) for g in games), sum(r["reason"] == "sunk" for r in results)
     print(
         f"{count} players: {sunk} of {len(games)} games played out, {shots} shots, {peak:.0f} MiB"

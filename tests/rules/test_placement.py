@@ -192,6 +192,7 @@ def test_the_presets():
     assert [str(rules) for rules in PRESETS.values()] == [
         "classic rules",
         "7 by 7; ships 4,3,2",
+        "classic rules; hits name the ship",
         "10 by 10; ships 4,3,3,2,2,2,1,1,1,1; no touching; a hit earns another call",
     ]
     salvo = Rules(turns=Turns.SALVO, timer=5, hints=True)

@@ -15,7 +15,7 @@ _CLEAR = 2
 """Standard errors. One game's shots vary by about nine, so a smaller change is only luck."""
 
 
-class Standing(NamedTuple):
+class Rivalry(NamedTuple):
     """Our record against one opponent."""
 
     opponent: str
@@ -36,7 +36,7 @@ class Standing(NamedTuple):
         return "-" if self.mean_shots is None else f"{self.mean_shots:.1f}"
 
 
-def standings(matches: list[MatchSummary]) -> dict[tuple[str, str], Standing]:
+def standings(matches: list[MatchSummary]) -> dict[tuple[str, str], Rivalry]:
     """The most recent opponent last."""
     against: defaultdict[tuple[str, str], list[MatchSummary]] = defaultdict(list)
     for match in matches:
@@ -46,12 +46,12 @@ def standings(matches: list[MatchSummary]) -> dict[tuple[str, str], Standing]:
     return {who: _standing(played) for who, played in against.items()}
 
 
-def _standing(matches: list[MatchSummary]) -> Standing:
+def _standing(matches: list[MatchSummary]) -> Rivalry:
     decided = [game for match in matches for game in match.games if game.result in ("won", "lost")]
     won = [game for game in decided if game.result == "won"]
     run = len(list(takewhile(lambda game: game.result == decided[-1].result, reversed(decided))))
     shots = [game.shots for game in won if game.reason == "sunk"]
-    return Standing(
+    return Rivalry(
         matches[-1].opponent,
         matches[-1].opponent_key,
         won=len(won),

@@ -4,7 +4,7 @@ from battleship.store.history import History
 from battleship.store.home import Home
 from battleship.store.summary import GameSummary, MatchSummary
 from battleship.ui.lines.output import Output
-from battleship.ui.standings import Standing, Trend, date_of, standings, trends
+from battleship.ui.standings import Rivalry, Trend, date_of, standings, trends
 from battleship.ui.text import count, listed, printable
 
 LISTED = 20
@@ -59,7 +59,7 @@ def _chart(trend: Trend, output: Output) -> str:
     return drawn.get()
 
 
-def _as_json(games: list[_Numbered], against: list[Standing], home: Home, output: Output) -> None:
+def _as_json(games: list[_Numbered], against: list[Rivalry], home: Home, output: Output) -> None:
     folder = str(home.records / "_")[:-1]
     output.events(
         {
@@ -91,7 +91,7 @@ def _as_json(games: list[_Numbered], against: list[Standing], home: Home, output
     )
 
 
-def _as_sentences(games: list[_Numbered], against: list[Standing], output: Output) -> None:
+def _as_sentences(games: list[_Numbered], against: list[Rivalry], output: Output) -> None:
     output.say(
         *(
             f"{number}. {date_of(match):%Y-%m-%d}, {match.opponent}, {game.rules}: {game.result}, "
@@ -106,7 +106,7 @@ def _as_sentences(games: list[_Numbered], against: list[Standing], output: Outpu
     )
 
 
-def _as_tables(games: list[_Numbered], against: list[Standing], output: Output) -> None:
+def _as_tables(games: list[_Numbered], against: list[Rivalry], output: Output) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
