@@ -64,8 +64,8 @@ class HistoryPage(Page):
         self._to_review = False
         self._busy_since = math.inf
         self._games: list[tuple[MatchSummary, GameSummary]] = []
-        self._standings: list[standings.Standing] = []
-        self._against: dict[tuple[str, str], standings.Standing] = {}
+        self._standings: list[standings.Rivalry] = []
+        self._against: dict[tuple[str, str], standings.Rivalry] = {}
         self._trends: dict[tuple[str, ...], standings.Trend] = {}
         self._place = self._top = 0
         self._show_standings = False
