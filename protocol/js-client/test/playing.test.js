@@ -205,3 +205,24 @@ it("asks for no seat from a host that has not proved its key", async () => {
     assert.equal(world.host.frames.at(-1).type, "auth");
   }
 });
+
+for (const [asked, unwatched, consents] of [
+  [true, false, true],
+  [true, true, false],
+  [false, false, false],
+]) {
+  it(`lets others watch only if asked and agreed: ${asked}, ${!unwatched}`, async () => {
+    const world = new World();
+    world.host.edit = (message) => ({ ...message, watchers: asked });
+    await (await world.load()).do("join", { name: "Zoë" });
+    assert.equal(world.view.offers.opponent.watchers ?? false, asked);
+    assert.equal(world.host.match.referee.watched, false);
+    await world.do("accept", { unwatched });
+    assert.equal(world.host.match.referee.watched, consents);
+    // The answer outlasts a reload, and a rematch of ours repeats it.
+    await (await world.load()).do("resign");
+    assert.equal(await world.do("offer"), null);
+    assert.deepEqual([world.view.game, world.view.overheard], [2, consents]);
+    assert.equal(world.host.match.referee.watched, consents);
+  });
+}

@@ -30,10 +30,7 @@ function situation(view, { ready }, standings) {
   }
   if (stage === "ending" || !next)
     return ["Waiting for the others to finish", prospects(standings)];
-  return [
-    ready ? "Waiting for your next game" : "You are sitting out",
-    prospects(standings),
-  ];
+  return [ready ? "Waiting for your next game" : "You are sitting out", prospects(standings)];
 }
 
 /** The card that stands in for the lobby's at a party. */
