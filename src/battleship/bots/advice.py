@@ -1,4 +1,4 @@
-"""The paper game's advice (rules 15 to 19) as sets of squares, and the two levels that use it."""
+"""The paper game's advice as sets of squares, and the two levels that use it."""
 
 from random import Random
 
@@ -7,7 +7,7 @@ from battleship.bots.geometry import Geometry, indices
 
 
 def line_ends(board: Geometry, hits: int) -> int:
-    """The squares that would carry on a line of two or more of these hits (rule 16)."""
+    """The squares that would carry on a line of two or more of these hits."""
     across, down = hits & board.beside(hits), hits & board.above_and_below(hits)
     return (board.beside(across) | board.above_and_below(down)) & ~hits
 
@@ -15,7 +15,7 @@ def line_ends(board: Geometry, hits: int) -> int:
 def search_pattern(board: Geometry, water: int, shortest: int) -> int:
     """Of the sets of diagonals sure to find the shortest ship, the one with least left to call.
 
-    For a ship of length 2 that is one colour of a chequerboard (rules 18 and 19).
+    For a ship of length 2 that is one colour of a chequerboard.
     """
     if shortest == 1:
         return 0
@@ -30,7 +30,7 @@ def easy_calls(clues: Clues, count: int, rng: Random) -> list[int]:
 
 
 def normal_calls(clues: Clues, count: int, rng: Random) -> list[int]:
-    """Spreads its search over one colour of a chequerboard (rule 18)."""
+    """Spreads its search over one colour of a chequerboard."""
     possible = clues.possible()
     colour = min(clues.geometry.diagonals(2), key=lambda colour: (colour & possible).bit_count())
     return _calls(clues, colour, count, rng)

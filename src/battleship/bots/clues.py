@@ -65,7 +65,7 @@ class Clues:
         ]
 
     def possible(self) -> int:
-        """The untried squares, less those with no room for any ship afloat (rule 19)."""
+        """The untried squares, less those with no room for any ship afloat."""
         if not self.afloat:
             return 0
         board, water = self.geometry, self.water

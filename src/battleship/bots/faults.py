@@ -1,4 +1,4 @@
-"""Which piece of the paper game's advice (rules 15 to 19) a poor call went against."""
+"""Which piece of the paper game's advice a poor call went against."""
 
 from collections.abc import Sequence
 from enum import StrEnum

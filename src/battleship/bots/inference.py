@@ -1,4 +1,4 @@
-"""Which hits belong to ships that have sunk (rule 17)."""
+"""Which hits belong to ships that have sunk."""
 
 from contextlib import suppress
 

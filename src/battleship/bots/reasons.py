@@ -1,4 +1,4 @@
-"""Why a square is worth a shot, or is not, in a player's words (rules 15 to 19).
+"""Why a square is worth a shot, or is not, in a player's words.
 
 These only describe. The chances decide, and each sentence states facts that are on the grid.
 """

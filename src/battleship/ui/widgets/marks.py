@@ -58,7 +58,7 @@ SIGHT_COLUMN = Mark(" │ ", ink="G")
 
 
 class Wrecks(NamedTuple):
-    """What the replies prove of the ships that have sunk (rule 17)."""
+    """What the replies prove of the ships that have sunk."""
 
     squares: Set[Square] = frozenset()
     whole: Sequence[Ship] = ()
