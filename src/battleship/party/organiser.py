@@ -132,9 +132,7 @@ class Organiser:
         self._audience.show(table.record)
         if spectator := self._spectators.get(table.id):
             self._show_all(spectator.news())
-        if decision := self.party.due(table):
-            with self._storing():
-                self._conclude(table, self.party.decide(table, decision))
+        self._decide_if_due(table)
 
     def standings_for(self, player: Entrant) -> Map:
         written, order = self._standings or self._publish()
@@ -241,7 +239,7 @@ class Organiser:
     def _advance(self) -> None:
         """What is due by the clock, and the news that can wait for it."""
         for table in list(self.party.tables.values()):
-            self.table_changed(table)
+            self._decide_if_due(table)
             if table.decision is None and (clocks := self.party.clocks_to_tell(table)):
                 for connection in self._connections_at(table):
                     connection.post(clocks)
@@ -254,6 +252,11 @@ class Organiser:
             self._publish()
             for connection in self._connections.values():
                 connection.refresh()
+
+    def _decide_if_due(self, table: Table) -> None:
+        if decision := self.party.due(table):
+            with self._storing():
+                self._conclude(table, self.party.decide(table, decision))
 
     def _check_the_end(self) -> None:
         stage = self.party.stage

@@ -171,9 +171,13 @@ class Party:
     # Time
 
     def clocks_to_tell(self, table: Table) -> Clocks | None:
-        """When either starts, and again as a warning when two thirds of it have gone."""
+        """When either has run for a moment, and again as a warning when two thirds have gone."""
         now, allowed = self._clock(), self.settings.clock
-        since = [table.owing_since(role) for role in Role]
+        # Programs move at once, and telling of every move's clock would be half of the traffic.
+        worth_telling = now - min(1, allowed / 3)
+        since = [
+            t if (t := table.owing_since(role)) <= worth_telling else math.inf for role in Role
+        ]
         news = [(began, now - began > allowed * 2 / 3) for began in since]
         if news == table.clocks_told:
             return None
