@@ -87,7 +87,7 @@ def _run(args: argparse.Namespace, output: Output) -> ExitStatus:
     if args.command == "party":
         from battleship.cli.party import hold_party
 
-        return hold_party(args, home, output)
+        return hold_party(args, home, output, screen=screen)
     from battleship.cli.play import play
 
     return play(args, home, output, screen=screen)

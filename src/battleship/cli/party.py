@@ -12,6 +12,7 @@ from random import SystemRandom
 import trio
 
 from battleship.cli.plan import usual_name
+from battleship.cli.play import ScreenExit
 from battleship.cli.running import BOT_PAUSE, until_signalled
 from battleship.net.handshake import Me
 from battleship.net.port import Port, open_port
@@ -51,13 +52,26 @@ class PartyPlan:
     web: Port | None
 
 
-def hold_party(args: argparse.Namespace, home: Home, output: Output) -> ExitStatus:
+def hold_party(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) -> ExitStatus:
+    if screen:
+        return party_on_screen(args, home, output).status
     plan = _make_plan(args, home)
     writer = JsonWriter(output) if output.as_json else PlainWriter(output)
     with output.queued() as queue:
         typed = is_terminal(sys.stdin)
         onlooker = LineFrontEnd(writer, output, queue, typed=typed, watching=False)
         return _organise(plan, home, onlooker, on_signal=queue.hurry, boards=False)[0]
+
+
+def party_on_screen(args: argparse.Namespace, home: Home, output: Output) -> ScreenExit:
+    from battleship.ui.pages.party.screen import BigScreen
+
+    plan = _make_plan(args, home)
+    with BigScreen(output.look) as screen:
+        status, error = _organise(plan, home, screen, on_signal=screen.dismiss, boards=True)
+    if error:
+        output.error(error)
+    return ScreenExit(status, error, screen.dismissed, None)
 
 
 def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:

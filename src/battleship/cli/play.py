@@ -29,13 +29,15 @@ class ScreenExit(NamedTuple):
 
 
 def play(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) -> ExitStatus:
-    if screen and args.command != "watch":
+    if screen:
         return play_on_screen(args, home, output).status
     return _in_lines(_plan(args, home, output), home, output, is_terminal(sys.stdin))
 
 
 def play_on_screen(args: argparse.Namespace, home: Home, output: Output) -> ScreenExit:
     """One match, and then another each time that the player changes the computer's level."""
+    if args.command == "watch":
+        return _watch_on_screen(_plan(args, home, output), home, output)
     played, command = _on_screen(_plan(args, home, output), home, output)
     while command and not (played.signalled or played.error):
         following = parse(command)
@@ -77,6 +79,17 @@ def _on_screen(plan: Plan, home: Home, output: Output) -> tuple[ScreenExit, list
     if error:
         output.error(error)
     return ScreenExit(status, error, signalled, level), screen.next_command
+
+
+def _watch_on_screen(plan: Plan, home: Home, output: Output) -> ScreenExit:
+    from battleship.cli.running import run
+    from battleship.ui.pages.party.screen import BigScreen
+
+    with BigScreen(output.look) as screen:
+        status, error = run(plan, home, screen, None, on_signal=screen.dismiss)
+    if error:
+        output.error(error)
+    return ScreenExit(status, error, screen.dismissed, None)
 
 
 def _in_lines(plan: Plan, home: Home, output: Output, typed: bool) -> ExitStatus:

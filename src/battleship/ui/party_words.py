@@ -5,7 +5,7 @@ import math
 from battleship.player import events as ev
 from battleship.player.events import Event, Side
 from battleship.player.view import View
-from battleship.protocol.outcome import Presence, Stage
+from battleship.protocol.outcome import Presence, Reason, Stage
 from battleship.rules.shots import Sunk, named_ship
 from battleship.ui import words
 from battleship.ui.text import count, listed
@@ -34,6 +34,32 @@ def win_rate(player: ev.Standing) -> str:
         return ""
     low, high = win_interval(player.won, games)
     return f"{player.won / games:.0%} ({low:.0%} to {high:.0%})"
+
+
+def has_rates(standings: ev.Standings) -> bool:
+    return standings.rounds >= RATES_FROM
+
+
+def result(ruled: ev.Ruled) -> str:
+    """In a few words, unless there is more to it than a fleet sunk."""
+    if ruled.winner and ruled.reason is Reason.SUNK:
+        return f"{ruled.winner} beat {ruled.loser}."
+    return ruled.message if ruled.winner else f"{' and '.join(ruled.players)}: {ruled.message}"
+
+
+def forfeit_times(clock: ev.ForfeitClock, now: float) -> dict[Side, float]:
+    """When each side that owes something will forfeit."""
+    left = {Side.YOU: clock.you, Side.OPPONENT: clock.opponent}
+    return {side: now + seconds for side, seconds in left.items() if seconds is not None}
+
+
+def minutes(seconds: float) -> str:
+    """Such as "1:05", for a clock that runs down."""
+    return "{}:{:02}".format(*divmod(max(0, math.ceil(seconds)), 60))
+
+
+def watch_line(join_line: str) -> str:
+    return join_line.replace(" join ", " watch ", 1)
 
 
 def table(standings: ev.Standings) -> list[str]:
@@ -94,7 +120,7 @@ def _row(player: ev.Standing, standings: ev.Standings) -> str:
     facts = [
         f"{player.won} won",
         f"{player.lost} lost",
-        win_rate(player) if standings.rounds >= RATES_FROM else "",
+        win_rate(player) if has_rates(standings) else "",
         f"{player.shots_to_win:.1f} shots to win" if player.shots_to_win else "",
         f"cheated in {count(player.cheated, 'game')}" if player.cheated else "",
         _ABSENCES.get(player.presence, "") if standings.stage is not Stage.OVER else "",

@@ -3,7 +3,10 @@
 from rich.color import ColorSystem
 from rich.console import Group
 
+from battleship.player.events import Standings
 from battleship.player.view import View
+from battleship.protocol.outcome import Stage
+from battleship.ui import party_words
 from battleship.ui.look import Look
 from battleship.ui.terminal.canvas import Canvas, Capabilities
 from battleship.ui.terminal.painter import as_lines
@@ -18,10 +21,19 @@ from battleship.ui.widgets.text import Label, wrap
 _EXTRA_LINES = HEADING_LINES + 2
 
 
-def scrollback(game: View | None, ending: str, capabilities: Capabilities, width: int) -> list[str]:
-    """What stays once the screen has gone: the last finished game, and why the match ended."""
+def scrollback(
+    game: View | None,
+    ending: str,
+    capabilities: Capabilities,
+    width: int,
+    party: Standings | None = None,
+) -> list[str]:
+    """What stays once the screen has gone: a party's table or the last game, and why it ended."""
     lines, sentences = [], []
-    if game and game.result:
+    if party and party.stage is not Stage.GATHERING:
+        sentences = party_words.table(party)
+        sentences += [party_words.podium(party)] * (party.stage is Stage.OVER)
+    elif game and game.result:
         size = game.rules.size
         # Nothing here can scroll, so a narrow window gets long lines sooner than half a grid.
         least, most = (2 * (across * size + LABEL_WIDTH) + 2 for across in (2, 3))

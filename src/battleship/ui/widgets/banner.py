@@ -13,7 +13,7 @@ from battleship.ui.widgets.text import Label, wrap
 
 _WING = 19
 """The columns that the score needs on one side of the word, and the seal on the other."""
-_CUP = paints.picture("""
+CUP = paints.picture("""
     ..YyyyyyO..
     yyYyyyyyOOO
     y.YyyyyyO.O
@@ -50,9 +50,9 @@ class Headline(NamedTuple):
             return
         x, y = (width - len(word[0])) // 2, self.lines - len(word) // 2
         pixels = paints.over(self._sky(width, x), self._gleaming(word), x, y)
-        if self.cups and x - self.margin > len(_CUP[0]) + 3 and 2 * self.lines > len(_CUP):
-            for left in (x - len(_CUP[0]) - 3, x + len(word[0]) + 3):
-                pixels = paints.over(pixels, _CUP, left, self.lines - len(_CUP) // 2)
+        if self.cups and x - self.margin > len(CUP[0]) + 3 and 2 * self.lines > len(CUP):
+            for left in (x - len(CUP[0]) - 3, x + len(word[0]) + 3):
+                pixels = paints.over(pixels, CUP, left, self.lines - len(CUP) // 2)
         yield CellBlock(paints.lines_of(pixels, capabilities))
 
     def _largest(self, width: int) -> Pixels | None:

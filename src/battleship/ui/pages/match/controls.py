@@ -116,6 +116,9 @@ class Controls:
         model, phase = self._model, self._model.view.phase
         if key == "?":
             model.overlay = HelpPage(model.view)
+        elif model.view.at_party and key in (" ", "-", "+") and not phase.in_game:
+            if key != "+":
+                self._do(cmd.Propose({}) if key == " " else cmd.Answer(accept=False))
         elif key == "/" and phase.value >= Phase.AGREEING.value and not model.view.ended:
             model.chatting = True
         elif phase is Phase.PLACING:
@@ -174,6 +177,8 @@ class Controls:
                     self._do(cmd.Answer(accept=True) if offered else cmd.Propose({}))
             case "-" if offered:
                 self._do(cmd.Answer(accept=False))
+            case "*" if offered and view.offers[Side.OPPONENT].watchers:
+                self._do(cmd.Propose({"watchers": False}))
             case "+":
                 model.overlay = RulesPage.for_match(view, model.level, self._offer)
             case _:

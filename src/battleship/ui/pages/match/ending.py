@@ -7,7 +7,7 @@ from rich.region import Region
 from battleship.player import events as ev
 from battleship.player.events import Side
 from battleship.player.view import View
-from battleship.protocol.outcome import Verdict
+from battleship.protocol.outcome import Reason, Verdict
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.widgets import marks
 from battleship.ui.widgets.art import lettering
@@ -19,11 +19,12 @@ from battleship.ui.widgets.layout import BoardLayout
 
 _BELOW = 6
 """The least that goes under the boards: the status, three lines of text, the input and the keys."""
-_SEALS = {
+SEALS = {
     Verdict.VERIFIED: Seal("VERIFIED", "nobody lied", "F"),
     Verdict.UNVERIFIED: Seal("UNVERIFIED", "a fleet unseen", "O"),
     Verdict.CHEATED: Seal("CHEATED", "a lie is proved", "L"),
 }
+_FORFEIT = Seal("FORFEIT", "not played out", "O")
 _SURFACED = 0.7
 
 
@@ -45,8 +46,9 @@ def draw_ending(
         layout = BoardLayout.of(view.rules, canvas.width, room + 1, spare=room, notes=2)
         top, lines = 0, max(1, min(least + 1, room - layout.height))
     headline = _headline(view, view.result)._replace(gleam=progress if progress < 1 else None)
-    seal = _SEALS[view.result.verdict] if progress >= _SURFACED else None
-    draw_banner(canvas, Region(0, top, canvas.width, lines), headline, _score(view), seal)
+    seal = _FORFEIT if view.result.reason is Reason.FORFEIT else SEALS[view.result.verdict]
+    shown = seal if progress >= _SURFACED else None
+    draw_banner(canvas, Region(0, top, canvas.width, lines), headline, _score(view), shown)
     depth = round(DEPTHS * max(0, 1 - progress / _SURFACED))
     boards = {**boards, Side.OPPONENT: _submerged(boards[Side.OPPONENT], depth)}
     layout.draw(canvas, top + lines, boards, viewports)

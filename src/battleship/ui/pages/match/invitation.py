@@ -9,6 +9,7 @@ from battleship.player import commands as cmd
 from battleship.player.events import LinkState
 from battleship.player.interface import Do
 from battleship.player.view import Phase, View
+from battleship.ui import party_words
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
@@ -97,6 +98,8 @@ def draw_invitation(canvas: Canvas, model: MatchModel, attempt: int = 0, top: in
         (code.link, colours.STRONG),
         *((f"or, in a terminal: {line}", colours.TEXT) for line in typed),
     ]
+    if model.view.listening and model.view.listening.watchers:
+        ways += [(f"To watch: {party_words.watch_line(line)}", colours.TEXT) for line in typed]
     link = [
         line for way in ways for line in wrap(*way, canvas.width, canvas.ascii_only, centred=True)
     ]

@@ -8,7 +8,7 @@ from rich.style import Style
 
 from battleship.player.events import NearbyGame, Side
 from battleship.player.view import Phase
-from battleship.ui import words
+from battleship.ui import party_words, words
 from battleship.ui.pages.match.invitation import draw_invitation, shows_invitation
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.panels import draw_input, draw_logs, key_hints, score, status
@@ -87,6 +87,8 @@ def _draw_waiting(canvas: Canvas, region: Region, model: MatchModel) -> None:
         first, *others = view.listening.lines
         lines = [*say("Waiting for your opponent. On their computer, they type:"), *gap]
         lines += say(f"  {first}  ", colours.ACT)
+        if view.listening.watchers:
+            lines += [*gap, *say(f"To watch: {party_words.watch_line(first)}")]
         if others:
             lines += [*gap, *say("or, if that does not reach you:", colours.QUIET)]
             lines += [
@@ -128,6 +130,8 @@ def _draw_offer(canvas: Canvas, region: Region, model: MatchModel, now: float) -
         who = "You offer" if offer.by is Side.YOU else f"{short_name(view.opponent)} offers"
         offered = f"{who}: {words.rules_in_full(offer.rules)}"
         lines += [*wrap(offered, colours.ACCENT, width, canvas.ascii_only), Label()]
+        if offer.watchers:
+            lines += [*wrap(words.WATCHED, colours.WARNING, width, canvas.ascii_only), Label()]
         starts = words.who_starts(offer.rules, view.role, short_name(view.opponent))
         for text in (*words.explain_rules(offer.rules), starts):
             for number, line in enumerate(wrap(text, colours.TEXT, width - 2, canvas.ascii_only)):

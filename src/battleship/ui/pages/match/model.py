@@ -14,7 +14,7 @@ from battleship.rules.fleet import Misplaced, check_ship
 from battleship.rules.shots import Miss
 from battleship.rules.square import Ship, Square
 from battleship.store.home import Home
-from battleship.ui import words
+from battleship.ui import party_words, words
 from battleship.ui.pages.help import HelpPage
 from battleship.ui.terminal.display import Page
 from battleship.ui.widgets import colours, marks
@@ -83,6 +83,12 @@ class MatchModel:
         self.must_deal = False
         """Whether a game has begun for which no random fleet has been asked yet."""
         self.leaving = False
+        self.forfeits: dict[Side, float] = {}
+        """At a party: when each side that owes something will forfeit."""
+        self.moved_on = False
+        """At a party: whether the player has said what they want next, and so left the result."""
+        self.dialing = False
+        """At a party: whether the organiser is being dialled again."""
         self._reset()
 
     def _reset(self) -> None:
@@ -110,7 +116,7 @@ class MatchModel:
         """Whether this event, which is still to be applied, should ring the bell."""
         view = self.view
         turn_came = isinstance(event, ev.YourTurn) and view.phase in (Phase.THEIR_TURN, Phase.READY)
-        guest_came = isinstance(event, ev.Connected) and view.listening is not None
+        guest_came = isinstance(event, ev.Connected) and bool(view.listening or view.at_party)
         bot = event.bot if isinstance(event, ev.Connected) else self.against_bot
         looking = bot and now - self.last_key_at < _ATTENTIVE
         return (turn_came or guest_came) and not (self.watching or looking)
@@ -126,6 +132,7 @@ class MatchModel:
         if _situation(self.view) != before:
             self.remark = None
         self._follow(event, now)
+        self._follow_party(event, now)
         self._report(event)
 
     def _follow(self, event: Event, now: float) -> None:
@@ -184,6 +191,22 @@ class MatchModel:
                 self.finished = copy.copy(view)
             elif self.finished and self.finished.game == event.game:
                 self.finished.apply(event)
+
+    def _follow_party(self, event: Event, now: float) -> None:
+        match event:
+            case ev.ForfeitClock():
+                self.forfeits = party_words.forfeit_times(event, now)
+            case ev.Fired() | ev.FleetFixed():
+                self.forfeits.pop(Side.YOU, None)
+            case ev.Connected() if self.view.at_party:
+                self.log, self.unread = MessageLog(), None
+                self.move_notices_to_log()
+            case ev.GameOver():
+                self.forfeits, self.moved_on = {}, False
+            case ev.Readied():
+                self.moved_on, self.dialing = True, False
+            case ev.Dialing() | ev.LinkChanged(state=LinkState.LOST):
+                self.forfeits, self.dialing = {}, isinstance(event, ev.Dialing) or self.dialing
 
     def _report(self, event: Event) -> None:
         if isinstance(event, ev.Chatted):
@@ -261,6 +284,13 @@ class MatchModel:
     def has_boards(self) -> bool:
         """Whether there are grids to show."""
         return self.view.phase.value >= Phase.PLACING.value
+
+    @property
+    def awaits_pairing(self) -> bool:
+        """Whether we are at a party, with neither a game nor its result to look at."""
+        phase = self.view.phase
+        idle = phase in (Phase.WAITING, Phase.AGREEING) or (phase is Phase.OVER and self.moved_on)
+        return idle and self.view.at_party
 
     @property
     def picks(self) -> tuple[Square, ...]:

@@ -6,18 +6,22 @@ from battleship.player import commands as cmd
 from battleship.player.events import Event, LinkState
 from battleship.player.interface import Do
 from battleship.player.view import Phase
+from battleship.protocol.outcome import Stage
 from battleship.ui.pages.match.controls import Controls
 from battleship.ui.pages.match.effects import Effects
 from battleship.ui.pages.match.game import draw_game
 from battleship.ui.pages.match.lobby import draw_lobby
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.panels import draw_news, next_tick
+from battleship.ui.pages.match.party import draw_podium_page, draw_waiting
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Input
 from battleship.ui.widgets.text import short_name
 
 _LAST_MOMENT = 0.3
+_LAST_RESULT, _PODIUM = 4.0, 8.0
+"""Seconds for which a party's end shows our last result, and then the podium."""
 
 
 class MatchPage(Page):
@@ -27,6 +31,7 @@ class MatchPage(Page):
         self._model, self._do = model, do
         self._controls = Controls(model, do)
         self._effects = Effects(animate=animate)
+        self._podium_at = math.inf
 
     def note(self, event: Event, now: float) -> None:
         """Play the effect, if any, of an event that the model has just applied."""
@@ -51,15 +56,34 @@ class MatchPage(Page):
             if spare <= 0:
                 last, model.last_pick = model.last_pick, None
                 self._do(cmd.Fire((last,)))
-        if view.ended:
+        if view.standings and view.standings.stage is Stage.OVER:
+            wait = min(wait, self._end_party(now))
+        elif view.ended:
             left_alone = view.phase is Phase.OVER and view.link is LinkState.LEFT
             self.done = model.leaving or model.watching or not left_alone
         return min(wait, self._effects.tick(now))
+
+    def _end_party(self, now: float) -> float:
+        """The program ends by itself, once the podium has been seen."""
+        model = self._model
+        if self._podium_at == math.inf:
+            model.close_overlay()
+            model.question = None
+            self._podium_at = now + _LAST_RESULT * (not model.awaits_pairing)
+        left = self._podium_at + _PODIUM - now
+        self.done = model.view.ended is not None and (model.leaving or left <= 0)
+        return self._podium_at - now if now < self._podium_at else left if left > 0 else math.inf
 
     def press(self, key: Input, now: float) -> None:
         model = self._model
         model.last_key_at = now
         self._effects.press(key)
+        if self._podium_at < math.inf:
+            if key == "c-c" or (now >= self._podium_at and isinstance(key, str)):
+                self.leave()
+            elif isinstance(key, str):
+                self._podium_at = now
+            return
         if key == "c-c":
             model.close_overlay()
         if overlay := model.overlay:
@@ -74,6 +98,10 @@ class MatchPage(Page):
         if model.overlay:
             model.overlay.draw(canvas, now)
             draw_news(canvas, model, now)
+        elif view.standings and now >= self._podium_at:
+            draw_podium_page(canvas, view.standings)
+        elif view.standings and model.awaits_pairing:
+            draw_waiting(canvas, model, view.standings)
         elif model.has_boards:
             draw_game(canvas, model, self._effects.playing(now), now)
         else:

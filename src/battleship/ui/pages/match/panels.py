@@ -10,8 +10,8 @@ from rich.style import Style
 from battleship.player import events as ev
 from battleship.player.events import LinkState, Side
 from battleship.player.view import Phase, View
-from battleship.protocol.outcome import Verdict
-from battleship.ui import words
+from battleship.protocol.outcome import Reason, Stage, Verdict
+from battleship.ui import party_words, words
 from battleship.ui.pages.help import HelpPage
 from battleship.ui.pages.match.invitation import invitation_hints
 from battleship.ui.pages.match.model import MatchModel, Question
@@ -27,12 +27,27 @@ _LEAVE = KeyHint("c-c", "leave")
 
 
 def status(model: MatchModel, now: float) -> StatusLine:
-    seconds = None if model.deadline is None else max(0, math.ceil(model.deadline - now))
-    return _situation(model)._replace(seconds=seconds)
+    line, deadline, standings = _situation(model), model.deadline, model.view.standings
+    if standings and model.forfeits:
+        side = Side.YOU if Side.YOU in model.forfeits else Side.OPPONENT
+        due = model.forfeits[side]
+        slow = due - now <= standings.clock / 2
+        if (slow or side is Side.YOU) and (deadline is None or due < deadline):
+            deadline = due
+            if side is Side.OPPONENT and not model.question:
+                line = line._replace(detail=f"{short_name(model.view.opponent)} forfeits at 0:00.")
+            elif slow and not model.question:
+                line = line._replace(detail=f"You forfeit at 0:00. {line.detail}")
+    seconds = None if deadline is None else max(0, math.ceil(deadline - now))
+    return line._replace(seconds=seconds)
 
 
 def _situation(model: MatchModel) -> StatusLine:
     view, them = model.view, short_name(model.view.opponent)
+    if model.question is Question.LEAVE and view.at_party:
+        return StatusLine(
+            "LEAVE?", colours.BAD, "You forfeit this game, unless you join again in time."
+        )
     if model.question is Question.LEAVE:
         return StatusLine(
             "LEAVE?", colours.BAD, "Press y or Enter to leave. To carry on later: battleship resume"
@@ -88,6 +103,8 @@ def _situation(model: MatchModel) -> StatusLine:
 
 def outcome(result: ev.GameOver) -> tuple[str, Style]:
     doubt = ", UNVERIFIED" if result.verdict is Verdict.UNVERIFIED else ""
+    if result.reason is Reason.FORFEIT:
+        doubt = " BY FORFEIT" if result.winner else ""
     if result.winner is None:
         return f"NO WINNER{doubt}", colours.WAIT
     if result.winner is Side.YOU:
@@ -109,6 +126,8 @@ def _what_to_call(model: MatchModel) -> str:
 
 def _what_next(model: MatchModel) -> str:
     view, them = model.view, short_name(model.view.opponent)
+    if view.standings:
+        return party_words.own_place(view.standings)
     if view.ended or view.link is LinkState.LEFT:
         return f"{them} has left."
     if _changes_the_rules(view):
@@ -132,6 +151,7 @@ def next_tick(model: MatchModel, now: float) -> float:
     waits = [math.inf]
     if model.deadline is not None and model.deadline > now:
         waits.append((model.deadline - now) % 1)
+    waits += [(due - now) % 1 for due in model.forfeits.values() if due > now]
     if model.view.link is LinkState.LOST and not model.view.ended:
         # The silence is rounded to the nearest second.
         waits.append((model.silent_since + 0.5 - now) % 1)
@@ -235,6 +255,8 @@ def _news(model: MatchModel, now: float) -> StatusLine | None:
 
 
 def key_hints(model: MatchModel) -> list[KeyHint]:
+    if model.view.standings and model.view.standings.stage is Stage.OVER:
+        return [KeyHint("enter", "final standings"), _LEAVE]
     if model.question is Question.LEAVE:
         may_resign = model.view.phase.in_game and not model.watching
         resign = [KeyHint("tab", "resign instead")] * may_resign
@@ -256,6 +278,9 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
     view = model.view
     hints = [KeyHint("!", "hint"), KeyHint("#", "odds")] * view.hints
     aim = KeyHint("←↑↓→", "aim")
+    if view.at_party and (model.awaits_pairing or view.phase is Phase.OVER):
+        sit_out = [KeyHint("-", "sit out")] * (view.ready or not model.awaits_pairing)
+        return [KeyHint(" ", "next game")] * (not view.ready) + sit_out
     match view.phase:
         case Phase.PLACING if model.held:
             return [
@@ -285,6 +310,7 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
             yes = " " if over else "enter"
             if Side.OPPONENT in view.offers:
                 answers = [KeyHint(yes, "accept"), KeyHint("-", "decline")]
+                answers += [KeyHint("*", "play unwatched")] * view.offers[Side.OPPONENT].watchers
             else:
                 answers = [KeyHint(yes, "rematch" if over else "offer again")] * view.needs_you
             return [

@@ -49,7 +49,8 @@ class Screen:
             model.close_overlay()
             ending = model.view.ended.message if model.view.ended else ""
             width, capabilities = terminal.size()[0], self._display.capabilities
-            terminal.print_on_exit(scrollback(model.finished, ending, capabilities, width))
+            party = model.view.standings
+            terminal.print_on_exit(scrollback(model.finished, ending, capabilities, width, party))
         finally:
             self._display.__exit__()
 

@@ -1,0 +1,38 @@
+"""Draws the end of a party, which is the same for its organiser, its watchers and its players."""
+
+from rich.region import Region
+
+from battleship.player.events import Standings
+from battleship.protocol.outcome import Stage
+from battleship.ui import party_words
+from battleship.ui.terminal.canvas import Canvas
+from battleship.ui.text import count
+from battleship.ui.widgets.bars import Header
+from battleship.ui.widgets.layout import fill
+from battleship.ui.widgets.party import StandingsTable, draw_centred, draw_podium, on_night
+
+_TABLE_WIDTH = 76
+
+
+def draw_final(canvas: Canvas, standings: Standings) -> None:
+    """On all but the last line of the screen."""
+    width, height = canvas.width, canvas.height - 2
+    canvas.draw(Header(f"Final standings · {count(standings.played, 'game')}"), 0, 0)
+    fill(canvas, Region(0, 1, width, height), "n")
+    draw_centred(canvas, on_night(canvas, party_words.podium(standings), bold=True), 0, 2, width)
+    table = min(len(standings.players) + 1, max(5, height // 3))
+    lines = min(height - table - 3, 24) if standings.played else 0
+    top = 3 + (height - 3 - table - lines) // 2
+    if lines:
+        draw_podium(canvas, Region(0, top, width, lines), standings.players)
+    room = min(width - 2, _TABLE_WIDTH)
+    draw_table(canvas, Region((width - room) // 2, top + lines + 1, room, table), standings)
+
+
+def draw_table(canvas: Canvas, region: Region, standings: Standings) -> None:
+    """As many of the first as fit. A player's own line is always among them."""
+    players, you = standings.players[: region.height - 1], standings.you
+    if you and players and you not in players:
+        players = (*players[:-1], you)
+    rates, final = party_words.has_rates(standings), standings.stage is Stage.OVER
+    canvas.draw(StandingsTable(players, rates, final, you.name if you else None), *region)

@@ -1,0 +1,142 @@
+"""What the big screen draws from: the party, and the games that it follows."""
+
+import math
+from collections import deque
+from dataclasses import replace
+
+from battleship.player import events as ev
+from battleship.player.events import Event, Side
+from battleship.player.view import View
+from battleship.protocol.outcome import Stage
+from battleship.rules.shots import Miss
+from battleship.ui import party_words
+from battleship.ui.pages.match.effects import Effects
+from battleship.ui.pages.match.model import MatchModel
+from battleship.ui.widgets import colours, marks
+from battleship.ui.widgets.grid import new_viewports
+from battleship.ui.widgets.log import MessageLog
+from battleship.ui.widgets.marks import Marks
+
+LINGER = 5.0
+"""Seconds for which a finished game stays on the screen."""
+NEWS_SECONDS = 12.0
+
+
+class FollowedGame:
+    """One match as an onlooker has seen it, with its host as "you"."""
+
+    def __init__(self, *, animate: bool) -> None:
+        self.view, self.effects = View(), Effects(animate=animate)
+        self.viewports = new_viewports()
+        self.forfeits: dict[Side, float] = {}
+        """When each side that owes something will forfeit."""
+        self.ruled: ev.Ruled | None = None
+        self.leaves_at = math.inf
+        self._marks: dict[Side, Marks] = {}
+
+    def apply(self, event: Event, now: float) -> None:
+        self.view.apply(event)
+        match event:
+            case ev.Connected():
+                # The shots so far follow at once, and are not played as effects.
+                event = replace(event, resumed=True)
+            case ev.Started():
+                self._marks.clear()
+            case ev.Landed():
+                self._marks.pop(marks.other(event.by), None)
+                self.viewports[marks.other(event.by)].focus = event.square
+            case ev.ForfeitClock():
+                self.forfeits = party_words.forfeit_times(event, now)
+        self.effects.note(event, self.view, now)
+
+    def grid_marks(self, side: Side) -> Marks:
+        """Worked out only for a game that is drawn, and once for each shot."""
+        if side not in self._marks:
+            wrecks = marks.deduce_sunk(self.view.grids[marks.other(side)])
+            self._marks[side] = marks.shot_marks(self.view, side, wrecks)
+        return self._marks[side]
+
+    def name(self, side: Side) -> str:
+        return self.view.name if side is Side.YOU else self.view.opponent
+
+
+class OnlookerModel:
+    """All that an organiser's or a watcher's screen knows."""
+
+    def __init__(self, *, animate: bool = False) -> None:
+        self.lobby = MatchModel()
+        """For finding a game to watch, as `join` does. It also keeps the notices."""
+        self.view = self.lobby.view
+        self.admitted = False
+        """Whether the lobby has been left behind."""
+        self.dialing = False
+        self.shown: list[FollowedGame] = []
+        """The games that have a place on the screen, in the order of those places."""
+        self.results: deque[ev.Ruled] = deque(maxlen=8)
+        self.log = MessageLog()
+        """The calls and chat of one host's match."""
+        self.ends_at: float | None = None
+        self.news: tuple[str, float] = "", -math.inf
+        """The latest notice, refusal or error, and when it goes."""
+        self.leaving = False
+        self.changed = False
+        """Whether anything has happened that is yet to be painted."""
+        self._games: dict[bytes, FollowedGame] = {}
+        self._animate = animate
+
+    @property
+    def is_over(self) -> bool:
+        return self.view.standings is not None and self.view.standings.stage is Stage.OVER
+
+    def apply(self, event: Event, now: float) -> None:
+        self.changed = True
+        if isinstance(event, ev.Seen | ev.Standings | ev.Listening):
+            self.admitted, self.dialing = True, False
+        match event:
+            case ev.Seen():
+                self._follow(event, now)
+                return
+            case ev.Ruled():
+                self.results.append(event)
+                if game := self._games.pop(event.match, None):
+                    game.ruled, game.leaves_at, game.forfeits = event, now + LINGER, {}
+            case ev.Standings():
+                self.ends_at = None if event.seconds is None else now + event.seconds
+                self._forget_missed(now)
+            case ev.GamesFound() | ev.CodeNeeded():
+                self.admitted = False
+            case ev.Dialing():
+                self.dialing = True
+            case ev.Notice() | ev.Failed() | ev.Rejected():
+                self.news = event.message.replace("\n", " "), now + NEWS_SECONDS
+        self.lobby.apply(event, now)
+
+    def arrange(self, now: float) -> None:
+        """A new game takes the place of one that has lingered, so that the others stay put."""
+        if self.view.standings is None:
+            self.shown = [*self._games.values()][-1:]
+            return
+        waiting = (game for game in self._games.values() if game not in self.shown)
+        kept = [game if now < game.leaves_at else next(waiting, None) for game in self.shown]
+        places = max(1, len(self.view.standings.players) // 2)
+        self.shown = [*filter(None, kept), *waiting][:places]
+
+    def _follow(self, seen: ev.Seen, now: float) -> None:
+        standings, event = self.view.standings, seen.event
+        if seen.match not in self._games:
+            contest = standings is not None and party_words.has_rates(standings)
+            self._games[seen.match] = FollowedGame(animate=self._animate and not contest)
+        game = self._games[seen.match]
+        game.apply(event, now)
+        if standings is None and (said := party_words.seen(event, game.view)):
+            chat = isinstance(event, ev.Chatted)
+            hit = isinstance(event, ev.Landed) and not isinstance(event.reply, Miss)
+            style = colours.ACCENT if chat else colours.WARNING if hit else colours.TEXT
+            self.log.add(said, style, chat=chat)
+
+    def _forget_missed(self, now: float) -> None:
+        """A watcher whose link was down is never told the ends of that time's games."""
+        newest = {game.name(side): game for game in self._games.values() for side in Side}
+        for match, game in list(self._games.items()):
+            if any(newest[game.name(side)] is not game for side in Side):
+                self._games.pop(match).leaves_at = now

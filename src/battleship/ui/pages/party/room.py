@@ -1,0 +1,215 @@
+"""Draws a party for the room: how to join while it gathers, and then its games and standings."""
+
+from rich.console import Group
+from rich.region import Region
+
+from battleship.player.events import Listening, Standings
+from battleship.protocol.outcome import Presence, Stage
+from battleship.ui import party_words
+from battleship.ui.pages.party.games import draw_games, turn_page
+from battleship.ui.pages.party.model import OnlookerModel
+from battleship.ui.terminal.canvas import Canvas
+from battleship.ui.text import count
+from battleship.ui.widgets import colours
+from battleship.ui.widgets.art import paints
+from battleship.ui.widgets.bars import Header
+from battleship.ui.widgets.layout import fill
+from battleship.ui.widgets.logo import LOGO_HEIGHT, Logo
+from battleship.ui.widgets.party import (
+    LARGE_LINES,
+    StandingsTable,
+    draw_centred,
+    draw_large,
+    draw_large_table,
+    draw_names,
+    on_night,
+)
+from battleship.ui.widgets.qr import QrCode
+from battleship.ui.widgets.text import Label, wrap
+
+_LEAST_FOR_GAMES = 46
+_LEAST_BESIDE_CODE = 26
+_WARNING = "The browser will warn you. Choose Advanced or Show Details, and go on."
+
+
+def draw_header(canvas: Canvas, model: OnlookerModel, now: float) -> None:
+    standings, listening = model.view.standings, model.view.listening
+    rules = standings.rules if standings else listening.rules if listening else None
+    about, corner = f"Party · {rules.title}" if rules else "Party", ""
+    if standings and standings.stage is Stage.ENDING:
+        corner = "The last games"
+    elif standings and standings.stage is Stage.PLAYING and model.ends_at is not None:
+        corner = f"{party_words.minutes(model.ends_at - now)} left"
+    canvas.draw(Header(about, ((corner, colours.BAR_STRONG),)), 0, 0)
+    fill(canvas, Region(0, 1, canvas.width, canvas.height - 2), "n")
+
+
+def draw_gathering(canvas: Canvas, model: OnlookerModel, attempt: int) -> None:
+    """How to join, and who has. Each `attempt` shows another of this machine's addresses."""
+    standings, listening = model.view.standings, model.view.listening
+    region = Region(1, 1, canvas.width - 2, canvas.height - 3)
+    canvas.mouse = False
+    if listening and listening.lines:
+        region = _draw_ways_in(canvas, region, listening, attempt)
+    elif region.height > 2 * LOGO_HEIGHT:
+        canvas.draw(Logo(), 0, 1)
+        region = _below(region, LOGO_HEIGHT + 1)
+    players = standings.players if standings else ()
+    here = [p.name for p in players if p.presence not in (Presence.REMOVED, Presence.AWAY)]
+    text = f"{count(len(here), 'player')} here" if here else "Nobody is here yet"
+    draw_centred(canvas, on_night(canvas, text, "i", bold=True), *region[:3])
+    draw_names(canvas, _below(region, 1 + (region.height > 12)), here)
+
+
+def _below(region: Region, lines: int) -> Region:
+    return region._replace(y=region.y + lines, height=region.height - lines)
+
+
+def _draw_ways_in(canvas: Canvas, region: Region, listening: Listening, attempt: int) -> Region:
+    """Returns the room that is left."""
+    typed = listening.lines[attempt % len(listening.lines)]
+    link = (
+        listening.links[attempt // _inks(canvas) % len(listening.links)] if listening.links else ""
+    )
+    advice = ""
+    if link:
+        # These have the whole width, so that they can be copied in one piece.
+        region = region._replace(height=region.height - 1)
+        draw_centred(canvas, on_night(canvas, link, "i"), 0, region.y + region.height, canvas.width)
+        room = region._replace(width=min(region.width - _LEAST_BESIDE_CODE, region.width // 2 + 8))
+        if width := _draw_code(canvas, room, link, dark_ink=attempt % _inks(canvas) == 1):
+            region = region._replace(x=region.x + width + 3, width=region.width - width - 3)
+            advice = f"Or point a phone's camera at the code. {_WARNING}"
+        else:
+            advice = "Or open the link below. A larger window has a QR code."
+    elif region.height >= 2 * LOGO_HEIGHT:
+        canvas.draw(Logo(), 0, 1)
+        region = _below(region, LOGO_HEIGHT)
+
+    def say(text: str, ink: str, paper: str = "n") -> None:
+        nonlocal region
+        style = paints.style(ink, paper, canvas.capabilities.colours, bold=paper != "n")
+        for line in wrap(text, style, region.width, canvas.ascii_only):
+            draw_centred(canvas, line, *region[:3])
+            region = _below(region, 1)
+
+    region = _below(region, 1)
+    say("To join, type:", "T")
+    say(f" {typed} ", "k", "G")
+    if canvas.height >= 36 and not canvas.ascii_only:
+        address, lines = typed.split()[2].strip('"'), LARGE_LINES * (1 + (region.width >= 150))
+        draw_large(canvas, Region(region.x, region.y + 1, region.width, lines), address, "G")
+        region = _below(region, lines + 2)
+        if listening.code:
+            draw_large(canvas, region._replace(height=LARGE_LINES), listening.code, "i")
+            region = _below(region, LARGE_LINES + 1)
+    if advice:
+        say(advice, "t")
+    return _below(region, 1)
+
+
+def _inks(canvas: Canvas) -> int:
+    """Where the theme cannot be overruled, there is a code for each kind of theme."""
+    return 1 if canvas.capabilities.colours else 2
+
+
+def _draw_code(canvas: Canvas, room: Region, link: str, *, dark_ink: bool = False) -> int:
+    """Twice the size, if that fits. Returns its width, which is 0 if there is no room."""
+    for capabilities in (canvas.capabilities._replace(ascii_only=True), canvas.capabilities):
+        code = QrCode(link, capabilities, dark_ink=dark_ink).narrowed(room.width, room.height)
+        width, height = code.size
+        if width <= room.width and height <= room.height:
+            canvas.draw(code, room.x + 1, room.y + (room.height - height) // 2)
+            return width
+    return 0
+
+
+def draw_playing(
+    canvas: Canvas, model: OnlookerModel, standings: Standings, picked: str | None, now: float
+) -> None:
+    """The games on the left, over the latest results, and the standings on the right."""
+    rates = party_words.has_rates(standings)
+    side = max(48 if rates else 30, min(canvas.width // 3, 72))
+    left, height = canvas.width - side, canvas.height - 4
+    page = ""
+    if left < _LEAST_FOR_GAMES:
+        left, side = 0, canvas.width
+    else:
+        results = max(2, height // 12)
+        games = Region(0, 2, left, height - 1 - results)
+        if model.shown:
+            page = draw_games(canvas, games, model.shown, now)
+        else:
+            waiting = on_night(canvas, "Waiting for two players who are ready.", "i")
+            draw_centred(canvas, waiting, 0, games.y + games.height // 2, left)
+        _draw_results(canvas, Region(1, 1 + height - results, left - 2, results), model)
+    _draw_side(canvas, Region(left, 2, side - 1, height - 1), model, standings, picked, now)
+    _draw_progress(canvas, canvas.height - 3, standings, page)
+
+
+def _draw_results(canvas: Canvas, region: Region, model: OnlookerModel) -> None:
+    lines: list[Label] = []
+    for ruled in reversed([*model.results][-region.height :]):
+        text = party_words.result(ruled)
+        lines.append(on_night(canvas, text, "t" if lines else "T", bold=not lines))
+    canvas.draw(Group(*lines), *region)
+
+
+def _draw_side(
+    canvas: Canvas,
+    region: Region,
+    model: OnlookerModel,
+    standings: Standings,
+    picked: str | None,
+    now: float,
+) -> None:
+    players, rates = standings.players, party_words.has_rates(standings)
+    inset = region._replace(x=region.x + 1, width=region.width - 1)
+    large = picked is None and canvas.height >= 30
+    if not (used := large and draw_large_table(canvas, inset, players, rates=rates)):
+        used = draw_paged_table(canvas, region, standings, picked, now)
+    listening = model.view.listening
+    if listening and listening.links and standings.stage is Stage.PLAYING:
+        _draw_code(canvas, _below(inset, used + 1), listening.links[0])
+
+
+def draw_paged_table(
+    canvas: Canvas, region: Region, standings: Standings, picked: str | None, now: float
+) -> int:
+    """The page with the player who is picked, or else each in turn. Returns the lines taken."""
+    players, room = standings.players, region.height - 1
+    # With several pages, the leaders are on all of them.
+    leaders = 3 * (len(players) > room and picked is None)
+    shown, page = turn_page(players[leaders:], room - leaders - bool(leaders), now)
+    if picked is not None:
+        at = next((at for at, player in enumerate(players) if player.name == picked), 0)
+        shown, page = players[at - at % room :][:room], ""
+    rows = (*players[:leaders], *shown)
+    canvas.draw(StandingsTable(rows, party_words.has_rates(standings), marked=picked), *region)
+    if page:
+        draw_centred(canvas, on_night(canvas, page, "i"), region.x, region.y + room, region.width)
+    return region.height if page else 1 + len(rows)
+
+
+def _draw_progress(canvas: Canvas, y: int, standings: Standings, page: str) -> None:
+    text = f" {standings.played:,} of {count(standings.total, 'game')} played"
+    text += f" · boards {page}" * bool(page)
+    span = max(0, canvas.width - 2 - len(text))
+    done = span * min(standings.played, standings.total) // max(1, standings.total)
+    parts = (("━" * done, "G"), ("─" * (span - done), "e"), (text, "T"))
+    canvas.draw(Label.of(*(on_night(canvas, *part).parts[0] for part in parts)), 1, y)
+
+
+def draw_footer(canvas: Canvas, model: OnlookerModel, now: float, *, joining: bool) -> None:
+    """The line over the keys: news while it is new, and else, if `joining`, how to join."""
+    (news, until), listening = model.news, model.view.listening
+    if now < until:
+        line = on_night(canvas, news, "O", bold=True)
+    elif model.dialing:
+        line = on_night(canvas, f"Lost touch with the party. {model.lobby.progress}", "O")
+    elif joining and listening and listening.lines:
+        typed = on_night(canvas, listening.lines[0], "G", bold=True)
+        line = Label(on_night(canvas, "To join: ", "i").parts + typed.parts)
+    else:
+        return
+    canvas.draw(line, 1, canvas.height - 2, canvas.width - 2)

@@ -1,0 +1,238 @@
+"""A party's players: as a table, as a list of who is here, and on a podium."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.region import Region
+
+from battleship.player.events import Standing
+from battleship.protocol.outcome import Presence
+from battleship.ui import party_words
+from battleship.ui.terminal.canvas import Canvas, Capabilities, CellBlock
+from battleship.ui.widgets.art import lettering, paints
+from battleship.ui.widgets.art.paints import Pixels
+from battleship.ui.widgets.banner import CUP
+from battleship.ui.widgets.layout import fill
+from battleship.ui.widgets.text import Label
+
+LARGE_LINES = 3
+"""What a line of large lettering takes."""
+_MEDALS = {1: "G", 2: "t", 3: "w"}
+_SIDES = {1: "O", 2: "h", 3: "W"}
+_DOING = {
+    Presence.READY: "ready",
+    Presence.PLAYING: "playing",
+    Presence.RESTING: "resting",
+    Presence.AWAY: "away",
+    Presence.REMOVED: "removed",
+}
+_LEAST_NAME = 21
+_RATE, _SHOTS, _NOTE = 21, 10, 9
+
+
+class PlayerRow(NamedTuple):
+    """What a click on a line of the standings means."""
+
+    name: str
+
+
+def on_night(canvas: Canvas, text: str, ink: str = "T", *, bold: bool = False) -> Label:
+    """A line of text for the backdrop."""
+    return Label.of((text, paints.style(ink, "n", canvas.capabilities.colours, bold=bold)))
+
+
+def draw_centred(canvas: Canvas, line: Label, x: int, y: int, width: int) -> None:
+    """Unlike a centred `Label`, it leaves the backdrop on its left alone."""
+    inset = max(0, (width - line.width(canvas.ascii_only)) // 2)
+    canvas.draw(line, x + inset, y, width - inset)
+
+
+def draw_large(canvas: Canvas, region: Region, text: str, ink: str) -> None:
+    """In the middle of the region, and in the largest lettering that fits, if any does."""
+    x, y, width, height = region
+    if word := _large(text, ink, width, height, canvas.ascii_only):
+        lines = (len(word) + 1) // 2
+        _draw_pixels(canvas, word, x + (width - len(word[0])) // 2, y + (height - lines) // 2, "n")
+    else:
+        line = on_night(canvas, cut_name(text, width), ink, bold=True)
+        draw_centred(canvas, line, x, y + height // 2, width)
+
+
+def cut_name(name: str, width: int) -> str:
+    """Cut in the middle, since it is the end that tells "Ada" from "Ada (2)"."""
+    return name if len(name) <= width or width < 8 else f"{name[: width - 5]}…{name[-4:]}"
+
+
+def _large(text: str, ink: str, width: int, lines: int, ascii_only: bool) -> Pixels | None:
+    # The computer's level is name enough, and its whole name would seldom fit.
+    text = re.sub(r"^Computer \((\w+)\)", r"\1", text).upper()
+    if ascii_only or not lettering.can_spell(text):
+        return None
+    words = (lettering.word(text, ink * 5, scale) for scale in range(min(3, lines // 3), 0, -1))
+    return next((word for word in words if len(word[0]) <= width), None)
+
+
+def _draw_pixels(canvas: Canvas, picture: Pixels, x: int, y: int, paper: str) -> None:
+    canvas.draw(_Picture(picture, paper), x, y)
+
+
+class _Picture(NamedTuple):
+    pixels: Pixels
+    paper: str
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        height = len(self.pixels) + len(self.pixels) % 2
+        back = paints.flat(self.paper, len(self.pixels[0]), height)
+        pixels = paints.over(back, self.pixels, 0, height - len(self.pixels))
+        yield CellBlock(paints.lines_of(pixels, Capabilities.of(console, options)))
+
+
+class StandingsTable(NamedTuple):
+    """Players in order under a line of headings, with as many columns as there is room for."""
+
+    players: tuple[Standing, ...]
+    rates: bool = False
+    final: bool = False
+    marked: str | None = None
+    """The name whose line stands out."""
+
+    def target_at(self, x: int, y: int, options: ConsoleOptions) -> PlayerRow | None:
+        return PlayerRow(self.players[y - 1].name) if 0 < y <= len(self.players) else None
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        capabilities = Capabilities.of(console, options)
+        room = options.max_width - 14
+        rate = _RATE * (self.rates and room >= _RATE + 12)
+        note = _NOTE * (room - rate >= _NOTE + _LEAST_NAME)
+        shots = _SHOTS * (room - rate - note >= _SHOTS + _LEAST_NAME)
+        room -= rate + note + shots
+
+        def line(texts: Sequence[str], inks: str, paper: str = "n") -> Label:
+            place, name, won, lost, *others = texts
+            fitted = Label.of((cut_name(name, room), paints.style("T", "n", None)))
+            cells = [f"{place:>3} ", fitted.text(options.ascii_only, room, pad=True).plain]
+            cells.append(f"{won:>4}{lost:>5}")
+            widths = rate, shots, note
+            cells += [f"{text:>{w}}" * bool(w) for text, w in zip(others, widths, strict=True)]
+            styles = (paints.style(i, paper, capabilities.colours, bold=i != "i") for i in inks)
+            return Label.of(*zip([*cells, " "], styles, strict=True))
+
+        yield line(("", "Player", "Won", "Lost", "Win rate (95%)", "Shots/win", ""), "i" * 7)
+        for player in self.players:
+            ink, marked = _ink(player), player.name == self.marked
+            mean = f"{player.shots_to_win:.1f}" if player.shots_to_win else ""
+            texts = (
+                *(f"{'›' * (marked and player.place < 100)}{player.place}", player.name),
+                *(str(player.won), str(player.lost), party_words.win_rate(player), mean),
+                _note(player, final=self.final),
+            )
+            if player.cheated and not note:
+                texts = (texts[0], f"cheat: {player.name}", *texts[2:])
+            inks = f"{ink}{ink}Tii{'o' if player.cheated else 'i'}i"
+            yield line(texts, "k" * 7, "G") if marked else line(texts, inks)
+
+
+def _ink(player: Standing) -> str:
+    if player.presence is Presence.REMOVED:
+        return "d"
+    return "G" if player.place == 1 and player.won else "T"
+
+
+def _note(player: Standing, *, final: bool) -> str:
+    if player.cheated:
+        return "cheated"
+    return "" if final and player.presence is not Presence.REMOVED else _DOING[player.presence]
+
+
+def draw_large_table(
+    canvas: Canvas, region: Region, players: Sequence[Standing], *, rates: bool
+) -> int:
+    """The standings in large lettering. Returns the lines taken, which is 0 if they do not fit."""
+    x, top, width, height = region
+    pitch = LARGE_LINES + (rates or (LARGE_LINES + 1) * len(players) <= height)
+    if canvas.ascii_only or width < 44 or pitch * len(players) > height:
+        return 0
+    scores = [lettering.word(f"{p.won}-{p.lost}", "iiiii") for p in players]
+    indent = 2 + 4 * len(str(len(players)))
+    room = width - indent - 3 - max((len(score[0]) for score in scores), default=0)
+    if room < _LEAST_NAME:
+        return 0
+    for y, player, score in zip(range(top, top + height, pitch), players, scores, strict=False):
+        ink = _ink(player)
+        _draw_pixels(canvas, lettering.word(str(player.place), "eeeee"), x, y, "n")
+        _draw_pixels(canvas, score, x + width - 1 - len(score[0]), y, "n")
+        name = _large(player.name, ink, room, LARGE_LINES, ascii_only=False)
+        if name:
+            _draw_pixels(canvas, name, x + indent, y, "n")
+        else:
+            plain = on_night(canvas, cut_name(player.name, room), ink, bold=True)
+            canvas.draw(plain, x + indent, y + 1, room)
+        absent = player.presence in (Presence.AWAY, Presence.REMOVED)
+        facts = party_words.win_rate(player) * rates, _note(player, final=not absent)
+        if pitch > LARGE_LINES:
+            text = "  ".join(filter(None, facts))
+            canvas.draw(on_night(canvas, text, "i"), x + indent, y + LARGE_LINES, width - indent)
+    return pitch * len(players)
+
+
+def draw_names(canvas: Canvas, region: Region, names: Sequence[str]) -> None:
+    """Who is here, in columns: large while there is room, and at last only the newest."""
+    x, y, width, height = region
+    if not names or height < 1:
+        return
+    for lines, least in ((LARGE_LINES + 1, 36), (LARGE_LINES, 36), (1, 23)):
+        rows, most = height // lines, max(1, width // least)
+        if lines == 1 or (len(names) <= rows * most and width >= least and not canvas.ascii_only):
+            break
+    if (hidden := len(names) - rows * most) > 0:
+        names = [*names[hidden + 1 :], f"and {hidden + 1} more"]
+    columns = -(-len(names) // rows)
+    rows, pitch = -(-len(names) // columns), width // columns
+    for number, name in enumerate(names):
+        at = x + number // rows * pitch, y + number % rows * lines
+        draw_large(canvas, Region(*at, pitch - 1, min(lines, LARGE_LINES)), name, "T")
+
+
+def draw_podium(canvas: Canvas, region: Region, players: Sequence[Standing]) -> None:
+    """The first three, with the first in the middle. Those who are level stand level."""
+    x, y, width, height = region
+    pitch = min(width // 3, 52)
+    name_lines = LARGE_LINES + 1 if height >= 16 and not canvas.ascii_only else 1
+    cup_lines = len(CUP) // 2 if paints.shows_pictures(canvas.capabilities) and height >= 12 else 0
+    tallest = min(height - name_lines - cup_lines, 14)
+    floor = y + height
+    order = list(_middle_first(players[:3]))
+    for left, player in zip(range(x + (width - pitch * len(order)) // 2, width, pitch), order):  # noqa: B905
+        place = min(player.place, 3)
+        lines = max(2, tallest - (place - 1) * max(1, tallest // 4))
+        _draw_step(canvas, Region(left + 1, floor - lines, pitch - 2, lines), player)
+        top = floor - lines - name_lines
+        where = Region(left + 1, top, pitch - 2, min(name_lines, LARGE_LINES))
+        draw_large(canvas, where, player.name, "G" if place == 1 else "T")
+        if place == 1 and cup_lines:
+            _draw_pixels(canvas, CUP, left + (pitch - len(CUP[0])) // 2, top - cup_lines, "n")
+
+
+def _middle_first(players: Sequence[Standing]) -> Iterator[Standing]:
+    return (players[at] for at in (1, 0, 2) if at < len(players))
+
+
+def _draw_step(canvas: Canvas, region: Region, player: Standing) -> None:
+    x, y, width, height = region
+    paint = _MEDALS[min(player.place, 3)]
+    fill(canvas, region, paint)
+    fill(canvas, Region(x + width - 2, y, 2, height), _SIDES[min(player.place, 3)])
+    style = paints.style("k", paint, canvas.capabilities.colours, bold=True)
+    place = party_words.ordinal(player.place)
+    word = _large(place, "k", width - 4, min(6, height - 1), canvas.ascii_only)
+    lines = (len(word) + 1) // 2 if word else 1
+    top = y + (height - lines - 1) // 2
+    if word:
+        flat = paints.repainted(word, "z", paints.CLEAR)
+        _draw_pixels(canvas, flat, x + (width - 2 - len(word[0])) // 2, top, paint)
+    else:
+        draw_centred(canvas, Label.of((place, style)), x, top, width - 2)
+    score = Label.of((f"{player.won} won, {player.lost} lost", style))
+    draw_centred(canvas, score, x, top + lines, width - 2)
