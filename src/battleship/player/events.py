@@ -411,6 +411,11 @@ class SetAside(Notice):
 
 
 @dataclass(frozen=True, slots=True)
+class OutOfTouch(Notice):
+    """The link to a party, or to a watched host, is down. Another `Notice` says when it is back."""
+
+
+@dataclass(frozen=True, slots=True)
 class Failed:
     """An error: what happened, and on a second line what to do. `Ended` follows if it is fatal."""
 

@@ -363,7 +363,7 @@ def _attend(state: Searching | Reconnecting, _admitted: on.Admitted, _: Context)
 
 @_on([Attending], [on.Parted], Searching)
 def _rejoin(_state: Attending, _parted: on.Parted, context: Context) -> Step:
-    told = ev.Notice("Lost touch with the host. Nothing is lost; still trying.")
+    told = ev.OutOfTouch("Lost touch with the host. Nothing is lost; still trying.")
     return Searching(Wait.begin(context, met=True)), [told]
 
 

@@ -28,6 +28,8 @@ _DOING = {
     Presence.AWAY: "away",
     Presence.REMOVED: "removed",
 }
+_COMPUTER = re.compile(r"^Computer \((\w+)\)")
+"""Where room is short, the computer's level is name enough."""
 _LEAST_NAME = 21
 _RATE, _SHOTS, _NOTE = 21, 10, 9
 
@@ -60,14 +62,19 @@ def draw_large(canvas: Canvas, region: Region, text: str, ink: str) -> None:
         draw_centred(canvas, line, x, y + height // 2, width)
 
 
+def fits_large(canvas: Canvas, text: str, width: int) -> bool:
+    return _large(text, "T", width, LARGE_LINES, canvas.ascii_only) is not None
+
+
 def cut_name(name: str, width: int) -> str:
     """Cut in the middle, since it is the end that tells "Ada" from "Ada (2)"."""
+    if len(name) > width:
+        name = _COMPUTER.sub(r"\1", name)
     return name if len(name) <= width or width < 8 else f"{name[: width - 5]}…{name[-4:]}"
 
 
 def _large(text: str, ink: str, width: int, lines: int, ascii_only: bool) -> Pixels | None:
-    # The computer's level is name enough, and its whole name would seldom fit.
-    text = re.sub(r"^Computer \((\w+)\)", r"\1", text).upper()
+    text = re.sub(r"\((\d+)\)$", r"\1", _COMPUTER.sub(r"\1", text)).upper()
     if ascii_only or not lettering.can_spell(text):
         return None
     words = (lettering.word(text, ink * 5, scale) for scale in range(min(3, lines // 3), 0, -1))

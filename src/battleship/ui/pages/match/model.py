@@ -87,8 +87,8 @@ class MatchModel:
         """At a party: when each side that owes something will forfeit."""
         self.moved_on = False
         """At a party: whether the player has said what they want next, and so left the result."""
-        self.dialing = False
-        """At a party: whether the organiser is being dialled again."""
+        self.out_of_touch = False
+        """At a party: whether the link to the organiser is down."""
         self._reset()
 
     def _reset(self) -> None:
@@ -204,9 +204,9 @@ class MatchModel:
             case ev.GameOver():
                 self.forfeits, self.moved_on = {}, False
             case ev.Readied():
-                self.moved_on, self.dialing = True, False
-            case ev.Dialing() | ev.LinkChanged(state=LinkState.LOST):
-                self.forfeits, self.dialing = {}, isinstance(event, ev.Dialing) or self.dialing
+                self.moved_on, self.out_of_touch = True, False
+            case ev.OutOfTouch():
+                self.forfeits, self.out_of_touch = {}, True
 
     def _report(self, event: Event) -> None:
         if isinstance(event, ev.Chatted):

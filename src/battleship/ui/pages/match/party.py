@@ -56,8 +56,8 @@ def _headline(standings: Standings) -> str:
 
 
 def _status(model: MatchModel, standings: Standings) -> StatusLine:
-    if model.dialing:
-        return StatusLine("AWAY", colours.BAD, f"Lost touch with the party. {model.progress}")
+    if model.out_of_touch:
+        return StatusLine("NO LINK", colours.BAD, "Waiting for the organiser to come back.")
     if standings.stage is Stage.ENDING:
         return StatusLine("WAITING", colours.WAIT, "The last games are being finished.")
     if not model.view.ready:

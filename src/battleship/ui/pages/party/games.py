@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from rich.region import Region
 
+from battleship.player import events as ev
 from battleship.player.events import Side
 from battleship.player.view import Phase
 from battleship.protocol.outcome import Reason
@@ -21,7 +22,7 @@ from battleship.ui.widgets.bars import Header, StatusLine
 from battleship.ui.widgets.board import HEADING_LINES, Board, final_boards, playing_board
 from battleship.ui.widgets.grid import LABEL_WIDTH, fit
 from battleship.ui.widgets.layout import BoardLayout, fill
-from battleship.ui.widgets.party import LARGE_LINES, cut_name, draw_centred, draw_large
+from battleship.ui.widgets.party import LARGE_LINES, cut_name, draw_centred, draw_large, fits_large
 from battleship.ui.widgets.text import Label, short_name
 
 PAGE_SECONDS = 8
@@ -43,13 +44,14 @@ class Tiling(NamedTuple):
 
 @lru_cache(maxsize=16)
 def tiling(games: int, size: int, width: int, height: int) -> Tiling:
-    """As many of the games as can be seen whole, and then the largest squares."""
+    """As many of the games as can be seen whole, and then the largest squares, and large names."""
 
-    def worth(option: Tiling) -> tuple[int, int, int, int]:
+    def worth(option: Tiling) -> tuple[int, ...]:
         room = width // option.columns // 2 - LABEL_WIDTH, height // option.rows - _AROUND
         scale, places = fit(size, *room), option.columns * option.rows
         whole = scale.columns == scale.rows == size
-        return min(games, places) * whole, scale.square_width * whole, -places, option.columns
+        named = room[1] - scale.height >= LARGE_LINES
+        return min(games, places) * whole, scale.square_width * whole, named * whole, -places
 
     return max((Tiling(across, down) for across in range(1, 7) for down in range(1, 7)), key=worth)
 
@@ -77,15 +79,16 @@ def draw_games(canvas: Canvas, region: Region, games: Sequence[FollowedGame], no
 
 def _draw_tile(tile: Canvas, game: FollowedGame, now: float) -> None:
     fill(tile, Region(0, 0, tile.width, tile.height), "n")
-    layout = _layout(tile, game, tile.height - 1)._replace(margin=0)
-    large = LARGE_LINES + 1
-    if tile.height - 1 - layout.height < large or layout.stacked or tile.ascii_only:
-        large = 0
+    layout = _layout(tile, game, tile.height - 1)
+    named = _layout(tile, game, tile.height - 1 - LARGE_LINES)
+    room = named.scale.width + LABEL_WIDTH
+    fits = all(fits_large(tile, game.name(side), room) for side in Side)
+    large = LARGE_LINES * (fits and named.scale == layout.scale and not named.stacked)
+    layout = (named if large else layout)._replace(margin=0)
     top = max(0, (tile.height - 1 - layout.height - large) // 2)
     for side in Side if large else ():
-        x, _, width, _ = layout.grid_region(side, 0)
-        ink = "G" if side is _in_front(game) else "T"
-        draw_large(tile, Region(x - 2, top + 1, width + 4, LARGE_LINES), game.name(side), ink)
+        where = Region(layout.grid_region(side, 0).x - 2, top + 1, room, LARGE_LINES)
+        draw_large(tile, where, game.name(side), "G" if side is _in_front(game) else "T")
     _draw_grids(tile, layout, top + 1 + large, game, now)
     text, paper = _caption(game, now)
     fill(tile, Region(1, top, tile.width - 2, 1), paper)
@@ -130,7 +133,9 @@ def _draw_grids(
     view, width = game.view, layout.scale.width
     # An effect's own words are a player's: "You sank".
     effects = [
-        each._replace(sentences=(party_words.seen(each.event, view) or "",) * bool(each.sentences))
+        each._replace(sentences=("Sunk!",) * bool(each.sentences))
+        if isinstance(each.event, ev.Landed)
+        else each._replace(sentences=(party_words.seen(each.event, view) or "",))
         for each in game.effects.playing(now)
     ]
     if view.result and ending_progress(effects) >= 0:
@@ -176,8 +181,8 @@ def _status(model: OnlookerModel, game: FollowedGame, now: float) -> StatusLine:
     view, (news, until) = game.view, model.news
     if model.view.ended:
         return StatusLine("OVER", colours.WAIT, "The match has ended. Press a key to leave.")
-    if model.dialing or now < until:
-        return StatusLine("WAITING", colours.WAIT, news if now < until else model.lobby.progress)
+    if now < until:
+        return StatusLine("NOTE", colours.WAIT, news)
     if view.result:
         return StatusLine("GAME OVER", colours.GOOD, "They may play again.")
     if not view.game:

@@ -69,7 +69,6 @@ class OnlookerModel:
         self.view = self.lobby.view
         self.admitted = False
         """Whether the lobby has been left behind."""
-        self.dialing = False
         self.shown: list[FollowedGame] = []
         """The games that have a place on the screen, in the order of those places."""
         self.results: deque[ev.Ruled] = deque(maxlen=8)
@@ -91,7 +90,7 @@ class OnlookerModel:
     def apply(self, event: Event, now: float) -> None:
         self.changed = True
         if isinstance(event, ev.Seen | ev.Standings | ev.Listening):
-            self.admitted, self.dialing = True, False
+            self.admitted = True
         match event:
             case ev.Seen():
                 self._follow(event, now)
@@ -105,8 +104,10 @@ class OnlookerModel:
                 self._forget_missed(now)
             case ev.GamesFound() | ev.CodeNeeded():
                 self.admitted = False
-            case ev.Dialing():
-                self.dialing = True
+            case ev.OutOfTouch():
+                self.news = event.message, math.inf
+                for game in self._games.values():
+                    game.forfeits = {}
             case ev.Notice() | ev.Failed() | ev.Rejected():
                 self.news = event.message.replace("\n", " "), now + NEWS_SECONDS
         self.lobby.apply(event, now)

@@ -3,6 +3,8 @@
 import math
 from enum import Enum, auto
 
+from rich.region import Region
+
 from battleship.player import commands as cmd
 from battleship.player.events import ExitStatus
 from battleship.player.interface import Do
@@ -13,7 +15,7 @@ from battleship.ui.pages.party.final import draw_final
 from battleship.ui.pages.party.games import draw_match
 from battleship.ui.pages.party.model import OnlookerModel
 from battleship.ui.pages.window import column
-from battleship.ui.terminal.canvas import Canvas
+from battleship.ui.terminal.canvas import BLANK, Canvas
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Input, as_key, clicked
 from battleship.ui.widgets import colours
@@ -176,6 +178,7 @@ class OnlookerPage(Page):
         else:
             room.draw_gathering(canvas, model, self._attempt)
         if question := self._question():
+            canvas.fill(Region(0, canvas.height - 2, canvas.width, 1), BLANK)
             canvas.draw(question, 0, canvas.height - 2)
         else:
             room.draw_footer(

@@ -205,8 +205,6 @@ def draw_footer(canvas: Canvas, model: OnlookerModel, now: float, *, joining: bo
     (news, until), listening = model.news, model.view.listening
     if now < until:
         line = on_night(canvas, news, "O", bold=True)
-    elif model.dialing:
-        line = on_night(canvas, f"Lost touch with the party. {model.lobby.progress}", "O")
     elif joining and listening and listening.lines:
         typed = on_night(canvas, listening.lines[0], "G", bold=True)
         line = Label(on_night(canvas, "To join: ", "i").parts + typed.parts)
