@@ -33,13 +33,16 @@ def run_menu(home: Home, output: Output) -> ExitStatus:
         show_page(output.look, menu)
         if menu.command is None:
             break
-        from battleship.cli.play import play_on_screen
+        if menu.command[0] == "party":
+            from battleship.cli.party import party_on_screen as on_screen
+        else:
+            from battleship.cli.play import play_on_screen as on_screen
 
         output.look = replace(output.look, animate=menu.settings.animation)
         args = parse(menu.command)
         args.name = menu.settings.name
         try:
-            played = play_on_screen(args, home, output)
+            played = on_screen(args, home, output)
         except (NetError, StoreError) as error:
             complaint = str(error)
             continue

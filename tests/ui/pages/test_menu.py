@@ -23,6 +23,8 @@ from tests.ui.pages.samples import after, menu_page
         (["right", "tab", "enter"], ["solo", "--level", "hard", "--size", "7", "--ships", "4,3,2"]),
         (["down", "left", "enter"], ["host", "--code"]),
         (["3"], ["join"]),
+        (["5"], ["party", "--browser"]),
+        (["6"], ["watch"]),
         (["4", *"battleship join pc --code ab", "enter"], ["join", "pc", "--code", "ab"]),
         (["up", "enter"], None),
         (["4", "c-c"], None),
@@ -94,7 +96,7 @@ def test_a_setting_that_cannot_be_saved_holds_for_now_and_says_so(tmp_path):
     home, file = Home(tmp_path), tmp_path / "settings.json"
     file.write_text('{"format": 2}')
     menu = MenuPage(home.settings(), "root", home.remember, None)
-    assert "cannot be saved" in after(menu, "8")
+    assert "cannot be saved" in after(menu, "up", "up", "enter")
     assert (menu.settings.animation, file.read_text()) == (False, '{"format": 2}')
 
 

@@ -46,6 +46,8 @@ _ITEMS = (
     _Item("host", "Host a game"),
     _Item("join", "Join a game nearby", "See who is hosting on your network."),
     _Item("address", "Join by address", "The host's screen shows the address."),
+    _Item("party", "Hold a party", "Everyone plays everyone, and this is the big screen."),
+    _Item("watch", "Watch", "Follow a game or a party nearby."),
     _Item("history", "History", "Replay or review a game, and see your progress."),
     _Item("rules", "House rules"),
     _Item("name", "Your name", "What your opponents see."),
@@ -134,7 +136,7 @@ class MenuPage(Page):
                 self._row = (self._row + step) % len(self._items)
             case "left" | "right" if name == "solo":
                 self._level = levels[(levels.index(self._level) + step) % len(levels)]
-            case "left" | "right" if name == "host":
+            case "left" | "right" if name in ("host", "party"):
                 self._private = not self._private
             case "left" | "right" | "enter" | " " if name == "animation":
                 self._change(animation=not self.settings.animation)
@@ -188,6 +190,9 @@ class MenuPage(Page):
                 return [name, "--level", self._level.value, *houserules.as_options(self._rules)]
             case "host":
                 return [name, *houserules.as_options(self._rules), *["--code"] * self._private]
+            case "party":
+                options = houserules.as_options(self._rules | {"first": None, "best_of": None})
+                return [name, "--browser", *options, *["--code"] * self._private]
             case "resume":
                 return [name, "--", self._items[self._row].opponent]
         return [name]
@@ -226,15 +231,16 @@ class MenuPage(Page):
             for line in wrap(text, style, column(canvas).width, ascii_only, centred=True)
         ]
         # The usual notes have their lines kept for them, so that the menu does not jump about.
-        height = len(self._items) + 1 + max(_NOTE_LINES, len(note) + bool(self._field))
-        with_logo = height + LOGO_HEIGHT + 1 < canvas.height and canvas.width >= _LOGO_WIDTH
-        above = LOGO_HEIGHT + 1 if with_logo else 2
-        top = max(0, (canvas.height - 1 - height - above) // 2)
+        height = len(self._items) + max(_NOTE_LINES, len(note) + bool(self._field))
+        with_logo = height + LOGO_HEIGHT < canvas.height and canvas.width >= _LOGO_WIDTH
+        above = LOGO_HEIGHT if with_logo else 1
+        spare = canvas.height - 1 - height - above
+        above, below, top = above + (spare > 1), int(spare > 0), max(0, spare // 2 - 1)
         title = Label.of(("B A T T L E S H I P", colours.ACCENT), centred=True)
         canvas.draw(Logo() if with_logo else title, 0, top)
         for row, item in enumerate(self._items):
             self._draw_item(canvas, region._replace(y=top + above + row, height=1), row, item)
-        y = top + above + len(self._items) + 1
+        y = top + above + len(self._items) + below
         note = note[: canvas.height - 1 - y - bool(self._field)]
         canvas.draw(Group(*note), 0, y)
         if self._field:
@@ -265,9 +271,11 @@ class MenuPage(Page):
         if self._field:
             does = "keep" if self._asking == "name" else "join"
             return [KeyHint("enter", does), KeyHint("escape", "back"), leave]
-        sideways = {"solo": "level", "host": "private", "rules": "preset"}.get(name)
+        sideways = {"solo": "level", "host": "private", "party": "private", "rules": "preset"}.get(
+            name
+        )
         keys = [KeyHint("enter", "go"), *([KeyHint("←→", sideways)] if sideways else [])]
-        keys += [KeyHint("+", "rules")] * (name in ("host", "solo"))
+        keys += [KeyHint("+", "rules")] * (name in ("host", "solo", "party"))
         return [*keys, KeyHint("↑↓", "choose"), leave]
 
     def _draw_item(self, canvas: Canvas, region: Region, row: int, item: _Item) -> None:
@@ -287,7 +295,7 @@ class MenuPage(Page):
     def _value(self, name: str) -> str | None:
         return {
             "solo": self._level.value,
-            "host": "private" if self._private else "open",
+            **dict.fromkeys(("host", "party"), "private" if self._private else "open"),
             "rules": houserules.preset_of(self._rules) or "your own",
             "name": short_name(self.settings.name or self._usual_name),
             "animation": "on" if self.settings.animation else "off",

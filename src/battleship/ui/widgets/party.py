@@ -52,14 +52,14 @@ def draw_centred(canvas: Canvas, line: Label, x: int, y: int, width: int) -> Non
 
 
 def draw_large(canvas: Canvas, region: Region, text: str, ink: str) -> None:
-    """In the middle of the region, and in the largest lettering that fits, if any does."""
+    """Centred at the foot of the region, in the largest lettering that fits, if any does."""
     x, y, width, height = region
     if word := _large(text, ink, width, height, canvas.ascii_only):
-        lines = (len(word) + 1) // 2
-        _draw_pixels(canvas, word, x + (width - len(word[0])) // 2, y + (height - lines) // 2, "n")
+        top = y + height - (len(word) + 1) // 2
+        _draw_pixels(canvas, word, x + (width - len(word[0])) // 2, top, "n")
     else:
         line = on_night(canvas, cut_name(text, width), ink, bold=True)
-        draw_centred(canvas, line, x, y + height // 2, width)
+        draw_centred(canvas, line, x, y + max(0, height - 2), width)
 
 
 def fits_large(canvas: Canvas, text: str, width: int) -> bool:
@@ -206,9 +206,10 @@ def draw_podium(canvas: Canvas, region: Region, players: Sequence[Standing]) -> 
     """The first three, with the first in the middle. Those who are level stand level."""
     x, y, width, height = region
     pitch = min(width // 3, 52)
-    name_lines = LARGE_LINES + 1 if height >= 16 and not canvas.ascii_only else 1
+    scale = 0 if canvas.ascii_only else (height >= 16) + (height >= 24)
+    name_lines = 1 + LARGE_LINES * scale
     cup_lines = len(CUP) // 2 if paints.shows_pictures(canvas.capabilities) and height >= 12 else 0
-    tallest = min(height - name_lines - cup_lines, 14)
+    tallest = min(height - name_lines - cup_lines, 12)
     floor = y + height
     order = list(_middle_first(players[:3]))
     for left, player in zip(range(x + (width - pitch * len(order)) // 2, width, pitch), order):  # noqa: B905
@@ -216,7 +217,7 @@ def draw_podium(canvas: Canvas, region: Region, players: Sequence[Standing]) -> 
         lines = max(2, tallest - (place - 1) * max(1, tallest // 4))
         _draw_step(canvas, Region(left + 1, floor - lines, pitch - 2, lines), player)
         top = floor - lines - name_lines
-        where = Region(left + 1, top, pitch - 2, min(name_lines, LARGE_LINES))
+        where = Region(left + 1, top, pitch - 2, max(1, name_lines - 1))
         draw_large(canvas, where, player.name, "G" if place == 1 else "T")
         if place == 1 and cup_lines:
             _draw_pixels(canvas, CUP, left + (pitch - len(CUP[0])) // 2, top - cup_lines, "n")
@@ -233,12 +234,11 @@ def _draw_step(canvas: Canvas, region: Region, player: Standing) -> None:
     fill(canvas, Region(x + width - 2, y, 2, height), _SIDES[min(player.place, 3)])
     style = paints.style("k", paint, canvas.capabilities.colours, bold=True)
     place = party_words.ordinal(player.place)
-    word = _large(place, "k", width - 4, min(6, height - 1), canvas.ascii_only)
+    word = _large(place, "k", width - 4, min(LARGE_LINES, height - 1), canvas.ascii_only)
     lines = (len(word) + 1) // 2 if word else 1
     top = y + (height - lines - 1) // 2
     if word:
-        flat = paints.repainted(word, "z", paints.CLEAR)
-        _draw_pixels(canvas, flat, x + (width - 2 - len(word[0])) // 2, top, paint)
+        _draw_pixels(canvas, word, x + (width - 2 - len(word[0])) // 2, top, paint)
     else:
         draw_centred(canvas, Label.of((place, style)), x, top, width - 2)
     score = Label.of((f"{player.won} won, {player.lost} lost", style))

@@ -126,8 +126,9 @@ def _what_to_call(model: MatchModel) -> str:
 
 def _what_next(model: MatchModel) -> str:
     view, them = model.view, short_name(model.view.opponent)
-    if view.standings:
-        return party_words.own_place(view.standings)
+    if (standings := view.standings) and standings.you:
+        place = f"You are {party_words.ordinal(standings.you.place)} of {len(standings.players)}."
+        return f"{place} Next: {standings.next.name}." if standings.next else place
     if view.ended or view.link is LinkState.LEFT:
         return f"{them} has left."
     if _changes_the_rules(view):

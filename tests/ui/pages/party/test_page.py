@@ -1,0 +1,188 @@
+"""The big screen, and a player's screen at a party, told events with no terminal."""
+
+from dataclasses import replace
+
+import pytest
+
+from battleship.player import commands as cmd
+from battleship.player import events as ev
+from battleship.player.events import ExitStatus, Score, Side
+from battleship.protocol.outcome import Presence, Reason, Stage, Verdict
+from battleship.rules.ruleset import CLASSIC
+from battleship.rules.shots import Miss
+from battleship.ui.pages.party.games import PAGE_SECONDS
+from battleship.ui.pages.party.model import LINGER, OnlookerModel
+from battleship.ui.pages.party.page import FRAME, OnlookerPage
+from battleship.ui.terminal.canvas import Capabilities
+from tests.ui.fake_match import OURS, FakeMatch, connected, drawn, game_over, square, text_of
+
+JOIN = "battleship join 192.168.1.5"
+LISTENING = ev.Listening(
+    7441, ("192.168.1.5",), None, (JOIN,), CLASSIC, ("https://192.168.1.5:7442/",), party=True
+)
+NAMES = ("Ada", "Bob", "Cy", "Di")
+DONE = ev.Ended(ExitStatus.DONE)
+
+
+def standings(stage=Stage.PLAYING, names=NAMES, *, rounds=1, own=False):
+    players = tuple(
+        ev.Standing(name, "", False, Presence.READY, at + 1, len(names) - at - 1, at, 40.0, 0)
+        for at, name in enumerate(names)
+    )
+    you = (players[-1], players[0]) if own else ()
+    return ev.Standings(stage, CLASSIC, 90, rounds, 3, 6, None, players, *you)
+
+
+def seen(host, *events):
+    return [ev.Seen(host.encode(), event) for event in events]
+
+
+def game(host, guest):
+    started = ev.Started(1, CLASSIC, Score(), hints=False, placing=False)
+    return seen(host, connected(guest, name=host), started, ev.YourTurn(1))
+
+
+class Onlooker:
+    def __init__(self, *events):
+        self.model, self.sent, self.now = OnlookerModel(), [], 0.0
+        self.page = OnlookerPage(self.model, lambda command, typed="": self.sent.append(command))
+        self.tell(*events)
+
+    def tell(self, *events, after=0.0):
+        self.now += after
+        for event in events:
+            self.model.apply(event, self.now)
+        self.wait = self.page.tick(self.now)
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.press(key, self.now)
+        return self.tell()
+
+    @property
+    def text(self):
+        return text_of(drawn(self.page, now=self.now))
+
+
+def test_a_gathering_shows_how_to_join_and_who_has_and_starts_on_enter():
+    screen = Onlooker(LISTENING, standings(Stage.GATHERING))
+    assert all(part in screen.text for part in (JOIN, *LISTENING.links, "4 players", "Bob", "▄"))
+    assert screen.press("enter").sent == [cmd.StartParty()]
+
+
+@pytest.mark.parametrize(
+    ("keys", "command"),
+    [(("r", "down", "enter"), cmd.RemovePlayer("Bob")), ("e", cmd.EndParty()), ("q", cmd.Quit())],
+)
+def test_the_organiser_confirms_each_order_and_a_watcher_gives_none(keys, command):
+    screen = Onlooker(LISTENING, standings())
+    assert screen.press(*keys, "escape", "y").sent == []
+    assert screen.press(*keys, "y").sent == [command]
+    assert {*Onlooker(standings()).press(*keys, "y").sent} <= {cmd.Quit()}
+
+
+def test_the_pick_stays_on_its_player_when_the_order_changes():
+    screen = Onlooker(LISTENING, standings()).press("r", "down")
+    screen.tell(standings(names=NAMES[::-1])).press("enter", "y")
+    assert screen.sent == [cmd.RemovePlayer("Bob")]
+
+
+def test_games_take_turns_on_a_small_screen_and_their_clocks_run_down():
+    clock = seen("Cy", ev.ForfeitClock(90, None))
+    screen = Onlooker(LISTENING, standings(), *game("Ada", "Bob"), *game("Cy", "Di"), *clock)
+    assert "Ada to call" in screen.text
+    assert "Cy to call  1:22" in screen.tell(after=PAGE_SECONDS).text
+
+
+def test_a_finished_game_lingers_with_its_fleets_and_then_gives_up_its_place():
+    ruled = ev.Ruled(b"Ada", ("Ada", "Bob"), "Ada", "Bob", Reason.SUNK, "", None)
+    screen = Onlooker(LISTENING, standings(names=NAMES[:2]), *game("Ada", "Bob"))
+    screen.tell(*seen("Ada", ev.FleetFixed(OURS), game_over()), ruled, *game("Bob", "Ada"))
+    assert all(part in screen.text for part in ("Ada wins", "Ada beat Bob.", "C"))
+    assert "Bob to call" in screen.tell(after=LINGER).text
+
+
+def test_shots_ask_for_no_paint_while_one_is_due():
+    screen = Onlooker(LISTENING, standings(), *game("Ada", "Bob"))
+    screen.tell(*seen("Ada", ev.Landed(1, Side.YOU, square("A1"), Miss())))
+    assert (screen.page.idle, screen.wait) == (False, FRAME)
+    assert screen.tell(after=FRAME).page.idle
+
+
+def test_a_contest_gives_win_rates():
+    assert "100% (44% to 100%)" in Onlooker(standings(rounds=100)).text
+
+
+def test_the_podium_stays_until_a_key():
+    screen = Onlooker(LISTENING, standings(Stage.OVER), DONE).tell(after=1000)
+    assert ("Ada wins the party." in screen.text, screen.page.done) == (True, False)
+    assert screen.press("x").page.done
+
+
+def test_a_watcher_picks_a_game_follows_it_and_keeps_the_verdict_in_view():
+    screen = Onlooker(ev.GamesFound((ev.NearbyGame("Ada", "classic", "192.168.1.5", False),)))
+    assert screen.press("enter").sent == [cmd.Choose(0)]
+    screen.tell(*game("Ada", "Bob"), *seen("Ada", ev.Chatted(Side.OPPONENT, "hello")))
+    assert "Bob says: hello" in screen.text
+    screen.tell(*seen("Ada", ev.FleetFixed(OURS), game_over()), DONE)
+    assert ("VERIFIED" in screen.text, screen.page.done) == (True, False)
+
+
+@pytest.mark.parametrize("stage", [Stage.GATHERING, Stage.PLAYING, Stage.OVER])
+@pytest.mark.parametrize("players", [1, 2, 128])
+def test_any_party_is_drawn_in_any_window_and_names_stay_text(stage, players):
+    names = [f"{n}[red]\x1b[2J\u202e船" * (1 + n % 9) for n in range(players)]
+    games = [e for pair in zip(names[::2], names[1::2], strict=False) for e in game(*pair)]
+    screen = Onlooker(LISTENING, standings(stage, names), *games)
+    player = FakeMatch().tell(ev.Readied(True), standings(stage, names, own=True))
+    for size, ascii_only in [((40, 18), False), ((80, 24), True), ((160, 45), False)]:
+        for page in (screen.page, player.page):
+            canvas = drawn(page, size, Capabilities(ascii_only=ascii_only))
+            text = text_of(canvas)
+            assert {len(row) for row in canvas.rows} == {size[0]}
+            assert ("[red]" in text, "\x1b" in text, "\u202e" in text) == (True, False, False)
+            assert text.isascii() or not ascii_only
+
+
+def at_party():
+    return FakeMatch().tell(ev.Readied(True), standings(own=True))
+
+
+def test_a_player_sees_their_place_and_can_sit_out_and_come_back():
+    match = at_party()
+    assert "You are 4th of 4, with 0 won and 3 lost. Next you play Ada." in match.text
+    assert "SITTING OUT" in match.press("-").tell(ev.Readied(False)).text
+    assert match.press(" ").sent == [cmd.Answer(accept=False), cmd.Propose({})]
+
+
+def test_our_clock_is_always_shown_and_theirs_when_they_are_slow():
+    match = at_party().placing().tell(ev.ForfeitClock(90, 90))
+    assert "1:30" in match.text
+    assert "1:30" not in match.tell(ev.FleetFixed(OURS)).text
+    match.now = 60
+    assert all(part in match.text for part in ("Bob forfeits", "0:30"))
+
+
+def test_a_forfeit_is_called_one_and_the_next_game_is_offered_in_place_of_a_rematch():
+    forfeit = replace(game_over(None), reason=Reason.FORFEIT, verdict=Verdict.UNVERIFIED)
+    match = at_party().placing()
+    assert "resume" not in match.press("c-c").text
+    text = match.press("n").tell(forfeit).text
+    assert ("YOU WIN BY FORFEIT" in text, "next game" in text) == (True, True)
+    assert ("rematch" in text, "UNVERIFIED" in text) == (False, False)
+    assert "Waiting for Ada" in match.press(" ").tell(ev.Readied(True)).text
+
+
+def test_a_player_sees_their_last_result_and_the_podium_and_then_the_program_ends():
+    match = at_party().playing().tell(game_over(), standings(Stage.OVER, own=True), DONE)
+    for expected in ("YOU WIN", "Ada wins the party."):
+        assert (expected in match.text, match.page.done) == (True, False)
+        match.now += match.page.tick(match.now)
+    assert match.tell().page.done
+
+
+def test_a_guest_is_told_of_watchers_and_can_play_unwatched():
+    match = FakeMatch().tell(connected(), ev.Offered(Side.OPPONENT, 1, CLASSIC, watchers=True))
+    assert "Others may watch" in match.text
+    assert match.press("*").sent == [cmd.Propose({"watchers": False})]
