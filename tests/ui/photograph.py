@@ -141,7 +141,8 @@ def film(folder):
             (1.7, ENTER),
             (1, "", "G2"),
             (0.4, "f2"),
-            (5.5, ENTER),
+            (0.5, ENTER),
+            (5, "", "say Good game! Again?"),
         ]:
             yield from scene(*step)
 

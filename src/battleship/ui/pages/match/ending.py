@@ -24,6 +24,8 @@ _SEALS = {
     Verdict.UNVERIFIED: Seal("UNVERIFIED", "a fleet unseen", "O"),
     Verdict.CHEATED: Seal("CHEATED", "a lie is proved", "L"),
 }
+_TALL = 44
+"""From this many lines, a large word is worth smaller squares."""
 _SURFACED = 0.7
 
 
@@ -37,7 +39,7 @@ def draw_ending(
     """Returns the layout, and the first line below it. `progress` is 1 once all is still."""
     assert view.result
     room = canvas.height - 1 - _BELOW
-    least = max(3, canvas.height // 8)
+    least = canvas.height // 8 if canvas.height >= _TALL else 3
     layout = BoardLayout.of(view.rules, canvas.width, room - least, spare=room, notes=2)
     top, lines = 1, min(room - layout.height, max(least, canvas.height // 5))
     if layout.scale.rows < view.rules.size or layout.scale.square_width < 3:

@@ -57,6 +57,11 @@ def tile(
 ) -> tuple[tuple[Cell, ...], ...]:
     """The lines that a square has to itself. One of even height shares another above and below."""
     if width == 2:
+        if mark.text[1].isdigit() and kind % 2:
+            # Figures have no gap between them here, so every other square has its own ink.
+            mark = mark._replace(
+                ink="y" if ink_for(mark.plate, capabilities.colours) == "T" else "R"
+            )
         [line] = tile(mark, kind, 3, 1, capabilities)
         return (line[:2],)
     pixels = square_pixels(mark, kind, width, 2 * height, capabilities)
