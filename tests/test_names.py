@@ -19,7 +19,13 @@ HEAVY = (
     *("battleship.web", "segno"),
     *("battleship.bots.", "battleship.protocol.code", "battleship.store.journal"),
     *("battleship.store.records", "platformdirs", "prompt_toolkit", "rich.", "trio", "zeroconf"),
-    *("battleship.ui.lines.readout", "battleship.ui.pages.", "battleship.ui.widgets."),
+    *(
+        "battleship.ui.lines.readout",
+        "battleship.ui.pages.",
+        "battleship.ui.widgets.art.",
+        "battleship.ui.widgets.marks",
+        "battleship.ui.widgets.",
+    ),
 )
 """Slow to load, and not needed for the first screen, or by every run."""
 

@@ -7,24 +7,13 @@ from rich.console import Group
 from battleship.player.view import View
 from battleship.ui import grammar, words
 from battleship.ui.pages.window import column
-from battleship.ui.terminal.canvas import Canvas, Capabilities
+from battleship.ui.terminal.canvas import Canvas, Capabilities, Cell
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Input, Mouse, as_key
-from battleship.ui.widgets import colours, marks
-from battleship.ui.widgets.art.tiles import tile
+from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import Header, KeyHint, draw_keys
 from battleship.ui.widgets.text import Label, Styled, wrap
 
-_MARKS = [
-    (marks.MISS, "miss"),
-    (marks.HIT, "hit"),
-    (marks.SUNK, "surely sunk"),
-    (marks.newest(marks.MISS), "newest"),
-    (marks.Mark(" C ", plate="h"), "your ship"),
-    (marks.HIT._replace(text="CX "), "a hit on that ship"),
-    (marks.RULED_OUT, "too near a ship for another"),
-    (marks.pencilled(marks.WATER), "your pencil"),
-]
 _KEYS = [
     ("Calling", "Type C7 and Enter, or use the arrows and Enter, or click."),
     ("Salvo", "Enter, Space or a click picks a square, or takes it back."),
@@ -81,9 +70,8 @@ class HelpPage(Page):
             yield from wrap(sentence, colours.TEXT, width, ascii_only)
         yield Label()
         legend: list[Styled] = []
-        for mark, meaning in _MARKS:
+        for cells, meaning in _legend(capabilities):
             gap = [(" ", colours.TEXT)] * bool(legend)
-            [cells] = tile(mark, 1, 3, 1, capabilities)
             item = *cells, (f" {meaning}", colours.TEXT)
             if Label.of(*legend, *gap, *item).width(ascii_only) > width:
                 yield Label.of(*legend)
@@ -93,3 +81,20 @@ class HelpPage(Page):
         yield from table(_KEYS)
         yield from (Label(), Label.of(("What you can type", colours.ACCENT)))
         yield from table([row for row in grammar.HELP if row[0] != "board"])
+
+
+def _legend(capabilities: Capabilities) -> list[tuple[tuple[Cell, ...], str]]:
+    from battleship.ui.widgets import marks
+    from battleship.ui.widgets.art.tiles import tile
+
+    meanings = [
+        (marks.MISS, "miss"),
+        (marks.HIT, "hit"),
+        (marks.SUNK, "surely sunk"),
+        (marks.newest(marks.MISS), "newest"),
+        (marks.Mark(" C ", plate="h"), "your ship"),
+        (marks.HIT._replace(text="CX "), "a hit on that ship"),
+        (marks.RULED_OUT, "too near a ship for another"),
+        (marks.pencilled(marks.WATER), "your pencil"),
+    ]
+    return [(tile(mark, 1, 3, 1, capabilities)[0], meaning) for mark, meaning in meanings]

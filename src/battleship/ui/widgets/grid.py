@@ -6,16 +6,17 @@ drawn again, and one that has is put together from tiles already made.
 
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.console import Console, ConsoleOptions, RenderResult
 
 from battleship.player.events import Side
 from battleship.rules.square import COLUMNS, Square
 from battleship.ui.terminal.canvas import Capabilities, Cell, CellBlock
-from battleship.ui.widgets.art import paints, sea
-from battleship.ui.widgets.art.tiles import square_pixels, tile
-from battleship.ui.widgets.marks import Mark, Marks
+from battleship.ui.widgets.art import paints
+
+if TYPE_CHECKING:
+    from battleship.ui.widgets.marks import Mark, Marks
 
 LABEL_WIDTH = 3
 _TALLEST = 8
@@ -106,7 +107,7 @@ class Grid(NamedTuple):
     """One side's squares, under a line of letters and beside a column of numbers."""
 
     side: Side
-    marks: Marks
+    marks: "Marks"
     scale: Scale
     corner: Square = Square(0, 0)
     """The first square in view."""
@@ -115,7 +116,7 @@ class Grid(NamedTuple):
     """The paint behind its labels."""
 
     @classmethod
-    def of(cls, side: Side, marks: Marks, highlight: Highlight | None = None) -> "Grid":
+    def of(cls, side: Side, marks: "Marks", highlight: Highlight | None = None) -> "Grid":
         """The whole grid, one line to a row."""
         scale = Scale(3, 1, len(marks), len(marks))
         return cls(side, marks, scale, highlight=highlight or Highlight())
@@ -169,10 +170,13 @@ def _label(text: str, highlighted: bool, paper: str, capabilities: Capabilities)
 
 @lru_cache(maxsize=192)
 def _row(
-    marks: tuple[Mark, ...], first: Square, width: int, height: int, capabilities: Capabilities
+    marks: tuple["Mark", ...], first: Square, width: int, height: int, capabilities: Capabilities
 ) -> tuple[str, list[_Line], str]:
     """Its top row of pixels, the lines that it has to itself, and its bottom row of pixels."""
-    squares = [(mark, sea.variety(x, first.row)) for x, mark in enumerate(marks, first.column)]
+    from battleship.ui.widgets.art.sea import variety
+    from battleship.ui.widgets.art.tiles import square_pixels, tile
+
+    squares = [(mark, variety(x, first.row)) for x, mark in enumerate(marks, first.column)]
     tiles = [tile(mark, kind, width, height, capabilities) for mark, kind in squares]
     lines = [tuple(chain.from_iterable(parts)) for parts in zip(*tiles, strict=True)]
     if height % 2:

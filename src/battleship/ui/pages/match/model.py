@@ -4,7 +4,7 @@ import copy
 import math
 from collections import deque
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from battleship.bots.level import Level
 from battleship.player import events as ev
@@ -17,12 +17,14 @@ from battleship.store.home import Home
 from battleship.ui import words
 from battleship.ui.pages.help import HelpPage
 from battleship.ui.terminal.display import Page
-from battleship.ui.widgets import colours, marks
+from battleship.ui.widgets import colours
 from battleship.ui.widgets.grid import GridSquare, new_viewports
 from battleship.ui.widgets.input_line import LineEditor
 from battleship.ui.widgets.log import LogEntry, MessageLog
-from battleship.ui.widgets.marks import Mark, Marks
 from battleship.ui.widgets.text import Styled, short_name
+
+if TYPE_CHECKING:
+    from battleship.ui.widgets.marks import Mark, Marks, Wrecks
 
 _ATTENTIVE = 5.0
 """Seconds after a key in which a player who faces a bot is taken to be still looking."""
@@ -103,7 +105,7 @@ class MatchModel:
         self._forget_deductions()
 
     def _forget_deductions(self) -> None:
-        self._sunk: marks.Wrecks | None = None
+        self._sunk: Wrecks | None = None
         self._heat: dict[Square, Mark] | None = None
 
     def needs_attention(self, event: Event, now: float) -> bool:
@@ -162,8 +164,9 @@ class MatchModel:
                 self.warned.clear()
                 self.move_notices_to_log()
             case ev.Landed():
-                self.viewports[marks.other(event.by)].focus = event.square
-                self.pencilled.discard(GridSquare(marks.other(event.by), event.square))
+                side = Side.OPPONENT if event.by is Side.YOU else Side.YOU
+                self.viewports[side].focus = event.square
+                self.pencilled.discard(GridSquare(side, event.square))
                 if event.by is Side.YOU:
                     self._forget_deductions()
             case ev.Hinted():
@@ -281,8 +284,10 @@ class MatchModel:
             return error.naming(f"the {name.name}") if name else str(error)
         return None
 
-    def grid_marks(self, side: Side) -> Marks:
+    def grid_marks(self, side: Side) -> "Marks":
         """A grid during play, before the cursor and the like go on it."""
+        from battleship.ui.widgets import marks
+
         view = self.view
         if side not in self._marks:
             if side is Side.YOU:
@@ -293,9 +298,10 @@ class MatchModel:
                 self._marks[side] = marks.shot_marks(view, side, self._sunk)
         return self._marks[side]
 
-    def heat_marks(self) -> dict[Square, Mark]:
+    def heat_marks(self) -> dict[Square, "Mark"]:
         if self._heat is None:
             from battleship.bots.hints import chances
+            from battleship.ui.widgets import marks
 
             self._heat = marks.heat_marks(chances(self.view.grids[Side.YOU]))
         return self._heat
