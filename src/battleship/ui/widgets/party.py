@@ -34,7 +34,7 @@ _LEAST_NAME = 21
 _RATE, _SHOTS, _NOTE = 21, 10, 9
 
 
-class PlayerRow(NamedTuple):
+class ClickedPlayer(NamedTuple):
     """What a click on a line of the standings means."""
 
     name: str
@@ -105,8 +105,8 @@ class StandingsTable(NamedTuple):
     marked: str | None = None
     """The name whose line stands out."""
 
-    def target_at(self, x: int, y: int, options: ConsoleOptions) -> PlayerRow | None:
-        return PlayerRow(self.players[y - 1].name) if 0 < y <= len(self.players) else None
+    def target_at(self, x: int, y: int, options: ConsoleOptions) -> ClickedPlayer | None:
+        return ClickedPlayer(self.players[y - 1].name) if 0 < y <= len(self.players) else None
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         capabilities = Capabilities.of(console, options)

@@ -20,7 +20,7 @@ from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Input, as_key, clicked
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import KeyHint, StatusLine, draw_keys
-from battleship.ui.widgets.party import PlayerRow, cut_name
+from battleship.ui.widgets.party import ClickedPlayer, cut_name
 
 FRAME = 1 / 5
 """The least seconds between paints that events ask for, however many shots there are."""
@@ -130,7 +130,7 @@ class OnlookerPage(Page):
 
     def _pick(self, key: Input) -> None:
         names, pressed = self._removable, as_key(key)
-        if isinstance(row := clicked(key), PlayerRow) and row.name in names:
+        if isinstance(row := clicked(key), ClickedPlayer) and row.name in names:
             self._picked, self._asking = row.name, _Asking.REMOVE
         elif pressed in ("up", "down") and self._picked in names:
             step = 1 if pressed == "down" else -1
