@@ -205,9 +205,16 @@ export class Board {
     if (!fine) this.zoom(false);
   }
 
-  /** Whether the squares, as they are now drawn, are too small for a thumb. */
-  get tooFine() {
-    return !this.zoomButton.hidden && !this.zoomed;
+  /**
+   * Zooms in on a tap that a thumb could not have been sure of, and returns whether it did.
+   * @param {MouseEvent} event
+   * @param {Square} square
+   */
+  zoomForThumb(event, square) {
+    const byThumb = event.detail > 0 && matchMedia("(any-pointer: coarse)").matches;
+    if (!byThumb || this.zoomButton.hidden || this.zoomed) return false;
+    this.zoom(true, square);
+    return true;
   }
 
   /** The square on which an event happened. @param {Event} event */

@@ -1,7 +1,7 @@
 // What is known of a fleet: as pieces for its board, and as a list of small ships.
 
 import { squaresOf } from "../core/rules.js";
-import { html, setVariables } from "./dom.js";
+import { html } from "./dom.js";
 import { drawShip } from "./ships.js";
 
 /** @import { Grid, Shot, View } from "../core/types.js" */
@@ -56,7 +56,7 @@ export function roster({ rules: { ships }, names }, sunk = [], named = true) {
     const drawn = Math.min(length, LONGEST_DRAWN);
     const count = [length > drawn ? length : "", alone ? "" : `×${afloat}`].join("");
     const state = alone ? (afloat ? "afloat" : "sunk") : `${afloat} of ${members.length} afloat`;
-    const item = html(
+    return html(
       "li",
       { class: afloat ? "" : "wreck" },
       drawShip(drawn, known),
@@ -64,7 +64,5 @@ export function roster({ rules: { ships }, names }, sunk = [], named = true) {
       html("span", { class: "name" }, known?.name ?? `length ${length}`),
       html("span", { class: "unseen" }, `${known ? `, length ${length}` : ""}, ${state}`),
     );
-    setVariables(item, { length: drawn });
-    return item;
   });
 }

@@ -18,7 +18,7 @@ import { sentence } from "./words.js";
 export class Page {
   #own = new Board(find("#own"), "Your fleet");
   #target = new Board(find("#target"), "Your shots");
-  #moments = new Moments(() => this.draw(this.#player.view, []));
+  #moments = new Moments(() => this.#player.view.result && this.draw(this.#player.view, []));
   /** @type {Map<Board, Grid>} What each board shows, so that it is drawn only when that changes. */
   #drawn = new Map();
   #game = "";
@@ -63,7 +63,10 @@ export class Page {
     if (changed || events.some((event) => event.type === "your_turn")) {
       this.#enlarge(screen === "placing" ? this.#own : this.#target);
     }
-    if (changed) find("#stage").scrollTo(0, 0);
+    if (changed) {
+      find("#stage").scrollTo(0, 0);
+      for (const board of [this.#own, this.#target]) board.zoom(false);
+    }
     if (screen === "lobby") {
       this.#moveFocus(lobby.draw(view));
     } else {
@@ -128,14 +131,18 @@ export class Page {
   /** A small board is enlarged by a press, and the large one aimed at. @param {Board} board @param {MouseEvent} event */
   #press(board, event) {
     const square = board.squareOf(event);
-    if (!square || document.body.dataset.screen === "placing") return;
+    const { screen } = document.body.dataset;
+    if (screen === "ending") {
+      find("#game").classList.toggle("spread");
+      board.root.scrollIntoView({ block: "center" });
+    }
+    if (!square || screen !== "battle") return;
     const other = board === this.#own ? this.#target : this.#own;
     const small = board.root.clientWidth < other.root.clientWidth - 2;
     this.#enlarge(board);
     if (board === this.#own || (small && event.detail > 0)) return;
     this.#parts.firing.pick(square);
-    const byThumb = event.detail > 0 && matchMedia("(any-pointer: coarse)").matches;
-    if (byThumb && board.tooFine) board.zoom(true, square);
+    board.zoomForThumb(event, square);
   }
 
   /** Each screen takes the focus once, as what had it is gone. @param {string} selector */

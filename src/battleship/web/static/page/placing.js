@@ -17,7 +17,7 @@ import { capital, them } from "./words.js";
  * @property {boolean} moved
  */
 
-const HOW_BY_POINTER = "Drag a ship to move it. Tap it to turn it.";
+const HOW_BY_POINTER = "Drag to move a ship. Tap to turn it.";
 const HOW_BY_KEYS = "The arrows move it, R turns it, and Enter puts it down.";
 
 /**
@@ -185,7 +185,7 @@ export class Placing {
     const square = this.#board.squareOf(event);
     if (!square) return;
     const aboard = this.#fleet.some((ship) => squaresOf(ship).includes(square));
-    if (aboard && event.detail > 0) return;
+    if (aboard ? event.detail > 0 : this.#board.zoomForThumb(event, square)) return;
     const held = this.#grip !== null && squaresOf(this.#ship).includes(square);
     this.#grip = null;
     if (held) this.#put(this.#ship);

@@ -92,7 +92,7 @@ const battleship = (end) => [
 
 /** @type {(end: number) => Part[]} */
 const cruiser = (end) => [
-  ...hull(end, 13, 40),
+  ...hull(end, 13, 40, "green"),
   ...turret(38, -1, 2),
   box("house", 48, 18, 12),
   ...funnel(56, 5),
@@ -157,7 +157,7 @@ export function drawShip(length, known) {
   const drawing = svg(
     "svg",
     { class: "ship", viewBox: `0 -20 ${end} ${SQUARE}`, "aria-hidden": "true" },
-    svg("path", { class: "wake", d: outline("", 1, end, 16, Math.min(34, end / 3))[1] }),
+    svg("path", { class: "wake", d: outline("", 1, end, 17.5, Math.min(26, end / 3))[1] }),
     ...design(end).map(([paint, d]) => svg("path", { class: paint, d })),
     svg("path", { class: "cracks", d: cracks.join("") }),
   );
