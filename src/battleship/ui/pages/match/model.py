@@ -4,7 +4,7 @@ import copy
 import math
 from collections import deque
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from battleship.bots.level import Level
 from battleship.player import events as ev
@@ -14,15 +14,17 @@ from battleship.rules.fleet import Misplaced, check_ship
 from battleship.rules.shots import Miss
 from battleship.rules.square import Ship, Square
 from battleship.store.home import Home
-from battleship.ui import words
+from battleship.ui import party_words, words
 from battleship.ui.pages.help import HelpPage
 from battleship.ui.terminal.display import Page
-from battleship.ui.widgets import colours, marks
+from battleship.ui.widgets import colours
 from battleship.ui.widgets.grid import GridSquare, new_viewports
 from battleship.ui.widgets.input_line import LineEditor
 from battleship.ui.widgets.log import LogEntry, MessageLog
-from battleship.ui.widgets.marks import Mark, Marks
 from battleship.ui.widgets.text import Styled, short_name
+
+if TYPE_CHECKING:
+    from battleship.ui.widgets.marks import Mark, Marks, Wrecks
 
 _ATTENTIVE = 5.0
 """Seconds after a key in which a player who faces a bot is taken to be still looking."""
@@ -83,6 +85,12 @@ class MatchModel:
         self.must_deal = False
         """Whether a game has begun for which no random fleet has been asked yet."""
         self.leaving = False
+        self.forfeits: dict[Side, float] = {}
+        """At a party: when each side that owes something will forfeit."""
+        self.moved_on = False
+        """At a party: whether the player has said what they want next, and so left the result."""
+        self.out_of_touch = False
+        """At a party: whether the link to the organiser is down."""
         self._reset()
 
     def _reset(self) -> None:
@@ -103,14 +111,14 @@ class MatchModel:
         self._forget_deductions()
 
     def _forget_deductions(self) -> None:
-        self._sunk: marks.Wrecks | None = None
+        self._sunk: Wrecks | None = None
         self._heat: dict[Square, Mark] | None = None
 
     def needs_attention(self, event: Event, now: float) -> bool:
         """Whether this event, which is still to be applied, should ring the bell."""
         view = self.view
         turn_came = isinstance(event, ev.YourTurn) and view.phase in (Phase.THEIR_TURN, Phase.READY)
-        guest_came = isinstance(event, ev.Connected) and view.listening is not None
+        guest_came = isinstance(event, ev.Connected) and bool(view.listening or view.at_party)
         bot = event.bot if isinstance(event, ev.Connected) else self.against_bot
         looking = bot and now - self.last_key_at < _ATTENTIVE
         return (turn_came or guest_came) and not (self.watching or looking)
@@ -126,6 +134,7 @@ class MatchModel:
         if _situation(self.view) != before:
             self.remark = None
         self._follow(event, now)
+        self._follow_party(event, now)
         self._report(event)
 
     def _follow(self, event: Event, now: float) -> None:
@@ -162,8 +171,9 @@ class MatchModel:
                 self.warned.clear()
                 self.move_notices_to_log()
             case ev.Landed():
-                self.viewports[marks.other(event.by)].focus = event.square
-                self.pencilled.discard(GridSquare(marks.other(event.by), event.square))
+                side = Side.OPPONENT if event.by is Side.YOU else Side.YOU
+                self.viewports[side].focus = event.square
+                self.pencilled.discard(GridSquare(side, event.square))
                 if event.by is Side.YOU:
                     self._forget_deductions()
             case ev.Hinted():
@@ -184,6 +194,22 @@ class MatchModel:
                 self.finished = copy.copy(view)
             elif self.finished and self.finished.game == event.game:
                 self.finished.apply(event)
+
+    def _follow_party(self, event: Event, now: float) -> None:
+        match event:
+            case ev.ForfeitClock():
+                self.forfeits = party_words.forfeit_times(event, now)
+            case ev.Fired() | ev.FleetFixed():
+                self.forfeits.pop(Side.YOU, None)
+            case ev.Connected() if self.view.at_party:
+                self.log, self.unread = MessageLog(), None
+                self.move_notices_to_log()
+            case ev.GameOver():
+                self.forfeits, self.moved_on = {}, False
+            case ev.Readied():
+                self.moved_on, self.out_of_touch = True, False
+            case ev.OutOfTouch():
+                self.forfeits, self.out_of_touch = {}, True
 
     def _report(self, event: Event) -> None:
         if isinstance(event, ev.Chatted):
@@ -263,6 +289,13 @@ class MatchModel:
         return self.view.phase.value >= Phase.PLACING.value
 
     @property
+    def awaits_pairing(self) -> bool:
+        """Whether we are at a party, with neither a game nor its result to look at."""
+        phase = self.view.phase
+        idle = phase in (Phase.WAITING, Phase.AGREEING) or (phase is Phase.OVER and self.moved_on)
+        return idle and self.view.at_party
+
+    @property
     def picks(self) -> tuple[Square, ...]:
         return self.view.picked + ((self.last_pick,) if self.last_pick else ())
 
@@ -281,8 +314,10 @@ class MatchModel:
             return error.naming(f"the {name.name}") if name else str(error)
         return None
 
-    def grid_marks(self, side: Side) -> Marks:
+    def grid_marks(self, side: Side) -> "Marks":
         """A grid during play, before the cursor and the like go on it."""
+        from battleship.ui.widgets import marks
+
         view = self.view
         if side not in self._marks:
             if side is Side.YOU:
@@ -293,9 +328,10 @@ class MatchModel:
                 self._marks[side] = marks.shot_marks(view, side, self._sunk)
         return self._marks[side]
 
-    def heat_marks(self) -> dict[Square, Mark]:
+    def heat_marks(self) -> dict[Square, "Mark"]:
         if self._heat is None:
             from battleship.bots.hints import chances
+            from battleship.ui.widgets import marks
 
             self._heat = marks.heat_marks(chances(self.view.grids[Side.YOU]))
         return self._heat
