@@ -21,7 +21,7 @@ def test_the_events_of_a_whole_game(start):
     assert (host.finish(), guest.finish()) == (0, 0)
     rules = {"game": 1, "size": 5, "ships": [3, 2], "touching": True, "turns": "alternate"}
     rules |= {"first": "host", "timer": None, "hints": False, "name_hits": False, "best_of": None}
-    assert guest.all("offer") == [{"event": "offer", "by": "opponent", **rules}]
+    assert guest.all("offer") == [{"event": "offer", "by": "opponent", **rules, "watchers": False}]
     assert guest.all("rules") == [{"event": "rules", **rules}]
     assert guest.all("fleet") == [{"event": "fleet", "ships": ["A1-C1", "A3-A4"]}]
     assert guest.all("chat") == [{"event": "chat", "by": "opponent", "text": "hi"}]

@@ -1,4 +1,4 @@
-"""The timer behind a timed turn, the wait for a reveal, and the next try at a full disk."""
+"""A deadline that can be stopped and started. `match.py` times turns, reveals and retries by it."""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,7 @@
-"""A seated connection: it keeps the two logs in step, and notices silence."""
+"""A seated connection: it keeps the two logs in step, and notices silence.
+
+What follows when it is lost, reconnecting included, is in `session/states.py`.
+"""
 
 import math
 from collections import deque
