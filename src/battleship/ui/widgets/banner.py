@@ -13,7 +13,7 @@ from battleship.ui.widgets.text import Label, wrap
 
 _WING = 19
 """The columns that the score needs on one side of the word, and the seal on the other."""
-_CUP = paints.picture("""
+CUP = paints.picture("""
     ..YyyyyyO..
     yyYyyyyyOOO
     y.YyyyyyO.O
@@ -42,8 +42,8 @@ class Headline(NamedTuple):
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         capabilities, width = Capabilities.of(console, options), options.max_width
-        cups = self.cups and 2 * self.lines >= len(_CUP)
-        room = width - 2 * (self.margin + (len(_CUP[0]) + 3) * cups)
+        cups = self.cups and 2 * self.lines >= len(CUP)
+        room = width - 2 * (self.margin + (len(CUP[0]) + 3) * cups)
         if cups and not self._largest(room):
             cups, room = False, width - 2 * self.margin
         word = None if options.ascii_only else self._largest(room)
@@ -55,8 +55,8 @@ class Headline(NamedTuple):
         x, y = (width - len(word[0])) // 2, self.lines - len(word) // 2
         pixels = paints.over(self._sky(width, x), self._gleaming(word), x, y)
         if cups:
-            for left in (x - len(_CUP[0]) - 3, x + len(word[0]) + 3):
-                pixels = paints.over(pixels, _CUP, left, self.lines - len(_CUP) // 2)
+            for left in (x - len(CUP[0]) - 3, x + len(word[0]) + 3):
+                pixels = paints.over(pixels, CUP, left, self.lines - len(CUP) // 2)
         yield CellBlock(paints.lines_of(pixels, capabilities))
 
     def _largest(self, width: int) -> Pixels | None:
