@@ -305,3 +305,41 @@ def test_a_browser_that_cannot_play_is_told_which_ones_can(start, arrive):
         guest.expect(guest.button("Join")).to_be_hidden()
     without_ed25519.see("This browser cannot play")
     without_storage.see("This browser cannot play")
+
+
+def test_two_phones_play_each_other_at_a_party_before_the_big_screen(start, arrive):
+    options = ("--size", 5, "--ships", "2", "--players", 2, "--rounds", 5, "--code", "otter-7")
+    party = start("organiser", "party", *HOSTING, *options)
+    link, ada, bob = link_of(party), arrive(), arrive()
+    ada.join(link, "Ada")
+    ada.see("Waiting for the party to start")
+    # In the same browser as a player, whose lock it must not need.
+    screen = Guest(ada.page.context)
+    screen.page.goto(link.replace("#", "#watch&"))
+
+    def on_screen(text):
+        screen.expect(screen.page.locator("main")).to_contain_text(text)
+
+    on_screen("Code: otter-7")
+    screen.expect(screen.page.get_by_role("img", name="QR code")).to_be_visible()
+    bob.join(link, "<b>Bob")
+    for phone in ada, bob:
+        phone.expect(phone.page.get_by_role("timer")).to_contain_text(":")
+        phone.press("Ready")
+    on_screen("to fire")
+    assert screen.page.locator(".ships .ship").count() == 0
+    bob.press("Menu", "Resign", "Resign")
+    ada.see("You are 1st of 2. Next: <b>Bob.")
+    on_screen("100% (21–100)")
+
+    ada.press("Next game")
+    bob.press("Sit out")
+    bob.see("You are sitting out")
+    bob.press("Next game")
+    bob.see("Place your fleet")
+    party.type("remove <b>Bob")
+    bob.see("you were removed")
+    ada.see("Ada wins by forfeit")
+    ada.see("You came 1st of 2.")
+    on_screen("Ada wins the party")
+    assert screen.faults == []
