@@ -4,6 +4,7 @@ import { ROLES, shipNames } from "../core/rules.js";
 import { Board } from "./board.js";
 import { find, html, put } from "./dom.js";
 import { piecesOf, roster } from "./fleets.js";
+import { LONG_NAME } from "./standings.js";
 import { isolated, minutes } from "./words.js";
 
 /** @import { Grid, Role, WatchedMatch } from "../core/types.js" */
@@ -46,6 +47,7 @@ export class Duel {
         find("h2", board.root),
         html("span", { class: "clock", role: "timer" }),
       ];
+      name.classList.toggle("long", players[role].length > LONG_NAME);
       name.after(clock);
       return { role, board, name, clock };
     });

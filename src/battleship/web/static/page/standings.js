@@ -7,6 +7,7 @@ import { count, isolated } from "./words.js";
 
 /** With this many rounds a party is a contest, and its table gives win rates. */
 const RATES_FROM = 5;
+export const LONG_NAME = 9;
 const Z = 1.96;
 const PRESENCE = {
   ready: "",
@@ -22,13 +23,17 @@ const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 /** @param {number} place */
 export const ordinal = (place) => `${place}${ENDINGS[ORDINALS.select(place)] ?? "th"}`;
 
+/** A long name is set smaller, since it may differ from another only at its end. @param {string} name */
+const named = (name) => html("bdi", name.length > LONG_NAME ? { class: "long" } : {}, name);
+
 /** Such as "62% (52–71)". Wilson's 95% interval stays sound for few games, and for lopsided ones. */
-export function winRate(/** @type {Pick<Standing, "won" | "lost">} */ { won, lost }) {
+function winRate(/** @type {Pick<Standing, "won" | "lost">} */ { won, lost }) {
   const games = won + lost;
-  if (!games) return "–";
+  if (!games) return ["–"];
   const [middle, spread] = [won + Z ** 2 / 2, Z * Math.sqrt((won * lost) / games + Z ** 2 / 4)];
   const [low, high] = [-spread, spread].map((by) => (100 * (middle + by)) / (games + Z ** 2));
-  return `${Math.round((100 * won) / games)}% (${Math.abs(low).toFixed()}–${high.toFixed()})`;
+  const interval = html("small", {}, `(${Math.abs(low).toFixed()}–${high.toFixed()})`);
+  return [`${Math.round((100 * won) / games)}% `, interval];
 }
 
 /** @type {(standings: Standings, players?: readonly Standing[]) => HTMLElement} */
@@ -38,11 +43,12 @@ export function table({ rounds, stage, you, players: all }, players = all) {
   const rows = players.map((player) => {
     const { place, name, won, lost, sinkings, shots, cheated, presence } = player;
     const note = stage === "over" && presence !== "removed" ? "" : PRESENCE[presence];
-    const who = html("th", { scope: "row" }, html("bdi", {}, name), " ");
+    const who = html("th", { scope: "row" }, named(name), " ");
     if (cheated) who.append(html("small", { class: "cheat" }, `cheated ×${cheated}`), " ");
     who.append(html("small", {}, note));
-    const last = rates ? winRate(player) : sinkings ? (shots / sinkings).toFixed(1) : "–";
-    const [first, ...figures] = [place, won, lost, last].map((each) => html("td", {}, `${each}`));
+    const last = rates ? winRate(player) : [sinkings ? (shots / sinkings).toFixed(1) : "–"];
+    const [first, ...figures] = [place, won, lost].map((each) => html("td", {}, `${each}`));
+    figures.push(html("td", {}, ...last));
     return html("tr", name === you?.name ? { "aria-current": "true" } : {}, first, who, ...figures);
   });
   const head = html("tr", {}, ...headings.map((each) => html("th", { scope: "col" }, each)));
@@ -59,7 +65,7 @@ export function progress({ played, total }) {
 /** Who has come, before there is anything to rank them by. @param {Standings} standings */
 export function arrivals({ players }) {
   const here = players.filter(({ presence }) => presence !== "away" && presence !== "removed");
-  const names = here.map(({ name }) => html("li", {}, html("bdi", {}, name)));
+  const names = here.map(({ name }) => html("li", {}, named(name)));
   return html("ul", { class: "arrivals", "aria-label": "Who is here" }, ...names);
 }
 
@@ -76,7 +82,7 @@ export function champions({ players, played }) {
 export function podium({ players, played }) {
   const steps = (played ? players.slice(0, 3) : []).map(({ name, place, won }) => {
     const step = html("div", {}, html("b", {}, `${place}`), `${won} won`);
-    const item = html("li", { "data-place": place }, html("bdi", {}, name), step);
+    const item = html("li", { "data-place": place }, named(name), step);
     setVariables(item, { place });
     return item;
   });
