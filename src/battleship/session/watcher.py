@@ -32,6 +32,8 @@ from battleship.rules.ruleset import Role
 from battleship.session import inputs as on
 from battleship.session.driver import Session
 
+_LET_IN = "You are watching. Each game is shown once it has begun."
+
 
 class Watcher:
     """Follows a host's match, or every game of a party. It checks each signature itself."""
@@ -55,6 +57,8 @@ class Watcher:
 
     async def attend(self, channel: Channel) -> None:
         link, ending = Multiplexer(channel), None
+        if self._stage is None and not self._matches:
+            self._session.show(ev.Notice(_LET_IN, while_waiting=True))
         async with link.running():
             while not isinstance(frame := await self._receive(link), Goodbye):
                 self._take(frame)

@@ -203,7 +203,6 @@ class MatchModel:
                 self.forfeits.pop(Side.YOU, None)
             case ev.Connected() if self.view.at_party:
                 self.log, self.unread = MessageLog(), None
-                self.move_notices_to_log()
             case ev.GameOver():
                 self.forfeits, self.moved_on = {}, False
             case ev.Readied():

@@ -108,7 +108,7 @@ class OnlookerModel:
                 self.news = event.message, math.inf
                 for game in self._games.values():
                     game.forfeits = {}
-            case ev.Notice() | ev.Failed() | ev.Rejected():
+            case ev.Notice(while_waiting=False) | ev.Failed() | ev.Rejected():
                 self.news = event.message.replace("\n", " "), now + NEWS_SECONDS
         self.lobby.apply(event, now)
 

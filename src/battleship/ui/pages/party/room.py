@@ -22,6 +22,7 @@ from battleship.ui.widgets.party import (
     draw_large,
     draw_large_table,
     draw_names,
+    fits_large,
     on_night,
 )
 from battleship.ui.widgets.qr import QrCode
@@ -97,7 +98,7 @@ def _draw_ways_in(canvas: Canvas, region: Region, listening: Listening, attempt:
     say("To join, type:", "T")
     say(f" {typed} ", "k", "G")
     if canvas.height >= 36 and not canvas.ascii_only:
-        address, lines = typed.split()[2].strip('"'), LARGE_LINES * (1 + (region.width >= 150))
+        address, lines = _address(typed), LARGE_LINES * (1 + (region.width >= 150))
         draw_large(canvas, Region(region.x, region.y + 1, region.width, lines), address, "G")
         region = _below(region, lines + 2)
         if listening.code:
@@ -169,8 +170,21 @@ def _draw_side(
     if not (used := large and draw_large_table(canvas, inset, players, rates=rates)):
         used = draw_paged_table(canvas, region, standings, picked, now)
     listening = model.view.listening
-    if listening and listening.links and standings.stage is Stage.PLAYING:
-        _draw_code(canvas, _below(inset, used + 1), listening.links[0])
+    if not (listening and listening.lines and standings.stage is Stage.PLAYING):
+        return
+    x, y, width, height = spare = _below(inset, used + 1)
+    if listening.links and _draw_code(canvas, spare, listening.links[0]):
+        return
+    if height > 2 * LARGE_LINES and fits_large(
+        canvas, address := _address(listening.lines[0]), width
+    ):
+        y += height - LARGE_LINES - 2
+        draw_centred(canvas, on_night(canvas, "Latecomers can join", "i"), x, y, width)
+        draw_large(canvas, Region(x, y + 1, width, LARGE_LINES), address, "i")
+
+
+def _address(join_line: str) -> str:
+    return join_line.split()[2].strip('"')
 
 
 def draw_paged_table(
