@@ -11,6 +11,7 @@ from battleship.player.events import Standing
 from battleship.protocol.outcome import Presence
 from battleship.ui import party_words
 from battleship.ui.terminal.canvas import Canvas, Capabilities, CellBlock
+from battleship.ui.text import printable
 from battleship.ui.widgets.art import lettering, paints
 from battleship.ui.widgets.art.paints import Pixels
 from battleship.ui.widgets.banner import CUP
@@ -74,7 +75,8 @@ def cut_name(name: str, width: int) -> str:
 
 
 def _large(text: str, ink: str, width: int, lines: int, ascii_only: bool) -> Pixels | None:
-    text = re.sub(r"\((\d+)\)$", r"\1", _COMPUTER.sub(r"\1", text)).upper()
+    text = re.sub(r"\((\d+)\)$", r"\1", _COMPUTER.sub(r"\1", text))
+    text = printable(text, ascii_only=True).upper()  # the face has no accents
     if ascii_only or not lettering.can_spell(text):
         return None
     words = (lettering.word(text, ink * 5, scale) for scale in range(min(3, lines // 3), 0, -1))
@@ -168,7 +170,7 @@ def draw_large_table(
         return 0
     for y, player, score in zip(range(top, top + height, pitch), players, scores, strict=False):
         ink = _ink(player)
-        _draw_pixels(canvas, lettering.word(str(player.place), "eeeee"), x, y, "n")
+        _draw_pixels(canvas, lettering.word(str(player.place), "ddddd"), x, y, "n")
         _draw_pixels(canvas, score, x + width - 1 - len(score[0]), y, "n")
         name = _large(player.name, ink, room, LARGE_LINES, ascii_only=False)
         if name:
@@ -213,7 +215,7 @@ def draw_podium(canvas: Canvas, region: Region, players: Sequence[Standing]) -> 
     floor = y + height
     order = list(_middle_first(players[:3]))
     for left, player in zip(range(x + (width - pitch * len(order)) // 2, width, pitch), order):  # noqa: B905
-        place = min(player.place, 3)
+        place = _step(player)
         lines = max(2, tallest - (place - 1) * max(1, tallest // 4))
         _draw_step(canvas, Region(left + 1, floor - lines, pitch - 2, lines), player)
         top = floor - lines - name_lines
@@ -223,15 +225,20 @@ def draw_podium(canvas: Canvas, region: Region, players: Sequence[Standing]) -> 
             _draw_pixels(canvas, CUP, left + (pitch - len(CUP[0])) // 2, top - cup_lines, "n")
 
 
+def _step(player: Standing) -> int:
+    """From 1 to 3, whatever place an organiser has sent."""
+    return max(1, min(player.place, 3))
+
+
 def _middle_first(players: Sequence[Standing]) -> Iterator[Standing]:
     return (players[at] for at in (1, 0, 2) if at < len(players))
 
 
 def _draw_step(canvas: Canvas, region: Region, player: Standing) -> None:
     x, y, width, height = region
-    paint = _MEDALS[min(player.place, 3)]
+    paint = _MEDALS[_step(player)]
     fill(canvas, region, paint)
-    fill(canvas, Region(x + width - 2, y, 2, height), _SIDES[min(player.place, 3)])
+    fill(canvas, Region(x + width - 2, y, 2, height), _SIDES[_step(player)])
     style = paints.style("k", paint, canvas.capabilities.colours, bold=True)
     place = party_words.ordinal(player.place)
     word = _large(place, "k", width - 4, min(LARGE_LINES, height - 1), canvas.ascii_only)

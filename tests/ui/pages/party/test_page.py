@@ -99,7 +99,7 @@ def test_a_finished_game_lingers_with_its_fleets_and_then_gives_up_its_place():
     ruled = ev.Ruled(b"Ada", ("Ada", "Bob"), "Ada", "Bob", Reason.SUNK, "", None)
     screen = Onlooker(LISTENING, standings(names=NAMES[:2]), *game("Ada", "Bob"))
     screen.tell(*seen("Ada", ev.FleetFixed(OURS), game_over()), ruled, *game("Bob", "Ada"))
-    assert all(part in screen.text for part in ("Ada wins", "Ada beat Bob.", "C"))
+    assert all(part in screen.text for part in ("Ada wins", "Ada beat Bob.", "0 shots, 0 hits"))
     assert "Bob to call" in screen.tell(after=LINGER).text
 
 
@@ -186,3 +186,9 @@ def test_a_guest_is_told_of_watchers_and_can_play_unwatched():
     match = FakeMatch().tell(connected(), ev.Offered(Side.OPPONENT, 1, CLASSIC, watchers=True))
     assert "Others may watch" in match.text
     assert match.press("*").sent == [cmd.Propose({"watchers": False})]
+
+
+def test_a_place_that_no_organiser_should_send_still_gets_a_podium():
+    final = standings(Stage.OVER)
+    odd = tuple(player._replace(place=0) for player in final.players)
+    assert "3 won, 0 lost" in Onlooker(replace(final, players=odd)).text

@@ -1,5 +1,7 @@
 """Draws a party for the room: how to join while it gathers, and then its games and standings."""
 
+from dataclasses import replace
+
 from rich.console import Group
 from rich.region import Region
 
@@ -28,7 +30,8 @@ from battleship.ui.widgets.party import (
 from battleship.ui.widgets.qr import QrCode
 from battleship.ui.widgets.text import Label, wrap
 
-_LEAST_FOR_GAMES = 46
+_LEAST_FOR_GAMES, _LEAST_LINES_FOR_GAMES = 46, 11
+_LEADERS = 3
 _LEAST_BESIDE_CODE = 26
 _WARNING = "The browser will warn you. Choose Advanced or Show Details, and go on."
 
@@ -83,7 +86,7 @@ def _draw_ways_in(canvas: Canvas, region: Region, listening: Listening, attempt:
             advice = f"Or point a phone's camera at the code. {_WARNING}"
         else:
             advice = "Or open the link below. A larger window has a QR code."
-    elif region.height >= 2 * LOGO_HEIGHT:
+    elif region.height >= 4 * LOGO_HEIGHT:
         canvas.draw(Logo(), 0, 1)
         region = _below(region, LOGO_HEIGHT)
 
@@ -97,7 +100,7 @@ def _draw_ways_in(canvas: Canvas, region: Region, listening: Listening, attempt:
     region = _below(region, 1)
     say("To join, type:", "T")
     say(f" {typed} ", "k", "G")
-    if canvas.height >= 36 and not canvas.ascii_only:
+    if region.width >= 70 and region.height >= 16 and not canvas.ascii_only:
         address, lines = _address(typed), LARGE_LINES * (1 + (region.width >= 150))
         draw_large(canvas, Region(region.x, region.y + 1, region.width, lines), address, "G")
         region = _below(region, lines + 2)
@@ -132,19 +135,21 @@ def draw_playing(
     rates = party_words.has_rates(standings)
     side = max(48 if rates else 30, min(canvas.width // 3, 72))
     left, height = canvas.width - side, canvas.height - 4
-    page = ""
-    if left < _LEAST_FOR_GAMES:
-        left, side = 0, canvas.width
+    results = max(2, height // 12)
+    table, games = Region(left, 2, side - 1, height - 1), Region(0, 2, left, height - 1 - results)
+    if left >= _LEAST_FOR_GAMES:
+        _draw_results(canvas, Region(1, games.y + games.height, left - 2, results), model)
     else:
-        results = max(2, height // 12)
-        games = Region(0, 2, left, height - 1 - results)
-        if model.shown:
-            page = draw_games(canvas, games, model.shown, now)
-        else:
-            waiting = on_night(canvas, "Waiting for two players who are ready.", "i")
-            draw_centred(canvas, waiting, 0, games.y + games.height // 2, left)
-        _draw_results(canvas, Region(1, 1 + height - results, left - 2, results), model)
-    _draw_side(canvas, Region(left, 2, side - 1, height - 1), model, standings, picked, now)
+        # The table has the whole width, and a game goes under it if there is room.
+        table = Region(0, 1, canvas.width, min(height, len(standings.players) + 1))
+        games = _below(table._replace(height=height), table.height)
+    _draw_side(canvas, table, model, standings, picked, now)
+    page = ""
+    if games.height >= _LEAST_LINES_FOR_GAMES and model.shown:
+        page = draw_games(canvas, games, model.shown, now)
+    elif games.height >= _LEAST_LINES_FOR_GAMES:
+        waiting = on_night(canvas, "Waiting for two players who are ready.", "i")
+        draw_centred(canvas, waiting, 0, games.y + games.height // 2, games.width)
     _draw_progress(canvas, canvas.height - 3, standings, page)
 
 
@@ -166,9 +171,14 @@ def _draw_side(
 ) -> None:
     players, rates = standings.players, party_words.has_rates(standings)
     inset = region._replace(x=region.x + 1, width=region.width - 1)
-    large = picked is None and canvas.height >= 30
-    if not (used := large and draw_large_table(canvas, inset, players, rates=rates)):
-        used = draw_paged_table(canvas, region, standings, picked, now)
+    used = first = 0
+    if picked is None and canvas.height >= 30:
+        for first in (len(players), _LEADERS, 0):
+            if used := draw_large_table(canvas, inset, players[:first], rates=rates):
+                break
+    if others := players[first:]:
+        rest = replace(standings, players=others)
+        used += draw_paged_table(canvas, _below(region, used), rest, picked, now)
     listening = model.view.listening
     if not (listening and listening.lines and standings.stage is Stage.PLAYING):
         return
@@ -192,9 +202,10 @@ def draw_paged_table(
 ) -> int:
     """The page with the player who is picked, or else each in turn. Returns the lines taken."""
     players, room = standings.players, region.height - 1
-    # With several pages, the leaders are on all of them.
-    leaders = 3 * (len(players) > room and picked is None)
-    shown, page = turn_page(players[leaders:], room - leaders - bool(leaders), now)
+    paged = len(players) > room and picked is None
+    # The leaders are on every page, if this table has them.
+    leaders = _LEADERS * (paged and players[0].place == 1)
+    shown, page = turn_page(players[leaders:], room - leaders - paged, now)
     if picked is not None:
         at = next((at for at, player in enumerate(players) if player.name == picked), 0)
         shown, page = players[at - at % room :][:room], ""

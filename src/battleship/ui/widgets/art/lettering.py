@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from battleship.ui.widgets.art.paints import CLEAR, Pixels, flat, over, resized
 
-GOLD, STEEL, EMBER = "YyyOo", "TTthh", "oorrR"
+GOLD, STEEL, EMBER = "PGGOo", "TTthh", "oorrR"
 """The paints of a word, from the top down."""
 
 _FACE = {
