@@ -7,7 +7,7 @@ from rich.color import ColorSystem
 
 from battleship.rules.ruleset import PRESETS, Rules
 from battleship.ui.terminal.canvas import Capabilities
-from battleship.ui.widgets.art import paints
+from battleship.ui.widgets.art import board_colours
 from battleship.ui.widgets.art.ships import Coat, Hull, ship_pixels
 from battleship.ui.widgets.layout import BoardLayout
 
@@ -22,7 +22,7 @@ def test_a_ship_of_any_length_fills_its_squares_and_has_a_bow(lines, vertical):
         pixels = ship_pixels(Hull(initial, length, vertical), width, height)
         squares = (1, length) if vertical else (length, 1)
         assert (len(pixels[0]), len(pixels)) == (squares[0] * width, squares[1] * height)
-        sections = pixels[::-1] if vertical else paints.transposed(pixels)
+        sections = pixels[::-1] if vertical else board_colours.transposed(pixels)
         beams = [sum(paint not in ".;" for paint in section) for section in sections]
         assert 0 < beams[-1] < max(beams), (initial, beams)
         assert ship_pixels(Hull(initial, length, vertical, Coat.WRECKED), width, height) != pixels
@@ -42,7 +42,7 @@ def test_the_cruiser_and_the_submarine_differ_in_outline_alone(lines):
 
 @pytest.mark.parametrize("system", [ColorSystem.TRUECOLOR, ColorSystem.EIGHT_BIT])
 def test_a_ship_in_hand_that_fits_differs_in_lightness_from_one_that_does_not(system):
-    lightness = [sum(paints.colour(paint, system).get_truecolor()) for paint in "FBv"]
+    lightness = [sum(board_colours.colour(paint, system).get_truecolor()) for paint in "FBv"]
     assert all(abs(one - other) > 100 for one, other in combinations(lightness, 2))
 
 

@@ -6,14 +6,14 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.region import Region
 
 from battleship.ui.terminal.canvas import Canvas, Capabilities, CellBlock
-from battleship.ui.widgets.art import lettering, paints
-from battleship.ui.widgets.art.paints import Pixels
+from battleship.ui.widgets.art import board_colours, lettering
+from battleship.ui.widgets.art.board_colours import Pixels
 from battleship.ui.widgets.layout import fill
 from battleship.ui.widgets.text import Label, wrap
 
 _WING = 19
 """The columns that the score needs on one side of the word, and the seal on the other."""
-CUP = paints.picture("""
+CUP = board_colours.picture("""
     ..YyyyyyO..
     yyYyyyyyOOO
     y.YyyyyyO.O
@@ -48,16 +48,16 @@ class Headline(NamedTuple):
             cups, room = False, width - 2 * self.margin
         word = None if options.ascii_only else self._largest(room)
         if word is None:
-            style = paints.style(self.shades[1], "n", capabilities.colours, bold=True)
+            style = board_colours.style(self.shades[1], "n", capabilities.colours, bold=True)
             yield from [Label()] * ((self.lines - 1) // 2)
             yield Label.of((" ".join(self.text).center(width), style))
             return
         x, y = (width - len(word[0])) // 2, self.lines - len(word) // 2
-        pixels = paints.over(self._sky(width, x), self._gleaming(word), x, y)
+        pixels = board_colours.over(self._sky(width, x), self._gleaming(word), x, y)
         if cups:
             for left in (x - len(CUP[0]) - 3, x + len(word[0]) + 3):
-                pixels = paints.over(pixels, CUP, left, self.lines - len(CUP) // 2)
-        yield CellBlock(paints.lines_of(pixels, capabilities))
+                pixels = board_colours.over(pixels, CUP, left, self.lines - len(CUP) // 2)
+        yield CellBlock(board_colours.lines_of(pixels, capabilities))
 
     def _largest(self, width: int) -> Pixels | None:
         words = (lettering.word(self.text, self.shades, scale) for scale in (3, 2, 1))
@@ -67,7 +67,10 @@ class Headline(NamedTuple):
         rows = [["n"] * width for _ in range(2 * self.lines)]
         edges = (1, len(rows) - 2) if self.lines > 6 else ()
         for star in range(width * self.lines // 12 * self.starry):
-            x, y = int(paints.scatter(star, 1) * width), int(paints.scatter(star, 2) * len(rows))
+            x, y = (
+                int(board_colours.scatter(star, 1) * width),
+                int(board_colours.scatter(star, 2) * len(rows)),
+            )
             if min(x, width - x) < word_x - 2 and (min(x, width - x) > self.margin or y in edges):
                 rows[y][x] = "yOeiec"[star % 6]
         return tuple(map("".join, rows))
@@ -111,7 +114,9 @@ def draw_banner(
     system = canvas.capabilities.colours
 
     def label(text: str, ink: str, *, centred: bool = False) -> Label:
-        return Label.of((text, paints.style(ink, "n", system, bold=ink != "i")), centred=centred)
+        return Label.of(
+            (text, board_colours.style(ink, "n", system, bold=ink != "i")), centred=centred
+        )
 
     def centre(line: Label, left: int, top: int, room: int) -> None:
         inset = max(0, (room - line.width(canvas.ascii_only)) // 2)
@@ -139,7 +144,7 @@ def draw_card(
 ) -> None:
     """An announcement across the top or the bottom of a grid."""
     paper, ink = ("q", "G") if good else ("R", "T")
-    style = paints.style(ink, paper, canvas.capabilities.colours, bold=True)
+    style = board_colours.style(ink, paper, canvas.capabilities.colours, bold=True)
     lines = [
         line for text in sentences for line in wrap(text, style, grid.width, canvas.ascii_only)
     ]
@@ -152,8 +157,8 @@ def draw_card(
     top = grid.y + (grid.height - height if low else 0)
     fill(canvas, grid._replace(y=top, height=height), paper)
     if large:
-        pixels = paints.flat(paper, grid.width, 2 * above)
-        pixels = paints.over(pixels, letters, (grid.width - len(letters[0])) // 2, 1)
-        canvas.draw(CellBlock(paints.lines_of(pixels, canvas.capabilities)), grid.x, top)
+        pixels = board_colours.flat(paper, grid.width, 2 * above)
+        pixels = board_colours.over(pixels, letters, (grid.width - len(letters[0])) // 2, 1)
+        canvas.draw(CellBlock(board_colours.lines_of(pixels, canvas.capabilities)), grid.x, top)
     for y, line in enumerate(lines[: height - above], top + above):
         canvas.draw(line, grid.x + (grid.width - line.width(canvas.ascii_only)) // 2, y)

@@ -15,7 +15,7 @@ from battleship.rules.square import Ship
 from battleship.ui import words
 from battleship.ui.terminal.canvas import Capabilities
 from battleship.ui.widgets import marks
-from battleship.ui.widgets.art import paints
+from battleship.ui.widgets.art import board_colours
 from battleship.ui.widgets.fleet import FleetList, ListedShip, listed_ships
 from battleship.ui.widgets.grid import LABEL_WIDTH, Grid, Highlight
 from battleship.ui.widgets.marks import Marks
@@ -53,7 +53,7 @@ class Board(NamedTuple):
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         capabilities = Capabilities.of(console, options)
-        margin = paints.style("T", self.paper, capabilities.colours)
+        margin = board_colours.style("T", self.paper, capabilities.colours)
         yield _Indented(self._heading(capabilities), margin)
         yield self.grid
         room = self.note_width or options.max_width - LABEL_WIDTH
@@ -67,7 +67,7 @@ class Board(NamedTuple):
         if self.fleet:
             yield FleetList(self.fleet, lines, paper)
         for remark, ink in zip(self.remarks[:lines], "Ti", strict=False):
-            style = paints.style(ink, paper, capabilities.colours)
+            style = board_colours.style(ink, paper, capabilities.colours)
             if lines > len(self.remarks):
                 yield from wrap(remark, style, width, capabilities.ascii_only)
             else:
@@ -75,7 +75,7 @@ class Board(NamedTuple):
 
     def _heading(self, capabilities: Capabilities) -> Label:
         def style(ink: str, paper: str = self.paper) -> Style:
-            return paints.style(ink, paper, capabilities.colours, bold=True)
+            return board_colours.style(ink, paper, capabilities.colours, bold=True)
 
         title = Label.of((self.title, style("G" if self.active else "T")))
         if any((arrows := self._arrows()).values()):

@@ -1,4 +1,4 @@
-"""The colours of text, from the 256 that terminals agree on. Pictures have `art.paints`.
+"""The colours of text, from the 256 that terminals agree on. Pictures have `art.board_colours`.
 
 The terminal's background is never asked for. A style either brings its own, or is a mid tone that
 can be read on both black and white. No meaning rests on colour alone.

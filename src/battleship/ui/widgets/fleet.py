@@ -12,7 +12,7 @@ from battleship.rules.fleet import ship_names
 from battleship.rules.ruleset import Rules
 from battleship.rules.shots import ShotGrid, Sunk
 from battleship.ui.terminal.canvas import Capabilities, CellBlock
-from battleship.ui.widgets.art import paints, sea, ships
+from battleship.ui.widgets.art import board_colours, sea, ships
 from battleship.ui.widgets.art.ships import Coat, Hull
 from battleship.ui.widgets.marks import on_grid, other
 from battleship.ui.widgets.text import Label
@@ -81,7 +81,7 @@ class FleetList(NamedTuple):
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         capabilities, width = Capabilities.of(console, options), options.max_width
-        shelves = self._shelves(width) if paints.shows_pictures(capabilities) else []
+        shelves = self._shelves(width) if board_colours.shows_pictures(capabilities) else []
         if 0 < _PICTURE_LINES * len(shelves) <= self.lines:
             for shelf in shelves:
                 yield from self._pictures(shelf, capabilities)
@@ -93,7 +93,9 @@ class FleetList(NamedTuple):
 
     def _label(self, line: Sequence[_Painted], capabilities: Capabilities) -> Label:
         system = capabilities.colours
-        return Label.of(*((text, paints.style(ink, self.paper, system)) for text, ink in line))
+        return Label.of(
+            *((text, board_colours.style(ink, self.paper, system)) for text, ink in line)
+        )
 
     def _shelves(self, width: int) -> list[list[ListedShip]]:
         return _flowed(self.ships, [_picture_width(ship) for ship in self.ships], width)
@@ -101,18 +103,20 @@ class FleetList(NamedTuple):
     def _pictures(
         self, shelf: list[ListedShip], capabilities: Capabilities
     ) -> Iterator[CellBlock | Label]:
-        pixels, x = paints.flat(self.paper, sum(map(_picture_width, shelf)), 4), 0
+        pixels, x = board_colours.flat(self.paper, sum(map(_picture_width, shelf)), 4), 0
         names: list[_Painted] = []
         for ship in shelf:
             hull = Hull(ship.initial, ship.length, coat=Coat.WRECKED if ship.sunk else Coat.AFLOAT)
-            pixels = paints.over(pixels, ships.ship_pixels(hull, _SQUARE, 4), x)
+            pixels = board_colours.over(pixels, ships.ship_pixels(hull, _SQUARE, 4), x)
             for place in () if ship.sunk else ship.hits:
-                pixels = paints.over(pixels, sea.fire(place, _SQUARE, 4), x + place * _SQUARE)
+                pixels = board_colours.over(
+                    pixels, sea.fire(place, _SQUARE, 4), x + place * _SQUARE
+                )
             x += _picture_width(ship)
             name, ink = _name(ship)
             size = f" {'≈' if ship.sunk else ship.length}".ljust(_picture_width(ship) - len(name))
             names += [(name, ink), (size, "x" if ship.sunk else "i")]
-        yield CellBlock(paints.lines_of(pixels, capabilities))
+        yield CellBlock(board_colours.lines_of(pixels, capabilities))
         yield self._label(names, capabilities)
 
     def _stacked(self, width: int) -> list[list[_Painted]]:

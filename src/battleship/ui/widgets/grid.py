@@ -13,7 +13,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from battleship.player.events import Side
 from battleship.rules.square import COLUMNS, Square
 from battleship.ui.terminal.canvas import Capabilities, Cell, CellBlock
-from battleship.ui.widgets.art import paints
+from battleship.ui.widgets.art import board_colours
 
 if TYPE_CHECKING:
     from battleship.ui.widgets.marks import Mark, Marks
@@ -165,7 +165,9 @@ _Line = tuple[Cell, ...]
 @lru_cache(maxsize=256)
 def _label(text: str, highlighted: bool, paper: str, capabilities: Capabilities) -> _Line:
     ink, paper = ("k", "G") if highlighted else ("i", paper)
-    return tuple(paints.lettered(each, ink, paper, capabilities, bold=highlighted) for each in text)
+    return tuple(
+        board_colours.lettered(each, ink, paper, capabilities, bold=highlighted) for each in text
+    )
 
 
 @lru_cache(maxsize=192)
@@ -191,7 +193,7 @@ def _row(
 def _seam(upper: str, lower: str, width: int, capabilities: Capabilities) -> _Line:
     """The line that two rows of squares share."""
     parts = (
-        paints.line_of(upper[x : x + width], lower[x : x + width], capabilities)
+        board_colours.line_of(upper[x : x + width], lower[x : x + width], capabilities)
         for x in range(0, len(upper), width)
     )
     return tuple(chain.from_iterable(parts))

@@ -10,7 +10,7 @@ from rich.region import Region
 from battleship.player.events import Side
 from battleship.rules.ruleset import Rules
 from battleship.ui.terminal.canvas import Canvas
-from battleship.ui.widgets.art import paints
+from battleship.ui.widgets.art import board_colours
 from battleship.ui.widgets.board import HEADING_LINES, Board
 from battleship.ui.widgets.fleet import FleetList, whole_fleet
 from battleship.ui.widgets.grid import LABEL_WIDTH, Grid, Scale, Viewport, fit
@@ -127,7 +127,7 @@ class BoardLayout(NamedTuple):
 
 
 def fill(canvas: Canvas, region: Region, paint: str) -> None:
-    [cell] = paints.line_of(paint, paint, canvas.capabilities)
+    [cell] = board_colours.line_of(paint, paint, canvas.capabilities)
     canvas.fill(region, cell)
 
 

@@ -6,12 +6,12 @@ from rich.console import Console, ConsoleOptions, RenderResult
 
 from battleship.ui.terminal.canvas import Capabilities, CellBlock
 from battleship.ui.widgets import colours
-from battleship.ui.widgets.art import lettering, paints
+from battleship.ui.widgets.art import board_colours, lettering
 from battleship.ui.widgets.text import Label
 
 LOGO_HEIGHT = 9
 
-_SHIP = paints.picture("""
+_SHIP = board_colours.picture("""
     ...........mm.mm......h..............................
     ..............mmm....hth.............................
     .................ss...t.......................o...r..
@@ -22,7 +22,7 @@ _SHIP = paints.picture("""
     ....ddddddddddddddddddddddddddddddddddTdTdddd........
     ..iIi.ffffffffffffffffffffffffffffffffffffIIIi.......
     """)
-_WRECK = paints.picture("""
+_WRECK = board_colours.picture("""
     ...m.mm...
     ....mm....
     ...rm.....
@@ -31,7 +31,7 @@ _WRECK = paints.picture("""
     .royyrss..
     ssxxsxs...
     """)
-_PLUME = paints.picture("""
+_PLUME = board_colours.picture("""
     ..I..
     .iI.I
     I.Ii.
@@ -61,17 +61,17 @@ class Logo(NamedTuple):
             yield from (Label(), Label.of(("B A T T L E S H I P", colours.ACCENT), centred=True))
             return
         middle = width // 2
-        pixels = paints.over(_night(width), name, middle - len(name[0]) // 2, 1)
-        pixels = paints.over(pixels, _SHIP, middle - 25, _HORIZON + 1 - len(_SHIP))
-        pixels = paints.over(pixels, _PLUME, middle - 33, _HORIZON + 1 - len(_PLUME))
-        pixels = paints.over(pixels, _WRECK, middle + 29, _HORIZON - len(_WRECK))
-        yield CellBlock(paints.lines_of(pixels, Capabilities.of(console, options)))
+        pixels = board_colours.over(_night(width), name, middle - len(name[0]) // 2, 1)
+        pixels = board_colours.over(pixels, _SHIP, middle - 25, _HORIZON + 1 - len(_SHIP))
+        pixels = board_colours.over(pixels, _PLUME, middle - 33, _HORIZON + 1 - len(_PLUME))
+        pixels = board_colours.over(pixels, _WRECK, middle + 29, _HORIZON - len(_WRECK))
+        yield CellBlock(board_colours.lines_of(pixels, Capabilities.of(console, options)))
 
 
-def _night(width: int) -> paints.Pixels:
+def _night(width: int) -> board_colours.Pixels:
     sky = [["n"] * width for _ in range(_HORIZON)]
     for star in range(width // 8):
-        x = int(paints.scatter(star, 1) * width)
+        x = int(board_colours.scatter(star, 1) * width)
         if abs(x - width // 2) > 25:
             sky[star % 8][x] = "c"
     sea = (_SWELL[7 * y :] + _SWELL * (width // len(_SWELL) + 1) for y in range(3))

@@ -24,7 +24,7 @@ class Figure(StrEnum):
 
 
 class Mark(NamedTuple):
-    """What one square shows, at any scale. Its colours are named as in `art.paints`."""
+    """What one square shows, at any scale. Its colours are named as in `art.board_colours`."""
 
     text: str
     figure: Figure = Figure.NOTHING

@@ -12,8 +12,8 @@ from battleship.protocol.outcome import Presence
 from battleship.ui import party_words
 from battleship.ui.terminal.canvas import Canvas, Capabilities, CellBlock
 from battleship.ui.text import printable
-from battleship.ui.widgets.art import lettering, paints
-from battleship.ui.widgets.art.paints import Pixels
+from battleship.ui.widgets.art import board_colours, lettering
+from battleship.ui.widgets.art.board_colours import Pixels
 from battleship.ui.widgets.banner import CUP
 from battleship.ui.widgets.layout import fill
 from battleship.ui.widgets.text import Label
@@ -43,7 +43,7 @@ class ClickedPlayer(NamedTuple):
 
 def on_night(canvas: Canvas, text: str, ink: str = "T", *, bold: bool = False) -> Label:
     """A line of text for the backdrop."""
-    return Label.of((text, paints.style(ink, "n", canvas.capabilities.colours, bold=bold)))
+    return Label.of((text, board_colours.style(ink, "n", canvas.capabilities.colours, bold=bold)))
 
 
 def draw_centred(canvas: Canvas, line: Label, x: int, y: int, width: int) -> None:
@@ -93,9 +93,9 @@ class _Picture(NamedTuple):
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         height = len(self.pixels) + len(self.pixels) % 2
-        back = paints.flat(self.paper, len(self.pixels[0]), height)
-        pixels = paints.over(back, self.pixels, 0, height - len(self.pixels))
-        yield CellBlock(paints.lines_of(pixels, Capabilities.of(console, options)))
+        back = board_colours.flat(self.paper, len(self.pixels[0]), height)
+        pixels = board_colours.over(back, self.pixels, 0, height - len(self.pixels))
+        yield CellBlock(board_colours.lines_of(pixels, Capabilities.of(console, options)))
 
 
 class StandingsTable(NamedTuple):
@@ -120,12 +120,14 @@ class StandingsTable(NamedTuple):
 
         def line(texts: Sequence[str], inks: str, paper: str = "n") -> Label:
             place, name, won, lost, *others = texts
-            fitted = Label.of((cut_name(name, room), paints.style("T", "n", None)))
+            fitted = Label.of((cut_name(name, room), board_colours.style("T", "n", None)))
             cells = [f"{place:>3} ", fitted.text(options.ascii_only, room, pad=True).plain]
             cells.append(f"{won:>4}{lost:>5}")
             widths = rate, shots, note
             cells += [f"{text:>{w}}" * bool(w) for text, w in zip(others, widths, strict=True)]
-            styles = (paints.style(i, paper, capabilities.colours, bold=i != "i") for i in inks)
+            styles = (
+                board_colours.style(i, paper, capabilities.colours, bold=i != "i") for i in inks
+            )
             return Label.of(*zip([*cells, " "], styles, strict=True))
 
         yield line(("", "Player", "Won", "Lost", "Win rate (95%)", "Shots/win", ""), "i" * 7)
@@ -210,7 +212,9 @@ def draw_podium(canvas: Canvas, region: Region, players: Sequence[Standing]) -> 
     pitch = min(width // 3, 52)
     scale = 0 if canvas.ascii_only else (height >= 16) + (height >= 24)
     name_lines = 1 + LARGE_LINES * scale
-    cup_lines = len(CUP) // 2 if paints.shows_pictures(canvas.capabilities) and height >= 12 else 0
+    cup_lines = (
+        len(CUP) // 2 if board_colours.shows_pictures(canvas.capabilities) and height >= 12 else 0
+    )
     tallest = min(height - name_lines - cup_lines, 12)
     floor = y + height
     order = list(_middle_first(players[:3]))
@@ -239,7 +243,7 @@ def _draw_step(canvas: Canvas, region: Region, player: Standing) -> None:
     paint = _MEDALS[_step(player)]
     fill(canvas, region, paint)
     fill(canvas, Region(x + width - 2, y, 2, height), _SIDES[_step(player)])
-    style = paints.style("k", paint, canvas.capabilities.colours, bold=True)
+    style = board_colours.style("k", paint, canvas.capabilities.colours, bold=True)
     place = party_words.ordinal(player.place)
     word = _large(place, "k", width - 4, min(LARGE_LINES, height - 1), canvas.ascii_only)
     lines = (len(word) + 1) // 2 if word else 1

@@ -16,7 +16,7 @@ from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.panels import draw_input, draw_logs, key_hints, score, status
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.widgets import marks
-from battleship.ui.widgets.art.paints import shows_pictures
+from battleship.ui.widgets.art.board_colours import shows_pictures
 from battleship.ui.widgets.bars import Header, draw_keys
 from battleship.ui.widgets.board import Board, final_boards, playing_board
 from battleship.ui.widgets.grid import Highlight

@@ -12,7 +12,7 @@ from battleship.ui.pages.window import column
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.text import count
 from battleship.ui.widgets import colours
-from battleship.ui.widgets.art import paints
+from battleship.ui.widgets.art import board_colours
 from battleship.ui.widgets.bars import Header, KeyHint, StatusLine, draw_keys
 from battleship.ui.widgets.layout import fill
 from battleship.ui.widgets.party import LARGE_LINES, draw_centred, draw_large
@@ -37,7 +37,7 @@ def draw_waiting(canvas: Canvas, model: MatchModel, standings: Standings) -> Non
     y += lines + 1
     news = [text for text, _ in (*model.notices, *filter(None, [model.remark]))][-2:]
     for text, ink in ((party_words.own_place(standings), "T"), *((text, "i") for text in news)):
-        style = paints.style(ink, "n", canvas.capabilities.colours)
+        style = board_colours.style(ink, "n", canvas.capabilities.colours)
         for line in wrap(text, style, canvas.width - 2, canvas.ascii_only)[:2]:
             draw_centred(canvas, line, 0, y, canvas.width)
             y += 1

@@ -16,7 +16,7 @@ from battleship.ui.pages.match.ending import SEALS
 from battleship.ui.pages.party.model import FollowedGame, OnlookerModel
 from battleship.ui.terminal.canvas import Canvas, CellBlock
 from battleship.ui.widgets import colours
-from battleship.ui.widgets.art import lettering, paints
+from battleship.ui.widgets.art import board_colours, lettering
 from battleship.ui.widgets.banner import Headline, draw_banner
 from battleship.ui.widgets.bars import Header, StatusLine
 from battleship.ui.widgets.board import HEADING_LINES, Board, final_boards, playing_board
@@ -93,12 +93,14 @@ def _draw_tile(tile: Canvas, game: FollowedGame, now: float) -> None:
     text, paper = _caption(game, now)
     fill(tile, Region(1, top, tile.width - 2, 1), paper)
     system = tile.capabilities.colours
-    style = paints.style(paints.ink_for(paper, system) if system else "T", paper, system, bold=True)
+    style = board_colours.style(
+        board_colours.ink_for(paper, system) if system else "T", paper, system, bold=True
+    )
     draw_centred(tile, Label.of((text, style)), 1, top, tile.width - 2)
 
 
 def _layout(canvas: Canvas, game: FollowedGame, height: int) -> BoardLayout:
-    pictures = paints.shows_pictures(canvas.capabilities)
+    pictures = board_colours.shows_pictures(canvas.capabilities)
     return BoardLayout.of(game.view.rules, canvas.width, height, pictures=pictures)
 
 

@@ -13,7 +13,7 @@ from battleship.ui.pages.party.model import OnlookerModel
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.text import count
 from battleship.ui.widgets import colours
-from battleship.ui.widgets.art import paints
+from battleship.ui.widgets.art import board_colours
 from battleship.ui.widgets.bars import Header
 from battleship.ui.widgets.layout import fill
 from battleship.ui.widgets.logo import LOGO_HEIGHT, Logo
@@ -92,7 +92,7 @@ def _draw_ways_in(canvas: Canvas, region: Region, listening: Listening, attempt:
 
     def say(text: str, ink: str, paper: str = "n") -> None:
         nonlocal region
-        style = paints.style(ink, paper, canvas.capabilities.colours, bold=paper != "n")
+        style = board_colours.style(ink, paper, canvas.capabilities.colours, bold=paper != "n")
         for line in wrap(text, style, region.width, canvas.ascii_only):
             draw_centred(canvas, line, *region[:3])
             region = _below(region, 1)

@@ -8,7 +8,7 @@ from rich.color import Color
 from rich.region import Region
 
 from battleship.ui.terminal.canvas import Canvas, Cell
-from battleship.ui.widgets.art.paints import CLEAR, Pixels, colour, halves, scatter
+from battleship.ui.widgets.art.board_colours import CLEAR, Pixels, colour, halves, scatter
 
 _FLAME = "YYyyoorrRm"
 _SPINS = 3

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from battleship.ui.widgets.art.paints import CLEAR, Pixels, flat, over, resized
+from battleship.ui.widgets.art.board_colours import CLEAR, Pixels, flat, over, resized
 
 GOLD, STEEL, EMBER = "PGGOo", "TTthh", "oorrR"
 """The paints of a word, from the top down."""

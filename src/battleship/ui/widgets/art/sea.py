@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from battleship.ui.widgets.art.paints import (
+from battleship.ui.widgets.art.board_colours import (
     CLEAR,
     Pixels,
     flat,

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from battleship.ui.widgets.art.paints import (
+from battleship.ui.widgets.art.board_colours import (
     CLEAR,
     Pixels,
     picture,

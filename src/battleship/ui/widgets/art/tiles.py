@@ -6,7 +6,7 @@ from rich.color import ColorSystem
 
 from battleship.ui.terminal.canvas import Capabilities, Cell
 from battleship.ui.widgets.art import sea, ships
-from battleship.ui.widgets.art.paints import (
+from battleship.ui.widgets.art.board_colours import (
     Pixels,
     flat,
     ink_for,

@@ -1,4 +1,4 @@
-"""The paints that pictures are made of, on every kind of terminal, and pictures as cells."""
+"""The colours of boards and other pictures, on every kind of terminal, and pictures as cells."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
