@@ -162,12 +162,12 @@ class Guest:
         return path
 
     def misplaced(self):
-        """What spills sideways out of the window, and the parts of a game that overlap."""
+        """What spills sideways out of its place, and the parts of a game that overlap."""
         return self.page.evaluate(
             """() => {
                 const shown = (selector) =>
                     [...document.querySelectorAll(selector)].filter(each => each.offsetWidth)
-                const wide = shown("body, #stage, dialog").filter(
+                const wide = shown("body, #stage, dialog, .buttons").filter(
                     each => each.scrollWidth > each.clientWidth)
                 const parts = shown("#result, .waters, #placing, #firing, #tally")
                 const overlapping = parts.filter(one => parts.some(other => {

@@ -119,18 +119,23 @@ def test_a_game_outlasts_a_killed_host_a_lost_network_and_a_second_tab(start, ar
     assert second.faults == []
 
 
-def test_a_lying_host_is_named_with_the_lie(start, arrive):
+def test_a_lying_host_is_named_and_the_screen_is_kept_awake_until_then(start, arrive):
     host = start.small_host(*HOSTING, command=(sys.executable, "-m", "tests.web.page.liar"))
     guest = arrive()
+    guest.page.add_init_script(
+        "navigator.wakeLock.request = async () => (window.awake = {release: () => awake = null})"
+    )
     guest.begin(link_of(host))
     host.type("E5")
     guest.fire("B1")
+    assert guest.page.evaluate("Boolean(window.awake)")
     guest.see_square("B1, miss")
     host.type("resign")
     guest.see("Ada cheated")
     guest.see("B1 was answered miss, but the cruiser lies on A1-C1")
     guest.see("Victory")
     guest.see_square("B1, miss, cruiser")
+    assert guest.page.evaluate("awake") is None
 
 
 def test_axe_finds_nothing_in_a_private_series_and_words_stay_text(start, arrive):

@@ -54,6 +54,7 @@ export class Board {
   #ships = new Map();
   /** @type {HTMLElement[]} */
   #sights = [];
+  #aimed = "";
   /** The one square that Tab stops at. */
   #cursor = "A1";
 
@@ -149,6 +150,8 @@ export class Board {
 
   /** Puts sights on these squares, and lights their labels. @param {readonly Square[]} squares */
   aim(squares) {
+    if (squares.join() === this.#aimed) return;
+    this.#aimed = squares.join();
     for (const sight of this.#sights) sight.remove();
     this.#sights = squares.map((square) => over("sight", square));
     this.#sights.at(-1)?.classList.add("crossed");

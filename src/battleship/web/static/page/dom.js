@@ -53,7 +53,7 @@ export const write = (selector, text) => put(find(selector), text);
 
 /** @type {(selector: string, shown: boolean) => void} */
 export function show(selector, shown) {
-  find(selector).hidden = !shown;
+  find(selector).toggleAttribute("hidden", !shown);
 }
 
 /**

@@ -14,8 +14,6 @@ export class Firing {
   /** How many may be picked. Out of turn, it is as many as last time. */
   #wanted = 1;
   #refusal = "";
-  /** @type {Record<Side, readonly Shot[]>} */
-  #latest = { you: [], opponent: [] };
   #player;
   #boards;
 
@@ -33,7 +31,8 @@ export class Firing {
   reset(view) {
     this.#aimed = [];
     this.#wanted = 1;
-    this.#latest = { you: view.target.shots.slice(-1), opponent: view.own.shots.slice(-1) };
+    this.#report(view, "you", view.target.shots.slice(-1));
+    this.#report(view, "opponent", view.own.shots.slice(-1));
   }
 
   /** @param {View} view @param {readonly Event[]} events */
@@ -43,14 +42,14 @@ export class Firing {
     this.#aimAt(this.#aimed.filter((square) => !view.target.at[square] && !view.result));
     for (const side of /** @type {const} */ (["you", "opponent"])) {
       const shots = events.flatMap((e) => (e.type === "landed" && e.by === side ? [e.shot] : []));
-      if (shots.length > 0) this.#latest[side] = shots;
-      this.#report(view, side, this.#latest[side]);
+      if (shots.length > 0) this.#report(view, side, shots);
+      if (view.result) this.#boards[side].highlight([]);
     }
   }
 
   /** @param {View} view @param {Side} side @param {readonly Shot[]} shots */
   #report(view, side, shots) {
-    this.#boards[side].highlight(view.result ? [] : shots);
+    this.#boards[side].highlight(shots);
     const mark = drawMark(shots.some((shot) => shot.result !== "miss") ? "hit" : "miss");
     const who = html("b", {}, side === "you" ? "You" : them(view));
     const line = [mark, html("span", {}, who, " ", results(view, shots))];

@@ -110,10 +110,12 @@ export class Page {
 
   /** @param {View} view @param {Board} board @param {Grid} grid */
   #drawGrid(view, board, grid) {
-    if (this.#drawn.get(board) === grid) return;
+    const before = this.#drawn.get(board);
+    if (before === grid) return;
     this.#drawn.set(board, grid);
     const pieces = piecesOf(view, grid).filter(({ ship }) => board.holds(ship));
     board.draw(pieces, grid, view.names);
+    if (before?.afloat.length === grid.afloat.length) return;
     const named = board === this.#own || view.rules.name_hits;
     find(".roster", board.root).replaceChildren(...roster(view, grid.sunk, named));
     const lastShip = grid.afloat.length === 1 && view.rules.ships.length > 1;
