@@ -73,7 +73,7 @@ export class Bar {
     const text = inMatch ? trouble(view) : "";
     show("#trouble", text !== "");
     write("#trouble-text", text);
-    show("#retry", view.link === "stopped");
+    show("#retry", view.link === "stopped" && view.problem?.code !== "host_left");
     show("#start-over", view.link === "stopped" || (view.link === "left" && view.phase === "over"));
     const said = inMatch ? text : (view.problem?.message ?? "");
     if (said && said !== this.#trouble) announce(said);

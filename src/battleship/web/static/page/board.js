@@ -235,9 +235,14 @@ export class Board {
 
   /** @param {Square} square */
   focus(square = this.#cursor) {
-    const button = this.#buttons.get(square);
-    button?.focus({ preventScroll: true });
-    if (this.zoomed) button?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.#buttons.get(square)?.focus({ preventScroll: true });
+    this.reveal(square);
+  }
+
+  /** Scrolls a zoomed grid as far as this square. @param {Square} square */
+  reveal(square) {
+    if (!this.zoomed) return;
+    this.#buttons.get(square)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /** @param {Square | undefined} square */

@@ -54,7 +54,8 @@ export function roster({ rules: { ships }, names }, sunk = [], named = true) {
     const sure = named || ships.every((each, i) => each !== length || !sunk[i] === afloat > 0);
     const known = alone && sure ? names[members[0]] : undefined;
     const drawn = Math.min(length, LONGEST_DRAWN);
-    const count = [length > drawn ? length : "", alone ? "" : `×${afloat}`].join("");
+    const numbered = length > drawn || groups.size > LISTED_SINGLY;
+    const count = [numbered ? length : "", alone ? "" : `×${afloat}`].join("");
     const state = alone ? (afloat ? "afloat" : "sunk") : `${afloat} of ${members.length} afloat`;
     return html(
       "li",

@@ -168,7 +168,7 @@ export class Placing {
     const ship = this.#laid(place, this.#grip.along);
     if (ship === this.#ship) return;
     this.#put(ship);
-    this.#board.focus(squareAt(...place));
+    this.#board.reveal(squareAt(...place));
   }
 
   /** @param {PointerEvent} event */
