@@ -54,6 +54,7 @@ export class Board {
   #ships = new Map();
   /** @type {HTMLElement[]} */
   #sights = [];
+  #aimed = "";
   /** The one square that Tab stops at. */
   #cursor = "A1";
 
@@ -149,6 +150,8 @@ export class Board {
 
   /** Puts sights on these squares, and lights their labels. @param {readonly Square[]} squares */
   aim(squares) {
+    if (squares.join() === this.#aimed) return;
+    this.#aimed = squares.join();
     for (const sight of this.#sights) sight.remove();
     this.#sights = squares.map((square) => over("sight", square));
     this.#sights.at(-1)?.classList.add("crossed");
@@ -232,9 +235,14 @@ export class Board {
 
   /** @param {Square} square */
   focus(square = this.#cursor) {
-    const button = this.#buttons.get(square);
-    button?.focus({ preventScroll: true });
-    if (this.zoomed) button?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.#buttons.get(square)?.focus({ preventScroll: true });
+    this.reveal(square);
+  }
+
+  /** Scrolls a zoomed grid as far as this square. @param {Square} square */
+  reveal(square) {
+    if (!this.zoomed) return;
+    this.#buttons.get(square)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /** @param {Square | undefined} square */
