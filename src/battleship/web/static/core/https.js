@@ -34,7 +34,8 @@ export const overHttps = (origin) => (onBytes, onEnd) => {
     const options = { method: "POST", headers: { Origin: origin }, body, signal: closing.signal };
     const response = await fetch(origin + path, options);
     if (response.status !== status) throw new Error(`the answer was ${response.status}`);
-    return response.text();
+    // Over HTTP/2 the end of an empty answer can wait behind a busy stream, and is not needed.
+    return status === 204 ? "" : response.text();
   }
 
   async function run() {
