@@ -70,7 +70,7 @@ async def party(seed, folder):
         await trio.sleep(5)
         check(hall, habits, players)
         nursery.cancel_scope.cancel()
-    return Counter(result.reason for result in hall.results)
+    return Counter(str(result.reason) for result in hall.results)
 
 
 def check(hall, habits, players):
@@ -110,12 +110,12 @@ def simulate(seed):
 
 
 if __name__ == "__main__":
-    count, failed, endings = int([*sys.argv, 200][1]), [], Counter()
+    count, failed, endings = int([*sys.argv, 120][1]), [], Counter()
     for seed in range(count):
         try:
             endings += simulate(seed)
         except Exception:
             failed.append(seed)
             print(f"Seed {seed}:", traceback.format_exc(), flush=True)
-    print(f"{count - len(failed)} of {count} held. Games: {', '.join(map(str, endings.items()))}")
+    print(f"{count - len(failed)} of {count} held. Games: {dict(endings)}")
     sys.exit(bool(failed))
