@@ -1,4 +1,5 @@
 import errno
+from itertools import takewhile
 
 import pytest
 import trio
@@ -7,7 +8,7 @@ from battleship.net.channel import Refused
 from battleship.net.handshake import greet_host
 from battleship.player import events as ev
 from battleship.player.events import ExitStatus, Side
-from battleship.player.view import Phase
+from battleship.player.view import Phase, View
 from battleship.protocol import limits
 from battleship.protocol.frames import SeatRequest, Welcome
 from battleship.protocol.outcome import Presence, Reason, Stage
@@ -83,6 +84,9 @@ async def test_a_short_absence_costs_nothing_even_if_the_program_was_closed(hall
     await back.reach(Phase.YOUR_TURN)
     assert (back.view.ships, len(back.view.shots)) == (second.view.ships, 1)
     assert party.results == []
+    await trio.sleep(1)
+    told = [notice.message.split(",")[0] for notice in first.all(ev.Notice)[-2:]]
+    assert told == [f"{back.view.name} is away", f"{back.view.name} is back."]
 
 
 async def test_no_clock_runs_while_the_organiser_is_dead(hall, autojump_clock):
@@ -98,6 +102,14 @@ async def test_no_clock_runs_while_the_organiser_is_dead(hall, autojump_clock):
     second.type("B2")
     await first.reach(Phase.YOUR_TURN)
     assert (party.results, len(first.view.shots)) == ([], 2)
+
+
+async def test_a_player_is_ready_until_the_game_has_started(hall, autojump_clock):
+    _, first, _ = await two_in_a_game(hall)
+    view = View()
+    for event in takewhile(lambda event: not isinstance(event, ev.Started), first.events):
+        view.apply(event)
+    assert (view.phase, view.ready, first.view.ready) == (Phase.AGREEING, True, False)
 
 
 async def test_a_cheat_loses_and_is_named(hall, autojump_clock):

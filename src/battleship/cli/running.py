@@ -1,5 +1,6 @@
 """Running a plan under trio, until the session ends or a signal ends it."""
 
+import gc
 import signal
 import sys
 from collections.abc import Awaitable, Callable
@@ -8,6 +9,7 @@ from random import SystemRandom
 
 import trio
 
+from battleship.cli import USUAL_GC_THRESHOLD
 from battleship.cli.plan import Plan
 from battleship.player import events as ev
 from battleship.player.events import ExitStatus
@@ -73,6 +75,8 @@ async def until_signalled(
     work: Callable[[], Awaitable[ExitStatus]], stop: Callable[[], None]
 ) -> ExitStatus:
     """Do the work, calling `stop` at each signal that asks us to leave."""
+    gc.freeze()
+    gc.set_threshold(*USUAL_GC_THRESHOLD)
 
     async def obey_signals() -> None:
         # One that was ignored when we started, as under nohup, stays ignored.

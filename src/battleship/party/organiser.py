@@ -81,7 +81,8 @@ class Organiser:
             over = self.party.stage is Stage.OVER
             unfinished = ExitStatus.COULD_NOT if self.error else ExitStatus.UNFINISHED
             status = ExitStatus.DONE if over else unfinished
-            self.show(ev.Ended(status, "" if over else _SAVED))
+            records = f"The records are in {self.party.folder.records}"
+            self.show(ev.Ended(status, records if over else _SAVED))
         return status
 
     def stop(self) -> None:

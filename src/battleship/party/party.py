@@ -171,19 +171,20 @@ class Party:
     # Time
 
     def clocks_to_tell(self, table: Table) -> Clocks | None:
-        """When either has run for a moment, and again as a warning when two thirds have gone."""
+        """When either has run for a moment, when two thirds have gone, and when a player drops."""
         now, allowed = self._clock(), self.settings.clock
         # Programs move at once, and telling of every move's clock would be half of the traffic.
         worth_telling = now - min(1, allowed / 3)
         since = [
             t if (t := table.owing_since(role)) <= worth_telling else math.inf for role in Role
         ]
-        news = [(began, now - began > allowed * 2 / 3) for began in since]
+        away = tuple(role for role, n in table.players.items() if not self.players[n].connected)
+        news = since, [now - began > allowed * 2 / 3 for began in since], away
         if news == table.clocks_told:
             return None
         table.clocks_told = news
         host, guest = (None if t == math.inf else max(0, round(t + allowed - now)) for t in since)
-        return Clocks(table.id, host, guest)
+        return Clocks(table.id, host, guest, away)
 
     def restart_clocks(self) -> None:
         """No clock runs while the organiser does not."""

@@ -45,8 +45,8 @@ class Table:
         self.record, self.players, self._rules, self._store = record, players, rules, store
         self.referee, self.id = record.referee, record.heading.pairing.id
         self.decision: Decision | None = None
-        self.clocks_told: list[tuple[float, bool]] | None = None
-        """When each role's clock began, and whether it was low, as the players were last told."""
+        self.clocks_told: object = None
+        """What the players were last told of their clocks, to be compared with what holds now."""
         self._owing: dict[Role, tuple[str, int]] = {}
         self._since: dict[Role, float] = {}
 

@@ -113,7 +113,6 @@ class View:
                 self.phase, self.link = Phase.AGREEING, LinkState.RESTORED
                 self.name, self.opponent, self.role = event.name, event.opponent, event.role
                 self.solo, self.seat_wanted = event.solo, False
-                self.ready = False if self.at_party else None
                 if event.name == event.opponent:  # as two people with one login name will be
                     self.name += f" ({event.role})"
                     self.opponent += f" ({event.role.other})"
@@ -126,6 +125,7 @@ class View:
                 self.declined = not self.offers
             case ev.Started():
                 self._begin(event)
+                self.ready = False if self.at_party else None
                 self.phase = Phase.PLACING
             case ev.Drafted():
                 self.ships = event.ships

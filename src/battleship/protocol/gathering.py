@@ -80,6 +80,8 @@ class Clocks:
     match: Bytes32
     host: _Seconds
     guest: _Seconds
+    away: Annotated[tuple[Role, ...], schema.array(schema.one_of(Role))] = ()
+    """Those who are not connected."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,7 @@ class PartyGame:
         self.finished = trio.Event()
         self.session = outer.within(pair.role, options, self)
         self._outer, self._peer, self._name = outer, peer, name
-        self._started = False
+        self._started = self._opponent_away = False
         self._channel: CarriedChannel | None = None
         self._new_channels, self._channels = trio.open_memory_channel[Channel](math.inf)
 
@@ -59,6 +59,13 @@ class PartyGame:
             self._outer.fail(
                 "You have left the party. Mend the fleet file, and join again.", status
             )
+
+    def note_opponent(self, *, away: bool) -> None:
+        """Our link is to the organiser, so only the organiser can tell us of theirs."""
+        if away != self._opponent_away:
+            self._opponent_away, name = away, self.pair.opponent.name
+            gone = f"{name} is away, and forfeits unless they are back in time."
+            self._outer.show(ev.Notice(gone if away else f"{name} is back."))
 
     def carry(self, channel: CarriedChannel) -> None:
         self._channel = channel

@@ -107,6 +107,7 @@ class PartyPlayer:
             case Clocks(match, host, guest) if game and game.id == match and not game.over:
                 ours, theirs = (host, guest) if game.pair.role is Role.HOST else (guest, host)
                 self._session.show(ev.ForfeitClock(ours, theirs))
+                game.note_opponent(away=game.pair.role.other in frame.away)
             case Ruling() if game and game.id == frame.match:
                 await self._end_game(frame)
             case StandingsFrame():

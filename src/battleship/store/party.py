@@ -112,6 +112,7 @@ class PartyFolder:
 
     def __init__(self, file: blocks.Appender, settings: PartySettings) -> None:
         self.folder, self.settings = file.file.path.parent, settings
+        self.records = self.folder / "records"
         self.past: list[Happening] = []
         """What had happened when it was opened."""
         self._file = file
@@ -204,7 +205,7 @@ class PartyFolder:
         return found
 
     def record_path(self, match: bytes) -> Path:
-        return self.folder / "records" / f"{match.hex()[:12]}.record"
+        return self.records / f"{match.hex()[:12]}.record"
 
     def save_record(self, match: Record) -> Path:
         path = self.record_path(match.heading.pairing.id)

@@ -13,6 +13,7 @@ from battleship.ui.text import count, listed
 RATES_FROM = 5
 """With this many rounds a party is a contest, and its table gives win rates."""
 _Z = 1.96
+_TIES = "Equal wins go by the games between those players, and then by fewest shots to win."
 _ABSENCES = {Presence.AWAY: "away", Presence.REMOVED: "removed"}
 
 
@@ -66,7 +67,9 @@ def table(standings: ev.Standings) -> list[str]:
     heading = f"After {standings.played} of {count(standings.total, 'game')}:"
     if standings.stage is Stage.OVER:
         heading = f"Final standings, after {count(standings.played, 'game')}:"
-    return [heading, *(_row(player, standings) for player in standings.players)]
+    rows = [_row(player, standings) for player in standings.players]
+    level = len({player.won for player in standings.players}) < len(standings.players)
+    return [heading, *rows, *[_TIES] * (level and standings.played > 0)]
 
 
 def podium(standings: ev.Standings) -> str:
