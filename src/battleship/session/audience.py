@@ -12,6 +12,7 @@ from battleship.net.multiplex import Multiplexer
 from battleship.protocol import limits
 from battleship.protocol.frames import Cause, Goodbye, Welcome
 from battleship.protocol.gathering import Clocks, Following, GatheringFrame, Ruling
+from battleship.protocol.outcome import Stage
 from battleship.protocol.record import Record
 from battleship.protocol.wire import Map
 from battleship.rules.ruleset import Role
@@ -120,6 +121,9 @@ class Audience:
             watcher.woken = trio.Event()
             while watcher.behind:
                 await link.send(*_next_frames(watcher, next(iter(watcher.behind))))
+                # One who never catches up must still get the standings. The final ones come last.
+                if watcher.standings and watcher.standings["stage"] != Stage.OVER.value:
+                    break
             if standings := watcher.standings:
                 watcher.standings = None
                 await link.send(standings)

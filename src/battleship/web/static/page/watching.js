@@ -16,10 +16,13 @@ const ROWS_AT_ONCE = 10;
 const TURN_MS = 10_000;
 const BIG = matchMedia("(min-aspect-ratio: 5 / 4) and (min-height: 35rem)");
 
-/** @type {<T>(items: readonly T[], most: number) => readonly T[]} */
-function inTurns(items, most) {
+/** @type {<T>(items: readonly T[], most: number, since: number) => readonly T[]} */
+function inTurns(items, most, since) {
   const turns = Math.ceil(items.length / most);
-  const [size, turn] = [Math.ceil(items.length / turns), Math.floor(Date.now() / TURN_MS) % turns];
+  const [size, turn] = [
+    Math.ceil(items.length / turns),
+    Math.floor((Date.now() - since) / TURN_MS) % turns,
+  ];
   return items.slice(turn * size, (turn + 1) * size);
 }
 
@@ -42,6 +45,8 @@ export class BigScreen {
   #tabled = [];
   /** @type {string | null} */
   #invited = null;
+  /** When this stage of the party began, so that each begins with the top of the table. */
+  #since = 0;
   #frame = 0;
   #code;
   #watcher;
@@ -53,9 +58,12 @@ export class BigScreen {
     document.title = "Watching – Battleship";
     const outside = reachHost();
     this.#code = outside.code;
-    this.#watcher = new Watcher(outside, () => {
+    const redraw = () => {
       this.#frame ||= requestAnimationFrame(() => this.#draw(this.#watcher.view));
-    });
+    };
+    this.#watcher = new Watcher(outside, redraw);
+    // The final table still takes turns, when the watcher has nothing more to tell.
+    setInterval(redraw, 1000);
     onSubmit("#watch-code", () => {
       this.#code = /** @type {HTMLInputElement} */ (find("#watch-code input")).value;
       this.#watcher.retry(this.#code);
@@ -71,7 +79,9 @@ export class BigScreen {
   #draw(view) {
     const { standings, matches, problem, link, over } = view;
     this.#frame = 0;
-    document.body.dataset.screen = standings?.stage ?? "match";
+    const screen = standings?.stage ?? "match";
+    if (screen !== document.body.dataset.screen) this.#since = Date.now();
+    document.body.dataset.screen = screen;
     write("#watch-title", title(view));
     const rules = standings?.rules ?? matches[0]?.rules;
     const left = standings?.stage === "playing" && standings.endsAt;
@@ -86,7 +96,7 @@ export class BigScreen {
     show("#watch-code", needsCode);
 
     const playing = !standings || standings.stage === "playing" || standings.stage === "ending";
-    this.#drawGames(playing ? inTurns(matches, GAMES_AT_ONCE) : []);
+    this.#drawGames(playing ? inTurns(matches, GAMES_AT_ONCE, this.#since) : []);
     show("#games", playing);
     show("#room", standings !== null);
     if (standings) this.#drawRoom(standings);
@@ -109,7 +119,7 @@ export class BigScreen {
     const { stage, players } = standings;
     show("#invitation", stage === "gathering" || stage === "playing");
     this.#invite();
-    const rows = BIG.matches ? inTurns(players, ROWS_AT_ONCE) : players;
+    const rows = BIG.matches ? inTurns(players, ROWS_AT_ONCE, this.#since) : players;
     if (this.#tabled[0] === standings && this.#tabled[1] === rows[0]) return;
     this.#tabled = [standings, rows[0]];
     const here = arrivals(standings);
