@@ -1,3 +1,4 @@
+import os
 import signal
 from contextlib import closing
 
@@ -49,3 +50,9 @@ def signals_get_through():
         if number and signal.getsignal(number) == signal.SIG_IGN:
             # Unlike ignoring, a handler is not passed on to a child.
             signal.signal(number, lambda *_: None)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests spend their time waiting for a program."""
+    return (os.cpu_count() or 1) + 1

@@ -184,6 +184,16 @@ async def test_a_late_watcher_sees_every_shot_and_no_ship_before_the_end(hall, a
     assert watcher.last(ev.Ruled).winner == first.view.name
 
 
+async def test_a_watcher_who_is_behind_gets_the_standings_meanwhile(hall, autojump_clock):
+    party, first, _ = await two_in_a_game(hall)
+    first.type(*["say more"] * 200)
+    await trio.sleep(1)
+    watcher = party.watch()
+    await trio.sleep(1)
+    kinds = [type(event) for event in watcher.events]
+    assert ev.Seen in kinds[kinds.index(ev.Standings) :]
+
+
 async def test_a_private_party_needs_its_code_of_players_and_watchers(hall, autojump_clock):
     party = hall(code="otter")
     strangers = [party.join("Eve", code="stoat"), party.watch()]

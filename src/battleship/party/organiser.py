@@ -38,7 +38,7 @@ _log = logging.getLogger(__name__)
 _TICK_SECONDS = 0.5
 _SUSPENDED_SECONDS = 2
 _LAST_WORD_SECONDS = 3
-"""How long the players get to be told the final standings."""
+"""How long the players, and then the watchers, get to be told the final standings."""
 _SAVED = "The party is saved: the same command carries on."
 
 
@@ -310,7 +310,9 @@ class Organiser:
             with trio.move_on_after(_LAST_WORD_SECONDS):
                 while self._connections:  # noqa: ASYNC110, since it is for a moment only
                     await trio.sleep(0.02)
-        await self._audience.dismiss()
+            await self._audience.dismiss(_LAST_WORD_SECONDS)
+        else:
+            await self._audience.dismiss()
 
     def _connections_at(self, table: Table) -> Iterator[PlayerConnection]:
         players = (self.party.players[number] for number in table.players.values())

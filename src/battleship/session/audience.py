@@ -77,12 +77,12 @@ class Audience:
             if not watcher.behind:
                 watcher.link.post(clocks)
 
-    async def dismiss(self) -> None:
-        """Give each a moment to be sent the rest, and a goodbye."""
+    async def dismiss(self, patience: float = 0.3) -> None:
+        """Give each so many seconds to be sent the rest, and a goodbye."""
         self._ending = True
         for watcher in self._watchers:
             watcher.woken.set()
-        with trio.CancelScope(shield=True, relative_deadline=0.3):
+        with trio.move_on_after(patience):
             while self._watchers:  # noqa: ASYNC110, since it is for a moment only
                 await trio.sleep(0.02)
 
