@@ -1,0 +1,22 @@
+import shutil
+from pathlib import Path
+from random import Random
+
+from battleship.party.party import Party
+from battleship.rules.ruleset import Rules
+from battleship.store.home import Home
+from battleship.store.party import PartyFolder, PartySettings
+
+
+def test_a_party_that_was_stored_in_format_1_opens_whole(tmp_path):
+    """Its files are a real organiser's, copied in the middle of a contest."""
+    shutil.copytree(Path(__file__).parent / "party-format-1", tmp_path / "old")
+    settings = PartySettings(Rules(5, (3,)), 100, 3, players=4, bots=("hard", "normal"))
+    folder = PartyFolder.reopen(Home(tmp_path / "old"), settings)
+    party = Party(folder, Random(0), lambda: 0)
+    folder.close()
+    found = {row.name: (row.won, row.lost) for row in party.standings()[0].players}
+    entries = sorted(len(list(t.referee.logs.interleaved())) for t in party.tables.values())
+    computers = {"Computer (hard)": (7, 5), "Computer (normal)": (5, 7)}
+    assert found == computers | {"Crashes": (3, 1), "Hangs": (1, 3)}
+    assert (entries, folder.reached.port) == ([0, 5], 17556)
