@@ -30,7 +30,7 @@ from battleship.session import inputs as on
 from battleship.session.driver import Session
 from battleship.session.party_game import PartyGame
 
-_OVERHEARD = "This is a party. Its organiser and anyone watching see your shots and your chat."
+_OVERHEARD = "At a party, the organiser and anyone watching can read your chat."
 
 
 class PartyPlayer:
