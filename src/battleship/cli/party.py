@@ -11,7 +11,7 @@ from random import SystemRandom
 
 import trio
 
-from battleship.cli.plan import usual_name
+from battleship.cli.plan import asks_for_page, open_page_port, usual_name
 from battleship.cli.play import ScreenExit
 from battleship.cli.running import BOT_PAUSE, until_signalled
 from battleship.net.handshake import Me
@@ -27,7 +27,7 @@ from battleship.protocol.record import Person
 from battleship.rules.placement import check_playable
 from battleship.rules.ruleset import CLASSIC, Rules
 from battleship.session.entrance import Entrance
-from battleship.session.listening import listening
+from battleship.session.listening import announce, listening
 from battleship.store.files import StoreError, reason
 from battleship.store.home import Home
 from battleship.store.party import PartyFolder, PartySettings, Reached
@@ -37,7 +37,6 @@ from battleship.ui.lines.jsonlines import JsonWriter
 from battleship.ui.lines.output import Output
 from battleship.ui.lines.plain import PlainWriter
 from battleship.ui.terminal.streams import is_terminal
-from battleship.web.origin import open_web_port
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,23 +98,17 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
 
 def _open_ports(args: argparse.Namespace, home: Home, had: Reached) -> tuple[Port, Port | None]:
     port = open_port(args.bind or "", args.port, had.port)
-    if not (args.browser or args.browser_port is not None or had.web_port):
-        return port, None
-    asked = 0 if args.browser_port is None and args.port == 0 else args.browser_port
-    return port, open_web_port(home, port.bind, asked, had.web_port)
+    wanted = asks_for_page(args) or had.web_port
+    return port, open_page_port(args, home, port, had.web_port) if wanted else None
 
 
 def _organise(
     plan: PartyPlan, home: Home, onlooker: Player, *, on_signal: Callable[[], None], boards: bool
 ) -> tuple[ExitStatus, str]:
     """The exit status, and the error that stopped the party, if one did."""
-    shown = replace(
-        listening(plan.port, plan.code, plan.rules, plan.web), party=True, watchers=True
-    )
-    onlooker.show(shown)
-    for port in (plan.port, plan.web):
-        if port and port.notice:
-            onlooker.show(ev.Notice(port.notice))
+    shown = listening(plan.port, plan.code, plan.rules, plan.web)
+    shown = replace(shown, party=True, watchers=True)
+    announce(shown, plan.port, plan.web, onlooker.show)
     if plan.folder.past:
         onlooker.show(ev.Notice("Your unfinished party carries on. To start afresh, add --new."))
 

@@ -87,22 +87,21 @@ def _host(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
     ports = (m.port for m in marks if m.port and not home.in_use(m))
     port = open_port(args.bind or "", args.port, next(ports, None))
     plan = replace(plan, options=replace(plan.options, code=code), port=port)
-    if not _asks_for_page(args):
+    if not asks_for_page(args):
         return plan
     web_ports = (m.web_port for m in marks if m.web_port and not home.in_use(m))
-    return _with_page(plan, args, home, next(web_ports, None))
+    return replace(plan, web=open_page_port(args, home, port, next(web_ports, None)))
 
 
-def _asks_for_page(args: argparse.Namespace) -> bool:
+def asks_for_page(args: argparse.Namespace) -> bool:
     return args.browser or args.browser_port is not None
 
 
-def _with_page(plan: Plan, args: argparse.Namespace, home: Home, had: int | None) -> Plan:
+def open_page_port(args: argparse.Namespace, home: Home, beside: Port, had: int | None) -> Port:
     from battleship.web.origin import open_web_port
 
-    assert plan.port
     asked = 0 if args.browser_port is None and args.port == 0 else args.browser_port
-    return replace(plan, web=open_web_port(home, plan.port.bind, asked, had))
+    return open_web_port(home, beside.bind, asked, had)
 
 
 def _join(plan: Plan, args: argparse.Namespace) -> Plan:
@@ -144,9 +143,10 @@ def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
         return replace(plan, address=address)
     if solo:
         return plan
-    plan = replace(plan, port=open_port(args.bind or mark.address, args.port, mark.port))
-    wanted = _asks_for_page(args) or mark.web_port
-    return _with_page(plan, args, home, mark.web_port) if wanted else plan
+    port = open_port(args.bind or mark.address, args.port, mark.port)
+    wanted = asks_for_page(args) or mark.web_port
+    web = open_page_port(args, home, port, mark.web_port) if wanted else None
+    return replace(plan, port=port, web=web)
 
 
 def _open_journal(home: Home, mark: Bookmark) -> Journal:

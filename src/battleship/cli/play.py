@@ -11,7 +11,7 @@ from battleship.cli.arguments import parse
 from battleship.cli.plan import Plan, make_plan
 from battleship.player import events as ev
 from battleship.player.events import Event, ExitStatus
-from battleship.session.listening import listening
+from battleship.session.listening import announce, listening
 from battleship.store.home import Home
 from battleship.ui.lines.output import Output
 from battleship.ui.terminal.streams import is_terminal
@@ -112,8 +112,5 @@ def _announce(plan: Plan, show: Callable[[Event], None]) -> ev.Listening | None:
         return None
     shown = listening(plan.port, plan.options.code, plan.options.rules, plan.web)
     shown = replace(shown, watchers=plan.options.watchers)
-    show(shown)
-    for port in (plan.port, plan.web):
-        if port and port.notice:
-            show(ev.Notice(port.notice))
+    announce(shown, plan.port, plan.web, show)
     return shown

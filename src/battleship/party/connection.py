@@ -116,7 +116,7 @@ class PlayerConnection:
             Pair(heading.pairing, role, heading.person(role.other), organiser.party.rules)
         )
         link = Link(
-            channel, StandIn(table, role), lambda _: self._link_changed(table), hand_back=True
+            channel, StandIn(table, role), lambda _: organiser.table_changed(table), hand_back=True
         )
         table.clocks_told = None
         with trio.CancelScope() as scope:
@@ -132,7 +132,3 @@ class PlayerConnection:
         if table.decision:
             await multiplexer.send(table.ruling)
         self._standings_due = True
-
-    def _link_changed(self, table: Table) -> None:
-        self._organiser.table_changed(table)
-        self.wake()

@@ -1,11 +1,12 @@
 """What a host tells its own player about the port. It is needed before anything slow is loaded."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from battleship.net.address import Address
 from battleship.net.port import Port
-from battleship.player.events import Listening
+from battleship.player.events import Event, Listening, Notice
 from battleship.rules.ruleset import Rules
 
 
@@ -25,3 +26,11 @@ def listening(port: Port, code: str | None, rules: Rules, web: Port | None = Non
     from battleship.web.origin import links  # a game with no page loads none of its code
 
     return replace(shown, links=links(web, bare_code))
+
+
+def announce(shown: Listening, port: Port, web: Port | None, show: Callable[[Event], None]) -> None:
+    """The first time, with word of any port that had to move."""
+    show(shown)
+    for opened in (port, web):
+        if opened and opened.notice:
+            show(Notice(opened.notice))
