@@ -40,4 +40,4 @@ jobs:
         run: |
           python -m venv .venv
           "$SCRIPTS/pip" install -q -e ".[test]"
-          "$SCRIPTS/pytest" -q -n auto
+          "$SCRIPTS/pytest" -q -n auto --dist worksteal
