@@ -3,9 +3,9 @@ import errno
 import trio
 import trio.testing
 
+from battleship.notation.fleetfile import FleetFile
 from battleship.player import events as ev
 from battleship.player.view import Phase
-from battleship.rules.fleetfile import FleetFile
 from battleship.store.files import LockedFile
 from tests.peers import Network, Peer
 from tests.table import GUEST, HOST, SMALL

@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import replace
 from random import Random
 
+from battleship.notation.squares import parse_ship, parse_squares
 from battleship.protocol import record
 from battleship.protocol.commitments import Secret
 from battleship.protocol.crypto import Identity
@@ -14,7 +15,6 @@ from battleship.protocol.record import Heading, Person
 from battleship.protocol.referee import Referee
 from battleship.protocol.seat import Seat
 from battleship.rules.fleet import as_fleet
-from battleship.rules.notation import parse_ship, parse_squares
 from battleship.rules.ruleset import CLASSIC, First, Role, Rules
 
 HOST, GUEST = Role.HOST, Role.GUEST

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from battleship.cli.arguments import build_parser, parse
-from battleship.rules.fleetfile import FleetFile
+from battleship.notation.fleetfile import FleetFile
 from battleship.rules.ruleset import CLASSIC
 from battleship.ui.grammar import HELP
 from tests.platforms import needs_unix

@@ -17,7 +17,8 @@ CLASSES = [
 ]
 HEAVY = (
     *("battleship.web", "segno"),
-    *("battleship.bots.", "battleship.protocol.code", "battleship.store.journal"),
+    *("battleship.coach.", "battleship.inference."),
+    *("battleship.protocol.code_exchange", "battleship.store.journal"),
     *("battleship.store.records", "platformdirs", "prompt_toolkit", "rich.", "trio", "zeroconf"),
     *(
         "battleship.ui.lines.readout",

@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.progress import track
 from rich.table import Table
 
-from battleship.bots.exposure import Concealment, review_placement
 from battleship.bots.habits import PastGame
-from battleship.bots.learnt import learnt_habits
-from battleship.bots.lessons import lessons
+from battleship.coach.exposure import Concealment, review_placement
+from battleship.coach.learnt import learnt_habits
+from battleship.coach.lessons import lessons
 from battleship.rules.ruleset import CLASSIC, PRESETS
 from tests.benchmarks import bots_coaching as coach
 from tests.benchmarks.bots_calibration import calibrate

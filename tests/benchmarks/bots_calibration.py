@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from battleship.bots.hints import chances
 from battleship.bots.level import Level
 from battleship.bots.shooting import choose_calls
+from battleship.inference.odds import chances
 from battleship.rules.placement import random_fleet
 from battleship.rules.shots import ShotGrid
 from battleship.rules.turns import Target

@@ -7,13 +7,13 @@ as `hard` would. The habits share no code with the review.
 from functools import cache, partial
 from typing import NamedTuple
 
-from battleship.bots.faults import Fault
-from battleship.bots.hints import hint
-from battleship.bots.inference import sunk_squares
-from battleship.bots.lessons import lessons
 from battleship.bots.level import Level
-from battleship.bots.review import review
 from battleship.bots.shooting import choose_calls
+from battleship.coach.faults import Fault
+from battleship.coach.hints import hint
+from battleship.coach.lessons import lessons
+from battleship.coach.review import review
+from battleship.inference.sunk import sunk_squares
 from battleship.rules.bitboard import all_places
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC, PRESETS, Rules, Turns

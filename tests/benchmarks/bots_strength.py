@@ -4,13 +4,13 @@ from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
-from battleship.bots.clues import Clues
-from battleship.bots.density import uniform
 from battleship.bots.habits import PastGame
 from battleship.bots.hard import hard_calls
 from battleship.bots.level import Level
 from battleship.bots.placing import choose_fleet
 from battleship.bots.shooting import choose_calls
+from battleship.inference.clues import Clues
+from battleship.inference.density import uniform
 from battleship.rules.ruleset import CLASSIC, PRESETS
 from battleship.rules.shots import ShotGrid
 from battleship.rules.square import all_squares

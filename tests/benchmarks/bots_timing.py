@@ -4,10 +4,10 @@ from collections import defaultdict
 from time import process_time
 
 from battleship.bots.habits import PastGame
-from battleship.bots.hints import hint
-from battleship.bots.inference import sunk_squares
 from battleship.bots.level import Level
 from battleship.bots.shooting import choose_calls
+from battleship.coach.hints import hint
+from battleship.inference.sunk import sunk_squares
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC, PRESETS, Rules, Turns
 from battleship.rules.shots import ShotGrid

@@ -15,10 +15,10 @@ import trio
 
 from battleship.net.address import parse_address
 from battleship.net.port import open_port
+from battleship.notation.fleetfile import FleetFile
 from battleship.player import commands as cmd
 from battleship.player.view import Phase
 from battleship.protocol import record
-from battleship.rules.fleetfile import FleetFile
 from battleship.rules.ruleset import First, Rules
 from battleship.rules.square import all_squares
 from battleship.session.host import host

@@ -17,12 +17,12 @@ import trio
 from battleship.net.address import Address
 from battleship.net.port import open_port
 from battleship.net.tls import HostTls, secure_as_guest
+from battleship.notation.fleetfile import FleetFile
 from battleship.player import commands as cmd
 from battleship.player.view import Phase
 from battleship.protocol import record
 from battleship.protocol.crypto import Tag, tagged
 from battleship.protocol.messages import Resign
-from battleship.rules.fleetfile import FleetFile
 from battleship.rules.ruleset import CLASSIC, First, Role, Rules
 from battleship.rules.square import all_squares
 from battleship.session.host import host

@@ -3,16 +3,16 @@ from statistics import fmean
 
 import pytest
 
-from battleship.bots.density import OpenPlaces
-from battleship.bots.geometry import geometry
 from battleship.bots.habits import PastGame, learn
 from battleship.bots.level import Level
 from battleship.bots.shooting import choose_calls
+from battleship.inference.density import OpenPlaces
+from battleship.inference.geometry import geometry
 from battleship.rules.ruleset import CLASSIC, Rules
 from battleship.rules.square import Ship, Square
 from tests.benchmarks import bots_opponents as opponents
 from tests.benchmarks.bots_strength import FIGURES, shots_to_sink
-from tests.bots.positions import history
+from tests.positions import history
 
 LEFT, RIGHT, *_ = opponents.HALVES
 

@@ -14,7 +14,7 @@ from battleship.rules.shots import MISS, ShotGrid
 from battleship.rules.turns import Target
 from tests.benchmarks import bots_opponents as opponents
 from tests.benchmarks.bots_strength import shots_to_sink
-from tests.bots.positions import grid_of, history, squares
+from tests.positions import grid_of, history, squares
 from tests.table import fleet
 
 APART = history(opponents.never_touching, 10)

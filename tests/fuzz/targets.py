@@ -6,6 +6,7 @@ from unittest import mock
 
 from battleship.match.narration import retell
 from battleship.net.address import BadAddress, join_arguments, parse_address
+from battleship.notation.fleetfile import BadFleetFile, FleetFile
 from battleship.player.view import Phase, View
 from battleship.protocol import record, schema, wire
 from battleship.protocol.crypto import PublicKey, Tag, digest
@@ -14,13 +15,12 @@ from battleship.protocol.frames import FRAMES
 from battleship.protocol.log import Entry
 from battleship.protocol.messages import MESSAGES, Signed
 from battleship.protocol.referee import Referee
-from battleship.rules.fleetfile import BadFleetFile, FleetFile
 from battleship.rules.ruleset import CLASSIC, Role
 from battleship.store import blocks, journal
 from battleship.ui.grammar import HELP, parse
 from battleship.ui.text import printable
+from tests.notation.test_drawing import DRAWN
 from tests.protocol.make_vectors import FOLDER, WIN
-from tests.rules.test_drawing import DRAWN
 from tests.table import PAIRING, Table
 
 HEADING, PLAYED = record.decode(Table().begin().play(*WIN).record())

@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 import trio
 
+from battleship.notation.squares import parse_ship
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.events import ExitStatus, Score, Side
 from battleship.player.view import Phase
 from battleship.protocol.messages import Offer, UnknownRules, write_rules
 from battleship.rules.fleet import check_fleet
-from battleship.rules.notation import parse_ship
 from battleship.rules.ruleset import CLASSIC, First, Rules, Turns
 from tests.protocol.make_vectors import WIN
 from tests.room import SMALL_FILE

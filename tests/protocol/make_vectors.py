@@ -13,7 +13,8 @@ import msgpack
 
 from battleship.net.tls import HostTls
 from battleship.protocol import frames, limits, schema, wire
-from battleship.protocol.code import CodeExchange
+from battleship.protocol.code_exchange import CodeExchange
+from battleship.protocol.code_text import normalized
 from battleship.protocol.commitments import Binding, toss
 from battleship.protocol.crypto import Tag, digest, fingerprint, tagged
 from battleship.protocol.frames import FRAMES
@@ -31,7 +32,6 @@ from battleship.protocol.messages import (
     UnknownRules,
     write_rules,
 )
-from battleship.protocol.passcode import normalized
 from battleship.rules.ruleset import CLASSIC, First, Role, Turns
 from battleship.rules.shots import HIT, Hit
 from battleship.rules.square import all_squares

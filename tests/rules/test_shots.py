@@ -3,7 +3,7 @@ from random import Random
 from battleship.rules.ruleset import Rules
 from battleship.rules.shots import HIT, MISS, Shot, ShotGrid, Sunk
 from battleship.rules.square import Ship, Square, all_squares
-from tests.bots.positions import brute_force_game, grid_of
+from tests.positions import brute_force_game, grid_of
 from tests.table import SMALL, squares
 
 A1, B1, C1, A3, A4, E5 = squares("A1 B1 C1 A3 A4 E5")

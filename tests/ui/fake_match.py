@@ -2,10 +2,10 @@
 
 import time
 
+from battleship.notation.squares import parse_ship, parse_squares
 from battleship.player import events as ev
 from battleship.player.events import Score, Side
 from battleship.protocol.outcome import Reason, Verdict
-from battleship.rules.notation import parse_ship, parse_squares
 from battleship.rules.ruleset import CLASSIC, Role
 from battleship.rules.turns import Target
 from battleship.ui.pages.match.model import MatchModel

@@ -2,7 +2,7 @@
 
 import re
 
-from battleship.rules.notation import parse_squares
+from battleship.notation.squares import parse_squares
 
 _SCENERY = "▀▄▐▌▗▖▝▘►●■╌═~"
 """What is drawn beside a mark, and means nothing."""

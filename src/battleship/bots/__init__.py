@@ -1,1 +1,6 @@
-"""What the replies imply: inference, computer players, hints and review. Pure."""
+"""The computer players. Pure.
+
+`placing` chooses a fleet and `shooting` chooses calls, at each `level`. The levels' strategies are
+`easy_and_normal` and `hard`. The hard level also learns from an opponent's earlier fleets: their
+`habits`, in terms of `place_kinds`, and their `spacing`.
+"""

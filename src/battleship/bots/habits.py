@@ -11,8 +11,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from battleship.bots.density import USUAL, Weights
-from battleship.bots.kinds import PlaceKind, axis_positions, kind_of, kind_shares, people_like
+from battleship.bots.place_kinds import PlaceKind, axis_positions, kind_of, kind_shares, people_like
+from battleship.inference.density import USUAL, Weights
 from battleship.rules.fleet import Fleet
 from battleship.rules.ruleset import Rules
 from battleship.rules.square import Ship

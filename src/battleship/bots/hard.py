@@ -6,11 +6,12 @@ ships turn up anyway during the search for short ones. The constants were tuned 
 
 from random import Random
 
-from battleship.bots.advice import draw, search_pattern
-from battleship.bots.clues import Clues
-from battleship.bots.density import OpenPlaces, Weights
-from battleship.bots.geometry import Geometry, indices
-from battleship.bots.leads import follow_leads
+from battleship.bots.easy_and_normal import draw
+from battleship.inference.clues import Clues
+from battleship.inference.density import OpenPlaces, Weights
+from battleship.inference.geometry import Geometry, indices
+from battleship.inference.leads import follow_leads
+from battleship.inference.patterns import search_pattern
 
 _STEPS = 20_000
 _CUTOFF = 0.02

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from battleship.bots.kinds import kind_of, people_like
 from battleship.bots.level import Level
+from battleship.bots.place_kinds import kind_of, people_like
 from battleship.rules.fleet import Fleet
 from battleship.rules.placement import free_places, random_fleet
 from battleship.rules.ruleset import Rules

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from random import Random
 
-from battleship.bots.advice import easy_calls, normal_calls
-from battleship.bots.clues import Clues
-from battleship.bots.geometry import geometry
+from battleship.bots.easy_and_normal import easy_calls, normal_calls
 from battleship.bots.habits import PastGame, learn
 from battleship.bots.hard import hard_calls
 from battleship.bots.level import Level
 from battleship.bots.spacing import likelier_clues
+from battleship.inference.clues import Clues
+from battleship.inference.geometry import geometry
 from battleship.rules.shots import ShotGrid
 from battleship.rules.square import Square
 

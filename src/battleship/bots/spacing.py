@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, product
 
-from battleship.bots.clues import Clues
-from battleship.bots.density import USUAL, OpenPlaces, Weights
 from battleship.bots.habits import PastGame, remembered
-from battleship.bots.leads import SearchExtent, follow_leads
+from battleship.inference.clues import Clues
+from battleship.inference.density import USUAL, OpenPlaces, Weights
+from battleship.inference.leads import SearchExtent, follow_leads
 from battleship.rules.fleet import touching_pairs
 from battleship.rules.shots import ShotGrid
 

@@ -11,8 +11,8 @@ from typing import Any, NoReturn
 from battleship import PROTOCOL_VERSION, __version__
 from battleship.bots.level import Level
 from battleship.net.address import join_arguments
+from battleship.protocol.code_text import MAX_CODE, is_code
 from battleship.protocol.limits import NAME_BYTES, PLAYERS
-from battleship.protocol.passcode import MAX_CODE, is_code
 from battleship.ui import houserules
 from battleship.ui.houserules import whole_number
 

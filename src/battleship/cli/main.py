@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from battleship.cli.arguments import HelpAsked, UsageError, build_parser, parse
 from battleship.net.address import BadAddress, NetError
+from battleship.notation.fleetfile import BadFleetFile
 from battleship.player.events import ExitStatus
 from battleship.protocol.errors import innermost
-from battleship.rules.fleetfile import BadFleetFile
 from battleship.rules.ruleset import BadRules
 from battleship.store.files import StoreError
 from battleship.store.home import Home

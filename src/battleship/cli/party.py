@@ -21,8 +21,8 @@ from battleship.party.organiser import Organiser
 from battleship.player import events as ev
 from battleship.player.events import ExitStatus
 from battleship.player.interface import Player
+from battleship.protocol.code_text import make_code
 from battleship.protocol.crypto import Identity
-from battleship.protocol.passcode import make_code
 from battleship.protocol.record import Person
 from battleship.rules.placement import check_playable
 from battleship.rules.ruleset import CLASSIC, Rules

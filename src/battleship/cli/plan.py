@@ -14,9 +14,9 @@ from battleship.cli.arguments import UsageError
 from battleship.match.options import Options
 from battleship.net.address import Address, parse_address
 from battleship.net.port import Port, open_port
+from battleship.notation.fleetfile import MAX_FLEET_FILE, BadFleetFile, FleetFile
+from battleship.protocol.code_text import make_code
 from battleship.protocol.limits import NAME_BYTES, clipped
-from battleship.protocol.passcode import make_code
-from battleship.rules.fleetfile import MAX_FLEET_FILE, BadFleetFile, FleetFile
 from battleship.rules.placement import check_playable
 from battleship.rules.ruleset import CLASSIC, Role
 from battleship.store import files

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from random import Random
 
 from battleship.match.turn import check_on_grid
+from battleship.notation.ships import WrittenShip
+from battleship.notation.squares import Misshapen, Unclear
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.commands import Command, Rejection, Why
 from battleship.rules.fleet import Fleet, Misplaced, as_fleet, check_ship, missing_lengths
-from battleship.rules.notation import Misshapen, Unclear
 from battleship.rules.placement import free_places, random_fleet
 from battleship.rules.ruleset import Rules
 from battleship.rules.square import Ship, Square
-from battleship.rules.written import WrittenShip
 
 
 class Draft:

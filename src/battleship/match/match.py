@@ -12,6 +12,7 @@ from battleship.match.options import Options
 from battleship.match.stored import StoredMatch
 from battleship.match.timer import Timer
 from battleship.match.turn import Turn, check_on_grid
+from battleship.notation.fleetfile import FleetFile
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.commands import Command, Rejection, Why
@@ -24,7 +25,6 @@ from battleship.protocol.messages import Call, Chat, Message, Resign
 from battleship.protocol.outcome import Result, Verdict
 from battleship.protocol.record import Person
 from battleship.rules.fleet import Fleet
-from battleship.rules.fleetfile import FleetFile
 from battleship.rules.placement import random_fleet
 from battleship.rules.square import Square
 from battleship.store.files import reason

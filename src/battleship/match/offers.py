@@ -6,6 +6,7 @@ from typing import Any
 
 from battleship.match.narration import side_of
 from battleship.match.options import Options
+from battleship.notation.fleetfile import FleetFile
 from battleship.player import events as ev
 from battleship.player.commands import Rejection, Why
 from battleship.player.events import Event, Side
@@ -14,7 +15,6 @@ from battleship.protocol.log import Entry
 from battleship.protocol.messages import Decline, Message, Offer
 from battleship.protocol.referee import best_of_in
 from battleship.protocol.seat import Seat
-from battleship.rules.fleetfile import FleetFile
 from battleship.rules.placement import check_playable
 from battleship.rules.ruleset import BadRules, First, Role, Rules
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from battleship.bots.level import Level
-from battleship.rules.fleetfile import FleetFile
+from battleship.notation.fleetfile import FleetFile
 from battleship.rules.ruleset import CLASSIC, Rules
 
 

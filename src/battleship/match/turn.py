@@ -64,7 +64,7 @@ class Turn:
         return tuple(rng.sample(untried, self.left))
 
     def hint(self) -> ev.Hinted:
-        from battleship.bots.hints import hint  # heavy, and most games have no hints
+        from battleship.coach.hints import hint  # heavy, and most games have no hints
 
         hinted = ev.Hinted(*hint(self._grid, self.picked))
         self.suggested.add(hinted.square)

@@ -14,16 +14,16 @@ import trio
 from battleship import PROTOCOL_VERSION
 from battleship.net.channel import Channel, Refused, as_frame
 from battleship.protocol import limits, schema
+from battleship.protocol.code_text import make_code, normalized
 from battleship.protocol.crypto import Identity, PublicKey, Tag
 from battleship.protocol.errors import Altered
 from battleship.protocol.frames import HAND_BACK, KEY_PROOF, Admit, Auth, Cause, Greeting, Hello
 from battleship.protocol.log import Pairing
-from battleship.protocol.passcode import make_code, normalized
 from battleship.protocol.record import Person
 from battleship.rules.ruleset import Role
 
 if TYPE_CHECKING:
-    from battleship.protocol.code import CodeExchange
+    from battleship.protocol.code_exchange import CodeExchange
 
 
 @dataclass(frozen=True, slots=True)
@@ -206,7 +206,9 @@ def _exchange(
 ) -> CodeExchange | None:
     if code is None:
         return None
-    from battleship.protocol.code import CodeExchange  # slow to import, and few games have a code
+    from battleship.protocol.code_exchange import (
+        CodeExchange,  # slow to import, and few games have a code
+    )
 
     return CodeExchange(role, code, host_key, guest_key, rng)
 

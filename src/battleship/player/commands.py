@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from battleship.notation.ships import WrittenShip
 from battleship.rules.square import Ship, Square
-from battleship.rules.written import WrittenShip
 
 
 class Why(StrEnum):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from battleship.bots.habits import PastGame
 from battleship.bots.level import Level
+from battleship.notation.squares import parse_ship
 from battleship.protocol.crypto import Identity, fingerprint
 from battleship.rules.fleet import as_fleet
-from battleship.rules.notation import parse_ship
 from battleship.store.files import StoreError
 from battleship.store.history import read_history
 from battleship.store.home import Home

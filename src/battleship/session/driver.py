@@ -18,6 +18,7 @@ from battleship.net.channel import Channel
 from battleship.net.handshake import Me, Peer
 from battleship.net.link import Link, LinkEnding
 from battleship.net.listener import Serve
+from battleship.notation.fleetfile import BadFleetFile
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.commands import Command, Rejection, Why
@@ -27,7 +28,6 @@ from battleship.protocol.crypto import Identity
 from battleship.protocol.errors import PeerError, UnprovedClaim, innermost
 from battleship.protocol.frames import Frame, Goodbye
 from battleship.protocol.record import Person
-from battleship.rules.fleetfile import BadFleetFile
 from battleship.rules.ruleset import Role
 from battleship.session import inputs as on
 from battleship.session import states

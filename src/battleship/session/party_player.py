@@ -8,6 +8,7 @@ from battleship.match import party_news
 from battleship.net.channel import Channel
 from battleship.net.handshake import Peer
 from battleship.net.multiplex import Multiplexer
+from battleship.notation.fleetfile import FleetFile
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.commands import Command, Rejection, Why
@@ -24,7 +25,6 @@ from battleship.protocol.gathering import (
     StandingsFrame,
 )
 from battleship.protocol.outcome import Presence, Stage, Verdict
-from battleship.rules.fleetfile import FleetFile
 from battleship.rules.ruleset import Role, Rules
 from battleship.session import inputs as on
 from battleship.session.driver import Session

@@ -16,7 +16,7 @@ from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.commands import Why
 from battleship.player.events import ExitStatus, LinkState
-from battleship.protocol.passcode import is_code
+from battleship.protocol.code_text import is_code
 from battleship.rules.ruleset import Role
 from battleship.session import inputs as on
 

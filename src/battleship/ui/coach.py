@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from battleship.bots.exposure import PlacementReview, review_placement
 from battleship.bots.habits import PastGame
-from battleship.bots.learnt import learnt_habits
-from battleship.bots.lessons import Lesson, headline, lessons
-from battleship.bots.review import Review, ShotReview, review_shots
+from battleship.coach.exposure import PlacementReview, review_placement
+from battleship.coach.learnt import learnt_habits
+from battleship.coach.lessons import Lesson, headline, lessons
+from battleship.coach.review import Review, ShotReview, review_shots
 from battleship.player.events import Side
 from battleship.player.memory import Recollection, recall
 from battleship.player.view import View

@@ -3,10 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from battleship.player import commands as cmd
-from battleship.player.commands import Command, Unreadable, Why
-from battleship.player.view import Phase, View
-from battleship.rules.notation import (
+from battleship.notation.ships import WrittenShip
+from battleship.notation.squares import (
     Misshapen,
     Miswritten,
     Unclear,
@@ -15,9 +13,11 @@ from battleship.rules.notation import (
     parse_ship,
     parse_squares,
 )
+from battleship.player import commands as cmd
+from battleship.player.commands import Command, Unreadable, Why
+from battleship.player.view import Phase, View
 from battleship.rules.ruleset import BadRules
 from battleship.rules.square import COLUMNS
-from battleship.rules.written import WrittenShip
 from battleship.ui.houserules import parse_offer
 
 MAX_LINE = 4096

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, fields
 from typing import Any, NoReturn
 
+from battleship.notation.squares import fold
 from battleship.player.commands import Propose
 from battleship.protocol.limits import BEST_OF
-from battleship.rules.notation import fold
 from battleship.rules.ruleset import (
     CLASSIC,
     MAX_SIZE,

@@ -160,7 +160,7 @@ def test_the_first_paint_loads_no_heavy_library(tmp_path):
     heavy = {
         "trio",
         "prompt_toolkit",
-        "battleship.bots.inference",
+        "battleship.inference.sunk",
         "battleship.ui.pages.match.page",
     }
     with script(tmp_path, f"sys.exit(str(sorted({heavy} & set(sys.modules))))") as ada:

@@ -6,9 +6,9 @@ import pytest
 from rich.color import Color
 from rich.style import Style
 
+from battleship.notation.squares import parse_ship, parse_squares
 from battleship.player import events as ev
 from battleship.player.events import Score, Side
-from battleship.rules.notation import parse_ship, parse_squares
 from battleship.rules.ruleset import Rules
 from battleship.rules.shots import HIT, MISS, Shot, ShotGrid, Sunk
 from battleship.rules.square import Ship, Square

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Set
 
-from battleship.bots.inference import sunk_squares
+from battleship.inference.sunk import sunk_squares
 from battleship.player.events import Side
 from battleship.player.view import View
 from battleship.rules.fleet import ShipName, ship_names

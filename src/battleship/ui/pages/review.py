@@ -8,8 +8,8 @@ from rich.console import Group
 from rich.region import Region
 from rich.style import Style
 
-from battleship.bots.hints import chances
-from battleship.bots.review import ShotReview
+from battleship.coach.review import ShotReview
+from battleship.inference.odds import chances
 from battleship.player.events import Side
 from battleship.player.view import View
 from battleship.rules.shots import Miss, Shot, ShotGrid

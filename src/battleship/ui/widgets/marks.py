@@ -159,7 +159,7 @@ def known_marks(grid: ShotGrid) -> Marks:
 def deduce_sunk(grid: ShotGrid) -> Wrecks:
     if not grid.sunk:
         return Wrecks()
-    from battleship.bots.inference import sunk_ships, sunk_squares
+    from battleship.inference.sunk import sunk_ships, sunk_squares
 
     return Wrecks(sunk_squares(grid), sunk_ships(grid))
 

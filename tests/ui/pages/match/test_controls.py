@@ -2,10 +2,10 @@ import string
 
 import pytest
 
+from battleship.notation.squares import parse_ship
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.events import ExitStatus, LinkState, NearbyGame, Side
-from battleship.rules.notation import parse_ship
 from battleship.rules.ruleset import CLASSIC, PRESETS, Role, Rules, Turns
 from battleship.ui.terminal.canvas import Capabilities
 from battleship.ui.terminal.keys import Paste

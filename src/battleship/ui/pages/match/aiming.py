@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from battleship.notation.squares import Unclear, fold, parse_squares
 from battleship.player import commands as cmd
 from battleship.player.events import Side
 from battleship.player.interface import Do
 from battleship.player.view import Phase
-from battleship.rules.notation import Unclear, fold, parse_squares
 from battleship.rules.square import COLUMNS, Square
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.terminal.keys import ARROWS, Gesture, Input, Mouse

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from battleship.notation.fleetfile import BadFleetFile, FleetFile
+from battleship.notation.squares import fold
 from battleship.player import commands as cmd
 from battleship.player.events import Side
 from battleship.player.interface import Do
 from battleship.player.view import Phase
-from battleship.rules.fleetfile import BadFleetFile, FleetFile
-from battleship.rules.notation import fold
 from battleship.rules.square import Square
 from battleship.ui import grammar
 from battleship.ui.houserules import as_options

@@ -329,7 +329,7 @@ class MatchModel:
 
     def heat_marks(self) -> dict[Square, "Mark"]:
         if self._heat is None:
-            from battleship.bots.hints import chances
+            from battleship.inference.odds import chances
             from battleship.ui.widgets import marks
 
             self._heat = marks.heat_marks(chances(self.view.grids[Side.YOU]))
