@@ -15,10 +15,10 @@ from battleship.protocol.crypto import PublicKey, Tag, tagged
 from battleship.protocol.errors import Malformed
 from battleship.protocol.frames import FRAMES, Cause, Heartbeat
 from battleship.protocol.game import MOVES
-from battleship.protocol.gathering import GATHERING_FRAMES
 from battleship.protocol.log import Body
 from battleship.protocol.messages import MESSAGES
 from battleship.protocol.outcome import Offence, Verdict
+from battleship.protocol.party_frames import PARTY_FRAMES
 from battleship.rules.ruleset import Rules
 from tests.protocol.make_vectors import FOLDER
 from tests.protocol.test_vectors import load
@@ -40,7 +40,7 @@ def example(name):
 
 @pytest.mark.parametrize(
     ("heading", "union"),
-    [("Frame", FRAMES), ("Gathering frame", GATHERING_FRAMES), ("Message", MESSAGES)],
+    [("Frame", FRAMES), ("Party frame", PARTY_FRAMES), ("Message", MESSAGES)],
 )
 def test_frames_and_messages_have_the_same_fields_in_the_same_order(heading, union):
     written = {

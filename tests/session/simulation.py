@@ -22,7 +22,7 @@ from unittest import mock
 import trio
 import trio.testing
 
-from battleship.match import storage
+from battleship.match import match_store
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.events import Side
@@ -288,7 +288,7 @@ class World(Network):
         with (
             mock.patch.multiple(LockedFile, **methods),
             mock.patch.object(files, "_sync_folder"),
-            mock.patch.object(storage, "time", mock.Mock(time=trio.current_time)),
+            mock.patch.object(match_store, "time", mock.Mock(time=trio.current_time)),
             mock.patch.object(Home, "unmark", unmark_unless_dead),
             mock.patch.object(Journal, "discard", discard_unless_dead),
         ):

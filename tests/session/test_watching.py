@@ -5,7 +5,7 @@ from battleship.player import events as ev
 from battleship.player.events import ExitStatus, Side
 from battleship.player.view import Phase
 from battleship.protocol.frames import Welcome
-from battleship.protocol.gathering import GATHERING_FRAMES, Watch
+from battleship.protocol.party_frames import PARTY_FRAMES, Watch
 from tests.room import SMALL_FILE, notices
 from tests.table import GUEST, HOST, SMALL
 
@@ -75,7 +75,7 @@ async def test_a_watcher_who_never_reads_delays_no_move(room, autojump_clock):
     host, guest = await watched_pair(room)
     channel = await room.network.connect()
     await greet_host(channel, guest.session.me, None)
-    await channel.send(GATHERING_FRAMES.write(Watch()))
+    await channel.send(PARTY_FRAMES.write(Watch()))
     await channel.expect(Welcome)
     began = trio.current_time()
     for _ in range(300):

@@ -9,7 +9,7 @@ from battleship.match.draft import Draft
 from battleship.match.narration import Narrator
 from battleship.match.offers import Negotiation
 from battleship.match.options import Options
-from battleship.match.stored import StoredMatch
+from battleship.match.stored_match import StoredMatch
 from battleship.match.timer import Timer
 from battleship.match.turn import Turn, check_on_grid
 from battleship.notation.fleetfile import FleetFile

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Mapping
 from dataclasses import astuple
 
 from battleship.match.options import Options
-from battleship.match.stored import StoredMatch
+from battleship.match.stored_match import StoredMatch
 from battleship.player import events as ev
 from battleship.player.events import Event, Score, Side
 from battleship.protocol import series

@@ -3,7 +3,7 @@
 from battleship.player import events as ev
 from battleship.protocol.crypto import fingerprint
 from battleship.protocol.errors import Malformed
-from battleship.protocol.gathering import PlayerRow, Ruling, StandingsFrame
+from battleship.protocol.party_frames import PlayerRow, Ruling, StandingsFrame
 from battleship.protocol.record import Heading
 from battleship.rules.ruleset import Rules
 

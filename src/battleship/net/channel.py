@@ -10,7 +10,7 @@ from battleship.net.address import Address
 from battleship.protocol import wire
 from battleship.protocol.errors import Malformed
 from battleship.protocol.frames import FRAMES, Frame, Refuse, SeatRequest
-from battleship.protocol.gathering import GATHERING_FRAMES, Enter, Watch
+from battleship.protocol.party_frames import PARTY_FRAMES, Enter, Watch
 
 F = TypeVar("F")
 
@@ -54,8 +54,8 @@ class Channel(ABC):
     async def request(self) -> SeatRequest | Watch | Enter:
         """What a guest asks for, once its key is proved."""
         value = await self.receive_map()
-        if value.get("type") in (GATHERING_FRAMES.types[Watch], GATHERING_FRAMES.types[Enter]):
-            frame = GATHERING_FRAMES.read(value)
+        if value.get("type") in (PARTY_FRAMES.types[Watch], PARTY_FRAMES.types[Enter]):
+            frame = PARTY_FRAMES.read(value)
             assert isinstance(frame, Watch | Enter)
             return frame
         return as_frame(SeatRequest, value)

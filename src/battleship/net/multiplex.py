@@ -9,7 +9,7 @@ from battleship.net.channel import Channel, Closed, as_map
 from battleship.protocol import limits
 from battleship.protocol.errors import PeerError, innermost
 from battleship.protocol.frames import FRAMES, Frame, Goodbye, Heartbeat
-from battleship.protocol.gathering import GATHERING_FRAMES, Carry, GatheringFrame
+from battleship.protocol.party_frames import PARTY_FRAMES, Carry, PartyFrame
 from battleship.protocol.schema import UnknownType
 from battleship.protocol.wire import Map
 
@@ -61,22 +61,22 @@ class Multiplexer:
         """End it with no goodbye, so that the peer will try again."""
         self._writing.cancel()
 
-    async def send(self, *frames: GatheringFrame | Map) -> None:
-        written = [f if isinstance(f, dict) else GATHERING_FRAMES.write(f) for f in frames]
+    async def send(self, *frames: PartyFrame | Map) -> None:
+        written = [f if isinstance(f, dict) else PARTY_FRAMES.write(f) for f in frames]
         try:
             await self._outbox.send(written)
         except (trio.BrokenResourceError, trio.ClosedResourceError):
             raise Closed from None
 
-    def post(self, frame: GatheringFrame) -> None:
+    def post(self, frame: PartyFrame) -> None:
         """Without waiting. A peer that has stopped reading is cut off, and will be back."""
         try:
             with contextlib.suppress(trio.BrokenResourceError, trio.ClosedResourceError):
-                self._outbox.send_nowait([GATHERING_FRAMES.write(frame)])
+                self._outbox.send_nowait([PARTY_FRAMES.write(frame)])
         except trio.WouldBlock:
             self.cut()
 
-    async def receive(self) -> GatheringFrame:
+    async def receive(self) -> PartyFrame:
         """The next frame that is not a match's. Raises `PeerError` or, on silence too, `Closed`."""
         while True:
             with trio.move_on_after(limits.SILENCE_SECONDS) as silence:
@@ -84,7 +84,7 @@ class Multiplexer:
             if silence.cancelled_caught:
                 raise Closed
             try:
-                frame = GATHERING_FRAMES.read(value)
+                frame = PARTY_FRAMES.read(value)
             except UnknownType:
                 continue  # a later release's
             if isinstance(frame, Carry):

@@ -10,8 +10,8 @@ from battleship.party.party import Entrant, Party
 from battleship.party.table import StandIn, Table
 from battleship.protocol import limits
 from battleship.protocol.frames import Goodbye
-from battleship.protocol.gathering import GatheringFrame, Pair, Readiness
 from battleship.protocol.outcome import Stage
+from battleship.protocol.party_frames import Pair, PartyFrame, Readiness
 from battleship.protocol.wire import Map
 from battleship.rules.ruleset import Role
 
@@ -67,7 +67,7 @@ class PlayerConnection:
         self._multiplexer.cut()
         self._scope.cancel()
 
-    def post(self, frame: GatheringFrame) -> None:
+    def post(self, frame: PartyFrame) -> None:
         self._multiplexer.post(frame)
 
     def refresh(self) -> None:

@@ -26,8 +26,8 @@ from battleship.player.interface import Player
 from battleship.protocol import limits
 from battleship.protocol.errors import innermost
 from battleship.protocol.frames import Admit, Cause, SeatRequest, Welcome
-from battleship.protocol.gathering import GATHERING_FRAMES, PARTY, WATCH, Enter, Watch
 from battleship.protocol.outcome import Stage
+from battleship.protocol.party_frames import PARTY, PARTY_FRAMES, WATCH, Enter, Watch
 from battleship.protocol.wire import Map
 from battleship.session.audience import Audience
 from battleship.store.files import StoreError, reason
@@ -296,7 +296,7 @@ class Organiser:
 
     def _publish(self) -> tuple[Map, list[Entrant]]:
         frame, order = self.party.standings()
-        self._standings = GATHERING_FRAMES.write(frame), order
+        self._standings = PARTY_FRAMES.write(frame), order
         self._audience.show_standings(self._standings[0])
         self.show(party_news.standings(frame))
         return self._standings

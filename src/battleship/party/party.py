@@ -12,10 +12,10 @@ from battleship.party.standings import Scored, Tally, ranked
 from battleship.party.table import Decision, Table
 from battleship.protocol import limits
 from battleship.protocol.errors import PeerError
-from battleship.protocol.gathering import Clocks, PlayerRow, StandingsFrame
 from battleship.protocol.log import Pairing
 from battleship.protocol.messages import Signed
 from battleship.protocol.outcome import Presence, Stage
+from battleship.protocol.party_frames import Clocks, PlayerRow, StandingsFrame
 from battleship.protocol.record import Heading, Person, Record
 from battleship.protocol.referee import Referee
 from battleship.rules.ruleset import First, Role, Rules

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from battleship.match.narration import verdict_sentence
 from battleship.protocol.errors import Altered, OutOfPlace, UnprovedClaim
 from battleship.protocol.game import State
-from battleship.protocol.gathering import Ruling
 from battleship.protocol.log import Logs
 from battleship.protocol.messages import Offer, Signed
 from battleship.protocol.outcome import Reason
+from battleship.protocol.party_frames import Ruling
 from battleship.protocol.record import Record
 from battleship.rules.ruleset import Role, Rules
 

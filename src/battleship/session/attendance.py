@@ -5,7 +5,7 @@ from typing import Protocol
 from battleship.net.channel import Channel
 from battleship.player.commands import Command
 from battleship.player.events import ExitStatus
-from battleship.protocol.gathering import Enter, Watch
+from battleship.protocol.party_frames import Enter, Watch
 
 
 class Attendance(Protocol):

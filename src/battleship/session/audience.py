@@ -11,8 +11,8 @@ from battleship.net.listener import Serve
 from battleship.net.multiplex import Multiplexer
 from battleship.protocol import limits
 from battleship.protocol.frames import Cause, Goodbye, Welcome
-from battleship.protocol.gathering import Clocks, Following, GatheringFrame, Ruling
 from battleship.protocol.outcome import Stage
+from battleship.protocol.party_frames import Clocks, Following, PartyFrame, Ruling
 from battleship.protocol.record import Record
 from battleship.protocol.wire import Map
 from battleship.rules.ruleset import Role
@@ -133,9 +133,9 @@ class Audience:
                 await watcher.woken.wait()
 
 
-def _next_frames(watcher: _Watcher, followed: _Followed) -> list[GatheringFrame]:
+def _next_frames(watcher: _Watcher, followed: _Followed) -> list[PartyFrame]:
     heading, referee = followed.record
-    frames: list[GatheringFrame] = []
+    frames: list[PartyFrame] = []
     if followed not in watcher.sent:
         watcher.sent[followed] = dict.fromkeys(Role, 0)
         frames.append(Following(heading.pairing, heading.host, heading.guest))

@@ -10,9 +10,9 @@ from random import Random
 import trio
 
 from battleship.match.match import Match
+from battleship.match.match_store import MatchStore
 from battleship.match.options import Options
-from battleship.match.storage import MatchStore
-from battleship.match.stored import FleetLost, StoredMatch
+from battleship.match.stored_match import FleetLost, StoredMatch
 from battleship.net.address import NetError
 from battleship.net.channel import Channel
 from battleship.net.handshake import Me, Peer

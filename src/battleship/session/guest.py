@@ -5,7 +5,7 @@ from typing import Protocol
 
 import trio
 
-from battleship.match.stored import StoredMatch
+from battleship.match.stored_match import StoredMatch
 from battleship.net.address import NetError
 from battleship.net.channel import Channel, Closed, Refused
 from battleship.net.dial import REDIAL_SECONDS
@@ -15,7 +15,7 @@ from battleship.player import events as ev
 from battleship.protocol import frames, limits
 from battleship.protocol.errors import Altered, PeerError
 from battleship.protocol.frames import Cause, Welcome
-from battleship.protocol.gathering import GATHERING_FRAMES, PARTY, WATCH
+from battleship.protocol.party_frames import PARTY, PARTY_FRAMES, WATCH
 from battleship.session import inputs as on
 from battleship.session.attendance import Attendance
 from battleship.session.driver import Session
@@ -158,7 +158,7 @@ class Guest:
         if self._code and not (known or host.has_code):
             raise self._unproved(host)
         attendance = session.attendance or self._new_attendance(host)
-        await channel.send(GATHERING_FRAMES.write(attendance.request()))
+        await channel.send(PARTY_FRAMES.write(attendance.request()))
         await channel.expect(Welcome)
         if self._code and not (known or host.proved_code):
             raise self._unproved(host)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import trio
 
-from battleship.match.stored import StoredMatch
+from battleship.match.stored_match import StoredMatch
 from battleship.net.address import Address
 from battleship.net.channel import Channel, Refused
 from battleship.net.handshake import CodeGuard, GreetedGuest, greet_guest
@@ -14,7 +14,7 @@ from battleship.player import events as ev
 from battleship.player.events import Listening
 from battleship.protocol.errors import Malformed
 from battleship.protocol.frames import Admit, Cause, SeatRequest, Welcome
-from battleship.protocol.gathering import WATCH, Watch
+from battleship.protocol.party_frames import WATCH, Watch
 from battleship.session import inputs as on
 from battleship.session.audience import Audience
 from battleship.session.driver import Session

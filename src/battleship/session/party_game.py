@@ -14,11 +14,11 @@ from battleship.net.multiplex import CarriedChannel
 from battleship.player import events as ev
 from battleship.player.events import Event, ExitStatus, LinkState, Score, Side
 from battleship.player.interface import Do
-from battleship.protocol.gathering import (
+from battleship.protocol.outcome import Reason, Verdict
+from battleship.protocol.party_frames import (
     Pair,
     Ruling,
 )
-from battleship.protocol.outcome import Reason, Verdict
 from battleship.session import inputs as on
 from battleship.session.driver import Session
 

@@ -15,16 +15,16 @@ from battleship.player.commands import Command, Rejection, Why
 from battleship.player.events import ExitStatus
 from battleship.protocol.errors import Altered
 from battleship.protocol.frames import HAND_BACK, Goodbye
-from battleship.protocol.gathering import (
+from battleship.protocol.outcome import Presence, Stage, Verdict
+from battleship.protocol.party_frames import (
     Clocks,
     Enter,
-    GatheringFrame,
     Pair,
+    PartyFrame,
     Readiness,
     Ruling,
     StandingsFrame,
 )
-from battleship.protocol.outcome import Presence, Stage, Verdict
 from battleship.rules.ruleset import Role, Rules
 from battleship.session import inputs as on
 from battleship.session.driver import Session
@@ -96,7 +96,7 @@ class PartyPlayer:
         if self._link and self._game is None:
             self._link.post(Readiness(ready))
 
-    async def _take(self, frame: GatheringFrame, link: Multiplexer) -> None:
+    async def _take(self, frame: PartyFrame, link: Multiplexer) -> None:
         game = self._game
         match frame:
             case Pair():

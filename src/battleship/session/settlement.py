@@ -5,7 +5,7 @@ from collections.abc import Callable
 import trio
 
 from battleship.match.narration import game_over
-from battleship.match.stored import StoredMatch
+from battleship.match.stored_match import StoredMatch
 from battleship.net.channel import Channel
 from battleship.net.handshake import Peer
 from battleship.net.link import Link

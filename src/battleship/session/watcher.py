@@ -15,17 +15,17 @@ from battleship.player.events import ExitStatus
 from battleship.protocol import limits
 from battleship.protocol.errors import OutOfPlace
 from battleship.protocol.frames import Goodbye
-from battleship.protocol.gathering import (
+from battleship.protocol.log import Entry
+from battleship.protocol.messages import Signed
+from battleship.protocol.outcome import Stage
+from battleship.protocol.party_frames import (
     Clocks,
     Following,
-    GatheringFrame,
+    PartyFrame,
     Ruling,
     StandingsFrame,
     Watch,
 )
-from battleship.protocol.log import Entry
-from battleship.protocol.messages import Signed
-from battleship.protocol.outcome import Stage
 from battleship.protocol.record import Heading, Record
 from battleship.protocol.referee import Referee
 from battleship.rules.ruleset import Role
@@ -71,7 +71,7 @@ class Watcher:
             self._give_verdicts()
             self._session.handle(on.Stop())
 
-    async def _receive(self, link: Multiplexer) -> GatheringFrame:
+    async def _receive(self, link: Multiplexer) -> PartyFrame:
         while True:
             await self._session.wait_for_room()
             waiting = self._stage is None and any(
@@ -81,7 +81,7 @@ class Watcher:
                 return await link.receive()
             self._give_verdicts()
 
-    def _take(self, frame: GatheringFrame) -> None:
+    def _take(self, frame: PartyFrame) -> None:
         match frame:
             case Following(pairing, host, guest) if pairing.id not in self._matches:
                 if len(self._matches) >= limits.PLAYERS:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from battleship.match.options import Options
-from battleship.match.stored import StoredMatch
+from battleship.match.stored_match import StoredMatch
 from battleship.player import events as ev
 from battleship.player.events import Event
 from battleship.protocol import limits

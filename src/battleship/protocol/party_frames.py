@@ -132,7 +132,7 @@ class StandingsFrame:
     """Indexes into `players`: the receiver, and their likeliest next opponent."""
 
 
-GatheringFrame = (
+PartyFrame = (
     Watch
     | Enter
     | Following
@@ -146,6 +146,6 @@ GatheringFrame = (
     | Heartbeat
     | Goodbye
 )
-GATHERING_FRAMES = Tagged[GatheringFrame](
-    GatheringFrame, match=Following, entry=Signed, ready=Readiness, standings=StandingsFrame
+PARTY_FRAMES = Tagged[PartyFrame](
+    PartyFrame, match=Following, entry=Signed, ready=Readiness, standings=StandingsFrame
 )
