@@ -8,7 +8,7 @@ from battleship.player.events import Score, Side
 from battleship.protocol.outcome import Reason, Verdict
 from battleship.rules.ruleset import CLASSIC, Role
 from battleship.rules.turns import Target
-from battleship.ui.pages.match.model import MatchModel
+from battleship.ui.pages.match.model import MatchModel, Setup
 from battleship.ui.pages.match.page import MatchPage
 from battleship.ui.pages.review import ReviewPage
 from battleship.ui.terminal.canvas import Canvas, Capabilities
@@ -62,8 +62,8 @@ def wait_for(review):
 
 
 class FakeMatch:
-    def __init__(self, *, watching=False, animate=False):
-        self.model = MatchModel(watching=watching)
+    def __init__(self, *, animate=False, **setup):
+        self.model = MatchModel(Setup(**setup))
         self.view = self.model.view
         self.sent = []
         self.now = 0.0

@@ -58,7 +58,7 @@ def hold_party(args: argparse.Namespace, home: Home, output: Output, *, screen: 
     writer = JsonWriter(output) if output.as_json else PlainWriter(output)
     with output.queued() as queue:
         typed = is_terminal(sys.stdin)
-        onlooker = LineFrontEnd(writer, output, queue, typed=typed, watching=False)
+        onlooker = LineFrontEnd(writer, output, queue, typed=typed, reads_input=True)
         return _organise(plan, home, onlooker, on_signal=queue.hurry, boards=False)[0]
 
 

@@ -61,6 +61,7 @@ def _plan(args: argparse.Namespace, home: Home, output: Output) -> Plan:
 
 
 def _on_screen(plan: Plan, home: Home, output: Output) -> tuple[ScreenExit, list[str]]:
+    from battleship.ui.pages.match.model import Setup
     from battleship.ui.pages.match.screen import Screen
 
     signalled, level = False, plan.options.solo
@@ -70,7 +71,7 @@ def _on_screen(plan: Plan, home: Home, output: Output) -> tuple[ScreenExit, list
         signalled = True
         screen.dismiss()
 
-    with Screen(output.look, watching=plan.bot is not None, home=home, level=level) as screen:
+    with Screen(output.look, Setup(plan.bot is not None, home, level)) as screen:
         shown = _announce(plan, screen.show)
         screen.paint()
         from battleship.cli.running import run
@@ -96,14 +97,14 @@ def _in_lines(plan: Plan, home: Home, output: Output, typed: bool) -> ExitStatus
     from battleship.ui.lines.jsonlines import JsonWriter
     from battleship.ui.lines.plain import PlainWriter
 
-    watching = plan.bot is not None or plan.options.watch
-    writer = JsonWriter(output) if output.as_json else PlainWriter(output, watching=watching)
+    reads_input = plan.bot is None and not plan.options.watch
+    writer = JsonWriter(output) if output.as_json else PlainWriter(output, prompts=reads_input)
     with output.queued() as queue:
         shown = _announce(plan, writer.show)
         from battleship.cli.running import run
         from battleship.ui.lines.frontend import LineFrontEnd
 
-        player = LineFrontEnd(writer, output, queue, typed=typed, watching=watching)
+        player = LineFrontEnd(writer, output, queue, typed=typed, reads_input=reads_input)
         return run(plan, home, player, shown, on_signal=queue.hurry, congested=queue.is_full)[0]
 
 

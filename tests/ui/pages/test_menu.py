@@ -117,9 +117,7 @@ def test_a_form_s_values_survive_the_command_line(preset):
 
 
 def solo_ended():
-    match = FakeMatch().playing(hints=True).tell(game_over())
-    match.model.level = Level.NORMAL
-    return match
+    return FakeMatch(level=Level.NORMAL).playing(hints=True).tell(game_over())
 
 
 def test_the_level_is_changed_from_the_end_screen_and_the_rules_go_with_it():

@@ -27,8 +27,9 @@ FIRST_PAINT = """
 import sys
 from battleship.player.events import Dialing
 from battleship.ui.look import Look
+from battleship.ui.pages.match.model import Setup
 from battleship.ui.pages.match.screen import Screen
-with Screen(Look()) as screen:
+with Screen(Look(), Setup()) as screen:
     screen.show(Dialing("somewhere"))
     screen.paint()
     {then}

@@ -31,12 +31,15 @@ class LineFrontEnd:
     """The `Player` that reads its commands from standard input."""
 
     def __init__(
-        self, writer: Writer, output: Output, queue: WriteQueue, *, typed: bool, watching: bool
+        self, writer: Writer, output: Output, queue: WriteQueue, *, typed: bool, reads_input: bool
     ) -> None:
-        """`typed`: a person is at a terminal, so lines act at once and resigning asks first."""
+        """`typed`: a person is at a terminal, so lines act at once and resigning asks first.
+
+        A watcher, and a seat that a bot plays, read no input.
+        """
         self._writer, self._view = writer, writer.view
         self._output, self._queue = output, queue
-        self._typed, self._watching = typed, watching
+        self._typed, self._reads_input = typed, reads_input
         self._changed = trio.Event()
 
     def show(self, event: Event) -> None:
@@ -45,7 +48,7 @@ class LineFrontEnd:
 
     async def play(self, do: Do) -> None:
         async with trio.open_nursery() as nursery:
-            if not self._watching:
+            if self._reads_input:
                 nursery.start_soon(self._obey, do)
             nursery.start_soon(self._quit_when_unread, do)
             while not self._view.ended:

@@ -18,11 +18,11 @@ _BROWSER_WARNING = "The browser will warn that the page is not private. Go on pa
 class PlainWriter:
     """Tells each event in sentences."""
 
-    def __init__(self, output: Output, *, watching: bool = False, recorded: bool = False) -> None:
-        """It says what to type, unless the seat is a bot's or the game is a recorded one."""
+    def __init__(self, output: Output, *, prompts: bool = True, recorded: bool = False) -> None:
+        """With `prompts` it says what to type, unless the game is a recorded one."""
         self.view, self._output = View(), output
         self._party = PartyLines(self.view)
-        self._prompts, self._recorded = not (watching or recorded), recorded
+        self._prompts, self._recorded = prompts and not recorded, recorded
         self._listened = False
 
     def show(self, event: Event) -> None:

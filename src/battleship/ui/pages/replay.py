@@ -64,7 +64,7 @@ class ReplayPage(Page):
     def _go_to(self, shot: int) -> None:
         """Tell the game again from its start, as far as the next shot."""
         self._shot = max(0, min(self._last, shot))
-        self._model, self._told = MatchModel(watching=True), 0
+        self._model, self._told = MatchModel(), 0
         for _ in self._tell():
             pass
 
@@ -152,6 +152,6 @@ class ReplayPage(Page):
                 view, side, f"{name}'s fleet", marks.fleet_marks(view, side, ships)
             )
         if side is Side.OPPONENT:
-            return playing_board(view, side, f"Shots at {name}", self._model.grid_marks(side))
+            return playing_board(view, side, f"Shots at {name}", self._model.grids.marks(side))
         sunk = marks.deduce_sunk(view.grids[Side.OPPONENT])
         return playing_board(view, side, f"Shots at {name}", marks.shot_marks(view, side, sunk))

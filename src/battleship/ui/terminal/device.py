@@ -124,7 +124,9 @@ if sys.platform == "win32":
             )
             return self._characters.decode(b"".join(units))
 
-        async def watch(self, disturbed: Callable[[], None], suspend: Callable[[], None]) -> None:
+        async def notice_disturbances(
+            self, disturbed: Callable[[], None], suspend: Callable[[], None]
+        ) -> None:
             import trio
 
             size = _size()
@@ -200,7 +202,9 @@ else:
                 return None
             return self._characters.decode(data) if data else None
 
-        async def watch(self, disturbed: Callable[[], None], suspend: Callable[[], None]) -> None:
+        async def notice_disturbances(
+            self, disturbed: Callable[[], None], suspend: Callable[[], None]
+        ) -> None:
             import trio
 
             with trio.open_signal_receiver(signal.SIGWINCH, signal.SIGTSTP, signal.SIGCONT) as got:
@@ -274,9 +278,9 @@ class Terminal:
         self._device.stop()
         self._take()
 
-    async def watch(self, disturbed: Callable[[], None]) -> None:
+    async def notice_disturbances(self, disturbed: Callable[[], None]) -> None:
         """Call back whenever the size has changed, or the screen may have been written over."""
-        await self._device.watch(disturbed, self.suspend)
+        await self._device.notice_disturbances(disturbed, self.suspend)
 
     async def read(self, deliver: Callable[[list[Input]], None]) -> None:
         """Hand over keys as they come. Returns if the terminal is closed."""

@@ -93,7 +93,7 @@ class Display:
         import trio
 
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(self.terminal.watch, self._repaint_all)
+            nursery.start_soon(self.terminal.notice_disturbances, self._repaint_all)
             nursery.start_soon(self._read, page)
             while True:
                 self._woken = trio.Event()

@@ -70,7 +70,7 @@ def test_a_pencil_mark_is_made_and_rubbed_out_and_calls_nothing():
 
 def test_a_typed_square_can_be_pencilled():
     match = after_hits().press(*"b7.", "escape")
-    assert (match.mark("B7"), match.model.line.text) == (" ? ", "")
+    assert (match.mark("B7"), match.model.typing.line.text) == (" ? ", "")
 
 
 def test_a_named_hit_has_its_ships_initial():

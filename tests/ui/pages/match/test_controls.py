@@ -114,8 +114,8 @@ def test_escape_never_leaves():
     assert playing().press("escape", "escape", "escape").sent == []
 
 
-def test_someone_watching_a_bot_can_only_read_the_help_and_leave():
-    match = FakeMatch(watching=True).playing().press(*"c7", "enter", "/", "!", "?")
+def test_someone_whose_bot_plays_can_only_read_the_help_and_leave():
+    match = FakeMatch(bot_plays=True).playing().press(*"c7", "enter", "/", "!", "?")
     assert "Sink every ship" in match.text
     assert match.press("c-c", "r", "c-c").sent == [cmd.Quit()]
 

@@ -63,52 +63,50 @@ class Aiming:
 
     def press(self, key: Input) -> bool:
         """Whether the key meant anything here."""
-        model = self._model
+        model, cursor = self._model, self._model.cursor
         match key:
             case Mouse(Gesture.MOVE | Gesture.PRESS, target=GridSquare(side, square)):
                 if side is not Side.OPPONENT:
                     return False
-                model.point_at(square)
-                if model.remark and model.remark[0] == _AIM_FIRST:
-                    model.remark = None  # moving the mouse is no key, yet it has aimed
+                cursor.point_at(square)
+                if model.news.remark and model.news.remark[0] == _AIM_FIRST:
+                    model.news.remark = None  # moving the mouse is no key, yet it has aimed
                 if key.gesture is Gesture.PRESS:
-                    model.line.take()
+                    model.typing.line.take()
                     self._choose(square)
             case Mouse(Gesture.RIGHT_PRESS, target=GridSquare() as target):
-                model.pencilled ^= {target}
-            case "." if model.pointing:
-                model.pencilled ^= {GridSquare(Side.OPPONENT, model.cursor)}
+                model.grids.pencilled ^= {target}
+            case "." if cursor.shown:
+                model.grids.pencilled ^= {GridSquare(Side.OPPONENT, cursor.square)}
             case ".":
-                model.complain("Aim first, and then . pencils a mark on that square.")
+                model.news.complain("Aim first, and then . pencils a mark on that square.")
             case str() if key in ARROWS:
                 # The first arrow only shows the cursor, unless it is on a square just called.
-                stays = (
-                    not model.pointing and model.cursor not in model.view.grids[Side.YOU].replies
-                )
-                model.point_at(model.cursor if stays else model.cursor.moved(*ARROWS[key]))
-                model.viewports[Side.YOU].focus = model.cursor
-            case "enter" if model.last_pick:
-                self._do(cmd.Fire((model.last_pick,)))
-            case "enter" | " " if model.pointing and (key == "enter" or model.in_salvo):
-                self._choose(model.cursor)
+                stays = not cursor.shown and cursor.square not in model.view.grids[Side.YOU].replies
+                cursor.point_at(cursor.square if stays else cursor.square.moved(*ARROWS[key]))
+                model.grids.viewports[Side.YOU].focus = cursor.square
+            case "enter" if cursor.last_pick:
+                self._do(cmd.Fire((cursor.last_pick,)))
+            case "enter" | " " if cursor.shown and (key == "enter" or model.in_salvo):
+                self._choose(cursor.square)
             case "enter" if model.view.phase is Phase.YOUR_TURN:
-                model.complain(_AIM_FIRST)
-            case "backspace" if model.in_salvo and model.picks:
-                self.take_back(model.picks[-1])
+                model.news.complain(_AIM_FIRST)
+            case "backspace" if model.in_salvo and cursor.picks:
+                self.take_back(cursor.picks[-1])
             case "escape":
-                model.pointing = False
+                cursor.shown = False
             case "!":
                 self._do(cmd.AskHint())
             case "#" if model.view.hints:
-                model.heat = not model.heat
+                model.grids.shows_odds = not model.grids.shows_odds
             case "#":
-                model.complain("The odds are a kind of hint, and this game has no hints.")
+                model.news.complain("The odds are a kind of hint, and this game has no hints.")
             case _:
                 return False
         return True
 
     def take_back(self, square: Square) -> None:
-        last, self._model.last_pick = self._model.last_pick, None
+        last, self._model.cursor.last_pick = self._model.cursor.last_pick, None
         if square != last:
             self._do(cmd.Remove(square))
             if last:
@@ -116,27 +114,27 @@ class Aiming:
 
     def warns_of(self, squares: Sequence[Square]) -> bool:
         """Ask once before a call where no ship can be. Returns whether it is asking now."""
-        model = self._model
+        model, cursor = self._model, self._model.cursor
         if model.view.phase is not Phase.YOUR_TURN:
             return False
-        empty = model.view.grids[Side.YOU].too_close() - model.warned
+        empty = model.view.grids[Side.YOU].too_close() - cursor.warned
         if doubtful := [square for square in squares if square in empty]:
-            model.warned.update(doubtful)
+            cursor.warned.update(doubtful)
             verb = "picks" if model.in_salvo and len(squares) == 1 else "fires"
-            model.complain(f"No ship can be on {listed(doubtful)}. Enter {verb} there anyway.")
+            model.news.complain(f"No ship can be on {listed(doubtful)}. Enter {verb} there anyway.")
         return bool(doubtful)
 
     def _choose(self, square: Square) -> None:
-        model = self._model
+        model, cursor = self._model, self._model.cursor
         if self.warns_of([square]):
             return
         if not model.in_salvo or square in model.view.grids[Side.YOU].replies:
             self._do(cmd.Fire((square,)))
-        elif square in model.picks:
+        elif square in cursor.picks:
             self.take_back(square)
-        elif model.last_pick:
-            model.complain(SALVO_FULL)
+        elif cursor.last_pick:
+            model.news.complain(SALVO_FULL)
         elif model.view.to_call == 1:
-            model.last_pick = square
+            cursor.last_pick = square
         else:
             self._do(cmd.Fire((square,)))

@@ -40,12 +40,14 @@ class Controls:
     def press(self, key: Input) -> None:
         model = self._model
         if not isinstance(key, Mouse) or key.gesture is Gesture.PRESS:
-            model.remark = model.unread = None
+            model.news.remark = model.log.unread = None
             if model.has_boards:
-                model.move_notices_to_log()
+                model.news.move_notices_to(model.log)
         if model.question:
             self._answer(key)
-        elif key == "c-c" or (key == "c-d" and not model.line.text and not model.chatting):
+        elif key == "c-c" or (
+            key == "c-d" and not model.typing.line.text and not model.typing.chatting
+        ):
             self._ask_to_leave()
         elif isinstance(key, str) and key in _SCROLL:
             self._scroll(_SCROLL[key])
@@ -53,14 +55,14 @@ class Controls:
             model.overlay = HelpPage(model.view)
         elif press_invitation_key(model, key, self._do):
             pass
-        elif model.watching:
+        elif model.setup.bot_plays:
             if key == "?":
                 model.overlay = HelpPage(model.view)
-        elif model.chatting and not isinstance(key, Mouse):
+        elif model.typing.chatting and not isinstance(key, Mouse):
             self._chat(key)
         elif isinstance(key, Mouse):
             self._mouse(key)
-        elif model.line.text or not (self._shortcut(key) or key == " "):
+        elif model.typing.line.text or not (self._shortcut(key) or key == " "):
             self._edit(key)
 
     def _answer(self, key: Input) -> None:
@@ -69,7 +71,9 @@ class Controls:
         match model.question, fold(key).lower() if isinstance(key, str) else key:
             case Question.LEAVE, "y" | "+" | "enter" | "c-c":
                 self.leave()
-            case Question.LEAVE, "r" | "tab" if model.view.phase.in_game and not model.watching:
+            case Question.LEAVE, "r" | "tab" if (
+                model.view.phase.in_game and not model.setup.bot_plays
+            ):
                 model.question = Question.RESIGN
             case Question.RESIGN, "y" | "+":
                 model.question = None
@@ -91,16 +95,16 @@ class Controls:
 
     def _chat(self, key: Input) -> None:
         model = self._model
-        if key not in ("enter", "escape") and (key != "backspace" or model.message.text):
-            model.message.press(key)
+        if key not in ("enter", "escape") and (key != "backspace" or model.typing.message.text):
+            model.typing.message.press(key)
             return
-        model.chatting = False
-        if key == "enter" and (text := model.message.take().strip()):
+        model.typing.chatting = False
+        if key == "enter" and (text := model.typing.message.take().strip()):
             self._do(cmd.Say(text))
-            if model.remark:
+            if model.news.remark:
                 # It was refused. Give it back to be shortened, and not typed again.
-                model.message.insert(text)
-                model.chatting = True
+                model.typing.message.insert(text)
+                model.typing.chatting = True
 
     def _mouse(self, mouse: Mouse) -> None:
         # A click while chatting is still a click, so that nobody is stuck there by mouse.
@@ -108,7 +112,7 @@ class Controls:
             return
         up = mouse.gesture is Gesture.WHEEL_UP
         if isinstance(mouse.target, GridSquare):
-            self._model.viewports[mouse.target.side].scroll(-1 if up else 1)
+            self._model.grids.viewports[mouse.target.side].scroll(-1 if up else 1)
         else:
             self._scroll(1 if up else -1)
 
@@ -120,7 +124,7 @@ class Controls:
             if key != "+":
                 self._do(cmd.Propose({}) if key == " " else cmd.Answer(accept=False))
         elif key == "/" and phase.value >= Phase.AGREEING.value and not model.view.ended:
-            model.chatting = True
+            model.typing.chatting = True
         elif phase is Phase.PLACING:
             return self._paste_fleet(key) or self._placing.press(key)
         elif phase.in_game:
@@ -140,16 +144,16 @@ class Controls:
             file = FleetFile.parse("The paste", key.text.encode(errors="replace"))
             self._do(cmd.PlaceFleet(tuple(file.ships(rules))))
         except BadFleetFile as error:
-            self._model.complain(str(error))
+            self._model.news.complain(str(error))
         return True
 
     def _choose(self, key: Input) -> bool:
         model, games = self._model, len(self._model.view.found.games)
         match key:
             case "up" | "down" if games:
-                model.choice = (model.choice + (1 if key == "down" else -1)) % games
+                model.search.choice = (model.search.choice + (1 if key == "down" else -1)) % games
             case "enter" if games:
-                self._do(cmd.Choose(model.choice))
+                self._do(cmd.Choose(model.search.choice))
             case Mouse(Gesture.PRESS, target=GameRow(number)):
                 self._do(cmd.Choose(number))
             case _:
@@ -163,9 +167,9 @@ class Controls:
             case "tab" if model.finished and view.phase is Phase.OVER:
                 from battleship.ui.pages.review import ReviewPage
 
-                model.overlay = ReviewPage(model.finished, model.home)
+                model.overlay = ReviewPage(model.finished, model.setup.home)
             case str() if key in ARROWS:
-                for viewport in model.viewports.values():
+                for viewport in model.grids.viewports.values():
                     viewport.scroll(ARROWS[key][1], ARROWS[key][0])
             case "enter" | "escape" if view.ended:
                 self.leave()
@@ -180,7 +184,7 @@ class Controls:
             case "*" if offered and view.offers[Side.OPPONENT].watchers:
                 self._do(cmd.Propose({"watchers": False}))
             case "+":
-                model.overlay = RulesPage.for_match(view, model.level, self._offer)
+                model.overlay = RulesPage.for_match(view, model.setup.level, self._offer)
             case _:
                 return False
         return True
@@ -191,7 +195,7 @@ class Controls:
         if level:
             # In solo that row is the player's own choice, and no house rule.
             hints, changes["hints"] = values["hints"], values["hints"] and model.view.rules.hints
-        if level is not model.level:
+        if level is not model.setup.level:
             options = as_options(changes | {"hints": None if hints else False})
             model.next_command = ["solo", "--level", level, *options]
             self.leave()
@@ -202,24 +206,24 @@ class Controls:
 
     def _edit(self, key: Input) -> None:
         model = self._model
-        aim = typed_aim(model.line.text) if model.view.phase.in_game else None
-        if model.held and key in (" ", "enter") and model.line.text in ("r", "R"):
-            model.line.take()
+        aim = typed_aim(model.typing.line.text) if model.view.phase.in_game else None
+        if model.cursor.held and key in (" ", "enter") and model.typing.line.text in ("r", "R"):
+            model.typing.line.take()
             self._placing.press(" ")
         elif key == "enter":
-            self._submit(model.line.take())
-        elif key == "escape" or _may_be_escape(key, model.line.text):
-            model.line.take()
+            self._submit(model.typing.line.take())
+        elif key == "escape" or _may_be_escape(key, model.typing.line.text):
+            model.typing.line.take()
         elif aim and not aim.earlier and _takes_typed_square(key, aim):
-            model.line.take()
-            if not model.held:
-                model.point_at(aim.highlight.within(model.cursor))
+            model.typing.line.take()
+            if not model.cursor.held:
+                model.cursor.point_at(aim.highlight.within(model.cursor.square))
             self._shortcut(key)
         else:
-            model.line.press(key)
-            if model.held and model.line.text in ("r", "R"):
+            model.typing.line.press(key)
+            if model.cursor.held and model.typing.line.text in ("r", "R"):
                 # People try R to rotate, but it has to stay free for "random" and "ready".
-                model.remark = "Space turns the ship.", colours.ACCENT
+                model.news.remark = "Space turns the ship.", colours.ACCENT
 
     def _submit(self, line: str) -> None:
         model = self._model
@@ -230,53 +234,53 @@ class Controls:
             request = grammar.parse_as_ship(line, model.view) or request
         match request:
             case cmd.Unreadable(message=grammar.NOT_A_COMMAND):
-                model.complain("That is not a square like C7. Press / to chat, or ? for help.")
+                model.news.complain("That is not a square like C7. Press / to chat, or ? for help.")
             case None:
                 pass
             case grammar.ShowHelp():
                 model.overlay = HelpPage(model.view)
             case grammar.ShowBoard():
-                model.remark = "Both grids are always in view here.", colours.STRONG
+                model.news.remark = "Both grids are always in view here.", colours.STRONG
             case grammar.ShowStandings():
-                model.remark = "The standings are shown between games.", colours.STRONG
+                model.news.remark = "The standings are shown between games.", colours.STRONG
             case cmd.InviteBrowser():
                 show_invitation(model, self._do)
             case cmd.Quit():
                 self._ask_to_leave()
             case cmd.ResignGame() if model.view.phase.in_game:
                 model.question = Question.RESIGN
-            case cmd.Fire() if model.last_pick:
-                model.complain(SALVO_FULL)
-            case cmd.Remove() if model.last_pick:
+            case cmd.Fire() if model.cursor.last_pick:
+                model.news.complain(SALVO_FULL)
+            case cmd.Remove() if model.cursor.last_pick:
                 self._aiming.take_back(request.square)
             case _ if model.view.ended:
-                model.complain("The match is over. Press Enter to leave.")
+                model.news.complain("The match is over. Press Enter to leave.")
             case cmd.PlaceShip(ship=ship):
                 self._do(cmd.PlaceShip(ship, again=True), line)
-                if not model.remark and (placed := model.view.own_ship(ship.first)):
-                    model.remark = f"The {placed.name} is on {ship}.", colours.ACCENT
+                if not model.news.remark and (placed := model.view.own_ship(ship.first)):
+                    model.news.remark = f"The {placed.name} is on {ship}.", colours.ACCENT
             case _:
                 if isinstance(request, cmd.Clear):
-                    model.last_pick = None
-                if isinstance(request, cmd.FixFleet) and model.held:
+                    model.cursor.last_pick = None
+                if isinstance(request, cmd.FixFleet) and model.cursor.held:
                     self._placing.press("enter")
-                    if model.held:
+                    if model.cursor.held:
                         return
                 if isinstance(request, cmd.Fire) and model.view.phase.in_game:
                     self._keep_aim(request.squares[-1])
                     if self._aiming.warns_of(request.squares):
                         # One square waits under the cursor, and several on the line.
-                        model.line.insert(line * several)
+                        model.typing.line.insert(line * several)
                         return
                 self._do(request, line)
 
     def _keep_aim(self, square: Square) -> None:
         """A square typed out of turn stays under the cursor, one Enter from being called."""
         model = self._model
-        if model.pointed_side is Side.OPPONENT and square.on_grid(model.view.rules.size):
-            model.point_at(square)
+        if model.cursor.side is Side.OPPONENT and square.on_grid(model.view.rules.size):
+            model.cursor.point_at(square)
         else:
-            model.pointing = False
+            model.cursor.shown = False
 
 
 def _takes_typed_square(key: Input, aim: Aim) -> bool:

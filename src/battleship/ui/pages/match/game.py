@@ -58,42 +58,46 @@ def draw_scene(
     """The boards, and any result over them. Returns the room for text, above the last two lines."""
     view = model.view
     if has_ended(view, effects):
-        layout, top = draw_ending(canvas, view, boards, model.viewports, ending_progress(effects))
+        layout, top = draw_ending(
+            canvas, view, boards, model.grids.viewports, ending_progress(effects)
+        )
     else:
         room = canvas.height - _TOP - _BELOW
         pictures = shows_pictures(canvas.capabilities)
         layout = BoardLayout.of(
             view.rules, canvas.width, room, spare=_MORE_BELOW, pictures=pictures
         )
-        draw_boards(canvas, layout, _TOP, boards, model.viewports, effects)
+        draw_boards(canvas, layout, _TOP, boards, model.grids.viewports, effects)
         top = _TOP + layout.height
     bottom = canvas.height - 2
     return layout.text_region(canvas, top + (bottom - top >= _LEAST_FOR_A_GAP), bottom)
 
 
 def _fleet(model: MatchModel) -> Board:
-    view, rows = model.view, _pencilled(model, Side.YOU, model.grid_marks(Side.YOU))
+    view, rows = model.view, _pencilled(model, Side.YOU, model.grids.marks(Side.YOU))
     if view.phase is not Phase.PLACING:
         return playing_board(view, Side.YOU, "Your fleet", rows)
     size = view.rules.size
     extra: dict[Square, Mark] = {}
-    highlight = Highlight(*model.cursor) if model.pointing else Highlight()
-    if held := model.held:
+    highlight = Highlight(*model.cursor.square) if model.cursor.shown else Highlight()
+    if held := model.cursor.held:
         if lifted := view.ships[held.number]:
             extra |= dict.fromkeys(lifted.squares, marks.WATER)
         initial = view.names[held.number].initial
-        extra |= marks.held_marks(held.ship, initial, size, fits=not model.misplaced(held))
-    elif isinstance(typed := grammar.parse(model.line.text, view), cmd.PlaceShip):
+        extra |= marks.held_marks(held.ship, initial, size, fits=not model.cursor.misplaced(held))
+    elif isinstance(typed := grammar.parse(model.typing.line.text, view), cmd.PlaceShip):
         extra |= marks.held_marks(typed.ship, "+", size, fits=typed.ship.on_grid(size))
-        model.viewports[Side.YOU].focus, highlight = typed.ship.last, Highlight()
-    elif model.pointing:
-        extra[model.cursor] = marks.cursor(rows[model.cursor.row][model.cursor.column])
+        model.grids.viewports[Side.YOU].focus, highlight = typed.ship.last, Highlight()
+    elif model.cursor.shown:
+        extra[model.cursor.square] = marks.cursor(
+            rows[model.cursor.square.row][model.cursor.square.column]
+        )
     rows = marks.overlaid(rows, extra.items())
     return playing_board(view, Side.YOU, "Your fleet", rows, highlight, active=True)
 
 
 def _shots(model: MatchModel) -> Board:
-    view, rows = model.view, model.grid_marks(Side.OPPONENT)
+    view, rows = model.view, model.grids.marks(Side.OPPONENT)
     title = f"Your shots at {short_name(view.opponent)}"
     if view.phase in (Phase.PLACING, Phase.READY):
         title = (
@@ -101,14 +105,14 @@ def _shots(model: MatchModel) -> Board:
         )
     if view.phase is Phase.PLACING:
         return playing_board(view, Side.OPPONENT, title, rows)
-    aim = Aim(Highlight(*model.cursor) if model.pointing else Highlight())
-    if model.line.text:
-        aim = typed_aim(model.line.text) or Aim(Highlight())
+    aim = Aim(Highlight(*model.cursor.square) if model.cursor.shown else Highlight())
+    if model.typing.line.text:
+        aim = typed_aim(model.typing.line.text) or Aim(Highlight())
         _bring_into_view(model, aim.highlight)
-    extra = dict(model.heat_marks()) if model.heat else {}
-    if model.heat:
+    extra = dict(model.grids.odds_marks()) if model.grids.shows_odds else {}
+    if model.grids.shows_odds:
         title = "Chance of a hit, in %"
-    extra |= dict.fromkeys((*model.picks, *aim.earlier), marks.PICKED)
+    extra |= dict.fromkeys((*model.cursor.picks, *aim.earlier), marks.PICKED)
     rows = _pencilled(model, Side.OPPONENT, marks.overlaid(rows, extra.items()))
     rows = marks.sighted(rows, *aim.highlight)
     active = view.phase is Phase.YOUR_TURN
@@ -116,13 +120,13 @@ def _shots(model: MatchModel) -> Board:
 
 
 def _pencilled(model: MatchModel, side: Side, rows: Marks) -> Marks:
-    squares = [at for its_side, at in model.pencilled if its_side is side]
+    squares = [at for its_side, at in model.grids.pencilled if its_side is side]
     if not squares:
         return rows
     return marks.overlaid(rows, ((at, marks.pencilled(rows[at.row][at.column])) for at in squares))
 
 
 def _bring_into_view(model: MatchModel, highlight: Highlight) -> None:
-    viewport = model.viewports[Side.OPPONENT]
+    viewport = model.grids.viewports[Side.OPPONENT]
     if highlight != Highlight():
         viewport.focus = highlight.within(viewport.focus or Square(0, 0))

@@ -36,7 +36,12 @@ def invitation_hints(view: View) -> list[KeyHint]:
 def press_invitation_key(model: MatchModel, key: Input, do: Do) -> bool:
     """False if it is not one of the keys in `invitation_hints`."""
     view = model.view
-    if not view.may_invite or model.chatting or model.line.text or key not in (_SHOW, _AFRESH):
+    if (
+        not view.may_invite
+        or model.typing.chatting
+        or model.typing.line.text
+        or key not in (_SHOW, _AFRESH)
+    ):
         return False
     if key == _AFRESH:
         do(cmd.StartAfresh())
@@ -137,7 +142,7 @@ def _text(model: MatchModel, first: str, attempt: int, width: int, ascii_only: b
     """What matters most comes first, since the end may not fit."""
     blank: Styled = ("", colours.TEXT)
     paragraphs: list[Styled] = [(first, colours.STRONG), blank]
-    for news in (model.remark, *model.notices):
+    for news in (model.news.remark, *model.news.notices):
         paragraphs += [news, blank] if news else []
     if attempt:
         advice = (

@@ -60,7 +60,7 @@ def draw_lobby(canvas: Canvas, model: MatchModel, now: float) -> None:
             draw_invitation(canvas, model)
         else:
             _draw_waiting(canvas, region, model)
-    if view.phase is Phase.AGREEING or (model.line.text and view.phase is not Phase.CODE):
+    if view.phase is Phase.AGREEING or (model.typing.line.text and view.phase is not Phase.CODE):
         draw_input(canvas, region._replace(y=canvas.height - 2), model)
     draw_keys(canvas, key_hints(model), region.x)
 
@@ -73,7 +73,9 @@ def _draw_waiting(canvas: Canvas, region: Region, model: MatchModel) -> None:
         wrapped = (wrap(p, style, region.width, canvas.ascii_only, centred=True) for p in parts)
         return [line for lines in wrapped for line in lines]
 
-    news = [line for span in (*model.notices, model.remark) if span for line in say(*span)]
+    news = [
+        line for span in (*model.news.notices, model.news.remark) if span for line in say(*span)
+    ]
     gap: list[Label | _GameLine] = [Label()]
     if view.phase is Phase.CHOOSING:
         lines = [*say("Games nearby", colours.STRONG), *gap]
@@ -81,7 +83,7 @@ def _draw_waiting(canvas: Canvas, region: Region, model: MatchModel) -> None:
         if not view.found.games:
             lines += say(view.found.advice or "Looking…")
     elif view.phase is Phase.CODE:
-        lines = [*say(model.progress, colours.STRONG), *gap, *gap]
+        lines = [*say(model.search.progress, colours.STRONG), *gap, *gap]
     elif view.listening and view.listening.lines:
         canvas.mouse = False
         first, *others = view.listening.lines
@@ -95,7 +97,7 @@ def _draw_waiting(canvas: Canvas, region: Region, model: MatchModel) -> None:
                 line for text in others[:_OTHER_ADDRESSES] for line in say(text, colours.QUIET)
             ]
     else:
-        lines = say(model.progress or "Getting ready…")
+        lines = say(model.search.progress or "Getting ready…")
     code_line = len(lines) - 1
     lines += gap + news if news else []
 
@@ -111,14 +113,14 @@ def _draw_waiting(canvas: Canvas, region: Region, model: MatchModel) -> None:
         else:
             canvas.draw(line, region.x, y, region.width)
     if view.phase is Phase.CODE:
-        model.line.draw(canvas, canvas.width // 2 - 12, top + code_line, 36, "Code › ", "")
+        model.typing.line.draw(canvas, canvas.width // 2 - 12, top + code_line, 36, "Code › ", "")
 
 
 def _games(model: MatchModel, room: int) -> list[_GameLine]:
     room = max(1, room)
-    first = max(0, model.choice - room + 1)
+    first = max(0, model.search.choice - room + 1)
     shown = enumerate(model.view.found.games[first : first + room], first)
-    return [_GameLine(number, game, number == model.choice) for number, game in shown]
+    return [_GameLine(number, game, number == model.search.choice) for number, game in shown]
 
 
 def _draw_offer(canvas: Canvas, region: Region, model: MatchModel, now: float) -> None:

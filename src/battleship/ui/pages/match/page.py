@@ -3,7 +3,7 @@
 import math
 
 from battleship.player import commands as cmd
-from battleship.player.events import Event, LinkState
+from battleship.player.events import Event, LinkState, Started
 from battleship.player.interface import Do
 from battleship.player.view import Phase
 from battleship.protocol.outcome import Stage
@@ -12,7 +12,7 @@ from battleship.ui.pages.match.effects import Effects
 from battleship.ui.pages.match.game import draw_game
 from battleship.ui.pages.match.lobby import draw_lobby
 from battleship.ui.pages.match.model import MatchModel
-from battleship.ui.pages.match.panels import draw_news, next_tick
+from battleship.ui.pages.match.panels import draw_news
 from battleship.ui.pages.match.party import draw_podium_page, draw_waiting
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
@@ -32,9 +32,13 @@ class MatchPage(Page):
         self._controls = Controls(model, do)
         self._effects = Effects(animate=animate)
         self._podium_at = math.inf
+        self._must_deal = model.view.phase is Phase.PLACING and not model.setup.bot_plays
+        """Whether a game has begun for which no random fleet has been asked yet."""
 
     def note(self, event: Event, now: float) -> None:
-        """Play the effect, if any, of an event that the model has just applied."""
+        """Act on an event that the model has just applied."""
+        if isinstance(event, Started):
+            self._must_deal = event.placing and not self._model.setup.bot_plays
         self._effects.note(event, self._model.view, now)
 
     def leave(self) -> None:
@@ -42,25 +46,27 @@ class MatchPage(Page):
 
     def tick(self, now: float) -> float:
         model, view = self._model, self._model.view
-        if model.must_deal:
-            model.must_deal = False
+        if self._must_deal:
+            self._must_deal = False
             if view.phase is Phase.PLACING and not any(view.ships):
                 self._do(cmd.Deal())
-        wait = min(next_tick(model, now), model.overlay.tick(now) if model.overlay else math.inf)
+        wait = min(
+            model.clocks.next_tick(now), model.overlay.tick(now) if model.overlay else math.inf
+        )
         if model.overlay and model.overlay.done:
             model.close_overlay()
-        if model.last_pick and model.deadline is not None:
+        if model.cursor.last_pick and model.clocks.deadline is not None:
             # The match does not know of this square, and would call one at random in its place.
-            spare = model.deadline - _LAST_MOMENT - now
+            spare = model.clocks.deadline - _LAST_MOMENT - now
             wait = min(wait, max(0, spare))
             if spare <= 0:
-                last, model.last_pick = model.last_pick, None
+                last, model.cursor.last_pick = model.cursor.last_pick, None
                 self._do(cmd.Fire((last,)))
         if view.standings and view.standings.stage is Stage.OVER:
             wait = min(wait, self._end_party(now))
         elif view.ended:
             left_alone = view.phase is Phase.OVER and view.link is LinkState.LEFT
-            self.done = model.leaving or model.watching or not left_alone
+            self.done = model.leaving or model.setup.bot_plays or not left_alone
         return min(wait, self._effects.tick(now))
 
     def _end_party(self, now: float) -> float:
@@ -76,7 +82,7 @@ class MatchPage(Page):
 
     def press(self, key: Input, now: float) -> None:
         model = self._model
-        model.last_key_at = now
+        model.bell.last_key_at = now
         self._effects.press(key)
         if self._podium_at < math.inf:
             if key == "c-c" or (now >= self._podium_at and isinstance(key, str)):
@@ -106,7 +112,7 @@ class MatchPage(Page):
             draw_game(canvas, model, self._effects.playing(now), now)
         else:
             draw_lobby(canvas, model, now)
-        if view.phase is Phase.YOUR_TURN and not model.watching:
+        if view.phase is Phase.YOUR_TURN and not model.setup.bot_plays:
             canvas.title = "Your turn"
         elif view.phase in (Phase.READY, Phase.FIRED, Phase.THEIR_TURN):
             canvas.title = f"Waiting for {short_name(view.opponent)}"

@@ -27,10 +27,10 @@ _LEAVE = KeyHint("c-c", "leave")
 
 
 def status(model: MatchModel, now: float) -> StatusLine:
-    line, deadline, standings = _situation(model), model.deadline, model.view.standings
-    if standings and model.forfeits:
-        side = Side.YOU if Side.YOU in model.forfeits else Side.OPPONENT
-        due = model.forfeits[side]
+    line, deadline, standings = _situation(model), model.clocks.deadline, model.view.standings
+    if standings and model.clocks.forfeits:
+        side = Side.YOU if Side.YOU in model.clocks.forfeits else Side.OPPONENT
+        due = model.clocks.forfeits[side]
         slow = due - now <= standings.clock / 2
         if (slow or side is Side.YOU) and (deadline is None or due < deadline):
             deadline = due
@@ -61,11 +61,13 @@ def _situation(model: MatchModel) -> StatusLine:
             )
         case Phase.READY | Phase.FIRED | Phase.THEIR_TURN if view.link is not LinkState.RESTORED:
             return StatusLine("PAUSED", colours.WAIT, f"{them} is away.")
-        case Phase.PLACING if model.held:
-            name = view.names[model.held.number].name
-            if reason := model.misplaced(model.held):
+        case Phase.PLACING if model.cursor.held:
+            name = view.names[model.cursor.held.number].name
+            if reason := model.cursor.misplaced(model.cursor.held):
                 return StatusLine("NO ROOM", colours.BAD, f"{reason}.")
-            return StatusLine("MOVING", colours.ACT, f"The {name} fits on {model.held.ship}.")
+            return StatusLine(
+                "MOVING", colours.ACT, f"The {name} fits on {model.cursor.held.ship}."
+            )
         case Phase.PLACING:
             if missing := [n.name for n, s in zip(view.names, view.ships, strict=True) if not s]:
                 return StatusLine(
@@ -113,12 +115,12 @@ def outcome(result: ev.GameOver) -> tuple[str, Style]:
 
 
 def _what_to_call(model: MatchModel) -> str:
-    if model.watching:
+    if model.setup.bot_plays:
         return "Your bot is taking aim."
-    if model.last_pick:
-        return f"Salvo ready: {listed(model.picks)}. Enter fires."
-    if model.in_salvo and model.picks:
-        return f"Salvo: {listed(model.picks)}, and {model.view.to_call} more."
+    if model.cursor.last_pick:
+        return f"Salvo ready: {listed(model.cursor.picks)}. Enter fires."
+    if model.in_salvo and model.cursor.picks:
+        return f"Salvo: {listed(model.cursor.picks)}, and {model.view.to_call} more."
     if model.in_salvo:
         return f"Pick {count(model.view.to_call, 'square')} for your salvo."
     return "Call a square: type it, use the arrows, or click."
@@ -137,26 +139,14 @@ def _what_next(model: MatchModel) -> str:
         return f"{them} wants a rematch."
     if Side.YOU in view.offers:
         return f"Waiting for {them} to answer."
-    return "" if model.watching else "Space plays again; + for changes."
+    return "" if model.setup.bot_plays else "Space plays again; + for changes."
 
 
 def _link_line(model: MatchModel, now: float) -> str | None:
     view = model.view
     if view.link is LinkState.RESTORED or (view.link is LinkState.LEFT and not view.phase.in_game):
         return None
-    return words.sentence(ev.LinkChanged(view.link, now - model.silent_since), view)
-
-
-def next_tick(model: MatchModel, now: float) -> float:
-    """Seconds until a clock on the screen reads differently."""
-    waits = [math.inf]
-    if model.deadline is not None and model.deadline > now:
-        waits.append((model.deadline - now) % 1)
-    waits += [(due - now) % 1 for due in model.forfeits.values() if due > now]
-    if model.view.link is LinkState.LOST and not model.view.ended:
-        # The silence is rounded to the nearest second.
-        waits.append((model.silent_since + 0.5 - now) % 1)
-    return min(waits)
+    return words.sentence(ev.LinkChanged(view.link, now - model.clocks.silent_since), view)
 
 
 def score(model: MatchModel) -> tuple[Styled, ...]:
@@ -184,25 +174,25 @@ def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> 
     offered = (_latest_offer(view), colours.ACCENT) if result and view.offers else None
     silence = _link_line(model, now)
     # The result always has a line. After a game is also when people want to talk.
-    talk = bool(result and model.unread)
+    talk = bool(result and model.log.unread)
     # Only the end of a verified result can be spared for the winning call: the seal repeats it.
-    logged = talk or bool(result and result.verdict is Verdict.VERIFIED and model.last_call)
-    news = min(height - 1, bool(model.remark) + bool(offered) + logged)
+    logged = talk or bool(result and result.verdict is Verdict.VERIFIED and model.log.last_call)
+    news = min(height - 1, bool(model.news.remark) + bool(offered) + logged)
     verdict = take((result.message, colours.STRONG) if result else None, news)
-    remark = take(model.remark)
+    remark = take(model.news.remark)
     offer = take(offered, talk and not _changes_the_rules(view))
     link = take((silence, colours.STRONG) if silence else None)
-    needed = bool(result and model.last_call) + talk
+    needed = bool(result and model.log.last_call) + talk
     notices: list[Label] = []
-    for notice in reversed(model.notices):
+    for notice in reversed(model.news.notices):
         notices[:0] = take(notice, needed)
-    if call := model.last_call:
+    if call := model.log.last_call:
         needed = len(wrap(call.text, call.style, width, canvas.ascii_only)) + talk
     record = take(_record_line(result, width) if result and not offered else None, needed)
 
     above, below = [*verdict, *offer], [*record, *notices, *link, *remark]
     canvas.draw(Group(*above), x, y, width)
-    log = model.log.in_view(width, left, canvas.ascii_only, (model.last_call, model.unread))
+    log = model.log.in_view(width, left, canvas.ascii_only, (model.log.last_call, model.log.unread))
     canvas.draw(log, x, y + len(above), width)
     canvas.draw(Group(*below), x, y + height - len(below), width)
 
@@ -230,7 +220,7 @@ def draw_news(canvas: Canvas, model: MatchModel, now: float) -> None:
     """What the match has to say while another page covers it, on the two lines that pages spare."""
     if line := _news(model, now):
         canvas.draw(line._replace(seconds=status(model, now).seconds), 1, 1, canvas.width - 2)
-    if chat := model.unread:
+    if chat := model.log.unread:
         canvas.draw(Label.of((chat.text, chat.style)), 1, canvas.height - 2, canvas.width - 2)
 
 
@@ -241,11 +231,11 @@ def _news(model: MatchModel, now: float) -> StatusLine | None:
     if offer := view.offers.get(Side.OPPONENT):
         what = words.offered_game(offer, view)
         return StatusLine("OFFER", colours.ACT, f"{them} offers {what}. Esc to answer.")
-    if view.declined and model.remark:
-        return StatusLine("DECLINED", colours.WAIT, model.remark[0])
+    if view.declined and model.news.remark:
+        return StatusLine("DECLINED", colours.WAIT, model.news.remark[0])
     line = status(model, now)
     to_act = view.phase is Phase.YOUR_TURN or (view.phase is Phase.PLACING and view.opponent_ready)
-    if to_act and not model.watching:
+    if to_act and not model.setup.bot_plays:
         return line._replace(detail=f"{them} is waiting.")
     if view.phase is Phase.OVER and view.offers:
         return line
@@ -259,16 +249,16 @@ def key_hints(model: MatchModel) -> list[KeyHint]:
     if model.view.standings and model.view.standings.stage is Stage.OVER:
         return [KeyHint("enter", "final standings"), _LEAVE]
     if model.question is Question.LEAVE:
-        may_resign = model.view.phase.in_game and not model.watching
+        may_resign = model.view.phase.in_game and not model.setup.bot_plays
         resign = [KeyHint("tab", "resign instead")] * may_resign
         return [KeyHint("y", "leave"), KeyHint("escape", "stay"), *resign]
     if model.question is Question.RESIGN:
         return [KeyHint("y", "resign"), KeyHint("escape", "play on")]
-    if model.watching:
+    if model.setup.bot_plays:
         return [_HELP, _LEAVE]
-    if model.chatting:
+    if model.typing.chatting:
         return [KeyHint("enter", "send"), KeyHint("escape", "back to the game"), _LEAVE]
-    if model.line.text:
+    if model.typing.line.text:
         return [KeyHint("enter", "go"), KeyHint("escape", "clear"), _LEAVE]
     # The last two are shown in any window.
     review = [KeyHint("tab", "review")] * (model.view.phase is Phase.OVER)
@@ -283,7 +273,7 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
         sit_out = [KeyHint("-", "sit out")] * (view.ready or not model.awaits_pairing)
         return [KeyHint(" ", "next game")] * (not view.ready) + sit_out
     match view.phase:
-        case Phase.PLACING if model.held:
+        case Phase.PLACING if model.cursor.held:
             return [
                 *(KeyHint("←↑↓→", "move"), KeyHint(" ", "turn"), KeyHint("enter", "drop")),
                 *(KeyHint("escape", "put back"), KeyHint("tab", "next")),
@@ -291,10 +281,10 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
         case Phase.PLACING:
             ready = KeyHint("enter", "ready")
             return [ready, KeyHint("tab", "move a ship"), KeyHint("*", "shuffle"), _CHAT]
-        case Phase.YOUR_TURN if model.last_pick:
+        case Phase.YOUR_TURN if model.cursor.last_pick:
             return [KeyHint("enter", "fire the salvo"), KeyHint("backspace", "take back"), _CHAT]
         case Phase.YOUR_TURN if model.in_salvo:
-            undo = [KeyHint("backspace", "take back")] if model.picks else [aim]
+            undo = [KeyHint("backspace", "take back")] if model.cursor.picks else [aim]
             return [KeyHint("enter", "pick"), *undo, *hints, _CHAT]
         case Phase.YOUR_TURN:
             return [KeyHint("enter", "fire"), aim, *hints, _CHAT, KeyHint(".", "pencil")]
@@ -316,28 +306,28 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
                 answers = [KeyHint(yes, "rematch" if over else "offer again")] * view.needs_you
             return [
                 *answers,
-                KeyHint("+", "level, rules" if model.level else "other rules"),
+                KeyHint("+", "level, rules" if model.setup.level else "other rules"),
                 _CHAT,
             ]
     return []
 
 
 def draw_input(canvas: Canvas, region: Region, model: MatchModel) -> None:
-    if model.watching or model.question:
+    if model.setup.bot_plays or model.question:
         return
-    if model.chatting:
+    if model.typing.chatting:
         prompt = f"Say to {short_name(model.view.opponent)} › "
-        model.message.draw(canvas, region.x, region.y, region.width, prompt, "")
+        model.typing.message.draw(canvas, region.x, region.y, region.width, prompt, "")
     else:
-        model.line.draw(canvas, region.x, region.y, region.width, "› ", _example(model))
+        model.typing.line.draw(canvas, region.x, region.y, region.width, "› ", _example(model))
 
 
 def _example(model: MatchModel) -> str:
     match model.view.phase:
         case Phase.PLACING:
             return "or type: place D4-D6"
-        case phase if phase.in_game and model.pointing:
-            return str(model.cursor)
+        case phase if phase.in_game and model.cursor.shown:
+            return str(model.cursor.square)
         case Phase.YOUR_TURN:
             return "like C5"
         case _:

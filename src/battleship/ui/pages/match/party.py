@@ -35,7 +35,7 @@ def draw_waiting(canvas: Canvas, model: MatchModel, standings: Standings) -> Non
     y += max(0, bottom - y - lines - len(standings.players) - 7) // 3
     draw_large(canvas, Region(1, y, canvas.width - 2, lines), _headline(standings), "G")
     y += lines + 1
-    news = [text for text, _ in (*model.notices, *filter(None, [model.remark]))][-2:]
+    news = [text for text, _ in (*model.news.notices, *filter(None, [model.news.remark]))][-2:]
     for text, ink in ((party_words.own_place(standings), "T"), *((text, "i") for text in news)):
         style = board_colours.style(ink, "n", canvas.capabilities.colours)
         for line in wrap(text, style, canvas.width - 2, canvas.ascii_only)[:2]:
@@ -43,7 +43,7 @@ def draw_waiting(canvas: Canvas, model: MatchModel, standings: Standings) -> Non
             y += 1
     draw_table(canvas, Region(x, y + 1, width, bottom - y - 1), standings)
     canvas.draw(_status(model, standings), x, bottom, width)
-    if model.line.text:
+    if model.typing.line.text:
         draw_input(canvas, Region(x, bottom + 1, width, 1), model)
     draw_keys(canvas, key_hints(model), x)
 
@@ -56,7 +56,7 @@ def _headline(standings: Standings) -> str:
 
 
 def _status(model: MatchModel, standings: Standings) -> StatusLine:
-    if model.out_of_touch:
+    if model.party.out_of_touch:
         return StatusLine("NO LINK", colours.BAD, "Waiting for the organiser to come back.")
     if standings.stage is Stage.ENDING:
         return StatusLine("WAITING", colours.WAIT, "The last games are being finished.")

@@ -6,13 +6,11 @@ It loads only what the waiting screen needs. The rest of the page comes after th
 from collections.abc import Callable
 from typing import Self
 
-from battleship.bots.level import Level
 from battleship.player.events import Event
 from battleship.player.interface import Do
-from battleship.store.home import Home
 from battleship.ui.look import Look
 from battleship.ui.pages.match.lobby import draw_lobby
-from battleship.ui.pages.match.model import MatchModel
+from battleship.ui.pages.match.model import MatchModel, Setup
 from battleship.ui.pages.window import new_display
 
 
@@ -22,18 +20,9 @@ class Screen:
     Entering takes over the terminal. Leaving gives it back, with the result in the scrollback.
     """
 
-    def __init__(
-        self,
-        look: Look,
-        *,
-        watching: bool = False,
-        home: Home | None = None,
-        level: Level | None = None,
-    ) -> None:
-        """`watching` means that a bot has this seat, so that only help and leaving work."""
-        self._look = look
-        self._model = MatchModel(watching=watching)
-        self._model.home, self._model.level = home, level
+    def __init__(self, look: Look, setup: Setup) -> None:
+        self._look, self._model = look, MatchModel(setup)
+        self._rings = look.bell and not setup.bot_plays
         self._display = new_display(look)
         self._note: Callable[[Event, float], None] | None = None
 
@@ -65,9 +54,10 @@ class Screen:
 
     def show(self, event: Event) -> None:
         now = self._display.now()
-        if self._look.bell and self._model.needs_attention(event, now):
+        model = self._model
+        if model.bell.rings_for(event, model.view, now) and self._rings:
             self._display.ring()
-        self._model.apply(event, now)
+        model.apply(event, now)
         if self._note:
             self._note(event, now)
         self._display.refresh()

@@ -1,0 +1,44 @@
+"""The times that the match page counts down to, or up from."""
+
+import math
+
+from battleship.player import events as ev
+from battleship.player.events import Event, LinkState, Side
+from battleship.player.view import View
+from battleship.ui import party_words
+
+
+class Countdowns:
+    """The turn's timer, a party's forfeit clocks, and the length of the opponent's silence."""
+
+    def __init__(self, view: View) -> None:
+        self.deadline: float | None = None
+        self.forfeits: dict[Side, float] = {}
+        """At a party: when each side that owes something will forfeit."""
+        self.silent_since = 0.0
+        self._view = view
+
+    def follow(self, event: Event, now: float) -> None:
+        match event:
+            case ev.Countdown():
+                self.deadline = None if event.seconds is None else now + event.seconds
+            case ev.ForfeitClock():
+                self.forfeits = party_words.forfeit_times(event, now)
+            case ev.LinkChanged():
+                self.silent_since = now - event.silent_for
+            case ev.Fired() | ev.FleetFixed():
+                self.deadline = None
+                self.forfeits.pop(Side.YOU, None)
+            case ev.GameOver() | ev.OutOfTouch():
+                self.forfeits = {}
+        if isinstance(event, ev.TheirTurn | ev.Started) or not self._view.phase.in_game:
+            self.deadline = None
+
+    def next_tick(self, now: float) -> float:
+        """Seconds until a clock on the screen reads differently."""
+        dues = (self.deadline or -math.inf, *self.forfeits.values())
+        waits = [(due - now) % 1 for due in dues if due > now]
+        if self._view.link is LinkState.LOST and not self._view.ended:
+            # The silence is rounded to the nearest second.
+            waits.append((self.silent_since + 0.5 - now) % 1)
+        return min(waits, default=math.inf)

@@ -1,0 +1,100 @@
+"""What the match page has to say in words: the log of calls and chat, notices, and a remark."""
+
+from collections import deque
+
+from battleship.player import events as ev
+from battleship.player.events import Event, LinkState, Side
+from battleship.player.view import View
+from battleship.rules.shots import Miss
+from battleship.ui import words
+from battleship.ui.widgets import colours
+from battleship.ui.widgets.log import LogEntry, MessageLog
+from battleship.ui.widgets.text import Styled, short_name
+
+
+class Transcript(MessageLog):
+    """The calls and chat of one match, and the two entries that are kept in sight."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.last_call: LogEntry | None = None
+        self.unread: LogEntry | None = None
+        """The opponent's latest chat, until the player next presses a key in sight of the log."""
+
+    def report(self, event: Event, text: str | None, view: View) -> None:
+        """`text` is the event's sentence."""
+        match event:
+            case ev.Chatted():
+                self._add_chat(event, view)
+            case ev.Landed() if text:
+                self._add_call(event, text, view)
+            case ev.Started() if text:
+                if event.game > 1:
+                    self.keep_only_chat()
+                self.last_call = None
+                self.add(text, colours.QUIET)
+            case (
+                ev.Connected(resumed=False)
+                | ev.OpponentReady()
+                | ev.Opened()
+                | ev.LinkChanged(state=LinkState.RESTORED)
+            ) if text:
+                self.add(text, colours.QUIET)
+
+    def _add_chat(self, chat: ev.Chatted, view: View) -> None:
+        mine = chat.by is Side.YOU
+        who = "You" if mine else short_name(view.opponent)
+        style = colours.QUIET if chat.earlier else colours.TEXT if mine else colours.ACCENT
+        entry = self.add(f"{who}: {chat.text}", style, chat=True)
+        if not (mine or chat.earlier):
+            self.unread = entry
+
+    def _add_call(self, shot: ev.Landed, text: str, view: View) -> None:
+        shots = words.call_of(shot, view)
+        hit = colours.SUCCESS if shot.by is Side.YOU else colours.WARNING
+        style = colours.TEXT if all(isinstance(s.reply, Miss) for s in shots) else hit
+        if self.last_call and len(shots) > 1:
+            self.last_call.text, self.last_call.style = words.salvo(shots, view), style
+        else:
+            self.last_call = self.add(text, style)
+
+
+class News:
+    """What is in plain sight until the player next presses a key."""
+
+    def __init__(self) -> None:
+        self.notices: deque[Styled] = deque(maxlen=6)
+        self.remark: Styled | None = None
+        """The answer to the last key. A new situation clears it too."""
+        self._while_waiting: set[Styled] = set()
+        """The notices that the opponent's arrival will outdate."""
+
+    def complain(self, text: str) -> None:
+        self.remark = text, colours.WARNING
+
+    def move_notices_to(self, log: MessageLog) -> None:
+        while self.notices:
+            log.add(*self.notices.popleft())
+
+    def report(self, event: Event, text: str | None, view: View) -> None:
+        """`text` is the event's sentence."""
+        if isinstance(event, ev.Connected):
+            for notice in self._while_waiting & {*self.notices}:
+                self.notices.remove(notice)
+        if not text:
+            return
+        match event:
+            case ev.Rejected():
+                self.complain(text)
+            case ev.Hinted():
+                self.remark = text, colours.ACCENT
+            case ev.Declined():
+                self.remark = text, colours.STRONG
+            case ev.Notice() | ev.Failed() | ev.Connected(resumed=True):
+                style = colours.WARNING if isinstance(event, ev.Failed) else colours.STRONG
+                lines = [(line, style) for line in text.split("\n", 1)]
+                self.notices += lines
+                if isinstance(event, ev.Notice) and event.while_waiting:
+                    self._while_waiting.update(lines)
+            case ev.GameOver() if event is not view.result:
+                self.notices.append((f"Game {event.game}: {text}", colours.STRONG))
