@@ -56,10 +56,10 @@ def hold_party(args: argparse.Namespace, home: Home, output: Output, *, screen: 
         return party_on_screen(args, home, output).status
     plan = _make_plan(args, home)
     writer = JsonWriter(output) if output.as_json else PlainWriter(output)
-    with output.queued() as queue:
+    with output.queued():
         typed = is_terminal(sys.stdin)
-        onlooker = LineFrontEnd(writer, output, queue, typed=typed, reads_input=True)
-        return _organise(plan, home, onlooker, on_signal=queue.hurry, boards=False)[0]
+        front_end = LineFrontEnd(writer, output, typed=typed, reads_input=True)
+        return _organise(plan, home, front_end, on_signal=output.hurry, boards=False)[0]
 
 
 def party_on_screen(args: argparse.Namespace, home: Home, output: Output) -> ScreenExit:

@@ -99,13 +99,13 @@ def _in_lines(plan: Plan, home: Home, output: Output, typed: bool) -> ExitStatus
 
     reads_input = plan.bot is None and not plan.options.watch
     writer = JsonWriter(output) if output.as_json else PlainWriter(output, prompts=reads_input)
-    with output.queued() as queue:
+    with output.queued():
         shown = _announce(plan, writer.show)
         from battleship.cli.running import run
         from battleship.ui.lines.frontend import LineFrontEnd
 
-        player = LineFrontEnd(writer, output, queue, typed=typed, reads_input=reads_input)
-        return run(plan, home, player, shown, on_signal=queue.hurry, congested=queue.is_full)[0]
+        player = LineFrontEnd(writer, output, typed=typed, reads_input=reads_input)
+        return run(plan, home, player, shown, on_signal=output.hurry, congested=output.is_full)[0]
 
 
 def _announce(plan: Plan, show: Callable[[Event], None]) -> ev.Listening | None:

@@ -12,9 +12,6 @@ from battleship.player.view import View
 from battleship.ui.grammar import Query, Request, is_yes, parse
 from battleship.ui.lines.input import Lines, Timing, timing
 from battleship.ui.lines.output import Output
-from battleship.ui.lines.queue import WriteQueue
-
-_ROOM_POLL_SECONDS = 0.05
 
 
 class Writer(Protocol):
@@ -30,15 +27,13 @@ class Writer(Protocol):
 class LineFrontEnd:
     """The `Player` that reads its commands from standard input."""
 
-    def __init__(
-        self, writer: Writer, output: Output, queue: WriteQueue, *, typed: bool, reads_input: bool
-    ) -> None:
+    def __init__(self, writer: Writer, output: Output, *, typed: bool, reads_input: bool) -> None:
         """`typed`: a person is at a terminal, so lines act at once and resigning asks first.
 
         A watcher, and a seat that a bot plays, read no input.
         """
         self._writer, self._view = writer, writer.view
-        self._output, self._queue = output, queue
+        self._output = output
         self._typed, self._reads_input = typed, reads_input
         self._changed = trio.Event()
 
@@ -68,8 +63,7 @@ class LineFrontEnd:
     async def _obey(self, do: Do) -> None:
         lines = Lines()
         while (line := await lines.next()) is not None:
-            while self._queue.is_full():  # noqa: ASYNC110, since it is a thread that makes room
-                await trio.sleep(_ROOM_POLL_SECONDS)
+            await self._output.wait_for_room()
             request = parse(line, self._view)
             if request is None or not await self._may_go(request, lines):
                 continue

@@ -8,7 +8,6 @@ from typing import Any
 
 from battleship.player import events as ev
 from battleship.player.events import Event, Side
-from battleship.player.gallery import Gallery
 from battleship.player.view import View
 from battleship.protocol.outcome import Stage
 from battleship.rules.ruleset import Rules
@@ -16,6 +15,7 @@ from battleship.rules.shots import Reply, Shot, named_ship
 from battleship.rules.square import Ship, Square
 from battleship.ui.grammar import Query, ShowHelp, ShowStandings, help_for
 from battleship.ui.lines.output import Output
+from battleship.ui.lines.watched import WatchedMatches
 
 _ROLES: dict[str, str] = {"you": "host", "opponent": "guest"}
 
@@ -24,16 +24,16 @@ class JsonWriter:
     """Tells each event as a JSON object."""
 
     def __init__(self, output: Output) -> None:
-        self.view, self._gallery, self._output = View(), Gallery(), output
+        self.view, self._watched, self._output = View(), WatchedMatches(), output
 
     def show(self, event: Event) -> None:
         before = self.view.standings
         self.view.apply(event)
-        self._gallery.apply(event)
+        self._watched.apply(event)
         if isinstance(event, ev.Failed):
             self._output.error(event.message)
         elif isinstance(event, ev.Seen):
-            if seen := describe_seen(event.event, self._gallery.matches[event.match]):
+            if seen := describe_seen(event.event, self._watched.matches[event.match]):
                 self._output.event(seen[0], match=event.match.hex()[:12], **seen[1])
         elif isinstance(event, ev.Standings):
             if before is None or _standings(event) != _standings(before):

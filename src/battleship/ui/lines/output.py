@@ -3,6 +3,7 @@
 import codecs
 import errno
 import json
+import math
 import os
 import shutil
 import sys
@@ -15,12 +16,15 @@ from functools import cache, partial
 from typing import Any, TextIO
 
 from battleship.store.files import reason
-from battleship.ui.lines.queue import WriteQueue
 from battleship.ui.look import Look
 from battleship.ui.text import printable
+from battleship.ui.writer import ThreadWriter
 
 # Windows says that the argument is invalid when the reader of a pipe has gone.
 _READER_GONE = {errno.EPIPE, errno.ECONNRESET, *([errno.EINVAL] * (sys.platform == "win32"))}
+_MOST_QUEUED = 256 * 1024
+"""Characters waiting, past which whoever makes more output must wait for room."""
+_LAST_CHANCE_SECONDS = 0.3
 
 
 class Output:
@@ -33,20 +37,38 @@ class Output:
         """Set once nothing more can be written to standard output."""
         self.lost = ""
         """Why not, unless it is only that the reader has closed its pipe."""
-        self._queue: WriteQueue | None = None
+        self._writer: ThreadWriter | None = None
+        self._patience = math.inf
 
     @contextmanager
-    def queued(self) -> Iterator[WriteQueue]:
-        """Within this, no write blocks. Leaving it waits until all have been made."""
-        self._queue = queue = WriteQueue()
+    def queued(self) -> Iterator[None]:
+        """Within this, no write blocks and none is dropped. Leaving waits until all are made."""
+        self._writer = writer = ThreadWriter()
         try:
-            yield queue
+            yield
         except KeyboardInterrupt:
-            queue.hurry()
+            self.hurry()
             raise
         finally:
-            self._queue = None
-            queue.close()
+            self._writer = None
+            writer.wait(self._patience)
+            writer.close()
+
+    def hurry(self) -> None:
+        """A signal has come, so leaving `queued` will not wait for a reader who has stopped."""
+        self._patience = _LAST_CHANCE_SECONDS
+
+    def is_full(self) -> bool:
+        return self._writer is not None and self._writer.backlog > _MOST_QUEUED
+
+    async def wait_for_room(self) -> None:
+        """Until the queue is not full. If it is not, this returns at once, with no checkpoint."""
+        while self._writer and self.is_full():
+            import trio
+
+            room = trio.Event()
+            self._writer.when_down_to(_MOST_QUEUED, room.set)
+            await room.wait()
 
     def say(self, *lines: str) -> None:
         self._write_lines(sys.stdout, lines)
@@ -77,8 +99,8 @@ class Output:
         self._send(stream, "\n".join(shown) + "\n")
 
     def _send(self, stream: TextIO | None, text: str) -> None:
-        if self._queue:
-            self._queue.put(partial(self._write_now, stream, text), len(text))
+        if self._writer:
+            self._writer.put(partial(self._write_now, stream), text)
         else:
             self._write_now(stream, text)
 

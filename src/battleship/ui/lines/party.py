@@ -2,10 +2,10 @@
 
 from battleship.player import events as ev
 from battleship.player.events import Event
-from battleship.player.gallery import Gallery
 from battleship.player.view import View
 from battleship.protocol.outcome import Stage
 from battleship.ui import party_words
+from battleship.ui.lines.watched import WatchedMatches
 
 _BAR = 20
 _STAGES = {
@@ -18,16 +18,16 @@ class PartyLines:
     """Says each thing once. The view has applied each event before it comes here."""
 
     def __init__(self, view: View) -> None:
-        self._view, self._gallery = view, Gallery()
+        self._view, self._watched = view, WatchedMatches()
         self._before: ev.Standings | None = None
         self._place = ""
 
     def report(self, event: Event) -> list[str]:
-        self._gallery.apply(event)
+        self._watched.apply(event)
         match event:
             # A party's shots would drown its results.
             case ev.Seen() if self._view.standings is None or isinstance(event.event, ev.Connected):
-                said = party_words.seen(event.event, self._gallery.matches[event.match])
+                said = party_words.seen(event.event, self._watched.matches[event.match])
                 return [said] if said else []
             case ev.Ruled():
                 return [f"{' and '.join(event.players)}: {event.message}"]

@@ -4,56 +4,64 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from battleship.store.history import Report
 from battleship.ui.look import Look
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
 _QUIET_SECONDS = 0.4
-_FRAME_SECONDS = 0.1
 
 
 @contextmanager
 def progress(label: str, look: Look, *, plain: bool) -> Iterator[Report]:
     """Only on a terminal, and gone afterwards. `plain` gets the label alone, which moves nothing.
 
-    If the work never reports, the bar just pulses.
+    Until the work reports, the bar just pulses.
     """
-    finished = threading.Event()
-    steps: tuple[int, int | None] = 0, None
-
-    def report(done: int, total: int) -> None:
-        nonlocal steps
-        steps = done, total
+    bar: Progress | None = None
 
     def show() -> None:
-        if finished.wait(_QUIET_SECONDS):
-            return
+        nonlocal bar
         if plain:
             print(f"{label}...", file=sys.stderr)
-            return
-        from rich.console import Console  # heavy, and most work is over too soon to need it
-        from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+        else:
+            bar = _start_bar(label, look)
 
-        bar = [] if look.ascii_only else [BarColumn()]
-        with Progress(
-            *(TextColumn(label), *bar, TaskProgressColumn()),
-            console=Console(stderr=True),
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        ) as bars:
-            task = bars.add_task(label, total=None)
-            while not finished.is_set():
-                bars.update(task, completed=steps[0], total=steps[1], refresh=True)
-                finished.wait(_FRAME_SECONDS)
+    def report(done: int, total: int) -> None:
+        if bar:
+            bar.update(bar.task_ids[0], completed=done, total=total)
 
-    thread = threading.Thread(target=show, daemon=True)
+    # rich redraws the bar by itself, but has no way to begin late.
+    delay = threading.Timer(_QUIET_SECONDS, show)
     if sys.stderr and sys.stderr.isatty():
-        thread.start()
+        delay.start()
     try:
         yield report
     finally:
-        finished.set()
-        if thread.is_alive():
-            thread.join()
+        delay.cancel()
+        if delay.is_alive():
+            delay.join()
+        if bar:
+            bar.stop()
+
+
+def _start_bar(label: str, look: Look) -> "Progress":
+    from rich.console import Console  # heavy, and most work is over too soon to need it
+    from rich.progress import BarColumn, Progress, TaskProgressColumn
+
+    drawn = [] if look.ascii_only else [BarColumn()]
+    bar = Progress(
+        label,
+        *drawn,
+        TaskProgressColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.add_task(label, total=None)
+    bar.start()
+    return bar

@@ -18,7 +18,7 @@ from battleship.ui.terminal.decoder import ESCAPE_WAIT, Decoder
 from battleship.ui.terminal.keys import Input
 from battleship.ui.terminal.painter import END_FRAME, MOUSE_OFF, SHOW_CARET
 from battleship.ui.terminal.streams import is_terminal
-from battleship.ui.terminal.writer import ThreadWriter
+from battleship.ui.writer import ThreadWriter
 
 # Save the title, go to the alternate screen, mark pastes, and never wrap a line.
 _ENTER = "\x1b[22;0t\x1b[?1049h\x1b[?2004h\x1b[?7l"
@@ -251,7 +251,7 @@ class Terminal:
 
     def __enter__(self) -> Self:
         self._device = _Device()
-        self.writer = ThreadWriter(self._device.write)
+        self.writer = ThreadWriter()
         self._guarded = [n for n in _FATAL_SIGNALS if signal.getsignal(n) == signal.SIG_DFL]
         for number in self._guarded:
             signal.signal(number, self._die)
@@ -264,6 +264,9 @@ class Terminal:
         self.writer.close()
         for number in self._guarded:
             signal.signal(number, signal.SIG_DFL)
+
+    def write(self, text: str) -> None:
+        self.writer.put(self._device.write, text)
 
     def flush(self) -> bool:
         """Block until the terminal has taken all that was written, or clearly is not reading."""
@@ -303,15 +306,15 @@ class Terminal:
 
     def _take(self) -> None:
         self._device.make_raw()
-        self.writer.write(_ENTER)
+        self.write(_ENTER)
 
     def _give_back(self, text: str = "") -> None:
         if not self.flush():
             # Frames that nobody will see make way for what restores the terminal.
             self.writer.discard()
             self._device.discard_output()
-            self.writer.write(_CANCEL_SEQUENCE)
-        self.writer.write(_LEAVE + text)
+            self.write(_CANCEL_SEQUENCE)
+        self.write(_LEAVE + text)
         self.writer.wait(2 * _WRITE_WAIT)
         self._device.restore()
 

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 from rich.text import Text
@@ -144,18 +143,11 @@ class Display:
         return mouse._replace(target=target)
 
     def _paint_or_drop(self, page: Page, *, ask: bool = False) -> None:
-        import trio
-
-        if not self.terminal.writer.busy:
+        if not self.terminal.writer.backlog:
             self._paint(page.draw, ask=ask)
         elif not self._behind:
-            self._behind, token = True, trio.lowlevel.current_trio_token()
-
-            def wake() -> None:
-                with suppress(trio.RunFinishedError):
-                    token.run_sync_soon(self._catch_up)
-
-            self.terminal.writer.when_written(wake)
+            self._behind = True
+            self.terminal.writer.when_down_to(0, self._catch_up)
 
     def _catch_up(self) -> None:
         self._behind = False
@@ -172,7 +164,7 @@ class Display:
             draw(canvas, self.now())
         canvas.title = f"{canvas.title} - {self._name}" if canvas.title else self._name
         if text := changes(None if self._garbled else self._shown, canvas) + "\a" * self._ringing:
-            self.terminal.writer.write(text + ASK_IF_CAUGHT_UP * ask)
+            self.terminal.write(text + ASK_IF_CAUGHT_UP * ask)
             if ask:
                 self._unseen, self._asked_at = self._unseen + 1, self.now()
         self._shown, self._garbled, self._ringing = canvas, False, False

@@ -11,8 +11,8 @@ from battleship.protocol.outcome import Presence, Reason, Stage, Verdict
 from battleship.rules.ruleset import CLASSIC
 from battleship.rules.shots import Miss
 from battleship.ui.pages.party.games import PAGE_SECONDS
-from battleship.ui.pages.party.model import LINGER, OnlookerModel
-from battleship.ui.pages.party.page import FRAME, OnlookerPage
+from battleship.ui.pages.party.model import LINGER, WatcherModel
+from battleship.ui.pages.party.page import FRAME, WatcherPage
 from battleship.ui.terminal.canvas import Capabilities
 from tests.ui.fake_match import OURS, FakeMatch, connected, drawn, game_over, square, text_of
 
@@ -42,10 +42,10 @@ def game(host, guest):
     return seen(host, connected(guest, name=host), started, ev.YourTurn(1))
 
 
-class Onlooker:
+class Watcher:
     def __init__(self, *events):
-        self.model, self.sent, self.now = OnlookerModel(), [], 0.0
-        self.page = OnlookerPage(self.model, lambda command, typed="": self.sent.append(command))
+        self.model, self.sent, self.now = WatcherModel(), [], 0.0
+        self.page = WatcherPage(self.model, lambda command, typed="": self.sent.append(command))
         self.tell(*events)
 
     def tell(self, *events, after=0.0):
@@ -66,7 +66,7 @@ class Onlooker:
 
 
 def test_a_gathering_shows_how_to_join_and_who_has_and_starts_on_enter():
-    screen = Onlooker(LISTENING, standings(Stage.GATHERING))
+    screen = Watcher(LISTENING, standings(Stage.GATHERING))
     assert all(part in screen.text for part in (JOIN, *LISTENING.links, "4 players", "Bob", "▄"))
     assert screen.press("enter").sent == [cmd.StartParty()]
 
@@ -76,52 +76,52 @@ def test_a_gathering_shows_how_to_join_and_who_has_and_starts_on_enter():
     [(("r", "down", "enter"), cmd.RemovePlayer("Bob")), ("e", cmd.EndParty()), ("q", cmd.Quit())],
 )
 def test_the_organiser_confirms_each_order_and_a_watcher_gives_none(keys, command):
-    screen = Onlooker(LISTENING, standings())
+    screen = Watcher(LISTENING, standings())
     assert screen.press(*keys, "escape", "y").sent == []
     assert screen.press(*keys, "y").sent == [command]
-    assert {*Onlooker(standings()).press(*keys, "y").sent} <= {cmd.Quit()}
+    assert {*Watcher(standings()).press(*keys, "y").sent} <= {cmd.Quit()}
 
 
 def test_the_pick_stays_on_its_player_when_the_order_changes():
-    screen = Onlooker(LISTENING, standings()).press("r", "down")
+    screen = Watcher(LISTENING, standings()).press("r", "down")
     screen.tell(standings(names=NAMES[::-1])).press("enter", "y")
     assert screen.sent == [cmd.RemovePlayer("Bob")]
 
 
 def test_games_take_turns_on_a_small_screen_and_their_clocks_run_down():
     clock = seen("Cy", ev.ForfeitClock(90, None))
-    screen = Onlooker(LISTENING, standings(), *game("Ada", "Bob"), *game("Cy", "Di"), *clock)
+    screen = Watcher(LISTENING, standings(), *game("Ada", "Bob"), *game("Cy", "Di"), *clock)
     assert "Ada to call" in screen.text
     assert "Cy to call  1:22" in screen.tell(after=PAGE_SECONDS).text
 
 
 def test_a_finished_game_lingers_with_its_fleets_and_then_gives_up_its_place():
     ruled = ev.Ruled(b"Ada", ("Ada", "Bob"), "Ada", "Bob", Reason.SUNK, "", None)
-    screen = Onlooker(LISTENING, standings(names=NAMES[:2]), *game("Ada", "Bob"))
+    screen = Watcher(LISTENING, standings(names=NAMES[:2]), *game("Ada", "Bob"))
     screen.tell(*seen("Ada", ev.FleetFixed(OURS), game_over()), ruled, *game("Bob", "Ada"))
     assert all(part in screen.text for part in ("Ada wins", "Ada beat Bob.", "0 shots, 0 hits"))
     assert "Bob to call" in screen.tell(after=LINGER).text
 
 
 def test_shots_ask_for_no_paint_while_one_is_due():
-    screen = Onlooker(LISTENING, standings(), *game("Ada", "Bob"))
+    screen = Watcher(LISTENING, standings(), *game("Ada", "Bob"))
     screen.tell(*seen("Ada", ev.Landed(1, Side.YOU, square("A1"), Miss())))
     assert (screen.page.idle, screen.wait) == (False, FRAME)
     assert screen.tell(after=FRAME).page.idle
 
 
 def test_a_contest_gives_win_rates():
-    assert "100% (44% to 100%)" in Onlooker(standings(rounds=100)).text
+    assert "100% (44% to 100%)" in Watcher(standings(rounds=100)).text
 
 
 def test_the_podium_stays_until_a_key():
-    screen = Onlooker(LISTENING, standings(Stage.OVER), DONE).tell(after=1000)
+    screen = Watcher(LISTENING, standings(Stage.OVER), DONE).tell(after=1000)
     assert ("Ada wins the party." in screen.text, screen.page.done) == (True, False)
     assert screen.press("x").page.done
 
 
 def test_a_watcher_picks_a_game_follows_it_and_keeps_the_verdict_in_view():
-    screen = Onlooker(ev.GamesFound((ev.NearbyGame("Ada", "classic", "192.168.1.5", False),)))
+    screen = Watcher(ev.GamesFound((ev.NearbyGame("Ada", "classic", "192.168.1.5", False),)))
     assert screen.press("enter").sent == [cmd.Choose(0)]
     screen.tell(*game("Ada", "Bob"), *seen("Ada", ev.Chatted(Side.OPPONENT, "hello")))
     assert "Bob says: hello" in screen.text
@@ -134,7 +134,7 @@ def test_a_watcher_picks_a_game_follows_it_and_keeps_the_verdict_in_view():
 def test_any_party_is_drawn_in_any_window_and_names_stay_text(stage, players):
     names = [f"{n}[red]\x1b[2J\u202e船" * (1 + n % 9) for n in range(players)]
     games = [e for pair in zip(names[::2], names[1::2], strict=False) for e in game(*pair)]
-    screen = Onlooker(LISTENING, standings(stage, names), *games)
+    screen = Watcher(LISTENING, standings(stage, names), *games)
     player = FakeMatch().tell(ev.Readied(True), standings(stage, names, own=True))
     for size, ascii_only in [((40, 18), False), ((80, 24), True), ((160, 45), False)]:
         for page in (screen.page, player.page):
@@ -191,4 +191,4 @@ def test_a_guest_is_told_of_watchers_and_can_play_unwatched():
 def test_a_place_that_no_organiser_should_send_still_gets_a_podium():
     final = standings(Stage.OVER)
     odd = tuple(player._replace(place=0) for player in final.players)
-    assert "3 won, 0 lost" in Onlooker(replace(final, players=odd)).text
+    assert "3 won, 0 lost" in Watcher(replace(final, players=odd)).text

@@ -1,4 +1,4 @@
-"""Draws the games that an onlooker follows: a party's side by side, or one host's by itself."""
+"""Draws the games that a watcher follows: a party's side by side, or one host's by itself."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,7 +13,7 @@ from battleship.protocol.outcome import Reason
 from battleship.ui import party_words, words
 from battleship.ui.pages.match.effects import draw_boards, ending_progress
 from battleship.ui.pages.match.ending import SEALS
-from battleship.ui.pages.party.model import FollowedGame, OnlookerModel
+from battleship.ui.pages.party.model import FollowedGame, WatcherModel
 from battleship.ui.terminal.canvas import Canvas, CellBlock
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.art import board_colours, lettering
@@ -156,7 +156,7 @@ def _board(game: FollowedGame, side: Side, width: int) -> Board:
     return board._replace(grid=grid, alarm=board.alarm * (width >= len(title) + 12))
 
 
-def draw_match(canvas: Canvas, model: OnlookerModel, game: FollowedGame, now: float) -> None:
+def draw_match(canvas: Canvas, model: WatcherModel, game: FollowedGame, now: float) -> None:
     """One host's match, on all but the last line of the screen."""
     view = game.view
     names = {side: short_name(game.name(side)) for side in Side}
@@ -179,7 +179,7 @@ def draw_match(canvas: Canvas, model: OnlookerModel, game: FollowedGame, now: fl
     canvas.draw(model.log.in_view(width, height - 1, canvas.ascii_only), x, y + 1, width)
 
 
-def _status(model: OnlookerModel, game: FollowedGame, now: float) -> StatusLine:
+def _status(model: WatcherModel, game: FollowedGame, now: float) -> StatusLine:
     view, (news, until) = game.view, model.news
     if model.view.ended:
         return StatusLine("OVER", colours.WAIT, "The match has ended. Press a key to leave.")

@@ -23,7 +23,7 @@ NEWS_SECONDS = 12.0
 
 
 class FollowedGame:
-    """One match as an onlooker has seen it, with its host as "you"."""
+    """One match as a watcher has seen it, with its host as "you"."""
 
     def __init__(self, *, animate: bool) -> None:
         self.view, self.effects = View(), Effects(animate=animate)
@@ -60,7 +60,7 @@ class FollowedGame:
         return self.view.name if side is Side.YOU else self.view.opponent
 
 
-class OnlookerModel:
+class WatcherModel:
     """All that an organiser's or a watcher's screen knows."""
 
     def __init__(self, *, animate: bool = False) -> None:

@@ -13,7 +13,7 @@ from battleship.ui.pages.match.page import MatchPage
 from battleship.ui.pages.party import room
 from battleship.ui.pages.party.final import draw_final
 from battleship.ui.pages.party.games import draw_match
-from battleship.ui.pages.party.model import OnlookerModel
+from battleship.ui.pages.party.model import WatcherModel
 from battleship.ui.pages.window import column
 from battleship.ui.terminal.canvas import BLANK, Canvas
 from battleship.ui.terminal.display import Page
@@ -38,10 +38,10 @@ class _Asking(Enum):
     QUIT = auto()
 
 
-class OnlookerPage(Page):
+class WatcherPage(Page):
     """A party or a watched match on the screen, apart from any terminal."""
 
-    def __init__(self, model: OnlookerModel, do: Do) -> None:
+    def __init__(self, model: WatcherModel, do: Do) -> None:
         self.idle = True
         """Whether no paint is soon due, so that an event must ask for one."""
         self._model, self._do = model, do

@@ -9,7 +9,7 @@ from battleship.player.events import Listening, Standings
 from battleship.protocol.outcome import Presence, Stage
 from battleship.ui import party_words
 from battleship.ui.pages.party.games import draw_games, turn_page
-from battleship.ui.pages.party.model import OnlookerModel
+from battleship.ui.pages.party.model import WatcherModel
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.text import count
 from battleship.ui.widgets import colours
@@ -36,7 +36,7 @@ _LEAST_BESIDE_CODE = 26
 _WARNING = "The browser will warn you. Choose Advanced or Show Details, and go on."
 
 
-def draw_header(canvas: Canvas, model: OnlookerModel, now: float) -> None:
+def draw_header(canvas: Canvas, model: WatcherModel, now: float) -> None:
     standings, listening = model.view.standings, model.view.listening
     rules = standings.rules if standings else listening.rules if listening else None
     about, corner = f"Party · {rules.title}" if rules else "Party", ""
@@ -48,7 +48,7 @@ def draw_header(canvas: Canvas, model: OnlookerModel, now: float) -> None:
     fill(canvas, Region(0, 1, canvas.width, canvas.height - 2), "n")
 
 
-def draw_gathering(canvas: Canvas, model: OnlookerModel, attempt: int) -> None:
+def draw_gathering(canvas: Canvas, model: WatcherModel, attempt: int) -> None:
     """How to join, and who has. Each `attempt` shows another of this machine's addresses."""
     standings, listening = model.view.standings, model.view.listening
     region = Region(1, 1, canvas.width - 2, canvas.height - 3)
@@ -129,7 +129,7 @@ def _draw_code(canvas: Canvas, room: Region, link: str, *, dark_ink: bool = Fals
 
 
 def draw_playing(
-    canvas: Canvas, model: OnlookerModel, standings: Standings, picked: str | None, now: float
+    canvas: Canvas, model: WatcherModel, standings: Standings, picked: str | None, now: float
 ) -> None:
     """The games on the left, over the latest results, and the standings on the right."""
     rates = party_words.has_rates(standings)
@@ -153,7 +153,7 @@ def draw_playing(
     _draw_progress(canvas, canvas.height - 3, standings, page)
 
 
-def _draw_results(canvas: Canvas, region: Region, model: OnlookerModel) -> None:
+def _draw_results(canvas: Canvas, region: Region, model: WatcherModel) -> None:
     lines: list[Label] = []
     for ruled in reversed([*model.results][-region.height :]):
         text = party_words.result(ruled)
@@ -164,7 +164,7 @@ def _draw_results(canvas: Canvas, region: Region, model: OnlookerModel) -> None:
 def _draw_side(
     canvas: Canvas,
     region: Region,
-    model: OnlookerModel,
+    model: WatcherModel,
     standings: Standings,
     picked: str | None,
     now: float,
@@ -225,7 +225,7 @@ def _draw_progress(canvas: Canvas, y: int, standings: Standings, page: str) -> N
     canvas.draw(Label.of(*(on_night(canvas, *part).parts[0] for part in parts)), 1, y)
 
 
-def draw_footer(canvas: Canvas, model: OnlookerModel, now: float, *, joining: bool) -> None:
+def draw_footer(canvas: Canvas, model: WatcherModel, now: float, *, joining: bool) -> None:
     """The line over the keys: news while it is new, and else, if `joining`, how to join."""
     (news, until), listening = model.news, model.view.listening
     if now < until:

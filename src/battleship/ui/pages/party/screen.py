@@ -5,8 +5,8 @@ from typing import Self
 from battleship.player.events import Event
 from battleship.player.interface import Do
 from battleship.ui.look import Look
-from battleship.ui.pages.party.model import OnlookerModel
-from battleship.ui.pages.party.page import OnlookerPage
+from battleship.ui.pages.party.model import WatcherModel
+from battleship.ui.pages.party.page import WatcherPage
 from battleship.ui.pages.printout import scrollback
 from battleship.ui.pages.window import new_display
 
@@ -18,8 +18,8 @@ class BigScreen:
     """
 
     def __init__(self, look: Look) -> None:
-        self._model, self._display = OnlookerModel(animate=look.animate), new_display(look)
-        self._page: OnlookerPage | None = None
+        self._model, self._display = WatcherModel(animate=look.animate), new_display(look)
+        self._page: WatcherPage | None = None
         self.dismissed = False
 
     def __enter__(self) -> Self:
@@ -53,5 +53,5 @@ class BigScreen:
         self._display.refresh()
 
     async def play(self, do: Do) -> None:
-        self._page = OnlookerPage(self._model, do)
+        self._page = WatcherPage(self._model, do)
         await self._display.run(self._page)

@@ -5,7 +5,7 @@ from battleship.player.events import Event
 from battleship.player.view import View
 
 
-class Gallery:
+class WatchedMatches:
     """A `View` of each match under way, with its host as "you"."""
 
     def __init__(self) -> None:
