@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-RELEASES = ["d79b988"]
+RELEASES = ["d79b988", "84c2c17"]
 _ROOT = Path(__file__).parents[1]
 _START = "import sys; sys.path.insert(0, sys.argv.pop(1)); import battleship.__main__"
 
@@ -28,3 +28,15 @@ def install(commit, folder):
     [wheel] = (folder / "source" / "dist").glob("*.whl")
     zipfile.ZipFile(wheel).extractall(folder / "installed")
     return sys.executable, "-c", _START, str(folder / "installed")
+
+
+def as_far_as(then, now):
+    """`now`, cut down to the fields that a release printed as `then`, since fields may be added.
+
+    Where `then` has "*", any text or number will do: a path, a port, a key or a sentence.
+    """
+    if isinstance(then, dict) and isinstance(now, dict):
+        return {key: as_far_as(then[key], now[key]) for key in then if key in now}
+    if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        return [as_far_as(*pair) for pair in zip(then, now, strict=True)]
+    return "*" if then == "*" and isinstance(now, str | int) else now
