@@ -13,10 +13,12 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from battleship.store import history
+from battleship.store import files, history_index
 from battleship.store.files import StoreError, stamps
 from battleship.store.history import Report
+from battleship.store.history_index import Row
 from battleship.store.home import Bookmark, Home, read_json, write_json
+from battleship.store.summary import summarize_match
 
 if TYPE_CHECKING:
     from battleship.store.journal import Saved
@@ -59,7 +61,7 @@ def rebuild(
 
     behind = sorted(filter(is_behind, journals), key=lambda name: -journals[name][1])
     deadline, problems = time.monotonic() + seconds, []
-    written: dict[str, history.IndexRow] = {}
+    written: dict[str, Row] = {}
     for done, name in enumerate(behind):
         report(done, len(behind))
         try:
@@ -74,7 +76,7 @@ def rebuild(
         if time.monotonic() > deadline:
             break
     if behind:
-        history.note_records(home, written)
+        history_index.add(home, written)
         _write_index(home, {name: made for name, made in index.items() if name in journals})
     return problems
 
@@ -88,15 +90,13 @@ def note_closed(home: Home, saved: Saved) -> None:
     """Index a match that we are closing, so that the next command need not read it."""
     path = home.journal(saved.heading.pairing.id, saved.heading.role)
     with contextlib.suppress(OSError):
-        written: dict[str, history.IndexRow] = {}
+        written: dict[str, Row] = {}
         made = _index(home, saved, _stamp(path), written, is_open=saved.is_open)
-        history.note_records(home, written)
+        history_index.add(home, written)
         _write_index(home, _read_index(home) | {path.name: made})
 
 
-def _make(
-    home: Home, path: Path, stamp: list[int], marked: bool, written: dict[str, history.IndexRow]
-) -> _Made:
+def _make(home: Home, path: Path, stamp: list[int], marked: bool, written: dict[str, Row]) -> _Made:
     # These load the cryptography, which a folder with nothing missing never needs.
     from battleship.store import journal, records
 
@@ -118,7 +118,7 @@ def _index(
     home: Home,
     saved: Saved,
     stamp: list[int],
-    written: dict[str, history.IndexRow],
+    written: dict[str, Row],
     *,
     is_open: bool,
 ) -> _Made:
@@ -128,7 +128,8 @@ def _index(
     data = path.read_bytes()
     # One that holds more than its journal, as after a backup, is left for the history to verify.
     if records.holds_exactly(data, saved.record):
-        written[path.name] = history.row_for(path, data, saved.record, saved.summaries)
+        summary = summarize_match(path.name, saved.record, saved.summaries)
+        written[path.name] = Row(files.stamp(path.stat()), history_index.sha256(data), summary)
     return _Made(stamp, path.name, _stamp(path), is_open)
 
 
@@ -157,8 +158,7 @@ def _bookmark(home: Home, saved: Saved) -> Bookmark:
 
 
 def _stamp(path: Path) -> list[int]:
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns]
+    return files.stamp(path.stat())[:2]
 
 
 def _read_index(home: Home) -> dict[str, _Made]:

@@ -7,7 +7,7 @@ from battleship.protocol import limits, record
 from battleship.protocol.errors import Altered, OutOfPlace, PeerError, TooNew
 from battleship.protocol.record import Heading, Record
 from battleship.protocol.referee import Referee
-from battleship.store import files, history
+from battleship.store import files, history_index
 from battleship.store.files import FromNewerRelease, StoreError
 from battleship.store.home import Home
 from battleship.store.summary import winners
@@ -70,7 +70,7 @@ def load_game(home: Home, path: Path, number: int | None) -> Record:
     are skipped.
     """
     data = read(path)
-    known = history.summary_of(home, data)
+    known = history_index.summary_of(home, data)
     if known is None:
         return decode(path, data)
     heading, logs = record.split(data)
