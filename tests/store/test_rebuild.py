@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 import trio
 
-from battleship.match import stored
+from battleship.match import stored_match
 from battleship.match.narration import retell
 from battleship.player import events as ev
 from battleship.player.view import Phase
@@ -57,7 +57,7 @@ def killed(peer, folder):
 async def test_games_that_a_killed_program_had_not_recorded_are_in_the_history(
     room, autojump_clock, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr(stored, "_SMALL_RECORD", 0)
+    monkeypatch.setattr(stored_match, "_SMALL_RECORD", 0)
     host, _ = await series(room, 9)
     home = killed(host, tmp_path / "killed")
     assert len(read_history(home).games) < 9
