@@ -42,6 +42,7 @@ DRAWN = {
     "dashes and rings": text(cells(water="-", marks="OOOOO")),
     "rings and crosses": text(cells(water="o"), " "),
     "zeros and ones": text(cells(water="0", marks="11111")),
+    "commas, and no letter that prose has": text(cells(water="~", marks="OOOOO"), ","),
     "lengths": text(cells(water="0", marks="54332"), ","),
     "nested lists": "[\n" + text(cells(water="0", marks="11111"), ", ", "  [{}],\n") + "]",
     "emoji": text(cells(water="🌊", marks="🚢" * 5)),

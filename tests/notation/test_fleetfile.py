@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 
@@ -54,6 +55,9 @@ SAVED = {
     "UTF-32": CLEAN.encode("utf-32"),
     "UTF-32, big-endian": ("\ufeff" + CLEAN).encode("utf-32-be"),
     "Windows-1252": ("Zoë’s fleet\n" + CLEAN.replace("-", "–")).encode("cp1252"),
+    "UTF-8 that is unlike prose": ("Zoë\n" + CLEAN.replace("-", "→")).encode(),
+    "a comment that names another encoding": "# coding: latin-1\n" + CLEAN.replace("-", "–"),
+    "a title in another code page": ("艦隊ー\n" + CLEAN).encode("shift_jis"),
     "a byte that no code page has": b"Fleet \x81\n" + CLEAN.encode(),
     "a title and a header": "My fleet, 2026\nsep=;\nShip;From;To\n" + CLEAN,
     "at the size limit": CLEAN.ljust(MAX_FLEET_FILE),
@@ -63,6 +67,13 @@ SAVED = {
 @pytest.mark.parametrize("how", SAVED)
 def test_how_it_was_saved_does_not_change_the_fleet(how):
     assert read(SAVED[how]) == CLASSIC_FLEET
+
+
+def test_the_decoder_is_loaded_only_for_a_file(monkeypatch):
+    monkeypatch.setitem(sys.modules, "charset_normalizer", None)
+    assert FleetFile.of_text("The paste", CLEAN).under(CLASSIC) == CLASSIC_FLEET
+    with pytest.raises(ImportError):
+        read(CLEAN)
 
 
 BY_DIRECTION = [

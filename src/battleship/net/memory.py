@@ -1,4 +1,4 @@
-"""A two-way stream within one process. trio's own is for tests, and would import pytest."""
+"""A two-way stream within one process. trio's own imports pytest wherever that is installed."""
 
 import math
 

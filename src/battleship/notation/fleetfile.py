@@ -1,6 +1,6 @@
 """Fleet files: a list of ships or a drawn grid, however the editor or spreadsheet saved it."""
 
-import codecs
+import math
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -15,12 +15,8 @@ from battleship.rules.square import Ship
 
 MAX_FLEET_FILE = 64 * 1024
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+_ADVICE = "A fleet file is plain text with one ship a line, like D4-D6."
 _NOT_TEXT = {
     (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"II*\0", b"MM\0*"): "a picture",
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "a spreadsheet, a document or an archive",
@@ -52,8 +48,22 @@ class FleetFile:
 
     @classmethod
     def parse(cls, name: str, data: bytes) -> "FleetFile":
+        """As `of_text`, from a file's bytes."""
+        for starts, kind in _NOT_TEXT.items():
+            if data.startswith(starts):
+                raise BadFleetFile(f"{name} is {kind}. {_ADVICE}")
+        _check_size(name, data)
+        return cls.of_text(name, _decode(data))
+
+    @classmethod
+    def of_text(cls, name: str, text: str) -> "FleetFile":
         """Read the ships, and check whatever does not depend on the rules."""
-        lines = re.split(r"\r{0,2}\n|\r", _decode(name, data))
+        _check_size(name, text)
+        if "\0\0" in text:
+            raise BadFleetFile(f"{name} is not text. {_ADVICE}")
+        # UTF-16 that has no byte-order mark arrives with a NUL beside each character.
+        text = text.replace("\0", "")
+        lines = re.split(r"\r{0,2}\n|\r", text)
         # A list wins over a drawing that only illustrates it.
         if not _is_list(lines):
             try:
@@ -64,12 +74,11 @@ class FleetFile:
         file = cls._of_list(name, lines)
         if file.listed:
             return file
-        text = " ".join(map(_uncommented, lines))
         if file.passed_over:
             raise BadFleetFile(file.passed_over)
-        if len(re.findall(r"\b[0-9]{1,2}\b", text)) >= _FEW_NUMBERS:
+        if len(re.findall(r"\b[0-9]{1,2}\b", " ".join(map(_uncommented, lines)))) >= _FEW_NUMBERS:
             raise BadFleetFile(f"{name} has numbers and no squares. {NUMBERS_ONLY}")
-        state = "has no ship in it" if data.strip() else "is empty"
+        state = "has no ship in it" if text.strip() else "is empty"
         raise BadFleetFile(f"{name} {state}. Write one ship a line, like D4-D6, or draw the grid.")
 
     @classmethod
@@ -161,20 +170,22 @@ def _is_list(lines: Sequence[str]) -> bool:
     return False
 
 
-def _decode(name: str, data: bytes) -> str:
-    advice = "A fleet file is plain text with one ship a line, like D4-D6."
-    for starts, kind in _NOT_TEXT.items():
-        if data.startswith(starts):
-            raise BadFleetFile(f"{name} is {kind}. {advice}")
-    if len(data) > MAX_FLEET_FILE:
-        raise BadFleetFile(f"{name} is over the limit of {MAX_FLEET_FILE // 1024} KiB. {advice}")
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and 0 in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    if "\0" in text:
-        raise BadFleetFile(f"{name} is not text. {advice}")
-    return text
+def _check_size(name: str, content: bytes | str) -> None:
+    if len(content) > MAX_FLEET_FILE:
+        raise BadFleetFile(f"{name} is over the limit of {MAX_FLEET_FILE // 1024} KiB. {_ADVICE}")
+
+
+def _decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes  # it is slow to load, and most games read no file
+
+    # A drawn grid is nothing like prose, and judged as prose it is misread. So the sample is too
+    # small to count against any encoding, and the first one that fits the whole file is taken.
+    found = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    )
+    return str(found.best())

@@ -141,7 +141,7 @@ class Controls:
             return False
         rules = self._model.view.rules
         try:
-            file = FleetFile.parse("The paste", key.text.encode(errors="replace"))
+            file = FleetFile.of_text("The paste", key.text)
             self._do(cmd.PlaceFleet(tuple(file.ships(rules))))
         except BadFleetFile as error:
             self._model.news.complain(str(error))
