@@ -1,15 +1,20 @@
 """Whole games in Chromium against the installed host. One file, so that they share a browser."""
 
 import re
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
 from tests.program import HOST_CALLS, events, run
+from tests.web.page import storage
+from tests.web.page.freeze import PARTY
 from tests.web.page.guest import HOSTING, Guest, chromium, link_of
 
 STATIC = Path(__file__).resolve().parents[3] / "src/battleship/web/static"
+FROZEN = Path(__file__).parent / "format-1"
+"""What release 84c2c17 stored, as freeze.py describes it."""
 HOST_SHIPS = HOST_CALLS
 """The squares of the small host's fleet: its cruiser, and then its destroyer."""
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "has_touch": False, "is_mobile": False}
@@ -350,3 +355,52 @@ def test_two_phones_play_each_other_at_a_party_before_the_big_screen(start, arri
     ada.see("You came 1st of 2.")
     on_screen("Ada wins the party")
     assert screen.faults == []
+
+
+def come_back(phone, link, stored):
+    """With no code, and nothing typed or pressed."""
+    storage.plant(phone.page, link, stored.read_text("utf-8"))
+    phone.page.goto(link.partition("#")[0])
+    return phone
+
+
+@pytest.mark.parametrize("scene", ["placing", "match"])
+def test_a_series_that_a_release_stored_is_played_to_a_verified_end(start, arrive, scene):
+    shutil.copytree(FROZEN / scene / "host", start.folder / "host")
+    host = start.small_host(*HOSTING, "--best-of", 3)
+    phone = come_back(arrive(), link_of(host), FROZEN / scene / "phone.json")
+    phone.see("You 1–0 Ada")
+    assert phone.fleet()["cruiser"] == ["B2", "B3", "B4"]
+    if scene == "placing":
+        phone.press("Ready")
+        host.type("E5", "B2")
+        phone.fire("A1")
+        phone.fire("B1")
+    host.type("E4", "E3", "E2")
+    for square in HOST_SHIPS[2:]:
+        phone.fire(square)
+    phone.see("Champion")
+    phone.see("verified")
+    over = host.expect("game_over", game=2)
+    assert (over["verdict"], over["opponent_fleet"]) == ("verified", ["B2-B4", "D1-D2"])
+
+
+def test_a_party_that_a_release_stored_is_played_to_a_verified_end(start, arrive):
+    shutil.copytree(FROZEN / "party/host", start.folder / "organiser")
+    party = start("organiser", "party", *HOSTING, *PARTY)
+    link = link_of(party)
+    ada, bob = (come_back(arrive(), link, FROZEN / f"party/{name}.json") for name in ("ada", "bob"))
+    for phone in ada, bob:
+        phone.see_square("B2, hit")
+    ada.expect(ada.page).to_have_title(re.compile("turn"))
+    first, second = (ada, bob) if ada.page.title().startswith("Your") else (bob, ada)
+    for square in "B3", "B4", "D1":
+        first.fire(square)
+        second.fire(square)
+    first.fire("D2")
+    for phone, headline in (first, "Victory"), (second, "Defeat"):
+        phone.see(headline)
+        phone.see("the game is verified")
+    final = party.expect("standings", final=True)["players"]
+    wins = {player["name"]: player["won"] for player in final}
+    assert wins == {"Ada": 1 + (first is ada), "Bob": int(first is bob)}
