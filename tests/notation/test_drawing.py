@@ -58,6 +58,11 @@ DRAWN = {
     + text([[n, " ", *r] for n, *r in labelled(cells())[1:]]),
     "labels that do not line up": text(labelled(cells(), ""), " "),
     "labels, with water left blank": text(labelled(cells(water=" ")), " "),
+    "lettered rows, under 1234567890": "  1234567890\n"
+    + text([c, " ", *r] for c, r in zip(COLUMNS, zip(*cells(), strict=True), strict=False)),
+    "lettered rows, under 1 to 0 spaced": text(
+        labelled([*zip(*cells(), strict=True)], across="1234567890", down=COLUMNS), " "
+    ),
     "row numbers alone": text(labelled(cells())[1:], " "),
     "numbers from zero": text(labelled(cells(), across=range(10), down=range(10)), " "),
     "rows counted upward": text(labelled(cells()[::-1], down=range(10, 0, -1)), " "),
@@ -163,3 +168,18 @@ def test_a_block_of_ships_too_large_to_divide_is_refused():
     block = [["X" if x < 12 and y < 17 else "." for x in range(26)] for y in range(26)]
     with pytest.raises(BadFleetFile, match="run together"):
         read(text(block), rules)
+
+
+def test_a_row_labelled_0_after_9_is_the_tenth():
+    low = as_fleet(sorted(fleet("C3-G3 B5-B8 E6-G6 J6-J8 E10-F10")))
+    assert read(text(labelled(cells(low), down="1234567890"), " ")) == low
+    nine = as_fleet(sorted(fleet("A1-C1 E9-F9")))
+    keyed = text(labelled(cells(nine, water="0", size=9)), " ") + "0 = water"
+    assert read(keyed, Rules(9, (3, 2))) == nine
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_many_ships_that_do_not_touch_are_read_as_drawn(seed):
+    rules = Rules(18, (5, 4, 4, 3, 3, 3, 2, 2, 2, 2, 1, 1, 1, 1, 1))
+    ships = as_fleet(sorted(random_fleet(Rules(18, rules.ships, touching=False), Random(seed))))
+    assert read(text(cells(ships, marks="X" * 15, size=18)), rules) == ships

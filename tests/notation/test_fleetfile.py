@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from battleship.notation.fleetfile import MAX_FLEET_FILE, BadFleetFile, FleetFile
+from battleship.rules.fleet import ship_names
 from battleship.rules.ruleset import CLASSIC, Rules
 from tests.table import CLASSIC_FLEET, fleet
 
@@ -126,6 +127,47 @@ def test_a_ship_in_another_alphabet_is_named_even_where_a_title_could_be(ship):
     assert read("Игра с 5 кораблями\n" + CLEAN) == CLASSIC_FLEET
 
 
+SHIPS = dict(zip((name for _, name in ship_names(CLASSIC.ships)), CLASSIC_FLEET, strict=True))
+IN_JSON = {
+    "named squares": [{"ship": n, "squares": [*map(str, s.squares)]} for n, s in SHIPS.items()],
+    "our own event": {"event": "fleet", "ships": CLEAN.split()},
+    "bare squares": [[*map(str, ship.squares)] for ship in CLASSIC_FLEET],
+    "by name": {"version": 1, "fleet": {n: [*map(str, s)] for n, s in SHIPS.items()}},
+    "ends, with a field between": [
+        {"end": str(s.last), "id": 1, "start": str(s.first)} for s in CLASSIC_FLEET
+    ],
+    "an end and a direction": [
+        {
+            "length": s.length,
+            "start": str(s.first),
+            "vertical": s.vertical,
+            "across": not s.vertical,
+        }
+        for s in CLASSIC_FLEET
+    ],
+}
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("form", IN_JSON)
+def test_json_gives_the_same_fleet_in_any_layout(form, indent):
+    assert read(json.dumps(IN_JSON[form], indent=indent)) == CLASSIC_FLEET
+
+
+def test_ships_end_to_end_in_json_stay_apart():
+    assert read('{"ships": ["A1-B1", "C1-D1"]}', Rules(5, (2, 2))) == fleet("A1-B1 C1-D1")
+    assert read('{"ships": ["A1", "A3"]}', Rules(5, (1, 1))) == fleet("A1 A3")
+
+
+@pytest.mark.parametrize(
+    "line", ["4,v,1,a", "5,h,2,c", "4 d 1 a", "v;4;a;1", "Battleship,4,v,1,a", "4,V,A,1"]
+)
+def test_a_direction_before_its_square_is_refused_without_naming_a_ship(line):
+    with pytest.raises(BadFleetFile, match=r"line 2: That is unclear") as refusal:
+        read(CLEAN.replace("A3-A6", line))
+    assert "diagonal" not in str(refusal.value)
+
+
 def test_a_ship_of_length_one_is_one_square():
     assert read("tug: B2\nD4-D4", Rules(5, (1, 1))) == fleet("B2 D4")
 
@@ -145,6 +187,11 @@ REFUSED = {
     "f: the fleet is missing ships of length 3, 3, 2": CLEAN[:12],
     "f, line 6: F4-F5 has length 2, and no ship of that length is left": CLEAN + "F4-F5",
     "f, line 25: no fleet has over 24 ships": "\n".join(f"A{row}" for row in range(1, 26)),
+    "f, entry 3: D4-F6 is diagonal": json.dumps(CLEAN.replace("D6", "F6").split(), indent=1),
+    "f, entry 6: J1-J2 overlaps the ship of entry 5": json.dumps([*CLEAN.split(), "J1-J2"]),
+    "f, entry 1: That is unclear": '[{"start": "A1", "vertical": false, "length": 5}]',
+    "f, line 2: this is not valid JSON": '{"ships":\n["A1-E1", "A3-A6",]}',
+    "f, line 1: That is unclear. If V is a direction": '"4","v","1","a"\n"5","h","2","c"\n' * 3,
     "f is empty": "",
     "f has no ship in it": "My fleet\n",
     "f is a picture. A fleet file is plain text": b"\x89PNG\r\n\x1a\n" + bytes(100_000),

@@ -33,6 +33,8 @@ _RULE = re.compile(r"[\s|:+=\u2500-\u257f-]*")
 _FRAME = re.compile(r"[+:=\u2500-\u257f]|\|-+\|-")
 _ROW_LABEL = re.compile(r"[\s|,;]*(?:[Rr]ow )?([0-9]{1,2}|[A-Za-z](?![A-Za-z]))(?:[:)]|\.(?= ))?")
 _NUMBER_OR_LETTER = re.compile(r"[0-9]+|[^\W\d_]")
+_RUN_OF_DIGITS = re.compile(r"[\s|]*(0?12345[0-9]{0,20})[\s|]*")
+"""A heading with one digit for each column, in which 10 is 0."""
 _MOST_LINES = 400
 _MOST_TRIES = 3_000
 
@@ -63,7 +65,7 @@ class Drawing:
         Of two grids side by side it takes the left, where we draw the player's own.
         """
         tidied = {
-            number: _COMMENT.sub("", line.translate(_TIDY).replace("][", "|")).rstrip(" ")
+            number: _tidy(line)
             for number, line in islice(((n, s) for n, s in enumerate(lines, 1) if s), _MOST_LINES)
         }
         return _labelled(tidied) or _unlabelled(tidied)
@@ -121,6 +123,11 @@ class Drawing:
 # Finding the cells
 
 
+def _tidy(line: str) -> str:
+    unquoted = re.sub('"([,;])"', r"\1", line)
+    return _COMMENT.sub("", unquoted.translate(_TIDY).replace("][", "|")).rstrip(" ")
+
+
 def _labelled(lines: Mapping[int, str]) -> Drawing | None:
     """A grid under a heading such as A B C D E, with a label before each row."""
     headings = [(number, found) for number, line in lines.items() if (found := _heading(line))]
@@ -148,6 +155,8 @@ def _labelled(lines: Mapping[int, str]) -> Drawing | None:
 
 def _heading(line: str) -> list[int]:
     """Where the first grid's column labels stand, if this line has them."""
+    if digits := _RUN_OF_DIGITS.fullmatch(line):
+        return list(range(*digits.span(1))) if digits[1] in "0123456789" * 3 else []
     found = re.search(r"(?<![^\W\d_])A\W*B\W*C\W*D\W*E|\b(?:0\W+)?1\W+2\W+3\W+4\W+5", line, re.I)
     if not found:
         return []
@@ -156,7 +165,7 @@ def _heading(line: str) -> list[int]:
     expected = COLUMNS if first.isalpha() else [str(int(first) + n) for n in range(MAX_SIZE)]
     places = []
     for label, name in zip(labels, expected, strict=False):
-        if label[0].upper() != name:
+        if label[0].upper() != name and (first, name, label[0]) != ("1", "10", "0"):
             break
         places.append(label.end() - 1)
     return places
@@ -170,6 +179,9 @@ def _numbered_rows(lines: Mapping[int, str]) -> dict[str, tuple[int, int]]:
         if not (found := _ROW_LABEL.match(line)):
             continue
         label = found[1].upper()
+        # Unlike a key such as "0 = water", a tenth row is as long as the ninth.
+        if label == "0" and steps[-2:] == [8, 9] and len(line) == len(lines[max(rows.values())[0]]):
+            label = "10"
         step = int(label) if label.isdigit() else 100 + ord(label)
         if steps and (abs(step - steps[-1]) != 1 or step in steps):
             if len(rows) >= MIN_SIZE:
@@ -363,8 +375,9 @@ def _fleets(
         return
     if next(tries) > _MOST_TRIES:
         raise Unclear("too many ships run together. Draw each with a letter of its own.")
-    first = min(marks)
-    lengths = set(missing_lengths(rules, placed))
+    first, lengths = min(marks), missing_lengths(rules, placed)
+    if _count_starts(marks) > len(lengths):
+        return
     for step in ((1, 0), (0, 1)):
         rest, last = dict(marks), first
         while rest.pop(last, None) == marks[first]:
@@ -372,6 +385,14 @@ def _fleets(
             again = ship.length == 1 and step == (0, 1)
             if ship.length in lengths and not again and _may_lie(rules, ship, placed):
                 yield from _fleets(rules, rest, [*placed, ship], tries)
+
+
+def _count_starts(marks: _Marks) -> int:
+    """A mark with none like it to its left or above can only be the start of a ship."""
+    return sum(
+        mark not in (marks.get(at.moved(-1, 0)), marks.get(at.moved(0, -1)))
+        for at, mark in marks.items()
+    )
 
 
 def _may_lie(rules: Rules, ship: Ship, placed: Sequence[Ship]) -> bool:

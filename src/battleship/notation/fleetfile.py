@@ -6,9 +6,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from battleship.notation import fleetjson
 from battleship.notation.drawing import Drawing
 from battleship.notation.ships import WrittenShip
-from battleship.notation.squares import NUMBERS_ONLY, Misshapen, Miswritten, Unclear, fold
+from battleship.notation.squares import (
+    NUMBERS_ONLY,
+    PLAIN_SQUARE,
+    Misshapen,
+    Miswritten,
+    Unclear,
+    fold,
+)
 from battleship.rules.fleet import Fleet, Incomplete, Misplaced, as_fleet, check_clear, check_fleet
 from battleship.rules.ruleset import MAX_SHIPS, Rules
 from battleship.rules.square import Ship
@@ -23,7 +31,6 @@ _NOT_TEXT = {
     (b"%PDF",): "a PDF",
     (b"{\\rtf",): "rich text",
 }
-_HAS_SQUARE = re.compile(r"\b[A-Za-z][0-9]{1,2}\b")
 _SPACED_SQUARE = re.compile(r"\b[A-WZa-wz]\W{1,3}[0-9]{1,2}\b")
 _AXES = re.compile(r"\bx[01]\W+y[01]\b", re.IGNORECASE)
 """The header x1,y1,x2,y2 of a table of numbers, whose names look like squares."""
@@ -45,6 +52,8 @@ class FleetFile:
     drawing: Drawing | None = None
     passed_over: str = ""
     """What was wrong with a line that was taken for a title, and may have been meant as a ship."""
+    unit: str = "line"
+    """What the numbers in `listed` count."""
 
     @classmethod
     def parse(cls, name: str, data: bytes) -> "FleetFile":
@@ -71,7 +80,13 @@ class FleetFile:
                     return cls(name, {}, drawing)
             except Unclear as error:
                 raise BadFleetFile(f"{name}: {error}") from None
-        file = cls._of_list(name, lines)
+        file = cls._of_list(name, fleetjson.entries(text), "entry")
+        try:
+            file = file if file.listed else cls._of_list(name, lines, "line")
+        except BadFleetFile:
+            if fault := fleetjson.syntax_fault(text):
+                raise BadFleetFile(f"{name}, {fault}") from None
+            raise
         if file.listed:
             return file
         if file.passed_over:
@@ -82,7 +97,7 @@ class FleetFile:
         raise BadFleetFile(f"{name} {state}. Write one ship a line, like D4-D6, or draw the grid.")
 
     @classmethod
-    def _of_list(cls, name: str, lines: Sequence[str]) -> "FleetFile":
+    def _of_list(cls, name: str, lines: Sequence[str], unit: str) -> "FleetFile":
         listed: dict[int, WrittenShip] = {}
         certain: dict[Ship, int] = {}
         passed_over = ""
@@ -95,19 +110,19 @@ class FleetFile:
                     check_clear(written.ends, certain, touching=True)
                     certain[written.ends] = number
             except (Unclear, Misshapen) as error:
-                fault = f"{name}, line {number}: {error}"
-                meant = isinstance(error, Misshapen) or _HAS_SQUARE.search(fold(line))
+                fault = f"{name}, {unit} {number}: {error}"
+                meant = isinstance(error, Misshapen) or PLAIN_SQUARE.search(fold(line))
                 if listed or (meant and not _AXES.search(line)):
                     raise BadFleetFile(fault) from None
                 if isinstance(error, Miswritten) or _SPACED_SQUARE.search(line):
                     passed_over = passed_over or fault
                 continue  # a title, or the header row of a table
             except Misplaced as error:
-                raise _complaint(name, error, number, certain) from None
+                raise _complaint(name, unit, error, number, certain) from None
             if len(listed) == MAX_SHIPS:
-                raise BadFleetFile(f"{name}, line {number}: no fleet has over {MAX_SHIPS} ships.")
+                raise BadFleetFile(f"{name}, {unit} {number}: no fleet has over {MAX_SHIPS} ships.")
             listed[number] = written
-        return cls(name, listed, passed_over=passed_over)
+        return cls(name, listed, passed_over=passed_over, unit=unit)
 
     def under(self, rules: Rules) -> Fleet:
         """The fleet, if it is legal under these rules."""
@@ -119,7 +134,7 @@ class FleetFile:
                 raise BadFleetFile(f"{self.name}: {error}.") from None
             numbered = list(zip(ships, self.listed, strict=True))
             number = max(number for ship, number in numbered if ship == error.ship)
-            raise _complaint(self.name, error, number, dict(numbered[::-1])) from None
+            raise _complaint(self.name, self.unit, error, number, dict(numbered[::-1])) from None
         except Incomplete as error:
             raise BadFleetFile(f"{self.name}: {error}. {self.passed_over}".strip()) from None
         return as_fleet(sorted(ships))
@@ -144,15 +159,17 @@ class FleetFile:
                         ships[number] = written.under(rules, list(ships.values()))
                         del waiting[number]
                 except (Unclear, Misshapen) as error:
-                    faults.append(f"{self.name}, line {number}: {error}")
+                    faults.append(f"{self.name}, {self.unit} {number}: {error}")
         if faults:
             raise BadFleetFile(faults[0])
         return [ships[number] for number in self.listed]
 
 
-def _complaint(name: str, error: Misplaced, number: int, lines: Mapping[Ship, int]) -> BadFleetFile:
-    other = f"the ship of line {lines[error.other]}" if error.other else ""
-    return BadFleetFile(f"{name}, line {number}: {error.naming(other)}.")
+def _complaint(
+    name: str, unit: str, error: Misplaced, number: int, lines: Mapping[Ship, int]
+) -> BadFleetFile:
+    other = f"the ship of {unit} {lines[error.other]}" if error.other else ""
+    return BadFleetFile(f"{name}, {unit} {number}: {error.naming(other)}.")
 
 
 def _uncommented(line: str) -> str:

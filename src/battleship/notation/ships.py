@@ -41,6 +41,8 @@ _PREAMBLE = re.compile(r"^\W*[0-9]+\.|\ba (?=[a-z]{3})|\b[uq]-(?=boat|ship)")
 """The number of a line in a list, and letters that are no direction: a cruiser, U-boat."""
 _UP_TO = re.compile(r" *(?:-+>?|\.\.+|\bto\b) *(?:[a-z][ ,]*[0-9]|[^hv]\b\W*$)")
 """What follows the first of two ends, even if the second has lost its number."""
+_EARLY_DIRECTION = re.compile(r"\b([hv])\b|^\W*[0-9]+\W+([a-z])\W+[0-9]+\W+[a-z]\W*$")
+"""A lone H or V, or the first letter in a line such as 4,d,1,a."""
 
 
 class _Run(NamedTuple):
@@ -97,7 +99,7 @@ class WrittenShip:
             ends = None
         except Misshapen as error:
             if not runs:
-                raise Misshapen(f"{error}{_other_reading(plain)}") from None
+                raise Misshapen(_why_misshapen(plain, error)) from None
             ends = None
         if ends and ends.length == 1 and any(not run.letter for run in runs):
             ends = None  # "down 3 from B2" is not a ship of one square with a label
@@ -243,10 +245,17 @@ def _is_harmless(word: str) -> bool:
     return word not in _CONTRARY and (len(word) >= shortest or word in _SHORT_WORDS)
 
 
-def _other_reading(text: str) -> str:
+def _why_misshapen(text: str, error: Misshapen) -> str:
     """B2 H5 may be a slip for B2 B5, so its reading as a direction is offered and not taken."""
     found = re.search(r"\b([a-z])[ ,;]*([0-9]{1,2})[ ,;]+([a-z])[ ,;]*([0-9]{1,2})\W*$", text)
     if found and (way := _way([found[3]])) and len(re.findall(r"\b[a-z] ?,?[0-9]", text)) == 2:
         letter, square = found[3].upper(), found[1].upper() + found[2]
-        return f" If {letter} is a direction, write {square} {way} {found[4]}."
-    return ""
+        return f"{error} If {letter} is a direction, write {square} {way} {found[4]}."
+    # In 4,v,1,a the squares V4 and A1 are our own pairing, which the writer would not recognise.
+    found = None if _JOINED.search(text) else _EARLY_DIRECTION.search(text)
+    if found and (way := _way([letter := found[1] or found[2]])):
+        return (
+            f"That is unclear. If {letter.upper()} is a direction, the square must come first, "
+            f"like D4 {way} 3. If it is a column, the squares are not one straight ship."
+        )
+    return str(error)

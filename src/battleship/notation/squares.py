@@ -36,7 +36,8 @@ _BETWEEN_ENDS = re.compile(r"(?:[ ,;:|/>.*-]|\b(?:and|to)\b)*", re.IGNORECASE)
 _LABEL = re.compile(
     r"[ ,;|*-]*(?:[0-9]{1,2}[ .,;:|]+)?(?:[^\W\d_]{3,}\b[ ,;:|=-]*(?:[0-9]{1,2}\b[ ,;:|=-]*)?)*"
 )
-_PLAIN_SQUARES = re.compile(r"\b[A-Za-z][0-9]{1,2}\b.*\b[A-Za-z][0-9]{1,2}\b")
+PLAIN_SQUARE = re.compile(r"\b[A-Za-z][0-9]{1,2}\b")
+_PLAIN_SQUARES = re.compile(f"{PLAIN_SQUARE.pattern}.*{PLAIN_SQUARE.pattern}")
 _SLIP = re.compile(r"[A-Za-z]{1,2}|[0-9]+|(?=.*[0-9])\w{1,4}")
 _LONE_LETTER_OR_DIGIT = re.compile(r"(?<![^\W\d])[^\W\d_](?![^\W\d])|\d")
 # "3,7", "(3, 7)", "x=3 y=7" or "row 7, column 3".
