@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack
 import h2.connection
 import pytest
 import trio
+from h2.events import ResponseReceived
 
 from battleship.player import events as ev
 from battleship.player.view import Phase
@@ -90,6 +91,21 @@ async def test_what_hypercorn_cannot_take_ends_only_that_connection(tmp_path):
                 pass
         async with ada.client() as client:
             assert (await client.post("/links")).status_code == 201
+
+
+async def test_a_hundred_requests_may_come_before_the_client_has_our_settings(tmp_path):
+    async with serving(tmp_path) as ada, await ada.dial() as stream:
+        client = h2.connection.H2Connection()
+        client.initiate_connection()
+        fields = {":method": "HEAD", ":scheme": "http", ":authority": HERE, ":path": "/"}
+        for number in range(1, 200, 2):
+            client.send_headers(number, list(fields.items()), end_stream=True)
+        await stream.send_all(client.data_to_send())
+        statuses = []
+        while len(statuses) < 100 and (data := await stream.receive_some()):
+            answers = [e for e in client.receive_data(data) if isinstance(e, ResponseReceived)]
+            statuses += [dict(answer.headers)[b":status"] for answer in answers]
+        assert statuses == [b"200"] * 100
 
 
 def test_a_terminal_guest_joins_a_host_that_serves_the_page(start):

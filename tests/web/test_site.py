@@ -77,9 +77,12 @@ async def test_every_answer_forbids_what_is_not_the_pages_own(client):
         assert not [name for name in answer.headers if re.match("access-control|strict-", name)]
 
 
-async def test_a_host_header_must_be_an_address(client):
+async def test_a_host_header_must_be_an_address_or_our_own_local_name(client, monkeypatch):
+    monkeypatch.setattr("socket.gethostname", lambda: "Ada-Laptop.home.example")
     good = ["localhost:1", "192.0.2.7:7480", "[2001:db8::5]:7480", "127.0.0.1"]
     bad = ["game.example", "127.0.0.1.example:7480", "localhost.example", "x@127.0.0.1", "1.2.3"]
+    good += ["ada-laptop.local:7480"]
+    bad += ["bob.local", "ada-laptop", "ada-laptop.local.example", "ada-laptop.home.example"]
     for host in good + bad:
         answer = await client.post("/links", headers={"host": host, "origin": f"https://{host}"})
         assert answer.status_code == (201 if host in good else 421), host

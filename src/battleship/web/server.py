@@ -44,8 +44,8 @@ def _config() -> Config:
     # `Connection` keeps the time, and a link's one connection may carry any number of requests.
     config.keep_alive_timeout = math.inf
     config.keep_alive_max_requests = sys.maxsize
-    # These bound the memory that a client can hold by asking, and then not reading.
-    config.h2_max_concurrent_streams = 16
+    # A browser may open this many before it has our settings, and one too many ends the connection.
+    config.h2_max_concurrent_streams = 100
     config.h2_max_header_list_size = config.h11_max_incomplete_size
     return config
 

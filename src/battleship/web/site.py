@@ -5,6 +5,7 @@ import contextlib
 import io
 import re
 import secrets
+import socket
 from collections.abc import Callable
 from http import HTTPStatus
 
@@ -38,7 +39,7 @@ _HEADERS = {
 _TLS_HEADERS = {"cross-origin-opener-policy": "same-origin"}
 _TEXT = {"content-type": "text/plain; charset=utf-8"}
 _QR_BYTES = 400
-_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([0-9a-z.]+))(?::[0-9]{1,5})?")
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([0-9a-z._-]+))(?::[0-9]{1,5})?")
 _LINK = re.compile(r"/links/([0-9a-f]{64})(?:/(0|[1-9][0-9]{0,14}))?")
 
 
@@ -189,12 +190,13 @@ def _qr_code(link: bytes) -> bytes:
 def _check_sender(request: _Request) -> None:
     """Another site must not use a visitor's browser to reach us, under our name or its own.
 
-    It can point a name of its own at this machine, so no name will do but the one that it cannot
+    It can point a name of its own at this machine, so no name will do but the two that it cannot
     own. Any address will: behind a forwarded port, ours is not one that we know.
     """
     host = (request.header(b"host") or "").lower()
     parts = _HOST.fullmatch(host)
-    if not parts or not (parts[2] == "localhost" or as_ip(parts[1] or parts[2])):
+    names = "localhost", f"{socket.gethostname().partition('.')[0].lower()}.local"
+    if not parts or not (parts[2] in names or as_ip(parts[1] or parts[2])):
         raise _Refusal(HTTPStatus.MISDIRECTED_REQUEST, "Use the numbers on the host's screen.")
     origin = request.header(b"origin")
     only_reads = origin is None and request.method in ("GET", "HEAD")
