@@ -151,3 +151,23 @@ def test_an_unplugged_adapter_comes_last():
 def test_no_way_of_saying_this_machine_counts_as_elsewhere():
     here = ["127.0.0.9", "::1", "0.0.0.0", "::", "::ffff:127.0.0.1", "224.0.0.251", "localhost"]
     assert list(filter(is_elsewhere, [*here, "192.168.1.5"])) == ["192.168.1.5"]
+
+
+@pytest.mark.parametrize(
+    ("variable", "address", "warned"),
+    [
+        ("WSL_INTEROP", "172.28.1.5", True),
+        ("WSL_DISTRO_NAME", "172.28.1.5", True),
+        ("WSL_INTEROP", "192.168.1.5", False),
+        ("WSL_INTEROP", "2001:db8::5", False),
+        ("NO_WSL", "172.28.1.5", False),
+    ],
+)
+def test_a_host_on_wsls_own_network_is_told_that_no_guest_can_reach_it(
+    monkeypatch, variable, address, warned
+):
+    monkeypatch.setattr("os.environ", {variable: "set"})
+    monkeypatch.setattr("battleship.net.port.Port.addresses", lambda port: [address])
+    port = open_port("127.0.0.1", 0)
+    port.sockets[0].close()
+    assert (f"guests cannot reach {address}" in port.notice) == bool(port.notice) == warned

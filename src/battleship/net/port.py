@@ -2,8 +2,10 @@
 
 import contextlib
 import errno
+import os
 import socket
 import sys
+from ipaddress import ip_network
 from typing import NamedTuple
 
 from battleship.net.address import (
@@ -17,6 +19,7 @@ from battleship.net.address import (
 
 _NEXT_PORTS = 20
 _BACKLOG = 512
+_WSL_NETWORK = ip_network("172.16.0.0/12")
 # Windows says that access is denied when another program holds a port exclusively.
 _BUSY = {errno.EADDRINUSE, errno.EACCES} if sys.platform == "win32" else {errno.EADDRINUSE}
 _SHARES_PORTS = sys.platform != "linux"
@@ -74,10 +77,24 @@ def open_port(
         got = sockets[0].getsockname()[1]
         moved = choices[0] not in (0, got)
         notice = f"Port {choices[0]} is busy, so this game is on port {got}." if moved else ""
-        return Port(sockets, got, bind, notice)
+        port = Port(sockets, got, bind)
+        return port._replace(notice=f"{notice}\n{_behind_wsl(port)}".strip())
     raise NetError(
         f"Port {choices[0]} is busy: another program, or another game, is using it.\n"
         f"Choose another with {option}, or {option} 0 for any that is free."
+    )
+
+
+def _behind_wsl(port: Port) -> str:
+    """A warning if the address is on WSL 2's own network, which only Windows itself can reach."""
+    if not ("WSL_INTEROP" in os.environ or "WSL_DISTRO_NAME" in os.environ):
+        return ""
+    ip = as_ip(port.addresses()[0])
+    if ip is None or ip not in _WSL_NETWORK:
+        return ""
+    return (
+        f"Under WSL 2, guests cannot reach {ip} unless its networking is mirrored.\n"
+        "Let another player host, or run battleship in Windows itself."
     )
 
 
