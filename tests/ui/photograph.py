@@ -15,7 +15,7 @@ from pathlib import Path
 from rich.style import Style
 
 from battleship.ui.terminal.canvas import BLANK, Canvas
-from battleship.ui.terminal.svg import DARK, LIGHT, frame_svg
+from battleship.ui.terminal.svg import DARK, frame_svg
 from tests.ui.emulator import CTRL_C, DOWN, ENTER, ESC, PROGRAM, RIGHT, TAB, UP, Emulator
 from tests.ui.real_match import WINNING, as_guest, exchange, hosting, joining
 
@@ -30,6 +30,7 @@ FILMED = (
 )
 """Each side's call in every turn before the film begins."""
 STILL_SIZE, FILM_SIZE = (120, 40), (156, 47)
+LIGHT = "#1f2328", "#ffffff"
 GALLERY_SIZES = [(46, 30), (80, 24), (120, 40), (200, 55)]
 TRUECOLOUR = {"COLORTERM": "truecolor"}
 

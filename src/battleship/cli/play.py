@@ -64,22 +64,16 @@ def _on_screen(plan: Plan, home: Home, output: Output) -> tuple[ScreenExit, list
     from battleship.ui.pages.match.model import Setup
     from battleship.ui.pages.match.screen import Screen
 
-    signalled, level = False, plan.options.solo
-
-    def on_signal() -> None:
-        nonlocal signalled
-        signalled = True
-        screen.dismiss()
-
+    level = plan.options.solo
     with Screen(output.look, Setup(plan.bot is not None, home, level)) as screen:
         shown = _announce(plan, screen.show)
         screen.paint()
         from battleship.cli.running import run
 
-        status, error = run(plan, home, screen, shown, on_signal=on_signal, paced=True)
+        status, error = run(plan, home, screen, shown, on_signal=screen.dismiss, paced=True)
     if error:
         output.error(error)
-    return ScreenExit(status, error, signalled, level), screen.next_command
+    return ScreenExit(status, error, screen.dismissed, level), screen.next_command
 
 
 def _watch_on_screen(plan: Plan, home: Home, output: Output) -> ScreenExit:

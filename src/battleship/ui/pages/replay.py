@@ -17,12 +17,7 @@ from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Input, as_key, clicked
 from battleship.ui.widgets import colours, marks
 from battleship.ui.widgets.bars import GoToShot, Header, KeyHint, Timeline, draw_keys
-from battleship.ui.widgets.board import (
-    Board,
-    final_board,
-    name_of,
-    playing_board,
-)
+from battleship.ui.widgets.board import Board, final_board, name_of, playing_board
 from battleship.ui.widgets.text import short_name
 
 _PACE = 0.6
@@ -151,7 +146,4 @@ class ReplayPage(Page):
             return playing_board(
                 view, side, f"{name}'s fleet", marks.fleet_marks(view, side, ships)
             )
-        if side is Side.OPPONENT:
-            return playing_board(view, side, f"Shots at {name}", self._model.grids.marks(side))
-        sunk = marks.deduce_sunk(view.grids[Side.OPPONENT])
-        return playing_board(view, side, f"Shots at {name}", marks.shot_marks(view, side, sunk))
+        return playing_board(view, side, f"Shots at {name}", self._model.grids.shot_marks(side))

@@ -24,9 +24,7 @@ from battleship.ui.terminal.keys import Input, as_key, clicked
 from battleship.ui.text import percent
 from battleship.ui.widgets import colours, marks
 from battleship.ui.widgets.bars import GoToShot, Header, KeyHint, draw_keys
-from battleship.ui.widgets.board import (
-    name_of,
-)
+from battleship.ui.widgets.board import name_of
 from battleship.ui.widgets.chart import HitChart
 from battleship.ui.widgets.grid import LABEL_WIDTH, Grid, Highlight, Viewport, fit
 from battleship.ui.widgets.marks import Marks

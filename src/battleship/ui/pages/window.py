@@ -2,6 +2,7 @@
 
 from rich.region import Region
 
+from battleship.player.view import View
 from battleship.ui.look import Look
 from battleship.ui.terminal.canvas import Canvas, Capabilities
 from battleship.ui.terminal.display import Display, Page
@@ -14,6 +15,18 @@ MIN_WIDTH, MIN_HEIGHT = 40, 18
 def new_display(look: Look) -> Display:
     capabilities = Capabilities.detect(ascii_only=look.ascii_only)
     return Display("Battleship", (MIN_WIDTH, MIN_HEIGHT), capabilities)
+
+
+def close_display(display: Display, view: View, last_game: View | None) -> None:
+    """Give the terminal back, with the result in its scrollback."""
+    try:
+        from battleship.ui.pages.printout import scrollback
+
+        ending, width = view.ended.message if view.ended else "", display.terminal.size()[0]
+        lines = scrollback(last_game, ending, display.capabilities, width, view.standings)
+        display.terminal.print_on_exit(lines)
+    finally:
+        display.__exit__()
 
 
 def show_page(look: Look, page: Page) -> None:

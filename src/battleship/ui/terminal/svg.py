@@ -7,7 +7,7 @@ from rich.color import Color
 
 from battleship.ui.terminal.canvas import Canvas, Cell
 
-DARK, LIGHT = ("#d8dee4", "#14181d"), ("#1f2328", "#ffffff")
+DARK = "#d8dee4", "#14181d"
 """The colours of text and of the background, where no style gives one."""
 
 _WIDTH, _HEIGHT, _MARGIN = 9, 18, 18

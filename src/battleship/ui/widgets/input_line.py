@@ -1,8 +1,5 @@
 """A line of text being typed."""
 
-from typing import NamedTuple
-
-from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 
 from battleship.ui.grammar import MAX_LINE
@@ -68,28 +65,13 @@ class LineEditor:
         return None
 
     def draw(self, canvas: Canvas, x: int, y: int, width: int, prompt: str, example: str) -> None:
-        """The example shows while the line is empty."""
+        """It scrolls to keep the caret in view. The example shows while the line is empty."""
         before, after = self.text[: self._caret][-width:], self.text[self._caret :][:width]
-        line = InputLine(prompt, before, after, "" if self.text else example)
-        canvas.draw(line, x, y, width)
-        canvas.caret = x + line.to_caret(width, canvas.ascii_only).width(canvas.ascii_only), y
-
-
-class InputLine(NamedTuple):
-    """A prompt and the text on each side of the caret, scrolled to keep the caret in view."""
-
-    prompt: str
-    before: str
-    after: str = ""
-    example: str = ""
-
-    def to_caret(self, width: int, ascii_only: bool) -> Label:
-        prompt = self.prompt, colours.ACCENT
-        room = width - Label.of(prompt).width(ascii_only) - 2
-        typed = Segment(drawable(self.before, ascii_only=ascii_only))
-        _, shown = typed.split_cells(max(0, typed.cell_length - room))
-        return Label.of(prompt, (shown.text, colours.STRONG))
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        start = self.to_caret(options.max_width, options.ascii_only)
-        yield Label.of(*start.parts, (self.after, colours.STRONG), (self.example, colours.QUIET))
+        ascii_only, lead = canvas.ascii_only, (prompt, colours.ACCENT)
+        room = width - Label.of(lead).width(ascii_only) - 2
+        typed = Segment(drawable(before, ascii_only=ascii_only))
+        _, in_view = typed.split_cells(max(0, typed.cell_length - room))
+        start = Label.of(lead, (in_view.text, colours.STRONG))
+        rest = (after, colours.STRONG) if self.text else (example, colours.QUIET)
+        canvas.draw(Label.of(*start.parts, rest), x, y, width)
+        canvas.caret = x + start.width(ascii_only), y

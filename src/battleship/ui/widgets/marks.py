@@ -1,6 +1,6 @@
 """What each square shows. Its three characters carry the whole meaning; pictures only add to it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -55,14 +55,6 @@ PICKED = Mark(" ◆ ", ink="P", corners="P")
 BEST = Mark("(◆)", plate="F")
 SIGHT_ROW = Mark("───", ink="G")
 SIGHT_COLUMN = Mark(" │ ", ink="G")
-
-
-class Wrecks(NamedTuple):
-    """What the replies prove of the ships that have sunk."""
-
-    squares: Set[Square] = frozenset()
-    whole: Sequence[Ship] = ()
-    """Those whose two ends are proved too."""
 
 
 def newest(mark: Mark) -> Mark:
@@ -147,35 +139,28 @@ def _under_fire(ship: Ship, initial: str, grid: ShotGrid) -> dict[Square, Mark]:
     return shown
 
 
-def shot_marks(view: View, side: Side, wrecks: Wrecks) -> Marks:
+def shot_marks(view: View, side: Side) -> Marks:
     """One side's grid as the other knows it."""
-    return _with_newest(_known(view.grids[other(side)], wrecks), view, other(side))
+    return _with_newest(known_marks(view.grids[other(side)]), view, other(side))
 
 
 def known_marks(grid: ShotGrid) -> Marks:
-    return _known(grid, deduce_sunk(grid))
-
-
-def deduce_sunk(grid: ShotGrid) -> Wrecks:
-    if not grid.sunk:
-        return Wrecks()
-    from battleship.inference.sunk import sunk_ships, sunk_squares
-
-    return Wrecks(sunk_squares(grid), sunk_ships(grid))
-
-
-def _known(grid: ShotGrid, wrecks: Wrecks) -> Marks:
+    """The shots, and what their replies prove of the ships that have sunk."""
     named = {
         at: name.initial for at in grid.hits if (name := named_ship(grid.rules, grid.replies[at]))
     }
     shown = dict.fromkeys(grid.too_close(), RULED_OUT)
-    shown |= dict.fromkeys(grid.hits, HIT) | dict.fromkeys(wrecks.squares, SUNK)
-    for ship in wrecks.whole:
-        fleet = zip(grid.rules.ships, ship_names(grid.rules.ships), strict=True)
-        initials = [name.initial for length, name in fleet if length == ship.length]
-        initial = named.get(ship.first) or (initials[0] if len(initials) == 1 else "?")
-        parts = hull_marks(ship, initial, grid.rules.size, Coat.WRECKED)
-        shown |= {at: mark._replace(text=SUNK.text) for at, mark in parts.items()}
+    shown |= dict.fromkeys(grid.hits, HIT)
+    if grid.sunk:
+        from battleship.inference.sunk import sunk_ships, sunk_squares
+
+        shown |= dict.fromkeys(sunk_squares(grid), SUNK)
+        for ship in sunk_ships(grid):
+            fleet = zip(grid.rules.ships, ship_names(grid.rules.ships), strict=True)
+            initials = [name.initial for length, name in fleet if length == ship.length]
+            initial = named.get(ship.first) or (initials[0] if len(initials) == 1 else "?")
+            parts = hull_marks(ship, initial, grid.rules.size, Coat.WRECKED)
+            shown |= {at: mark._replace(text=SUNK.text) for at, mark in parts.items()}
     for at, initial in named.items():
         shown[at] = shown[at]._replace(text=initial + shown[at].text[1:], lettered=True)
     return overlaid(_shots(grid), shown.items())

@@ -10,7 +10,7 @@ from battleship.rules.square import Ship, Square
 from battleship.ui.widgets.grid import GridSquare, new_viewports
 
 if TYPE_CHECKING:
-    from battleship.ui.widgets.marks import Mark, Marks, Wrecks
+    from battleship.ui.widgets.marks import Mark, Marks
 
 
 class Grids:
@@ -21,33 +21,36 @@ class Grids:
         self.pencilled: set[GridSquare] = set()
         self.shows_odds = False
         self._view = view
-        self._marks: dict[Side, Marks] = {}
-        self._wrecks: Wrecks | None = None
+        self._fleet: Marks | None = None
+        self._known: dict[Side, Marks] = {}
         self._odds: dict[Square, Mark] | None = None
 
     def follow(self, event: Event) -> None:
-        if not isinstance(event, ev.Chatted | ev.Picked | ev.Rejected):
-            self._marks.clear()
+        if isinstance(event, ev.Drafted | ev.Landed):
+            self._fleet = None
         if isinstance(event, ev.Landed):
             side = Side.OPPONENT if event.by is Side.YOU else Side.YOU
+            self._known.pop(side, None)
             self.viewports[side].focus = event.square
             self.pencilled.discard(GridSquare(side, event.square))
             if event.by is Side.YOU:
-                self._wrecks = self._odds = None
+                self._odds = None
 
-    def marks(self, side: Side) -> "Marks":
-        """A grid during play, before the cursor and the like go on it."""
-        from battleship.ui.widgets import marks
+    def fleet_marks(self) -> "Marks":
+        """Our ships and the shots at them, before the cursor and the like go on."""
+        if self._fleet is None:
+            from battleship.ui.widgets import marks
 
-        view = self._view
-        if side not in self._marks:
-            if side is Side.YOU:
-                self._marks[side] = marks.fleet_marks(view, side, view.ships)
-            else:
-                if self._wrecks is None:
-                    self._wrecks = marks.deduce_sunk(view.grids[Side.YOU])
-                self._marks[side] = marks.shot_marks(view, side, self._wrecks)
-        return self._marks[side]
+            self._fleet = marks.fleet_marks(self._view, Side.YOU, self._view.ships)
+        return self._fleet
+
+    def shot_marks(self, side: Side) -> "Marks":
+        """One side's grid as the other knows it."""
+        if side not in self._known:
+            from battleship.ui.widgets import marks
+
+            self._known[side] = marks.shot_marks(self._view, side)
+        return self._known[side]
 
     def odds_marks(self) -> dict[Square, "Mark"]:
         if self._odds is None:

@@ -50,7 +50,7 @@ class Controls:
         ):
             self._ask_to_leave()
         elif isinstance(key, str) and key in _SCROLL:
-            self._scroll(_SCROLL[key])
+            model.log.scroll(_SCROLL[key])
         elif key == "f1":
             model.overlay = HelpPage(model.view)
         elif press_invitation_key(model, key, self._do):
@@ -90,9 +90,6 @@ class Controls:
         else:
             self.leave()
 
-    def _scroll(self, lines: int) -> None:
-        self._model.log.scroll(lines)
-
     def _chat(self, key: Input) -> None:
         model = self._model
         if key not in ("enter", "escape") and (key != "backspace" or model.typing.message.text):
@@ -114,7 +111,7 @@ class Controls:
         if isinstance(mouse.target, GridSquare):
             self._model.grids.viewports[mouse.target.side].scroll(-1 if up else 1)
         else:
-            self._scroll(1 if up else -1)
+            self._model.log.scroll(1 if up else -1)
 
     def _shortcut(self, key: Input) -> bool:
         model, phase = self._model, self._model.view.phase

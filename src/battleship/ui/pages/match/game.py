@@ -74,7 +74,7 @@ def draw_scene(
 
 
 def _fleet(model: MatchModel) -> Board:
-    view, rows = model.view, _pencilled(model, Side.YOU, model.grids.marks(Side.YOU))
+    view, rows = model.view, _pencilled(model, Side.YOU, model.grids.fleet_marks())
     if view.phase is not Phase.PLACING:
         return playing_board(view, Side.YOU, "Your fleet", rows)
     size = view.rules.size
@@ -97,7 +97,7 @@ def _fleet(model: MatchModel) -> Board:
 
 
 def _shots(model: MatchModel) -> Board:
-    view, rows = model.view, model.grids.marks(Side.OPPONENT)
+    view, rows = model.view, model.grids.shot_marks(Side.OPPONENT)
     title = f"Your shots at {short_name(view.opponent)}"
     if view.phase in (Phase.PLACING, Phase.READY):
         title = (

@@ -11,7 +11,7 @@ from battleship.player.interface import Do
 from battleship.ui.look import Look
 from battleship.ui.pages.match.lobby import draw_lobby
 from battleship.ui.pages.match.model import MatchModel, Setup
-from battleship.ui.pages.window import new_display
+from battleship.ui.pages.window import close_display, new_display
 
 
 class Screen:
@@ -25,23 +25,15 @@ class Screen:
         self._rings = look.bell and not setup.bot_plays
         self._display = new_display(look)
         self._note: Callable[[Event, float], None] | None = None
+        self.dismissed = False
 
     def __enter__(self) -> Self:
         self._display.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
-        model, terminal = self._model, self._display.terminal
-        try:
-            from battleship.ui.pages.printout import scrollback
-
-            model.close_overlay()
-            ending = model.view.ended.message if model.view.ended else ""
-            width, capabilities = terminal.size()[0], self._display.capabilities
-            party = model.view.standings
-            terminal.print_on_exit(scrollback(model.finished, ending, capabilities, width, party))
-        finally:
-            self._display.__exit__()
+        self._model.close_overlay()
+        close_display(self._display, self._model.view, self._model.finished)
 
     @property
     def next_command(self) -> list[str]:
@@ -64,7 +56,7 @@ class Screen:
 
     def dismiss(self) -> None:
         """Make `play` return as soon as the match has ended, whatever is left to look at."""
-        self._model.leaving = True
+        self.dismissed = self._model.leaving = True
         self._display.refresh()
 
     async def play(self, do: Do) -> None:

@@ -145,13 +145,13 @@ def _draw_grids(
         boards = {s: final[s]._replace(title=cut_name(game.name(s), width)) for s in Side}
     else:
         boards = {side: _board(game, side, width) for side in Side}
-    draw_boards(canvas, layout, top, boards, game.viewports, effects)
+    draw_boards(canvas, layout, top, boards, game.grids.viewports, effects)
 
 
 def _board(game: FollowedGame, side: Side, width: int) -> Board:
     """One player's waters, with the other's shots. Either turns red at its last ship."""
     title, active = cut_name(game.name(side), width), side is _in_front(game)
-    board = playing_board(game.view, side, title, game.grid_marks(side), active=active)
+    board = playing_board(game.view, side, title, game.grids.shot_marks(side), active=active)
     grid = board.grid._replace(paper="N" if board.alarm else "n")
     return board._replace(grid=grid, alarm=board.alarm * (width >= len(title) + 12))
 

@@ -10,12 +10,11 @@ from battleship.player.view import View
 from battleship.protocol.outcome import Stage
 from battleship.rules.shots import Miss
 from battleship.ui import party_words
+from battleship.ui.pages.match.boards import Grids
 from battleship.ui.pages.match.effects import Effects
 from battleship.ui.pages.match.model import MatchModel
-from battleship.ui.widgets import colours, marks
-from battleship.ui.widgets.grid import new_viewports
+from battleship.ui.widgets import colours
 from battleship.ui.widgets.log import MessageLog
-from battleship.ui.widgets.marks import Marks
 
 LINGER = 5.0
 """Seconds for which a finished game stays on the screen."""
@@ -27,12 +26,11 @@ class FollowedGame:
 
     def __init__(self, *, animate: bool) -> None:
         self.view, self.effects = View(), Effects(animate=animate)
-        self.viewports = new_viewports()
+        self.grids = Grids(self.view)
         self.forfeits: dict[Side, float] = {}
         """When each side that owes something will forfeit."""
         self.ruled: ev.Ruled | None = None
         self.leaves_at = math.inf
-        self._marks: dict[Side, Marks] = {}
 
     def apply(self, event: Event, now: float) -> None:
         self.view.apply(event)
@@ -41,20 +39,11 @@ class FollowedGame:
                 # The shots so far follow at once, and are not played as effects.
                 event = replace(event, resumed=True)
             case ev.Started():
-                self._marks.clear()
-            case ev.Landed():
-                self._marks.pop(marks.other(event.by), None)
-                self.viewports[marks.other(event.by)].focus = event.square
+                self.grids = Grids(self.view)
             case ev.ForfeitClock():
                 self.forfeits = party_words.forfeit_times(event, now)
+        self.grids.follow(event)
         self.effects.note(event, self.view, now)
-
-    def grid_marks(self, side: Side) -> Marks:
-        """Worked out only for a game that is drawn, and once for each shot."""
-        if side not in self._marks:
-            wrecks = marks.deduce_sunk(self.view.grids[marks.other(side)])
-            self._marks[side] = marks.shot_marks(self.view, side, wrecks)
-        return self._marks[side]
 
     def name(self, side: Side) -> str:
         return self.view.name if side is Side.YOU else self.view.opponent

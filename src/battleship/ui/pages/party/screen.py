@@ -7,8 +7,7 @@ from battleship.player.interface import Do
 from battleship.ui.look import Look
 from battleship.ui.pages.party.model import WatcherModel
 from battleship.ui.pages.party.page import WatcherPage
-from battleship.ui.pages.printout import scrollback
-from battleship.ui.pages.window import new_display
+from battleship.ui.pages.window import close_display, new_display
 
 
 class BigScreen:
@@ -27,20 +26,9 @@ class BigScreen:
         return self
 
     def __exit__(self, *_: object) -> None:
-        view, terminal = self._model.view, self._display.terminal
-        try:
-            games = (game.view for game in self._model.shown if view.standings is None)
-            ending, capabilities = (
-                view.ended.message if view.ended else "",
-                self._display.capabilities,
-            )
-            terminal.print_on_exit(
-                scrollback(
-                    next(games, None), ending, capabilities, terminal.size()[0], view.standings
-                )
-            )
-        finally:
-            self._display.__exit__()
+        view = self._model.view
+        games = (game.view for game in self._model.shown if view.standings is None)
+        close_display(self._display, view, next(games, None))
 
     def show(self, event: Event) -> None:
         self._model.apply(event, self._display.now())
