@@ -1,8 +1,7 @@
 from dataclasses import fields
 
 from battleship.rules.ruleset import CLASSIC, PRESETS, First, Rules
-from battleship.ui.houserules import parse_offer
-from battleship.ui.pages.rules import _ROWS
+from battleship.ui.houserules import HOUSE_RULES, parse_offer
 from battleship.ui.words import explain_rules
 
 EVERY_RULE = "--size 12 --ships 4,3 --no-touching --turns salvo --first guest --timer 9 --hints"
@@ -15,7 +14,7 @@ def parse_changes(text):
 
 def test_every_rule_has_an_option_a_row_a_phrase_and_a_sentence():
     changes = parse_changes(EVERY_RULE)
-    assert changes.keys() == {field.name for field in fields(Rules)} <= {row[0] for row in _ROWS}
+    assert changes.keys() == {field.name for field in fields(Rules)} <= HOUSE_RULES.keys()
     for name in changes.keys() - {"first"}:
         changed = Rules(**{name: changes[name]})
         assert str(changed) != str(CLASSIC)

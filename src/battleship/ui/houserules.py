@@ -1,10 +1,10 @@
-"""The house-rule options, which are the same on the command line and after `rematch`."""
+"""The table of house rules, and their options, on the command line and after `rematch`."""
 
 import argparse
 import re
-from collections.abc import Mapping
-from dataclasses import asdict, fields
-from typing import Any, NoReturn
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any, NamedTuple, NoReturn
 
 from battleship.notation.squares import fold
 from battleship.player.commands import Propose
@@ -21,25 +21,118 @@ from battleship.rules.ruleset import (
 )
 
 
+def whole_number(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", text.strip()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(text)
+
+
+def _odd_number(text: str) -> int:
+    if whole_number(text) % 2 == 0 or int(text) > BEST_OF:
+        raise argparse.ArgumentTypeError(f"must be an odd number from 1 to {BEST_OF}, like 3")
+    return int(text)
+
+
+def _lengths(text: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"[ ,]*(?:[0-9]{1,9}(?:[ ,]+|$))+", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a list of lengths, like 4,3,2")
+    return tuple(map(int, re.findall("[0-9]+", text)))
+
+
+class HouseRule(NamedTuple):
+    """How a house rule is chosen and spoken of. The defaults suit one that is on or off."""
+
+    label: str
+    """For its row in the form, and in an offer that changes it."""
+    help: str
+    explained: str = ""
+    """A sentence for the rules of a game in which it is on, with {} for its value."""
+    option: Mapping[str, Any] = {"action": argparse.BooleanOptionalAction}
+    """How argparse reads it."""
+    choices: Sequence[object] = (False, True)
+    shown: Callable[[Any], str] = lambda on: "yes" if on else "no"
+    typed: str = ""
+    """What the form says, if a value can be typed as well as chosen."""
+
+
+_TURNS = {
+    Turns.ALTERNATE: "one call each",
+    Turns.AGAIN: "a hit earns another",
+    Turns.SALVO: "salvo",
+}
+_FLEETS = [(3, 2), (4, 3, 2), (5, 4, 3, 3, 2), PRESETS["russian"].ships, (6, 5, 4, 4, 3, 3, 2, 2)]
+
+HOUSE_RULES = {
+    "size": HouseRule(
+        "Grid",
+        f"N by N, {MIN_SIZE} to {MAX_SIZE}",
+        option={"type": whole_number, "metavar": "N"},
+        choices=range(MIN_SIZE, MAX_SIZE + 1),
+        shown="{0} by {0}".format,
+        typed="Or type a size.",
+    ),
+    "ships": HouseRule(
+        "Ships",
+        "the length of each ship",
+        option={"type": _lengths, "metavar": "4,3,2"},
+        choices=_FLEETS,
+        shown=lambda lengths: ",".join(map(str, lengths)),
+        typed="Or type the lengths of any fleet, like 4,3,3,2.",
+    ),
+    "touching": HouseRule("Ships may touch", "whether ships may touch"),
+    "turns": HouseRule(
+        "Turns",
+        "again: a hit earns another call; salvo: one call per ship afloat",
+        option={"choices": [turns.value for turns in Turns]},
+        choices=list(Turns),
+        shown=_TURNS.__getitem__,
+    ),
+    "first": HouseRule(
+        "Who starts",
+        "who calls first",
+        option={"choices": [first.value for first in First]},
+        choices=list(First),
+        shown=lambda first: "a coin decides" if first is First.COIN else f"the {first}",
+    ),
+    "timer": HouseRule(
+        "Timer",
+        "call at random after this long",
+        "After {} s, your program calls a square for you.",
+        option={"type": whole_number, "metavar": "SECONDS"},
+        choices=(None, 10, 20, 30, 60, 120),
+        shown=lambda seconds: f"{seconds} s a turn" if seconds else "none",
+        typed="Or type any number of seconds.",
+    ),
+    "hints": HouseRule(
+        "Hints", "both players may ask for hints", "Both players may ask for hints."
+    ),
+    "name_hits": HouseRule(
+        "Hits name ships",
+        "a hit says which ship it is on",
+        "Every hit and sinking also says which ship it is.",
+    ),
+    "best_of": HouseRule(
+        "Series",
+        "play a series; 1 for single games",
+        option={"type": _odd_number, "metavar": "N"},
+        choices=(1, 3, 5, 7, 9),
+        shown=lambda games: "single games" if games == 1 else f"best of {games}",
+        typed="Or type any odd number of games.",
+    ),
+}
+"""Each field of `Rules`, and `best_of`. Options, the form and sentences are all drawn from it."""
+
+
 def add_options(parser: argparse.ArgumentParser, *, for_party: bool = False) -> None:
-    """Each option is named for its field of `Rules`, and is absent unless it is given."""
+    """Each option is named for its rule, and is absent unless it is given."""
     add = parser.add_argument_group("house rules", argument_default=argparse.SUPPRESS).add_argument
     add("--rules", choices=list(PRESETS), help="a preset, which the other options adjust")
-    add("--size", type=whole_number, metavar="N", help=f"N by N, {MIN_SIZE} to {MAX_SIZE}")
-    add("--ships", type=_lengths, metavar="4,3,2", help="the length of each ship")
-    add("--touching", action=argparse.BooleanOptionalAction, help="whether ships may touch")
-    add(
-        "--turns",
-        choices=[turns.value for turns in Turns],
-        help="again: a hit earns another call; salvo: one call per ship afloat",
-    )
-    add("--timer", type=whole_number, metavar="SECONDS", help="call at random after this long")
-    add("--no-timer", dest="timer", action="store_const", const=None, help="undo --timer")
-    add("--hints", action=argparse.BooleanOptionalAction, help="both players may ask for hints")
-    add("--name-hits", action=argparse.BooleanOptionalAction, help="a hit says which ship it is on")
-    if not for_party:  # which shares out the first call, and has --rounds
-        add("--first", choices=[first.value for first in First], help="who calls first")
-        add("--best-of", type=_odd_number, metavar="N", help="play a series; 1 for single games")
+    for name, rule in HOUSE_RULES.items():
+        # A party shares out the first call, and has --rounds.
+        if not (for_party and name in ("first", "best_of")):
+            add(f"--{name.replace('_', '-')}", help=rule.help, **rule.option)
+        if name == "timer":
+            add("--no-timer", dest=name, action="store_const", const=None, help="undo --timer")
 
 
 def changes_from(options: argparse.Namespace) -> dict[str, Any]:
@@ -47,8 +140,7 @@ def changes_from(options: argparse.Namespace) -> dict[str, Any]:
     given = vars(options)
     changes = asdict(PRESETS[given["rules"]]) if "rules" in given else {}
     changes.pop("first", None)
-    names = [*(field.name for field in fields(Rules)), "best_of"]
-    changes |= {name: given[name] for name in names if name in given}
+    changes |= {name: given[name] for name in HOUSE_RULES if name in given}
     for name, kind in (("turns", Turns), ("first", First)):
         if name in changes:
             changes[name] = kind(changes[name])
@@ -110,24 +202,6 @@ def checked(parser: argparse.ArgumentParser, options: argparse.Namespace) -> arg
         if value == []:
             parser.error(f"--{name} needs a value")
     return options
-
-
-def whole_number(text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,9}", text.strip()):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
-    return int(text)
-
-
-def _odd_number(text: str) -> int:
-    if whole_number(text) % 2 == 0 or int(text) > BEST_OF:
-        raise argparse.ArgumentTypeError(f"must be an odd number from 1 to {BEST_OF}, like 3")
-    return int(text)
-
-
-def _lengths(text: str) -> tuple[int, ...]:
-    if not re.fullmatch(r"[ ,]*(?:[0-9]{1,9}(?:[ ,]+|$))+", text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a list of lengths, like 4,3,2")
-    return tuple(map(int, re.findall("[0-9]+", text)))
 
 
 class _Parser(argparse.ArgumentParser):

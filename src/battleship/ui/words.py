@@ -1,7 +1,7 @@
 """Events and rules in short sentences. They hold raw text: make them `printable` to show them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from battleship.player import events as ev
 from battleship.player.events import Event, LinkState, Side
@@ -9,6 +9,7 @@ from battleship.player.view import View
 from battleship.rules.fleet import ship_names
 from battleship.rules.ruleset import First, Role, Rules, Turns
 from battleship.rules.shots import Miss, Sunk, named_ship
+from battleship.ui.houserules import HOUSE_RULES
 from battleship.ui.text import count, listed, percent
 
 WATCHED = "Others may watch, and read all the chat of this match."
@@ -217,12 +218,9 @@ def explain_rules(rules: Rules) -> list[str]:
         turn[rules.turns],
         "The reply is miss, hit, or sunk with the ship's length. Sink every ship to win.",
     ]
-    if rules.name_hits:
-        lines.append("Every hit and sinking also says which ship it is.")
-    if rules.timer:
-        lines.append(f"After {rules.timer} s, your program calls a square for you.")
-    if rules.hints:
-        lines.append("Both players may ask for hints.")
+    for name, value in asdict(rules).items():
+        if value and (explained := HOUSE_RULES[name].explained):
+            lines.append(explained.format(value))
     return lines
 
 

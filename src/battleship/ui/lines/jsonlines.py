@@ -4,6 +4,7 @@ Its names are a promise to programs, so each is written out here, and none is ta
 field that could be renamed. The tests hold them to the table in docs/commands.md.
 """
 
+from dataclasses import asdict
 from typing import Any
 
 from battleship.player import events as ev
@@ -198,17 +199,7 @@ def shot_fields(rules: Rules, square: Square, reply: Reply) -> dict[str, Any]:
 
 
 def _rules(rules: Rules, best_of: int) -> dict[str, Any]:
-    return {
-        "size": rules.size,
-        "ships": rules.ships,
-        "touching": rules.touching,
-        "turns": rules.turns,
-        "first": rules.first,
-        "timer": rules.timer,
-        "hints": rules.hints,
-        "name_hits": rules.name_hits,
-        "best_of": best_of if best_of > 1 else None,
-    }
+    return asdict(rules) | {"best_of": best_of if best_of > 1 else None}
 
 
 def _nearby(game: ev.NearbyGame) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """A form for choosing house rules, for those who would sooner not type `--size 7`."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any, NamedTuple, Self
 
@@ -10,8 +10,8 @@ from rich.console import Group
 from battleship.bots.level import Level
 from battleship.player.view import View
 from battleship.rules.placement import check_playable
-from battleship.rules.ruleset import MAX_SIZE, MIN_SIZE, PRESETS, BadRules, First, Turns
-from battleship.ui.houserules import preset_of, rules_of, with_preset
+from battleship.rules.ruleset import PRESETS, BadRules, First
+from battleship.ui.houserules import HOUSE_RULES, HouseRule, preset_of, rules_of, with_preset
 from battleship.ui.pages.window import column
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
@@ -21,30 +21,10 @@ from battleship.ui.widgets.bars import Header, KeyHint, draw_keys
 from battleship.ui.widgets.input_line import LineEditor
 from battleship.ui.widgets.text import Label, Styled, short_name, wrap
 
-_FLEETS = [(3, 2), (4, 3, 2), (5, 4, 3, 3, 2), PRESETS["russian"].ships, (6, 5, 4, 4, 3, 3, 2, 2)]
-_ROWS: list[tuple[str, str, Sequence[object]]] = [
-    ("level", "Computer", list(Level)),
-    ("preset", "Preset", list(PRESETS)),
-    ("size", "Grid", range(MIN_SIZE, MAX_SIZE + 1)),
-    ("ships", "Ships", _FLEETS),
-    ("touching", "Ships may touch", (True, False)),
-    ("turns", "Turns", list(Turns)),
-    ("first", "Who starts", list(First)),
-    ("timer", "Timer", (None, 10, 20, 30, 60, 120)),
-    ("hints", "Hints", (False, True)),
-    ("name_hits", "Hits name ships", (False, True)),
-    ("best_of", "Series", (1, 3, 5, 7, 9)),
-]
-_TYPED = {
-    "size": "Or type a size.",
-    "ships": "Or type the lengths of any fleet, like 4,3,3,2.",
-    "timer": "Or type any number of seconds.",
-    "best_of": "Or type any odd number of games.",
-}
-_TURNS = {
-    Turns.ALTERNATE: "one call each",
-    Turns.AGAIN: "a hit earns another",
-    Turns.SALVO: "salvo",
+_ROWS = {
+    "level": HouseRule("Computer", "", choices=list(Level), shown=str),
+    "preset": HouseRule("Preset", "", choices=list(PRESETS), shown=lambda name: name or "your own"),
+    **HOUSE_RULES,
 }
 _LABEL_WIDTH, _VALUE_WIDTH, _ARROWS_WIDTH = 16, 22, 6
 _MOST_DIGITS = 9
@@ -72,7 +52,7 @@ class RulesPage(Page):
     ) -> None:
         """`wording` says how to show a value of a row. A row with a word for None may be None."""
         self._values, self._submit, self._verb, self._wording = dict(values), submit, verb, wording
-        self._rows = [row for row in _ROWS if row[0] in {*values, "preset"}]
+        self._rows = [name for name in _ROWS if name in {*values, "preset"}]
         self._row = 0
         self._typing: LineEditor | None = None
         self._refusal = ""
@@ -112,9 +92,9 @@ class RulesPage(Page):
 
     def _type(self, key: Input) -> bool:
         """Whether the key was for a number being typed. Leaving the row keeps what was typed."""
-        name = self._rows[self._row][0]
+        name = self._rows[self._row]
         text = key.text if isinstance(key, Paste) else key if isinstance(key, str) else ""
-        if not self._typing and name in _TYPED and (text[:1].isdecimal() or key == "backspace"):
+        if not self._typing and _ROWS[name].typed and (text[:1].isdecimal() or key == "backspace"):
             self._typing = LineEditor()
             if key == "backspace" and name == "ships":
                 self._typing.insert(self._shown(name))
@@ -150,10 +130,10 @@ class RulesPage(Page):
         self._submit(self._values)
 
     def _change(self, step: int) -> None:
-        name, _, choices = self._rows[self._row]
+        name = self._rows[self._row]
+        choices, current = _ROWS[name].choices, self._value(name)
         if (name, None) in self._wording:
             choices = [None, *choices]
-        current = preset_of(self._values) if name == "preset" else self._values[name]
         value = choices[(choices.index(current) + step) % len(choices) if current in choices else 0]
         if name == "preset":
             self._values = with_preset(self._values, str(value))
@@ -174,10 +154,12 @@ class RulesPage(Page):
         step = 2 if room >= 2 * rows else 1
         top = region.y + (room > rows * step)
         width = max(1, region.width - _LABEL_WIDTH - _ARROWS_WIDTH)
-        for row, (name, label, _) in enumerate(self._rows):
+        for row, name in enumerate(self._rows):
             x, y, chosen = region.x + _LABEL_WIDTH, top + row * step, row == self._row
             style = colours.ACT if chosen else colours.TEXT
-            canvas.draw(Label.of((label, colours.STRONG if chosen else style)), region.x, y)
+            canvas.draw(
+                Label.of((_ROWS[name].label, colours.STRONG if chosen else style)), region.x, y
+            )
             if chosen and self._typing:
                 self._typing.draw(canvas, x, y, width + _ARROWS_WIDTH, " › ", "")
                 continue
@@ -195,27 +177,11 @@ class RulesPage(Page):
     def _note(self) -> Styled:
         if fault := self._refusal or self._fault():
             return fault, colours.WARNING
-        return _TYPED.get(self._rows[self._row][0], ""), colours.QUIET
+        return _ROWS[self._rows[self._row]].typed, colours.QUIET
+
+    def _value(self, name: str) -> object:
+        return preset_of(self._values) if name == "preset" else self._values[name]
 
     def _shown(self, name: str) -> str:
-        match name, self._values.get(name):
-            case key if key in self._wording:
-                return self._wording[key]
-            case "preset", _:
-                return preset_of(self._values) or "your own"
-            case "level", level:
-                return str(level)
-            case "size", size:
-                return f"{size} by {size}"
-            case "ships", tuple(lengths):
-                return ",".join(map(str, lengths))
-            case "turns", Turns() as turns:
-                return _TURNS[turns]
-            case "first", _:
-                return "a coin decides"
-            case "best_of", games:
-                return "single games" if games == 1 else f"best of {games}"
-            case "timer", seconds:
-                return f"{seconds} s a turn" if seconds else "none"
-            case _, value:
-                return "yes" if value else "no"
+        value = self._value(name)
+        return self._wording.get((name, value)) or _ROWS[name].shown(value)
