@@ -8,13 +8,13 @@ from rich.color import Color, ColorSystem
 
 from battleship.player import commands as cmd
 from battleship.player import events as ev
-from battleship.player.events import LinkState
+from battleship.player.events import LinkState, Side
 from battleship.rules.ruleset import CLASSIC
 from battleship.ui.lines.output import Output
 from battleship.ui.lines.plain import PlainWriter
 from battleship.ui.look import Look
 from battleship.ui.terminal.canvas import Capabilities
-from tests.ui.fake_match import FakeMatch, drawn, text_of
+from tests.ui.fake_match import FakeMatch, connected, drawn, game_over, text_of
 from tests.ui.real_match import hosting
 
 LINK = "https://192.168.100.100:7480/#code=clever-compass-123"
@@ -142,3 +142,17 @@ def test_a_guest_has_neither_key():
     match = FakeMatch().playing().tell(ev.LinkChanged(LinkState.LOST))
     assert "afresh" not in match.text
     assert cmd.StartAfresh() not in match.press("=").sent
+
+
+@pytest.mark.parametrize("between", [[ev.SetAside("The seat is free.")], []])
+def test_nothing_of_the_last_guest_is_left_for_the_next(between):
+    match = FakeMatch().tell(listening(LINK)).playing().shoot(Side.YOU, "A1").tell(game_over())
+    match.press("/", *"unsent").tell(ev.Chatted(Side.OPPONENT, "a secret"))
+    match.tell(ev.LinkChanged(LinkState.LOST), *between)
+    fresh = FakeMatch().tell(listening(LINK), *between)
+    assert not between or match.text == fresh.text
+    assert match.tell(connected("Cy")).text == fresh.tell(connected("Cy")).text
+    assert (
+        match.playing(opponent="Cy").press("/").text == fresh.playing(opponent="Cy").press("/").text
+    )
+    assert match.model.finished is None

@@ -108,16 +108,21 @@ class MatchModel:
     def __init__(self, setup: Setup | None = None) -> None:
         self.setup, self.view = setup or Setup(), View()
         self.search, self.party, self.bell = Search(), AtParty(), Bell()
-        self.news, self.log, self.typing = News(), Transcript(), Typing()
-        self.clocks = Countdowns(self.view)
-        self.finished: View | None = None
-        """The last game to have ended, as it stood then."""
-        self.question: Question | None = None
+        self.news = News()
         self.overlay: Page | None = None
         """The help, the rules form or the review, while it covers the match."""
         self.leaving = False
         self.next_command: list[str] = []
         """What to run once this match has been left: another level is another opponent."""
+        self._new_opponent()
+
+    def _new_opponent(self) -> None:
+        self.log, self.typing, self.clocks = Transcript(), Typing(), Countdowns(self.view)
+        self.finished: View | None = None
+        """The last game to have ended, as it stood then."""
+        self.question: Question | None = None
+        if not isinstance(self.overlay, HelpPage):
+            self.close_overlay()
         self._new_boards()
 
     def _new_boards(self) -> None:
@@ -144,9 +149,12 @@ class MatchModel:
     def _follow(self, event: Event, text: str | None) -> None:
         view = self.view
         match event:
-            case ev.Connected() | ev.SetAside() | ev.FleetFixed():
-                if isinstance(event, ev.Connected) and view.at_party:
-                    self.log = Transcript()
+            case ev.Connected():
+                self._new_opponent()
+            case ev.SetAside():
+                self.news = News()
+                self._new_opponent()
+            case ev.FleetFixed():
                 self._new_boards()
             case ev.Started():
                 self.news.remark = None
