@@ -1,5 +1,6 @@
 """A match page with no terminal and no match: it is told events, and its commands are kept."""
 
+import math
 import time
 
 from battleship.notation.squares import parse_ship, parse_squares
@@ -62,13 +63,16 @@ def wait_for(review):
 
 
 class FakeMatch:
-    def __init__(self, *, animate=False, **setup):
+    def __init__(self, *, animate=False, opened_at=-math.inf, **setup):
         self.model = MatchModel(Setup(**setup))
         self.view = self.model.view
         self.sent = []
         self.now = 0.0
         self.page = MatchPage(
-            self.model, lambda command, typed="": self.sent.append(command), animate=animate
+            self.model,
+            lambda command, typed="": self.sent.append(command),
+            animate=animate,
+            opened_at=opened_at,
         )
 
     def tell(self, *events):
@@ -99,6 +103,10 @@ class FakeMatch:
             if isinstance(self.model.overlay, ReviewPage):
                 wait_for(self.model.overlay)
         return self
+
+    def wait(self, seconds=1):
+        self.now += seconds
+        return self.tell()
 
     def click_on(self, words):
         click_on(self.page, words)

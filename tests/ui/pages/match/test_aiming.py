@@ -46,13 +46,15 @@ def test_a_call_at_a_dotted_square_is_asked_about_once(keys, shots):
     turns = Turns.SALVO if shots > 1 else Turns.ALTERNATE
     match = after_hits(shots, touching=False, turns=turns).press(*keys)
     assert (match.sent, "No ship can be on E5" in match.text) == ([], True)
-    assert match.press("enter").sent == [cmd.Fire((square("E5"),))]
+    if keys[-1] == "enter":
+        assert match.press("enter").sent == [], "A double press has not read the question."
+    assert match.wait().press("enter").sent == [cmd.Fire((square("E5"),))]
 
 
 def test_a_typed_salvo_with_a_dotted_square_waits_whole_on_the_line():
     match = after_hits(2, touching=False, turns=Turns.SALVO).press(*"e5 a1", "enter")
     assert match.sent == []
-    assert match.press("enter").sent == [cmd.Fire((square("E5"), square("A1")))]
+    assert match.wait().press("enter").sent == [cmd.Fire((square("E5"), square("A1")))]
 
 
 def test_another_square_can_be_called_instead_and_is_not_asked_about():

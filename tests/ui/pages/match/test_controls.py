@@ -24,7 +24,7 @@ def playing(**options):
 
 def test_placing_starts_from_a_random_fleet_so_that_one_key_is_enough():
     match = FakeMatch().tell(connected(), ev.Started(1, CLASSIC, ev.Score(), False))
-    assert match.press("enter").sent == [cmd.Deal(), cmd.FixFleet()]
+    assert match.wait().press("enter").sent == [cmd.Deal(), cmd.FixFleet()]
 
 
 def test_an_illegal_place_is_shown_with_its_reason_and_the_ship_stays_in_hand():
@@ -45,7 +45,7 @@ def test_a_ship_turned_at_the_edge_slides_back_onto_the_grid():
 
 def test_a_new_random_fleet_leaves_nothing_in_hand():
     match = FakeMatch().placing().press("tab", "down", *"random", "enter").tell(ev.Drafted(OURS))
-    assert match.press("enter").sent == [cmd.Deal(), cmd.FixFleet()]
+    assert match.wait().press("enter").sent == [cmd.Deal(), cmd.FixFleet()]
 
 
 def test_a_ship_that_was_taken_off_the_grid_is_the_next_in_hand():

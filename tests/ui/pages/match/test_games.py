@@ -89,7 +89,7 @@ def test_the_menu_starts_a_game_changes_level_and_comes_back_for_the_history(tmp
     with Emulator([PROGRAM], tmp_path) as ada:
         ada.click_on("Play the computer")
         ada.see("Press Enter to keep it")
-        ada.type(ENTER)
+        ada.type(f"ready{ENTER}")
         ada.see("YOUR TURN")
         ada.type("!")
         square = ada.see(r"Hint: (\w+),")[1]

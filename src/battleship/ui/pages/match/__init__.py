@@ -2,5 +2,6 @@
 
 Events change the `model`, which is made of the `messages`, the `boards` and the `clocks`. `lobby`
 and `game` draw it, with the `panels`, the `effects` and the `ending`. `controls` turns keys into
-commands, through `placing` and `aiming`. `page` joins these, and `screen` makes it a `Player`.
+commands, through `placing` and `aiming`, once `repeats` has dropped those that were not meant.
+`page` joins these, and `screen` makes it a `Player`.
 """

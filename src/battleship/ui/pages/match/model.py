@@ -183,6 +183,12 @@ class MatchModel:
         self.overlay = None
 
     @property
+    def screen(self) -> object:
+        """A value that changes whenever Enter or Space comes to mean something new."""
+        typing = self.typing.chatting or bool(self.typing.line.text)
+        return self.overlay or typing or _situation(self.view), len(self.cursor.warned)
+
+    @property
     def has_boards(self) -> bool:
         """Whether there are grids to show."""
         return self.view.phase.value >= Phase.PLACING.value

@@ -14,6 +14,7 @@ from battleship.ui.pages.match.lobby import draw_lobby
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.panels import draw_news
 from battleship.ui.pages.match.party import draw_podium_page, draw_waiting
+from battleship.ui.pages.match.repeats import Repeats
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Input
@@ -27,10 +28,13 @@ _LAST_RESULT, _PODIUM = 4.0, 8.0
 class MatchPage(Page):
     """A match on the screen, apart from any terminal: its model, and the way to send commands."""
 
-    def __init__(self, model: MatchModel, do: Do, *, animate: bool = False) -> None:
+    def __init__(
+        self, model: MatchModel, do: Do, *, animate: bool = False, opened_at: float = -math.inf
+    ) -> None:
         self._model, self._do = model, do
         self._controls = Controls(model, do)
         self._effects = Effects(animate=animate)
+        self._repeats = Repeats(opened_at)
         self._podium_at = math.inf
         self._must_deal = model.view.phase is Phase.PLACING and not model.setup.bot_plays
         """Whether a game has begun for which no random fleet has been asked yet."""
@@ -83,6 +87,8 @@ class MatchPage(Page):
     def press(self, key: Input, now: float) -> None:
         model = self._model
         model.bell.last_key_at = now
+        if self._repeats.left_over(key, model.screen, now):
+            return
         self._effects.press(key)
         if self._podium_at < math.inf:
             if key == "c-c" or (now >= self._podium_at and isinstance(key, str)):

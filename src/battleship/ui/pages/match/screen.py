@@ -62,6 +62,6 @@ class Screen:
     async def play(self, do: Do) -> None:
         from battleship.ui.pages.match.page import MatchPage
 
-        page = MatchPage(self._model, do, animate=self._look.animate)
+        page = MatchPage(self._model, do, animate=self._look.animate, opened_at=self._display.now())
         self._note = page.note
         await self._display.run(page)
