@@ -167,10 +167,15 @@ class View:
         return bool(self.ready) or Side.YOU in self.offers
 
     @property
+    def offer(self) -> ev.Offered | None:
+        """The later of the offers that stand."""
+        return next(reversed(self.offers.values()), None)
+
+    @property
     def best_of(self) -> int:
         """The length of series last offered or played. 1 means single games."""
-        if self.offers:
-            return [*self.offers.values()][-1].best_of
+        if self.offer:
+            return self.offer.best_of
         return self.series.best_of if self.series else 1
 
     @property

@@ -27,11 +27,7 @@ def sentence(event: Event, view: View) -> str | None:
         case ev.Offered(accepting=True):
             return "You accept."
         case ev.Offered():
-            who = "You offer" if event.by is Side.YOU else f"{them} offers"
-            what = offered_game(event, view)
-            starts = who_starts(event.rules, view.role, them)
-            starts += f" {WATCHED}" * event.watchers
-            return f"{who} {what}: {rules_in_full(event.rules)}. {starts}"
+            return offer_in_full(event, view)
         case ev.Declined():
             who = "You" if event.by is Side.YOU else them
             return f"{who} declined" + (f": {event.reason}" if event.reason else ".")
@@ -85,6 +81,49 @@ def offered_game(offer: ev.Offered, view: View) -> str:
     if offer.best_of > 1:
         return f"a best of {offer.best_of}"
     return "a rematch" if offer.game > 1 else "a game"
+
+
+def terms(offer: ev.Offered, view: View) -> str:
+    starts = who_starts(offer.rules, view.role, view.opponent)
+    return f"{offered_game(offer, view)}: {rules_in_full(offer.rules)}. {starts}"
+
+
+def offer_in_full(offer: ev.Offered, view: View) -> str:
+    """What is offered, and all that it changes from the last game."""
+    who = "You offer" if offer.by is Side.YOU else f"{view.opponent} offers"
+    changed = changes(offer, view)
+    parts = (
+        f"{who} {terms(offer, view)}",
+        f"Changes: {listed(changed)}." * bool(changed),
+        series_lost(offer.best_of, view),
+        WATCHED * offer.watchers,
+    )
+    return " ".join(filter(None, parts))
+
+
+def changes(offer: ev.Offered, view: View) -> list[str]:
+    """Each rule that differs from the last game's. Who starts is said in any case."""
+    before = asdict(view.rules) | {"best_of": view.series.best_of if view.series else 1}
+    return [
+        f"{HOUSE_RULES[name].label.lower()} ({HOUSE_RULES[name].shown(value)})"
+        for name, value in (asdict(offer.rules) | {"best_of": offer.best_of}).items()
+        if view.game and name != "first" and value != before[name]
+    ]
+
+
+def series_lost(best_of: int, view: View) -> str:
+    """The warning, if a game at this length of series would end an undecided one."""
+    series = view.series
+    if series is None or view.match_over or series.best_of == best_of:
+        return ""
+    you, them = series.score
+    whose = "your" if you > them else f"{view.opponent}'s"
+    what = (
+        f"{whose} {max(you, them)}-{min(you, them)} lead"
+        if you != them
+        else f"its {you}-{them} score"
+    )
+    return f"This ends the best of {series.best_of}, and wipes {what}."
 
 
 def nearby(game: ev.NearbyGame) -> str:

@@ -63,7 +63,7 @@ class HelpPage(Page):
                     label = ""
 
         view = self._view
-        offered = [*view.offers.values()][-1] if view.offers else view.listening
+        offered = view.offer or view.listening
         rules = offered.rules if offered and not view.game else view.rules
         yield Label.of(("The rules", colours.ACCENT))
         for sentence in words.explain_rules(rules):

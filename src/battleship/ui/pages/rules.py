@@ -11,6 +11,7 @@ from battleship.bots.level import Level
 from battleship.player.view import View
 from battleship.rules.placement import check_playable
 from battleship.rules.ruleset import PRESETS, BadRules, First
+from battleship.ui import words
 from battleship.ui.houserules import HOUSE_RULES, HouseRule, preset_of, rules_of, with_preset
 from battleship.ui.pages.window import column
 from battleship.ui.terminal.canvas import Canvas
@@ -49,18 +50,19 @@ class RulesPage(Page):
         submit: Submit,
         verb: str,
         wording: Mapping[tuple[str, object], str],
+        view: View | None = None,
     ) -> None:
         """`wording` says how to show a value of a row. A row with a word for None may be None."""
         self._values, self._submit, self._verb, self._wording = dict(values), submit, verb, wording
         self._rows = [name for name in _ROWS if name in {*values, "preset"}]
-        self._row = 0
+        self._row, self._view = 0, view
         self._typing: LineEditor | None = None
         self._refusal = ""
 
     @classmethod
     def for_match(cls, view: View, level: Level | None, submit: Submit) -> Self:
         """Starts from the rules last played or offered. `level` is the computer's, in solo."""
-        values = asdict([*view.offers.values()][-1].rules if view.offers else view.rules)
+        values = asdict(view.offer.rules if view.offer else view.rules)
         values["best_of"] = view.best_of
         wording: dict[tuple[str, object], str] = {
             ("first", First(view.role)): "you",
@@ -71,7 +73,7 @@ class RulesPage(Page):
             wording["first", None] = "take turns" if view.game else "as before"
         if level:
             values |= {"level": level, "hints": view.hints}
-        return cls(values, submit, "play" if level else "offer", wording)
+        return cls(values, submit, "play" if level else "offer", wording, view)
 
     def press(self, key: Input, now: float) -> None:
         self._refusal = ""
@@ -177,6 +179,8 @@ class RulesPage(Page):
     def _note(self) -> Styled:
         if fault := self._refusal or self._fault():
             return fault, colours.WARNING
+        if self._view and (lost := words.series_lost(self._values["best_of"], self._view)):
+            return lost, colours.WARNING
         return _ROWS[self._rows[self._row]].typed, colours.QUIET
 
     def _value(self, name: str) -> object:

@@ -116,7 +116,7 @@ def test_a_guest_gives_the_code_and_counters_the_house_rules(tmp_path):
     with as_guest(tmp_path, "--code", "walrus", "--rules", "quick") as (ada, bob):
         ada.see("Code ›")
         ada.type(f"walrus{ENTER}")
-        ada.see(r"Bob offers: quick rules \(7 by 7")
+        ada.see(r"Bob offers a game: quick rules \(7 by 7")
         ada.type("+" + DOWN + RIGHT + ENTER)
         assert bob.hear("offer", by="opponent")["size"] == 8
         bob.send("accept")

@@ -1,5 +1,6 @@
 """From keys to commands. No letter is a shortcut while it could be a column."""
 
+from dataclasses import asdict
 from typing import Any
 
 from battleship.notation.fleetfile import BadFleetFile, FleetFile
@@ -7,7 +8,8 @@ from battleship.notation.squares import fold
 from battleship.player import commands as cmd
 from battleship.player.events import Side
 from battleship.player.interface import Do
-from battleship.player.view import Phase
+from battleship.player.view import Phase, View
+from battleship.rules.ruleset import First
 from battleship.rules.square import Square
 from battleship.ui import grammar
 from battleship.ui.houserules import as_options
@@ -175,7 +177,7 @@ class Controls:
             # Not Enter after a game: it may still be on its way down from the last call.
             case " " | "enter" if key == " " or view.phase is Phase.AGREEING:
                 if view.needs_you:
-                    self._do(cmd.Answer(accept=True) if offered else cmd.Propose({}))
+                    self._do(cmd.Answer(accept=True) if offered else cmd.Propose(_as_played(view)))
             case "-" if offered:
                 self._do(cmd.Answer(accept=False))
             case "*" if offered and view.offers[Side.OPPONENT].watchers:
@@ -199,7 +201,7 @@ class Controls:
             return
         if changes["first"] is None:
             del changes["first"]
-        self._do(cmd.Propose(changes, hints))
+        self._do(cmd.Propose(_as_played(model.view) | changes, hints))
 
     def _edit(self, key: Input) -> None:
         model = self._model
@@ -278,6 +280,16 @@ class Controls:
             model.cursor.point_at(square)
         else:
             model.cursor.shown = False
+
+
+def _as_played(view: View) -> dict[str, Any]:
+    """What makes an offer a rematch again, where the match would repeat one that was declined."""
+    if not (view.declined and view.game):
+        return {}
+    first = view.rules.first
+    if view.shots:
+        first = First(view.role.other if view.shots[0].by is Side.YOU else view.role)
+    return asdict(view.rules) | {"first": first, "best_of": view.best_of}
 
 
 def _takes_typed_square(key: Input, aim: Aim) -> bool:

@@ -13,8 +13,15 @@ from battleship.ui.pages.match.aiming import Aim, typed_aim
 from battleship.ui.pages.match.effects import Effect, draw_boards, ending_progress
 from battleship.ui.pages.match.ending import draw_ending
 from battleship.ui.pages.match.model import MatchModel
-from battleship.ui.pages.match.panels import draw_input, draw_logs, key_hints, score, status
-from battleship.ui.terminal.canvas import Canvas
+from battleship.ui.pages.match.panels import (
+    draw_input,
+    draw_logs,
+    key_hints,
+    least_log_lines,
+    score,
+    status,
+)
+from battleship.ui.terminal.canvas import BLANK, Canvas
 from battleship.ui.widgets import marks
 from battleship.ui.widgets.art.board_colours import shows_pictures
 from battleship.ui.widgets.bars import Header, draw_keys
@@ -40,8 +47,12 @@ def draw_game(canvas: Canvas, model: MatchModel, effects: Sequence[Effect], now:
     else:
         boards = {Side.YOU: _fleet(model), Side.OPPONENT: _shots(model)}
     region = draw_scene(canvas, model, boards, effects)
+    if (short := 1 + least_log_lines(model, region.width, canvas.ascii_only) - region.height) > 0:
+        # An offer is never cut short, even if it must cover the foot of the boards.
+        region = region._replace(y=region.y - short, height=region.height + short)
+        canvas.fill(Region(0, region.y, canvas.width, short), BLANK)
     canvas.draw(status(model, now), *region)
-    used = 1 + (region.height > 9)
+    used = 1 + (region.height > 9 and short < 0)
     draw_logs(canvas, region._replace(y=region.y + used, height=region.height - used), model, now)
     draw_input(canvas, region._replace(y=canvas.height - 2), model)
     draw_keys(canvas, key_hints(model), region.x)

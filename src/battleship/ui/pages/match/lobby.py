@@ -1,12 +1,13 @@
 """Draws the screens before the first game: waiting, choosing a game, a code, and house rules."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from rich.console import Console, ConsoleOptions, Group, RenderResult
 from rich.region import Region
 from rich.style import Style
 
-from battleship.player.events import NearbyGame, Side
+from battleship.player.events import NearbyGame
 from battleship.player.view import Phase
 from battleship.ui import party_words, words
 from battleship.ui.pages.match.invitation import draw_invitation, shows_invitation
@@ -127,15 +128,14 @@ def _draw_offer(canvas: Canvas, region: Region, model: MatchModel, now: float) -
     view, (x, y, width, height) = model.view, region
     canvas.draw(Header("House rules", score(model)), 0, 0)
     lines: list[Label] = []
-    if view.offers:
-        offer = [*view.offers.values()][-1]
-        who = "You offer" if offer.by is Side.YOU else f"{short_name(view.opponent)} offers"
-        offered = f"{who}: {words.rules_in_full(offer.rules)}"
+    if offer := view.offer or model.last_offer:
+        offered = words.offer_in_full(replace(offer, watchers=False), view)
+        if not view.offer:
+            offered = f"Declined: {words.terms(offer, view)}"
         lines += [*wrap(offered, colours.ACCENT, width, canvas.ascii_only), Label()]
         if offer.watchers:
             lines += [*wrap(words.WATCHED, colours.WARNING, width, canvas.ascii_only), Label()]
-        starts = words.who_starts(offer.rules, view.role, short_name(view.opponent))
-        for text in (*words.explain_rules(offer.rules), starts):
+        for text in words.explain_rules(offer.rules):
             for number, line in enumerate(wrap(text, colours.TEXT, width - 2, canvas.ascii_only)):
                 lines.append(Label.of(("  " if number else "• ", colours.QUIET), *line.parts))
     lines = [*lines[: height - 3], Label()]

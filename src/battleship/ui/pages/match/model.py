@@ -120,6 +120,8 @@ class MatchModel:
         self.log, self.typing, self.clocks = Transcript(), Typing(), Countdowns(self.view)
         self.finished: View | None = None
         """The last game to have ended, as it stood then."""
+        self.last_offer: ev.Offered | None = None
+        """It is kept once declined, since before the first game Enter would make it again."""
         self.question: Question | None = None
         if not isinstance(self.overlay, HelpPage):
             self.close_overlay()
@@ -161,6 +163,8 @@ class MatchModel:
                 if not isinstance(self.overlay, HelpPage):
                     self.close_overlay()
                 self._new_boards()
+            case ev.Offered():
+                self.last_offer = event
             case ev.Failed():
                 self.close_overlay()
             case ev.Dialing() | ev.CodeNeeded():

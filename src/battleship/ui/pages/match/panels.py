@@ -1,7 +1,6 @@
 """What surrounds the boards: the score, the status line, the logs, the input and the keys."""
 
 import math
-from dataclasses import replace
 
 from rich.console import Group
 from rich.region import Region
@@ -171,16 +170,16 @@ def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> 
 
     view = model.view
     result = view.result if view.phase is Phase.OVER else None
-    offered = (_latest_offer(view), colours.ACCENT) if result and view.offers else None
+    offered = _offer(view)
     silence = _link_line(model, now)
     # The result always has a line. After a game is also when people want to talk.
     talk = bool(result and model.log.unread)
     # Only the end of a verified result can be spared for the winning call: the seal repeats it.
     logged = talk or bool(result and result.verdict is Verdict.VERIFIED and model.log.last_call)
-    news = min(height - 1, bool(model.news.remark) + bool(offered) + logged)
+    offer = take(offered)
+    news = min(left - 1, bool(model.news.remark) + logged)
     verdict = take((result.message, colours.STRONG) if result else None, news)
     remark = take(model.news.remark)
-    offer = take(offered, talk and not _changes_the_rules(view))
     link = take((silence, colours.STRONG) if silence else None)
     needed = bool(result and model.log.last_call) + talk
     notices: list[Label] = []
@@ -197,14 +196,25 @@ def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> 
     canvas.draw(Group(*below), x, y + height - len(below), width)
 
 
-def _latest_offer(view: View) -> str:
-    return words.sentence([*view.offers.values()][-1], view) or ""
+def _offer(view: View) -> Styled | None:
+    if view.phase is not Phase.OVER or view.offer is None:
+        return None
+    return words.sentence(view.offer, view) or "", colours.ACCENT
+
+
+def least_log_lines(model: MatchModel, width: int, ascii_only: bool) -> int:
+    """What `draw_logs` needs for all of an offer, and a line each of result, remark and chat."""
+    if not (offer := _offer(model.view)):
+        return 0
+    return (
+        len(wrap(*offer, width, ascii_only)) + 1 + bool(model.news.remark) + bool(model.log.unread)
+    )
 
 
 def _changes_the_rules(view: View) -> bool:
     """Whether the opponent's offer does, apart from who starts."""
     offer = view.offers.get(Side.OPPONENT)
-    return offer is not None and replace(offer.rules, first=view.rules.first) != view.rules
+    return offer is not None and bool(words.changes(offer, view))
 
 
 def _record_line(result: ev.GameOver, width: int) -> Styled | None:

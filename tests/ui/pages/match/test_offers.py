@@ -1,0 +1,77 @@
+"""An offer shows all that it changes, whoever makes it."""
+
+from dataclasses import asdict, replace
+
+import pytest
+
+from battleship.player import commands as cmd
+from battleship.player import events as ev
+from battleship.player.events import Score, Side
+from battleship.rules.ruleset import CLASSIC, PRESETS, First
+from battleship.ui.lines.output import Output
+from battleship.ui.lines.plain import PlainWriter
+from battleship.ui.look import Look
+from tests.ui.fake_match import OURS, FakeMatch, connected, drawn, game_over, text_of
+
+TIMED = replace(CLASSIC, timer=30)
+LEADING = [
+    connected(),
+    ev.Started(1, TIMED, Score(), hints=False, series=ev.Series(3, 1, Score())),
+    ev.FleetFixed(OURS),
+    replace(game_over(), series=ev.Series(3, 1, Score(1, 0))),
+]
+OFFER = ev.Offered(Side.OPPONENT, 2, replace(PRESETS["quick"], first=First.GUEST), best_of=5)
+SAID = (
+    "a best of 5: quick rules (7 by 7; ships 4,3,2). Bob starts. "
+    "Changes: grid (7 by 7), ships (4,3,2), timer (none), series (best of 5). "
+    "This ends the best of 3, and wipes your 1-0 lead."
+)
+SIZES = [(40, 18), (46, 30), (80, 24), (200, 55)]
+
+
+def prose(match, size=(80, 24)):
+    return " ".join(text_of(drawn(match.page, size)).split())
+
+
+@pytest.mark.parametrize("by", Side)
+@pytest.mark.parametrize("size", SIZES)
+def test_the_screen_has_the_whole_offer_in_any_window(by, size):
+    match = FakeMatch().tell(*LEADING, replace(OFFER, by=by), ev.Chatted(Side.OPPONENT, "ok?"))
+    assert SAID in prose(match, size)
+    assert "Bob: ok?" in prose(match, size)
+
+
+@pytest.mark.parametrize("by", Side)
+def test_plain_lines_have_the_whole_offer(by, capfd):
+    writer = PlainWriter(Output(Look(), as_json=False))
+    for event in (*LEADING, replace(OFFER, by=by)):
+        writer.show(event)
+    assert SAID in capfd.readouterr().out
+
+
+def test_only_another_length_of_series_wipes_a_lead():
+    match = FakeMatch().tell(*LEADING, replace(OFFER, best_of=3))
+    assert "offers the next game" in prose(match)
+    assert "wipes" not in prose(match)
+    assert "wipes your 1-0 lead" in prose(match.tell(replace(OFFER, best_of=1)))
+
+
+def test_the_form_warns_of_the_lead_before_our_offer_goes():
+    match = FakeMatch().tell(*LEADING).press("+", "up")
+    assert "wipes" not in prose(match)
+    assert "wipes your 1-0 lead" in prose(match.press("right"))
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_the_first_offer_has_its_series_and_who_starts_and_stays_in_sight_once_declined(size):
+    match = FakeMatch().tell(connected(), replace(OFFER, game=1))
+    terms = "a best of 5: quick rules (7 by 7; ships 4,3,2). Bob starts."
+    assert f"Bob offers {terms}" in prose(match, size)
+    assert f"Declined: {terms}" in prose(match.tell(ev.Declined(Side.YOU, "")), size)
+
+
+@pytest.mark.parametrize("keys", [[" "], ["+", "enter"]])
+def test_after_declining_a_rematch_is_on_the_rules_just_played(keys):
+    match = FakeMatch().tell(*LEADING[:-1]).shoot(Side.YOU, "A1")
+    match.tell(LEADING[-1], OFFER, ev.Declined(Side.YOU, "")).press(*keys)
+    assert match.sent[-1] == cmd.Propose(asdict(TIMED) | {"first": First.GUEST, "best_of": 3})
