@@ -6,6 +6,8 @@ from functools import lru_cache
 Modules = tuple[tuple[bool, ...], ...]
 """Rows of modules, the quiet border included. True is dark."""
 
+USE_CAMERA = "Scan with the Camera app."
+"""Other scanners may open a browser of their own, which does not keep the player's key."""
 BORDER = 4
 """The standard's, in modules. Cameras manage with less."""
 _LIGHT_AS_INK = {(False, False): "█", (False, True): "▀", (True, False): "▄", (True, True): " "}

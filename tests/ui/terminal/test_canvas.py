@@ -1,5 +1,7 @@
 from typing import NamedTuple
 
+import pytest
+from rich.color import ColorSystem
 from rich.console import Group
 from rich.segment import Segment
 from rich.text import Text
@@ -29,3 +31,21 @@ def test_only_the_part_of_a_widget_that_changed_is_rendered_again():
         canvas.draw(Group(Line("one"), Line(last)), 0, 0)
         assert text_of(canvas) == f"one\n{last}"
     assert rendered == ["one", "two", "2"]
+
+
+@pytest.mark.parametrize(
+    ("variables", "colours"),
+    [
+        ({"TERM": "xterm-256color"}, ColorSystem.TRUECOLOR),
+        ({"TERM": "screen-256color", "TMUX": "1"}, ColorSystem.TRUECOLOR),
+        ({"TERM": "xterm-256color", "STY": "1.pts-0"}, ColorSystem.EIGHT_BIT),
+        ({"TERM": "screen.xterm-256color"}, ColorSystem.EIGHT_BIT),
+        ({"TERM": "screen", "STY": "1.pts-0"}, ColorSystem.STANDARD),
+    ],
+)
+def test_colorterm_is_believed_except_under_gnu_screen(variables, colours, monkeypatch):
+    for name in ("TMUX", "STY", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    for name, value in (variables | {"COLORTERM": "truecolor"}).items():
+        monkeypatch.setenv(name, value)
+    assert Capabilities.detect(ascii_only=False).colours is colours

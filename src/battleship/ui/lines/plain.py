@@ -73,7 +73,10 @@ class PlainWriter:
             case ev.Invitation() if self._output.look.ascii_only:
                 return ["A QR code cannot be drawn in lines of ASCII. Use the link."]
             case ev.Invitation():
-                return ["A QR code of the link follows.", *qr.in_blocks(qr.modules(event.link))]
+                return [
+                    f"A QR code of the link follows. {qr.USE_CAMERA}",
+                    *qr.in_blocks(qr.modules(event.link)),
+                ]
             case ev.GamesFound():
                 return _games(event)
             case ev.Drafted() | ev.FleetFixed():

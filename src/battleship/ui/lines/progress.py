@@ -57,7 +57,7 @@ def _start_bar(label: str, look: Look) -> "Progress":
         label,
         *drawn,
         TaskProgressColumn(),
-        console=Console(stderr=True),
+        console=Console(stderr=True, color_system="standard"),
         transient=True,
         redirect_stdout=False,
         redirect_stderr=False,

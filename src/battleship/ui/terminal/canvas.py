@@ -51,7 +51,10 @@ class Capabilities(NamedTuple):
     def detect(cls, *, ascii_only: bool) -> Self:
         if os.environ.get("NO_COLOR") or os.environ.get("TERM", "").startswith(("vt", "ansi")):
             return cls(None, ascii_only)
-        if os.environ.get("COLORTERM") in ("truecolor", "24bit"):
+        # GNU screen passes on COLORTERM, but garbles true colour. tmux may share its TERM.
+        named_screen = os.environ.get("TERM", "").startswith("screen") and "TMUX" not in os.environ
+        in_screen = named_screen or "STY" in os.environ
+        if os.environ.get("COLORTERM") in ("truecolor", "24bit") and not in_screen:
             return cls(ColorSystem.TRUECOLOR, ascii_only)
         if re.fullmatch(_FEW_COLOURS, os.environ.get("TERM", "")):
             return cls(ColorSystem.STANDARD, ascii_only)

@@ -15,11 +15,13 @@ _LEAST_BORDER = 2
 
 
 class QrCode(NamedTuple):
-    """A link, as square modules: half a character each, or in ASCII two spaces."""
+    """A link, as square modules: half a character each, or two spaces."""
 
     link: str
     capabilities: Capabilities
     border: int = qr.BORDER
+    solid: bool = False
+    """Whether it is all background colour. A terminal's line spacing can stripe half blocks."""
     dark_ink: bool = False
     """Whether the terminal's text is dark on light. It matters only where there is no colour."""
 
@@ -27,14 +29,19 @@ class QrCode(NamedTuple):
     def size(self) -> tuple[int, int]:
         """In columns and rows."""
         side = len(qr.modules(self.link, self.border))
-        return (2 * side, side) if self.capabilities.ascii_only else (side, (side + 1) // 2)
+        return (2 * side, side) if self.solid else (side, (side + 1) // 2)
 
-    def narrowed(self, width: int, height: int) -> "QrCode":
-        """With the widest border that fits this room, or else the least that will do."""
-        code = self
-        while code.border > _LEAST_BORDER and (code.size[0] > width or code.size[1] > height):
-            code = code._replace(border=code.border - 1)
-        return code
+    def fits(self, width: int, height: int) -> bool:
+        return self.size[0] <= width and self.size[1] <= height
+
+    def fitted(self, width: int, height: int) -> "QrCode":
+        """The surest form that fits this room, or else the smallest."""
+        forms = [
+            self._replace(solid=solid or self.capabilities.ascii_only, border=border)
+            for solid in (True, False)
+            for border in range(qr.BORDER, _LEAST_BORDER - 1, -1)
+        ]
+        return next((code for code in forms if code.fits(width, height)), forms[-1])
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         for row in self._rows():
@@ -43,7 +50,7 @@ class QrCode(NamedTuple):
 
     def _rows(self) -> list[list[Segment]]:
         code = qr.modules(self.link, self.border)
-        if self.capabilities.ascii_only:
+        if self.solid:
             return [[Segment("  ", self._filled(dark)) for dark in row] for row in code]
         if self.capabilities.colours is None:
             return [[Segment(row)] for row in qr.in_blocks(code, dark_ink=self.dark_ink)]

@@ -79,6 +79,16 @@ def test_each_address_has_a_code_that_fits_80_by_24(tmp_path):
 
 
 @needs_zbar
+def test_a_window_with_room_has_a_code_of_background_colours_alone(tmp_path):
+    match = FakeMatch().tell(listening(LINK))
+    large = drawn(match.page, (120, 40))
+    backgrounds = [[(" ", None, back) for _, _, back in row] for row in cells_of(large)]
+    assert [scan(tmp_path, backgrounds, theme) for theme in (DARK, LIGHT)] == [LINK] * 2
+    assert "Camera app" in text_of(large)
+    assert "Camera app" in match.text
+
+
+@needs_zbar
 def test_without_colour_there_is_a_code_for_each_kind_of_theme(tmp_path):
     match = FakeMatch().tell(listening(LINK))
     for theme in (DARK, LIGHT):
@@ -109,7 +119,8 @@ def test_plain_lines_give_the_link_and_draw_the_code_only_when_asked(tmp_path, c
     assert LINK in said
     assert said.isascii()
     writer.show(ev.Invitation(LINK))
-    rows = capfd.readouterr().out.splitlines()[1:]
+    advice, *rows = capfd.readouterr().out.splitlines()
+    assert "Camera app" in advice
     assert scan(tmp_path, [[(text, None, None) for text in row] for row in rows], DARK) == LINK
 
 

@@ -9,7 +9,7 @@ from battleship.player import commands as cmd
 from battleship.player.events import LinkState
 from battleship.player.interface import Do
 from battleship.player.view import Phase, View
-from battleship.ui import party_words
+from battleship.ui import party_words, qr
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
@@ -109,11 +109,10 @@ def draw_invitation(canvas: Canvas, model: MatchModel, attempt: int = 0, top: in
         line for way in ways for line in wrap(*way, canvas.width, canvas.ascii_only, centred=True)
     ]
     room = Region(0, top, canvas.width, canvas.height - 3 - len(link))
-    code = code.narrowed(room.width - _GAP - _LEAST_TEXT, room.height)
-    width, height = code.size
-    fits = width <= room.width and height <= room.height
+    code = code.fitted(room.width - _GAP - _LEAST_TEXT, room.height)
+    (width, height), fits = code.size, code.fits(room.width, room.height)
     if fits:
-        first = "Point a phone's camera here, or open the link below in a browser."
+        first = f"{qr.USE_CAMERA} Or open the link below in a browser."
     else:
         least = f"{max(width, canvas.width)} by {canvas.height + max(0, height - room.height)}"
         first = f"Open the link below in a browser. For a QR code, make this window {least}."

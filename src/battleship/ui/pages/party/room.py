@@ -7,7 +7,7 @@ from rich.region import Region
 
 from battleship.player.events import Listening, Standings
 from battleship.protocol.outcome import Presence, Stage
-from battleship.ui import party_words
+from battleship.ui import party_words, qr
 from battleship.ui.pages.party.games import draw_games, turn_page
 from battleship.ui.pages.party.model import WatcherModel
 from battleship.ui.terminal.canvas import Canvas
@@ -83,7 +83,7 @@ def _draw_ways_in(canvas: Canvas, region: Region, listening: Listening, attempt:
         room = region._replace(width=min(region.width - _LEAST_BESIDE_CODE, region.width // 2 + 8))
         if width := _draw_code(canvas, room, link, dark_ink=attempt % _inks(canvas) == 1):
             region = region._replace(x=region.x + width + 3, width=region.width - width - 3)
-            advice = f"Or point a phone's camera at the code. {_WARNING}"
+            advice = f"On a phone: {qr.USE_CAMERA} {_WARNING}"
         else:
             advice = "Or open the link below. A larger window has a QR code."
     elif region.height >= 4 * LOGO_HEIGHT:
@@ -118,14 +118,13 @@ def _inks(canvas: Canvas) -> int:
 
 
 def _draw_code(canvas: Canvas, room: Region, link: str, *, dark_ink: bool = False) -> int:
-    """Twice the size, if that fits. Returns its width, which is 0 if there is no room."""
-    for capabilities in (canvas.capabilities._replace(ascii_only=True), canvas.capabilities):
-        code = QrCode(link, capabilities, dark_ink=dark_ink).narrowed(room.width, room.height)
-        width, height = code.size
-        if width <= room.width and height <= room.height:
-            canvas.draw(code, room.x + 1, room.y + (room.height - height) // 2)
-            return width
-    return 0
+    """Returns its width, which is 0 if there is no room."""
+    code = QrCode(link, canvas.capabilities, dark_ink=dark_ink).fitted(room.width, room.height)
+    if not code.fits(room.width, room.height):
+        return 0
+    width, height = code.size
+    canvas.draw(code, room.x + 1, room.y + (room.height - height) // 2)
+    return width
 
 
 def draw_playing(
@@ -183,7 +182,8 @@ def _draw_side(
     if not (listening and listening.lines and standings.stage is Stage.PLAYING):
         return
     x, y, width, height = spare = _below(inset, used + 1)
-    if listening.links and _draw_code(canvas, spare, listening.links[0]):
+    if listening.links and _draw_code(canvas, _below(spare, 1), listening.links[0]):
+        canvas.draw(on_night(canvas, qr.USE_CAMERA, "i"), x + 1, y, width - 1)
         return
     if height > 2 * LARGE_LINES and fits_large(
         canvas, address := _address(listening.lines[0]), width
