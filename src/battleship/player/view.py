@@ -72,6 +72,8 @@ class View:
         self.ships: tuple[Ship | None, ...] = (None,) * len(self.rules.ships)
         """Our draft, and then our fleet."""
         self.opponent_ready = False
+        self.first: Side | None = None
+        """Who calls first, once that is known."""
         self.grids = {side: ShotGrid(self.rules) for side in Side}
         """Each side's calls: `grids[Side.YOU]` is what we know of the opponent's fleet."""
         self.shots: list[ev.Landed] = []
@@ -131,6 +133,8 @@ class View:
                 self.ships = event.ships
             case ev.FleetFixed():
                 self.phase, self.ships = Phase.READY, event.fleet
+            case ev.Opened():
+                self.first = event.first
             case ev.OpponentReady():
                 self.opponent_ready = True
             case ev.LinkChanged():

@@ -18,6 +18,7 @@ LEADING = [
     connected(),
     ev.Started(1, TIMED, Score(), hints=False, series=ev.Series(3, 1, Score())),
     ev.FleetFixed(OURS),
+    ev.Opened(Side.YOU),
     replace(game_over(), series=ev.Series(3, 1, Score(1, 0))),
 ]
 OFFER = ev.Offered(Side.OPPONENT, 2, replace(PRESETS["quick"], first=First.GUEST), best_of=5)
@@ -72,6 +73,10 @@ def test_the_first_offer_has_its_series_and_who_starts_and_stays_in_sight_once_d
 
 @pytest.mark.parametrize("keys", [[" "], ["+", "enter"]])
 def test_after_declining_a_rematch_is_on_the_rules_just_played(keys):
-    match = FakeMatch().tell(*LEADING[:-1]).shoot(Side.YOU, "A1")
-    match.tell(LEADING[-1], OFFER, ev.Declined(Side.YOU, "")).press(*keys)
+    match = FakeMatch().tell(*LEADING, OFFER, ev.Declined(Side.YOU, "")).press(*keys)
     assert match.sent[-1] == cmd.Propose(asdict(TIMED) | {"first": First.GUEST, "best_of": 3})
+
+
+def test_no_offer_is_shown_once_the_match_has_ended():
+    match = FakeMatch().tell(*LEADING, OFFER, ev.Ended(ev.ExitStatus(0), ""))
+    assert "offers" not in prose(match)

@@ -287,8 +287,8 @@ def _as_played(view: View) -> dict[str, Any]:
     if not (view.declined and view.game):
         return {}
     first = view.rules.first
-    if view.shots:
-        first = First(view.role.other if view.shots[0].by is Side.YOU else view.role)
+    if view.first:
+        first = First(view.role.other if view.first is Side.YOU else view.role)
     return asdict(view.rules) | {"first": first, "best_of": view.best_of}
 
 

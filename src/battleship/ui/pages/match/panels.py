@@ -197,7 +197,7 @@ def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> 
 
 
 def _offer(view: View) -> Styled | None:
-    if view.phase is not Phase.OVER or view.offer is None:
+    if view.phase is not Phase.OVER or view.offer is None or view.ended:
         return None
     return words.sentence(view.offer, view) or "", colours.ACCENT
 
