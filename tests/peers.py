@@ -1,22 +1,28 @@
 """Real sessions on memory streams, for tests under a mock clock."""
 
+from functools import cached_property, partial
 from random import Random
 
 import trio
 
+from battleship.cli.joining import Joining
 from battleship.match.options import Options
 from battleship.net.address import Address
 from battleship.net.channel import StreamChannel
+from battleship.net.link import always_room
 from battleship.net.listener import Listener
 from battleship.net.memory import stream_pair
 from battleship.player import events as ev
 from battleship.player.view import View
+from battleship.protocol.party_frames import WATCH
 from battleship.rules.ruleset import Role
+from battleship.session.activity import commands_to, run_for
 from battleship.session.driver import Session
-from battleship.session.guest import Guest
 from battleship.session.host import Host
+from battleship.session.setup import Setup
 from battleship.store.home import Home
 from battleship.ui.grammar import parse
+from battleship.watch.server import WatchServer
 
 
 class Cable(trio.abc.Stream):
@@ -59,8 +65,8 @@ class Network:
         for cable in self.cables:
             cable.dead = True
 
-    async def listen(self, session):
-        host = Host(session, Address("", 1))
+    async def listen(self, session, extras=None):
+        host = Host(session, Address("", 1), extras=extras or {})
         async with trio.open_nursery() as nursery:
             session.store.remind()
             self._host = mine = (Listener(host.seat), session.me.identity.key, nursery)
@@ -73,7 +79,13 @@ class Network:
     def describe(self):
         return "the host"
 
-    async def connect(self, source="10.0.0.2"):
+    async def find(self, questions):
+        return self
+
+    async def search(self, key):
+        pass
+
+    async def connect(self, on_failure=None, *, source="10.0.0.2"):
         while not (self.up and self._host):  # noqa: ASYNC110, since a real guest polls too
             await trio.sleep(0.5)
         listener, key, nursery = self._host
@@ -87,23 +99,41 @@ class Network:
 class Peer:
     """One process, and a player whom the test speaks for."""
 
-    def __init__(self, network, role, folder, seed=None, congested=lambda: False, **options):
+    def __init__(
+        self, network, role, folder, seed=None, wait_for_room=always_room, watch=False, **options
+    ):
         self.network, self.role, self.home = network, role, Home(folder)
         self.events, self.view, self.status = [], View(), None
         self.scope = trio.CancelScope()
         self._changed = trio.Event()
         name = {Role.HOST: "Ada", Role.GUEST: "Bob"}[role]
         options = Options(**{"name": name} | options)
-        self.session = Session(role, options, self.home, self, Random(seed), congested)
+        self.setup = Setup.load(role, options, self.home, Random(seed), self.show, wait_for_room)
+        self.watches = watch
 
-    async def run(self):
-        async def join(session):
-            await Guest(session, self.network).run()
+    @property
+    def session(self):
+        """Or whatever else a guest has turned out to run. None until then."""
+        return self.activity.chosen if isinstance(self.activity, Joining) else self.activity
 
+    @cached_property
+    def activity(self):
+        if self.role is Role.GUEST:
+            return Joining(self.setup, self.network.find, to_watch=self.watches)
+        watchers = WatchServer() if self.setup.options.watchers else None
+        listen = partial(self.network.listen, extras=watchers and {WATCH: watchers.admit})
+        return Session(self.setup, listen, invite=lambda: None, observer=watchers)
+
+    async def run(self, activity=None):
+        self.activity = activity or self.activity
         with self.scope:
-            listen = self.network.listen
-            self.status = await self.session.run(listen if self.role is Role.HOST else join)
+            if not self.watches:
+                self.setup.store.report_lost()
+            self.status = (await run_for(self, self.activity)).status
         self._changed.set()
+
+    def do(self, command, typed=""):
+        commands_to(self.activity, self)(command, typed)
 
     def show(self, event):
         self.events.append(event)
@@ -117,7 +147,7 @@ class Peer:
         """Returns the events that the lines caused at once."""
         before = len(self.events)
         for line in lines:
-            self.session.do(parse(line, self.view), line)
+            self.do(parse(line, self.view), line)
         return self.events[before:]
 
     def all(self, kind):

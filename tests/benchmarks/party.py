@@ -13,6 +13,8 @@ from statistics import median
 
 import trio
 
+from battleship.cli.hosting import hosting
+from battleship.cli.joining import joining
 from battleship.net.address import parse_address
 from battleship.net.port import open_port
 from battleship.notation.fleetfile import FleetFile
@@ -21,9 +23,7 @@ from battleship.player.view import Phase
 from battleship.protocol import record
 from battleship.rules.ruleset import First, Rules
 from battleship.rules.square import all_squares
-from battleship.session.host import host
 from battleship.session.listening import listening
-from battleship.session.route import join
 from tests.benchmarks.protocol import report
 from tests.party.hall import Keen
 from tests.peers import Peer
@@ -48,9 +48,7 @@ def game_of(result):
 
 
 def join_in(nursery, peer, address):
-    nursery.start_soon(
-        peer.session.run, lambda session: join(session, parse_address(address, None))
-    )
+    nursery.start_soon(peer.run, joining(peer.setup, parse_address(address, None)))
 
 
 async def cost_per_shot(folder, count):
@@ -95,7 +93,7 @@ async def call_and_reply(folder):
     bob, *carried = (Peer(None, GUEST, folder / n, accept_rules=True, **options) for n in "bcd")
     times = {(ada, bob): [], tuple(carried): []}
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(ada.session.run, lambda s: host(s, port, listening(port, None, rules)))
+        nursery.start_soon(ada.run, hosting(ada.setup, port, None, listening(port, None, rules)))
         join_in(nursery, bob, f"127.0.0.1:{port.number}")
         for peer in carried:
             join_in(nursery, peer, address)
@@ -106,7 +104,7 @@ async def call_and_reply(folder):
                 for peer in sorted(pair, key=lambda peer: peer.view.role is not HOST):
                     await peer.reach(Phase.YOUR_TURN)
                     start = time.perf_counter()
-                    peer.session.do(cmd.Fire((square,)))
+                    peer.do(cmd.Fire((square,)))
                     await peer.reach(Phase.THEIR_TURN)
                     taken.append(time.perf_counter() - start)
         nursery.cancel_scope.cancel()

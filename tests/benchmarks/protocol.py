@@ -14,6 +14,8 @@ from statistics import median
 
 import trio
 
+from battleship.cli.hosting import hosting
+from battleship.cli.joining import joining
 from battleship.net.address import Address
 from battleship.net.port import open_port
 from battleship.net.tls import HostTls, secure_as_guest
@@ -25,9 +27,7 @@ from battleship.protocol.crypto import Tag, tagged
 from battleship.protocol.messages import Resign
 from battleship.rules.ruleset import CLASSIC, First, Role, Rules
 from battleship.rules.square import all_squares
-from battleship.session.host import host
 from battleship.session.listening import listening
-from battleship.session.route import join
 from battleship.store.home import Home
 from tests.peers import Peer
 from tests.program import COMMAND, environment, run
@@ -94,14 +94,14 @@ async def shots(folder):
     bob = Peer(None, GUEST, folder / "guest", accept_rules=True, fleet=file)
     port, real, bare = open_port("127.0.0.1", 0), [], []
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(ada.session.run, lambda s: host(s, port, listening(port, None, rules)))
-        nursery.start_soon(bob.session.run, lambda s: join(s, Address("127.0.0.1", port.number)))
+        nursery.start_soon(ada.run, hosting(ada.setup, port, None, listening(port, None, rules)))
+        nursery.start_soon(bob.run, joining(bob.setup, Address("127.0.0.1", port.number)))
         plain = await bare_pair(nursery, folder)
         for square in all_squares(26)[:-1]:
             for peer in (ada, bob):
                 await peer.reach(Phase.YOUR_TURN)
                 start = time.perf_counter()
-                peer.session.do(cmd.Fire((square,)))
+                peer.do(cmd.Fire((square,)))
                 await peer.reach(Phase.THEIR_TURN)
                 real.append(time.perf_counter() - start)
                 start = time.perf_counter()

@@ -15,6 +15,7 @@ from battleship.player.view import Phase, View
 from battleship.protocol.crypto import Identity
 from battleship.protocol.record import Person
 from battleship.rules.ruleset import Role, Rules
+from battleship.session.activity import commands_to, run_for
 from battleship.store.home import Home
 from battleship.store.party import PartyFolder, PartySettings
 from battleship.ui.grammar import parse
@@ -40,7 +41,9 @@ class Hall(Network):
         home, settings = self.home, self.settings
         stored = PartyFolder.reopen(home, settings) or PartyFolder.create(home, settings, "day")
         me = Me(Identity(home.identity()), Person("Olga", bot=False), self.rng)
-        self.organiser = Organiser(stored, me, self.code, self, boards=True)
+        self.organiser = Organiser(
+            stored, me, self.code, self.show, [self._listen], invite=lambda: None, boards=True
+        )
         self._scope, self.up = trio.CancelScope(), True
         self.nursery.start_soon(self._run, self.organiser, self._scope)
 
@@ -49,17 +52,17 @@ class Hall(Network):
         self._scope.cancel()
         await trio.sleep(1)
 
-    async def _run(self, organiser, scope):
-        async def listen(_):
-            async with trio.open_nursery() as nursery:
-                self._host = Listener(organiser.admit), organiser.me.identity.key, nursery
-                try:
-                    await trio.sleep_forever()
-                finally:
-                    self._host = None
+    async def _listen(self, organiser):
+        async with trio.open_nursery() as nursery:
+            self._host = Listener(organiser.admit), organiser.me.identity.key, nursery
+            try:
+                await trio.sleep_forever()
+            finally:
+                self._host = None
 
+    async def _run(self, organiser, scope):
         with scope:
-            self.status = await organiser.run(listen)
+            self.status = (await run_for(self, organiser)).status
 
     def show(self, event):
         self.events.append(event)
@@ -69,7 +72,7 @@ class Hall(Network):
         pass
 
     def type(self, line):
-        self.organiser.do(parse(line, self.view), line)
+        commands_to(self.organiser, self)(parse(line, self.view), line)
 
     def join(self, name, kind=None, machine=None, **options):
         folder, seed = self.folder / (machine or name), self.rng.random()
@@ -82,7 +85,7 @@ class Hall(Network):
 
     @property
     def results(self):
-        return [event for event in self.events if isinstance(event, ev.Ruled)]
+        return [event for event in self.events if isinstance(event, ev.Ruling)]
 
     @property
     def table(self):
@@ -104,7 +107,7 @@ class Keen(Peer):
     cheats = False
 
     async def play(self, do):
-        view, rng = self.view, self.session.me.rng
+        view, rng = self.view, self.setup.me.rng
         while not view.ended:
             await self.until(lambda: view.needs_you or view.ended)
             await trio.sleep(self.thinks)
@@ -112,9 +115,9 @@ class Keen(Peer):
                 do(cmd.Deal())
                 do(cmd.FixFleet())
                 if self.cheats and view.phase is not Phase.PLACING:
-                    secrets = self.session.attendance._game.session.stored.journal.saved.secrets
+                    secrets = self.session.state.game.carried.session.stored.journal.saved.secrets
                     secrets[1] = replace(secrets[1], salt=bytes(32))
             elif view.phase is Phase.YOUR_TURN:
                 do(cmd.Fire(tuple(rng.sample(view.grids[Side.YOU].untried(), view.to_call))))
             elif view.phase is Phase.OVER and view.needs_you:
-                do(cmd.Propose({}))
+                do(cmd.BeReady())

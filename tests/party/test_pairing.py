@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from battleship.party.pairing import Meetings, pair_up
-from battleship.party.standings import Scored, Tally, ranked
+from battleship.party.standings import Tally, ranked
 from battleship.protocol.outcome import Reason
 from battleship.ui.party_words import win_interval
 
@@ -55,7 +55,7 @@ def test_two_who_have_met_are_each_given_one_of_the_others():
 
 
 def beat(winner, loser, shots=40, reason=Reason.SUNK):
-    return Scored((winner, loser), winner, reason, shots)
+    return (winner, loser), winner, reason, shots
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,10 @@ def beat(winner, loser, shots=40, reason=Reason.SUNK):
     ],
 )
 def test_the_order_is_by_wins_then_games_between_then_shots(results, order):
-    assert ranked(range(3), Tally(results)) == order
+    tally = Tally()
+    for result in results:
+        tally.add(*result)
+    assert ranked(range(3), tally) == order
 
 
 @pytest.mark.parametrize(

@@ -181,7 +181,7 @@ async def test_a_late_watcher_sees_every_shot_and_no_ship_before_the_end(hall, a
     assert not any(isinstance(event, ev.FleetFixed | ev.GameOver) for event in seen)
     second.type("resign")
     assert await watcher.exit() is ExitStatus.DONE
-    assert watcher.last(ev.Ruled).winner == first.view.name
+    assert watcher.last(ev.Ruling).winner == first.view.name
 
 
 async def test_a_watcher_who_is_behind_gets_the_standings_meanwhile(hall, autojump_clock):

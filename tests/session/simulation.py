@@ -43,6 +43,7 @@ GAMES = 2
 HARMLESS = (
     "Gave up",
     "No opponent",
+    "No answer",
     "Something at",
     "the disk is full",
     "cannot open",
@@ -106,7 +107,7 @@ class Crashed(BaseException):
 
 class Gambler(Peer):
     async def play(self, do):
-        view, rng = self.view, self.session.me.rng
+        view, rng = self.view, self.setup.me.rng
         while not view.ended:
             await self.until(lambda: view.needs_you or view.ended)
             await trio.sleep(rng.random() / 50)
@@ -192,7 +193,7 @@ class World(Network):
 
     def _all_are_stored(self):
         """A player who began on a full disk was told that a crash would lose the match."""
-        matches = [life.session.stored for life in self.running.values() if life]
+        matches = [life.session.stored for life in self.running.values() if life and life.session]
         return all(match.durable or not match.logs[match.role] for match in matches if match)
 
     def _lose_a_derived_file(self, role):

@@ -134,7 +134,7 @@ async def test_a_false_ack_is_told_as_a_claim_and_the_game_can_still_be_won(
     monkeypatch.setattr(peers[liar].session.stored, "ack", lambda: 99)
     await trio.sleep(10)
     victim = peers[liar.other]
-    assert f"{peers[liar].session.options.name}'s program claims" in victim.errors
+    assert f"{peers[liar].setup.options.name}'s program claims" in victim.errors
     assert len(victim.home.bookmarks()) == 1
     monkeypatch.undo()
     peers[GUEST] = room.start(GUEST)
@@ -147,7 +147,7 @@ async def test_a_false_ack_is_told_as_a_claim_and_the_game_can_still_be_won(
 async def test_only_our_own_next_entry_is_adopted(room, autojump_clock, forgery):
     host, guest = await room.pair()
     await room.kill(guest)
-    stored, me = host.session.stored, guest.session.me
+    stored, me = host.session.stored, guest.setup.me
     held = len(stored.logs[HOST])
     body = stored.logs.next_body(HOST, Chat("I resign"))
     signed = {
@@ -166,7 +166,7 @@ async def test_only_our_own_next_entry_is_adopted(room, autojump_clock, forgery)
 @pytest.mark.parametrize("cheat", [HOST, GUEST])
 async def test_a_proved_fork_gives_the_verdict_alone(room, autojump_clock, cheat):
     peers = dict(zip((HOST, GUEST), await room.pair(), strict=True))
-    honest, identity = peers[cheat.other], peers[cheat].session.me.identity
+    honest, identity = peers[cheat.other], peers[cheat].setup.me.identity
     last = honest.session.stored.logs[cheat][-1].body
     fork = Entry.sign(identity, replace(last, message=Chat("another")))
     following = Entry.sign(identity, replace(fork.body, number=last.number + 1, previous=fork.hash))

@@ -298,7 +298,7 @@ async def test_a_proof_that_crosses_the_next_start_overturns_the_verdict(room, a
     await room.quiet()
     body = replace(host.session.stored.logs[HOST][0].body, message=Chat("a second first entry"))
     host.type("accept")
-    guest.session.stored.receive(Entry.sign(host.session.me.identity, body).signed)
+    guest.session.stored.receive(Entry.sign(host.setup.me.identity, body).signed)
     guest.type("say what?")
     await room.quiet()
     assert [(o.game, o.verdict) for o in guest.all(ev.GameOver)] == [
@@ -446,14 +446,15 @@ async def test_after_a_suspension_the_timer_starts_afresh(room, autojump_clock, 
 
 
 async def test_a_stalled_reader_holds_up_the_moves_and_not_the_link(room, autojump_clock):
-    stalled = [False]
-    host = room.start(HOST, rules=SMALL, fleet=SMALL_FILE, congested=lambda: stalled[0])
+    drained = trio.Event()
+    drained.set()
+    host = room.start(HOST, rules=SMALL, fleet=SMALL_FILE, wait_for_room=lambda: drained.wait())
     guest = room.start(GUEST, accept_rules=True, fleet=SMALL_FILE)
     await room.quiet()
-    stalled[0] = True
+    drained = trio.Event()
     guest.type(*(f"say {number}" for number in range(50)))
     await trio.sleep(20)
     assert (len(host.all(ev.Chatted)) <= 1, links(host), links(guest)) == (True, [], [])
-    stalled[0] = False
+    drained.set()
     await room.quiet()
     assert [chat.text for chat in host.all(ev.Chatted)] == [str(n) for n in range(50)]

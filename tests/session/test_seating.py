@@ -37,7 +37,7 @@ JUNK = {
 
 
 async def ask_for_seat(network, me=STRANGER, code=None, source="10.0.0.9", matches=()):
-    channel = await network.connect(source)
+    channel = await network.connect(source=source)
     await greet_host(channel, me, code)
     await channel.send(frames.SeatRequest(matches, bool(matches), True))
     await channel.expect(frames.Welcome)
@@ -86,8 +86,8 @@ async def test_a_stranger_who_takes_the_seat_to_send_junk_leaves_nothing_behind(
 
 async def test_silent_connections_are_dropped_busiest_address_first(room, autojump_clock):
     room.start(HOST)
-    slow = await room.network.connect("10.0.0.2")
-    crowd = [await room.network.connect("10.0.0.9") for _ in range(200)]
+    slow = await room.network.connect(source="10.0.0.2")
+    crowd = [await room.network.connect(source="10.0.0.9") for _ in range(200)]
     await trio.sleep(0.1)
     kept = limits.PENDING_HANDSHAKES - 1
     assert [await is_closed(channel) for channel in crowd].count(False) == kept
@@ -113,7 +113,7 @@ async def test_another_key_cannot_claim_an_empty_seat(room, autojump_clock):
 async def test_a_key_must_be_proved_and_not_only_named(room, autojump_clock):
     host, guest = await room.pair()
     impostor = Identity(bytes([9]) * 32)
-    impostor.key = guest.session.me.identity.key
+    impostor.key = guest.setup.me.identity.key
     with pytest.raises(Closed):
         await ask_for_seat(
             room.network,

@@ -1,5 +1,5 @@
 import contextlib
-from random import Random
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +9,7 @@ from battleship.bots.level import Level
 from battleship.player import computer
 from battleship.player import events as ev
 from battleship.player.view import Phase
+from battleship.session.driver import Session
 from battleship.session.solo import play_computer
 from tests.peers import Peer
 from tests.program import events, run
@@ -20,7 +21,7 @@ from tests.table import HOST, SMALL
 async def solo(folder, level, **options):
     ada = Peer(None, HOST, folder, rules=SMALL, fleet="random", solo=level, **options)
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(ada.session.run, lambda s: play_computer(s, level, Random(0), 0))
+        nursery.start_soon(ada.run, Session(ada.setup, partial(play_computer, level, 0)))
         await ada.reach(Phase.YOUR_TURN)
         yield ada
         nursery.cancel_scope.cancel()

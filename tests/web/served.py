@@ -3,11 +3,13 @@
 import base64
 import ssl
 from contextlib import asynccontextmanager
+from functools import cached_property
 from random import Random
 
 import httpx
 import trio
 
+from battleship.cli.hosting import hosting
 from battleship.net.address import Address
 from battleship.net.channel import Closed, StreamChannel
 from battleship.net.handshake import Me
@@ -19,7 +21,7 @@ from battleship.protocol.frames import KEY_PROOF, Admit, Auth, Hello, SeatReques
 from battleship.protocol.log import Pairing
 from battleship.protocol.record import Person
 from battleship.rules.ruleset import Role
-from battleship.session.host import host
+from battleship.session.driver import Session
 from battleship.session.listening import listening
 from battleship.web.origin import open_web_port
 from tests.peers import Peer
@@ -38,14 +40,16 @@ class Server(Peer):
     """A host on real ports."""
 
     def __init__(self, folder, browser=True, **options):
-        super().__init__(self, Role.HOST, folder, **options)
+        super().__init__(None, Role.HOST, folder, **options)
         self.port = open_port(HERE, 0)
         self.web = open_web_port(self.home, HERE, 0) if browser else None
 
-    async def listen(self, session):
-        shown = listening(self.port, session.options.code, session.options.rules, self.web)
+    @cached_property
+    def activity(self):
+        options = self.setup.options
+        shown = listening(self.port, options.code, options.rules, self.web)
         self.show(shown)
-        await host(session, self.port, shown, self.web)
+        return hosting(self.setup, self.port, self.web, shown)
 
     @property
     def origin(self):
@@ -150,9 +154,9 @@ class Page(Peer):
         self._server, self._http2 = server, http2
         server.nursery.start_soon(self.run)
 
-    async def run(self):
-        with self.scope:
-            self.status = await self.session.run(self._join)
+    @cached_property
+    def activity(self):
+        return Session(self.setup, self._join)
 
     async def _join(self, session):
         async with self._server.client(self._http2) as client:

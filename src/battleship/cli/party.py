@@ -26,6 +26,7 @@ from battleship.protocol.crypto import Identity
 from battleship.protocol.record import Person
 from battleship.rules.placement import check_playable
 from battleship.rules.ruleset import CLASSIC, Rules
+from battleship.session.activity import Ending
 from battleship.session.entrance import Entrance
 from battleship.session.listening import announce, listening
 from battleship.store.files import StoreError, reason
@@ -59,7 +60,7 @@ def hold_party(args: argparse.Namespace, home: Home, output: Output, *, screen: 
     with output.queued():
         typed = is_terminal(sys.stdin)
         front_end = LineFrontEnd(writer, output, typed=typed, reads_input=True)
-        return _organise(plan, home, front_end, on_signal=output.hurry, boards=False)[0]
+        return _organise(plan, home, front_end, on_signal=output.hurry, boards=False).status
 
 
 def party_on_screen(args: argparse.Namespace, home: Home, output: Output) -> ScreenExit:
@@ -67,7 +68,7 @@ def party_on_screen(args: argparse.Namespace, home: Home, output: Output) -> Scr
 
     plan = _make_plan(args, home)
     with BigScreen(output.look) as screen:
-        status, error = _organise(plan, home, screen, on_signal=screen.dismiss, boards=True)
+        status, _, error = _organise(plan, home, screen, on_signal=screen.dismiss, boards=True)
     if error:
         output.error(error)
     return ScreenExit(status, error, screen.dismissed, None)
@@ -103,29 +104,25 @@ def _open_ports(args: argparse.Namespace, home: Home, had: Reached) -> tuple[Por
 
 
 def _organise(
-    plan: PartyPlan, home: Home, onlooker: Player, *, on_signal: Callable[[], None], boards: bool
-) -> tuple[ExitStatus, str]:
-    """The exit status, and the error that stopped the party, if one did."""
+    plan: PartyPlan, home: Home, front_end: Player, *, on_signal: Callable[[], None], boards: bool
+) -> Ending:
     shown = listening(plan.port, plan.code, plan.rules, plan.web)
     shown = replace(shown, party=True, watchers=True)
-    announce(shown, plan.port, plan.web, onlooker.show)
+    announce(shown, plan.port, plan.web, front_end.show)
     if plan.folder.past:
-        onlooker.show(ev.Notice("Your unfinished party carries on. To start afresh, add --new."))
+        front_end.show(ev.Notice("Your unfinished party carries on. To start afresh, add --new."))
 
-    async def main() -> tuple[ExitStatus, str]:
-        organiser = Organiser(plan.folder, plan.me, plan.code, onlooker, boards=boards)
-        entrance = Entrance(plan.port, plan.web, shown, onlooker.show)
+    async def main() -> Ending:
+        show, entrance = front_end.show, Entrance(plan.port, plan.web, shown, front_end.show)
         # Bots keep a pace that can be followed, unless there are too many games to follow.
         pause = BOT_PAUSE if boards and plan.folder.settings.rounds < 4 else 0
         tasks = (
             partial(let_in, entrance=entrance, home=home),
             partial(seat_bots, rng=plan.me.rng, pause=pause),
         )
-
-        def stop() -> None:
-            on_signal()
-            organiser.stop()
-
-        return await until_signalled(partial(organiser.run, *tasks), stop), organiser.error
+        organiser = Organiser(
+            plan.folder, plan.me, plan.code, show, tasks, invite=entrance.invite, boards=boards
+        )
+        return await until_signalled(front_end, organiser, on_signal)
 
     return trio.run(main)

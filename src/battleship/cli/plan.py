@@ -44,12 +44,13 @@ class Plan:
     """For a guest who was given one."""
     resume: Journal | None = None
     """Open already, for `resume`."""
+    to_watch: bool = False
 
 
 def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
     if args.command == "watch":
-        options = Options(usual_name(home), wait=args.wait, can_ask=can_ask, watch=True)
-        return _join(Plan(Role.GUEST, options, None, "match"), args)
+        options = Options(usual_name(home), wait=args.wait, can_ask=can_ask)
+        return _join(Plan(Role.GUEST, options, None, "match", to_watch=True), args)
     changes = changes_from(args)
     best_of = changes.pop("best_of", 1)
     rules = replace(CLASSIC, **changes)

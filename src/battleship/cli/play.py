@@ -70,7 +70,7 @@ def _on_screen(plan: Plan, home: Home, output: Output) -> tuple[ScreenExit, list
         screen.paint()
         from battleship.cli.running import run
 
-        status, error = run(plan, home, screen, shown, on_signal=screen.dismiss, paced=True)
+        status, _, error = run(plan, home, screen, shown, on_signal=screen.dismiss, paced=True)
     if error:
         output.error(error)
     return ScreenExit(status, error, screen.dismissed, level), screen.next_command
@@ -81,7 +81,7 @@ def _watch_on_screen(plan: Plan, home: Home, output: Output) -> ScreenExit:
     from battleship.ui.pages.party.screen import BigScreen
 
     with BigScreen(output.look) as screen:
-        status, error = run(plan, home, screen, None, on_signal=screen.dismiss)
+        status, _, error = run(plan, home, screen, None, on_signal=screen.dismiss)
     if error:
         output.error(error)
     return ScreenExit(status, error, screen.dismissed, None)
@@ -91,7 +91,7 @@ def _in_lines(plan: Plan, home: Home, output: Output, typed: bool) -> ExitStatus
     from battleship.ui.lines.jsonlines import JsonWriter
     from battleship.ui.lines.plain import PlainWriter
 
-    reads_input = plan.bot is None and not plan.options.watch
+    reads_input = plan.bot is None and not plan.to_watch
     writer = JsonWriter(output) if output.as_json else PlainWriter(output, prompts=reads_input)
     with output.queued():
         shown = _announce(plan, writer.show)
@@ -99,7 +99,8 @@ def _in_lines(plan: Plan, home: Home, output: Output, typed: bool) -> ExitStatus
         from battleship.ui.lines.frontend import LineFrontEnd
 
         player = LineFrontEnd(writer, output, typed=typed, reads_input=reads_input)
-        return run(plan, home, player, shown, on_signal=output.hurry, congested=output.is_full)[0]
+        room = output.wait_for_room
+        return run(plan, home, player, shown, on_signal=output.hurry, wait_for_room=room).status
 
 
 def _announce(plan: Plan, show: Callable[[Event], None]) -> ev.Listening | None:

@@ -1,9 +1,9 @@
-"""Running a plan under trio, until the session ends or a signal ends it."""
+"""Running a plan under trio, until it ends or a signal ends it."""
 
 import gc
 import signal
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import partial
 from random import SystemRandom
 
@@ -11,11 +11,14 @@ import trio
 
 from battleship.cli import USUAL_GC_THRESHOLD
 from battleship.cli.plan import Plan
+from battleship.net.link import WaitForRoom, always_room
 from battleship.player import events as ev
-from battleship.player.events import ExitStatus
 from battleship.player.interface import Player
+from battleship.rules.ruleset import Role
+from battleship.session.activity import Activity, Ending, run_for
 from battleship.session.driver import Session
-from battleship.session.inputs import Delayed, Stop
+from battleship.session.inputs import Delayed
+from battleship.session.setup import Setup
 from battleship.store.home import Home
 from battleship.store.journal import Journal
 
@@ -37,44 +40,53 @@ def run(
     shown: ev.Listening | None,
     *,
     on_signal: Callable[[], None] = lambda: None,
-    congested: Callable[[], bool] = lambda: False,
+    wait_for_room: WaitForRoom = always_room,
     paced: bool = False,
-) -> tuple[ExitStatus, str]:
-    """The exit status, and the error that ended the session, if one did."""
+) -> Ending:
     rng, pause = SystemRandom(), BOT_PAUSE if paced else 0
-
-    async def connect(session: Session) -> None:
-        if plan.resume:
-            _reopen(session, plan.resume)
-        if plan.options.solo:
-            from battleship.session.solo import play_computer
-
-            await play_computer(session, plan.options.solo, rng, pause)
-        elif plan.port and shown:
-            from battleship.session.host import host
-
-            await host(session, plan.port, shown, plan.web)
-        else:
-            from battleship.session.route import join
-
-            await join(session, plan.address)
-
-    def stop() -> None:
-        on_signal()
-        session.handle(Stop(patience=_SIGNAL_PATIENCE))
-
     if plan.bot:
-        from battleship.player.computer import Computer, Watched
+        from battleship.player.computer import Computer, Mirrored
 
-        player = Watched(Computer(plan.bot, rng, home, plan.games, pause), player)
-    session = Session(plan.role, plan.options, home, player, rng, congested)
-    return trio.run(until_signalled, partial(session.run, connect), stop), session.error
+        player = Mirrored(Computer(plan.bot, rng, home, plan.games, pause), player)
+    setup = Setup.load(plan.role, plan.options, home, rng, player.show, wait_for_room)
+
+    async def main() -> Ending:
+        if not plan.to_watch:
+            setup.store.report_lost()
+        if plan.role is Role.GUEST and not plan.resume:
+            from battleship.cli.joining import joining
+
+            activity: Activity = joining(setup, plan.address, to_watch=plan.to_watch)
+        else:
+            activity = _session(plan, setup, shown, pause)
+        return await until_signalled(player, activity, on_signal)
+
+    return trio.run(main)
+
+
+def _session(plan: Plan, setup: Setup, shown: ev.Listening | None, pause: float) -> Session:
+    """For every command that is sure to be one match: `solo`, `host` and `resume`."""
+    if plan.options.solo:
+        from battleship.session.solo import play_computer
+
+        session = Session(setup, partial(play_computer, plan.options.solo, pause))
+    elif plan.port and shown:
+        from battleship.cli.hosting import hosting
+
+        session = hosting(setup, plan.port, plan.web, shown)
+    else:
+        from battleship.cli.joining import rejoining
+
+        session = rejoining(setup, plan.address)
+    if plan.resume:
+        _reopen(session, plan.resume)
+    return session
 
 
 async def until_signalled(
-    work: Callable[[], Awaitable[ExitStatus]], stop: Callable[[], None]
-) -> ExitStatus:
-    """Do the work, calling `stop` at each signal that asks us to leave."""
+    player: Player, activity: Activity, on_signal: Callable[[], None]
+) -> Ending:
+    """Run the activity, stopping it at any signal that asks us to leave."""
     gc.freeze()
     gc.set_threshold(*USUAL_GC_THRESHOLD)
 
@@ -83,13 +95,14 @@ async def until_signalled(
         wanted = [number for number in _LEAVE_ON if signal.getsignal(number) != signal.SIG_IGN]
         with trio.open_signal_receiver(*wanted) as signals:
             async for _ in signals:
-                stop()
+                on_signal()
+                activity.stop(_SIGNAL_PATIENCE)
 
     async with trio.open_nursery() as nursery:
         nursery.start_soon(obey_signals)
-        status = await work()
+        ending = await run_for(player, activity)
         nursery.cancel_scope.cancel()
-    return status
+    return ending
 
 
 def _reopen(session: Session, journal: Journal) -> None:

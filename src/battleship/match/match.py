@@ -95,6 +95,11 @@ class Match:
         return [*told, Verdict.UNVERIFIED] if self.begun and self.stored.in_game else told
 
     @property
+    def result(self) -> Result | None:
+        """Of the newest game, once the player has been told it."""
+        return self._results.get(self._referee.count)
+
+    @property
     def deadline(self) -> float:
         """When `advance` is next due, if nothing else happens."""
         # While the disk refuses, a turn that has run out must wait for the next try too.
@@ -253,8 +258,7 @@ class Match:
         raise Rejection(Why.NOT_NOW, "It is not your turn.")
 
     def _check_between_games(self) -> None:
-        game = self._referee.game
-        if game and game.number not in self._results:
+        if self._referee.game and not self.result:
             raise Rejection(Why.NOT_NOW, "Finish this game first, or resign.")
 
     # Entries of our own

@@ -110,8 +110,6 @@ class MatchStore:
 
     def report_lost(self) -> None:
         """Say what became of each unfinished match that this command can no longer resume."""
-        if self._options.party or self._options.watch:
-            return
         find_unfinished(self.home)
         for mark in self.home.bookmarks(self._role, lost=True):
             if mark.level != self._options.solo or self._options.afresh:

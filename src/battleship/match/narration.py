@@ -113,11 +113,15 @@ def game_over(
     )
 
 
+class _Described(str):
+    """Words of ours that stand for a player. Unlike a name, they may be given a capital."""
+
+
 def attributed(match: Record, role: Role) -> str:
     """A player as a record may be said to show them. Only a signed name is stated as fact."""
     if name := match.signed_name(role):
         return f"{name} (the {role})"
-    return f'the {role} (unproved name "{match.heading.person(role).name}")'
+    return _Described(f'the {role} (unproved name "{match.heading.person(role).name}")')
 
 
 def verdict_sentence(
@@ -129,8 +133,8 @@ def verdict_sentence(
         won = "Nobody wins"
     else:
         won = "You win" if result.winner is reader else f"{name(result.winner)} wins"
-        if won.startswith(f"the {result.winner} ("):
-            won = f"T{won[1:]}"
+        if isinstance(name(result.winner), _Described):
+            won = won[0].upper() + won[1:]
     if len(result.lies) == 2:
         lies = "; ".join(f"{name(role)} ({lie.text})" for role, lie in result.lies.items())
         return f"{won}, since both cheated: {lies}."
@@ -165,7 +169,8 @@ def introduction(
 ) -> Iterator[Event]:
     """Who the opponent is, and whatever is worth knowing before the match goes on."""
     key, solo = stored.heading.pairing.fingerprint(stored.role.other), options.solo is not None
-    yield ev.Connected(them.name, them.bot, resumed, stored.role, key, options.name, solo)
+    name = options.known_as or options.name
+    yield ev.Connected(them.name, them.bot, resumed, stored.role, key, name, solo)
     if stored.journal.was_torn:
         yield ev.Notice("The last save was cut short, and dropped. Nothing sent is lost.")
     if stored.adopted:

@@ -72,6 +72,8 @@ class Negotiation:
             return
         by = side_of(author, self._role)
         self._unanswered = by is Side.OPPONENT and isinstance(message, Offer)
+        if self._options.one_game:
+            return
         if isinstance(message, Decline):
             yield ev.Declined(by, message.reason)
             if by is Side.OPPONENT and (

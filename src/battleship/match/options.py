@@ -31,10 +31,12 @@ class Options:
     """The length of series that a host offers first."""
     watchers: bool = False
     """Whether a host lets others watch, if the guest agrees."""
-    watch: bool = False
-    """Whether a guest comes to watch, and not to play."""
     party: bool = False
     """Whether the match is one that a party's organiser has arranged."""
+    one_game: bool = False
+    """Whether the match is a single game on `rules`, which are not for the players to agree."""
+    known_as: str | None = None
+    """The name to show the player, where that is not the one that they gave."""
 
     def gives_fleet(self, game: int) -> bool:
         """A file serves one game only, since its fleet is revealed at the end."""

@@ -9,8 +9,7 @@ import trio
 from battleship.net.address import Address
 from battleship.protocol import wire
 from battleship.protocol.errors import Malformed
-from battleship.protocol.frames import FRAMES, Frame, Refuse, SeatRequest
-from battleship.protocol.party_frames import PARTY_FRAMES, Enter, Watch
+from battleship.protocol.frames import FRAMES, Frame, Refuse
 
 F = TypeVar("F")
 
@@ -50,15 +49,6 @@ class Channel(ABC):
 
     async def expect(self, kind: type[F]) -> F:
         return as_frame(kind, await self.receive_map())
-
-    async def request(self) -> SeatRequest | Watch | Enter:
-        """What a guest asks for, once its key is proved."""
-        value = await self.receive_map()
-        if value.get("type") in (PARTY_FRAMES.types[Watch], PARTY_FRAMES.types[Enter]):
-            frame = PARTY_FRAMES.read(value)
-            assert isinstance(frame, Watch | Enter)
-            return frame
-        return as_frame(SeatRequest, value)
 
     async def linger(self) -> None:
         """Let the peer close first. Closing with frames unread could destroy our last one."""

@@ -74,7 +74,7 @@ async def _look_up(host: str) -> list[str]:
     return [f"{ip}%{rest[-1]}" if rest and rest[-1] else str(ip) for ip, _, *rest in places]
 
 
-def no_answer(address: Address) -> NetError:
+def no_answer(address: str) -> NetError:
     return NetError(
         f"No answer from {address}.\n"
         f"Check the address and that you are on one network, and {FIREWALL}."

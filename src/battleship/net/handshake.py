@@ -19,6 +19,7 @@ from battleship.protocol.crypto import Identity, PublicKey, Tag
 from battleship.protocol.errors import Altered
 from battleship.protocol.frames import HAND_BACK, KEY_PROOF, Admit, Auth, Cause, Greeting, Hello
 from battleship.protocol.log import Pairing
+from battleship.protocol.party_frames import PARTY
 from battleship.protocol.record import Person
 from battleship.rules.ruleset import Role
 
@@ -82,6 +83,11 @@ class GreetedHost(NamedTuple):
     has_code: bool
     """Whether the host took part in the exchange of our code."""
     proved_code: bool
+
+    @property
+    def has_seat(self) -> bool:
+        """An organiser has none."""
+        return PARTY not in self.peer.features
 
 
 class CodeGuard:

@@ -5,7 +5,7 @@ What follows when it is lost, reconnecting included, is in `session/states.py`.
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Protocol
 
 import trio
@@ -21,10 +21,15 @@ from battleship.rules.ruleset import Role
 
 _BATCH = 32
 _LEAVE_SECONDS = 1
-_CONGESTION_POLL_SECONDS = 0.05
 
 LinkEnding = Goodbye | PeerError | None
 """The peer's goodbye; what it sent that made us end the link; or None if the link just went."""
+WaitForRoom = Callable[[], Awaitable[None]]
+"""Returns once the player's output can take more. Until then no frame is read."""
+
+
+async def always_room() -> None:
+    """For a player whose output never holds anything up."""
 
 
 class Replica(Protocol):
@@ -63,17 +68,17 @@ class Link:
         *,
         opening: Sequence[Frame] = (),
         hand_back: bool = False,
-        congested: Callable[[], bool] = lambda: False,
+        wait_for_room: WaitForRoom = always_room,
     ) -> None:
         """`opening` is sent first: the frame that ends the handshake, if that is ours to send.
 
-        `hand_back` says that both sides have that feature. While `congested`, nothing is read, and
-        heartbeats still go out.
+        `hand_back` says that both sides have that feature. Heartbeats still go out while we
+        `wait_for_room`.
         """
         self.heard = trio.current_time()
         self.silent = False
         self._channel, self._replica, self._on_change = channel, replica, on_change
-        self._opening, self._hand_back, self._congested = opening, hand_back, congested
+        self._opening, self._hand_back, self._wait_for_room = opening, hand_back, wait_for_room
         self._role, self._logs = replica.role, replica.logs
         self._first: Heartbeat | None = None
         """The peer's first heartbeat, which says what it holds."""
@@ -86,6 +91,8 @@ class Link:
         self._woken = trio.Event()
         self._leaving = False
         self._scope = trio.CancelScope()
+        self._held: trio.CancelScope | None = None
+        """While reading waits for room."""
 
     @property
     def synced(self) -> bool:
@@ -112,7 +119,7 @@ class Link:
         """Send the rest of the log and a goodbye, and give the peer a moment to close."""
         if not self._leaving:
             self._leaving = True
-            self._scope.relative_deadline = _LEAVE_SECONDS
+            self._end_within(_LEAVE_SECONDS)
             self.wake()
 
     def evict(self) -> None:
@@ -123,12 +130,24 @@ class Link:
     def drop(self) -> None:
         self._scope.cancel()
 
+    def _end_within(self, seconds: float) -> None:
+        self._scope.deadline = min(self._scope.deadline, trio.current_time() + seconds)
+        if self._held:
+            self._held.cancel()
+
+    async def _hold(self) -> None:
+        """The time that we spend not listening is no silence of the peer's."""
+        began = trio.current_time()
+        with trio.CancelScope() as self._held:
+            await self._wait_for_room()
+        self._held = None
+        self.heard += trio.current_time() - began
+
     async def _read(self) -> None:
         while self._ending is None:
             # A link that is ending is read to its end, or its last frames would be lost.
-            while self._congested() and self._scope.deadline == math.inf:
-                self.heard = trio.current_time()
-                await trio.sleep(_CONGESTION_POLL_SECONDS)
+            if self._scope.deadline == math.inf:
+                await self._hold()
             try:
                 value = await self._channel.receive_map()
                 # A frame that was already on its way up must not follow the next link's first ack.
@@ -203,7 +222,7 @@ class Link:
                         await self._woken.wait()
         except Closed:
             # The peer's last frames may still be waiting to be read.
-            self._scope.deadline = min(self._scope.deadline, trio.current_time() + 0.25)
+            self._end_within(0.25)
 
     @property
     def _may_beat(self) -> bool:
@@ -239,8 +258,9 @@ class Link:
 
     async def _watch(self) -> None:
         while True:
-            await trio.sleep(1 if self.silent else 0)
+            await trio.sleep(1 if self.silent or self._held else 0)
             await trio.sleep_until(self.heard + limits.SILENCE_SECONDS)
-            if trio.current_time() >= self.heard + limits.SILENCE_SECONDS and not self.silent:
+            overdue = trio.current_time() >= self.heard + limits.SILENCE_SECONDS
+            if overdue and not (self.silent or self._held):
                 self.silent = True
                 self._on_change(self)

@@ -1,1 +1,1 @@
-"""A party: everyone plays everyone, through an organiser who pairs, relays and referees."""
+"""A party: the organiser who pairs the players and rules on their games, and each player's side."""

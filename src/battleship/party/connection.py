@@ -81,7 +81,7 @@ class PlayerConnection:
         if self._game:
             table, link, scope = self._game
             link.wake()
-            if table.decision or self._organiser.party.stage is Stage.OVER:
+            if table.ruling or self._organiser.party.stage is Stage.OVER:
                 if link.synced:
                     link.leave()
                 scope.deadline = min(scope.deadline, trio.current_time() + limits.HEARTBEAT_SECONDS)
@@ -118,7 +118,7 @@ class PlayerConnection:
         link = Link(
             channel, StandIn(table, role), lambda _: organiser.table_changed(table), hand_back=True
         )
-        table.clocks_told = None
+        table.clocks.tell_again()
         with trio.CancelScope() as scope:
             self._game = table, link, scope
             self.wake()
@@ -126,9 +126,9 @@ class PlayerConnection:
         self._game = None
         await channel.aclose()
         # If the link ended on an error, nothing more can be played on it, and the clock decides.
-        while table.decision is None and organiser.party.stage is not Stage.OVER:
+        while table.ruling is None and organiser.party.stage is not Stage.OVER:
             self._woken = trio.Event()
             await self._woken.wait()
-        if table.decision:
+        if table.ruling:
             await multiplexer.send(table.ruling)
         self._standings_due = True

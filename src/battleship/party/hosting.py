@@ -10,12 +10,14 @@ from battleship.bots.level import Level
 from battleship.match.options import Options
 from battleship.net.listener import Listener
 from battleship.party.organiser import Organiser
+from battleship.party.player import PartyPlayer
 from battleship.player.computer import Computer
 from battleship.rules.ruleset import Role
-from battleship.session.driver import Session
+from battleship.session.activity import run_for
+from battleship.session.dialer import Dialer
 from battleship.session.entrance import ADDRESS_CHECK_SECONDS, Entrance
-from battleship.session.guest import Guest
-from battleship.session.solo import MemoryRoute
+from battleship.session.route import MemoryRoute
+from battleship.session.setup import Setup
 from battleship.store.home import Home
 from battleship.store.party import Reached
 
@@ -35,7 +37,6 @@ async def let_in(organiser: Organiser, entrance: Entrance, home: Home) -> None:
 
     await entrance.keep_open(
         *(organiser.me, home, guard, organiser.admit),
-        invitations=organiser.invitations,
         is_open=lambda: True,
         pause=pause,
     )
@@ -50,7 +51,6 @@ async def seat_bots(organiser: Organiser, rng: Random, pause: float) -> None:
         for number, name in enumerate(folder.settings.bots):
             level, home = Level(name), folder.home_of_bot(number)
             options = Options(f"Computer ({level})", bot=True)
-            session = Session(
-                Role.GUEST, options, home, Computer(level, rng, home, "match", pause), rng
-            )
-            nursery.start_soon(session.run, lambda session: Guest(session, route).run())
+            computer = Computer(level, rng, home, "match", pause)
+            setup = Setup.load(Role.GUEST, options, home, rng, computer.show)
+            nursery.start_soon(run_for, computer, PartyPlayer(setup, Dialer(setup, route)))

@@ -1,17 +1,15 @@
 """Runs a party under trio: it admits players and watchers, carries their frames, and keeps time."""
 
 import logging
-import math
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from functools import partial
 
 import trio
 
-from battleship.match import party_news
-from battleship.match.spectator import Spectator
 from battleship.net.address import NetError
-from battleship.net.channel import Channel, Refused
+from battleship.net.channel import Channel, Refused, as_frame
 from battleship.net.handshake import CodeGuard, GreetedGuest, Me, greet_guest
 from battleship.net.listener import Serve
 from battleship.net.multiplex import Multiplexer
@@ -21,93 +19,121 @@ from battleship.party.table import Table
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.commands import Command, Rejection, Why
-from battleship.player.events import ExitStatus
-from battleship.player.interface import Player
-from battleship.protocol import limits
+from battleship.player.events import Event, ExitStatus
+from battleship.protocol import limits, schema
 from battleship.protocol.errors import innermost
 from battleship.protocol.frames import Admit, Cause, SeatRequest, Welcome
 from battleship.protocol.outcome import Stage
-from battleship.protocol.party_frames import PARTY, PARTY_FRAMES, WATCH, Enter, Watch
+from battleship.protocol.party_frames import PARTY, PARTY_FRAMES, WATCH, Enter
 from battleship.protocol.wire import Map
-from battleship.session.audience import Audience
+from battleship.session.activity import Ending, refusal
+from battleship.session.alarm import Alarm
 from battleship.store.files import StoreError, reason
 from battleship.store.party import PartyFolder
+from battleship.watch import party_news
+from battleship.watch.narration import WatcherNarrator
+from battleship.watch.server import WatchServer
 
 _log = logging.getLogger(__name__)
 
 _TICK_SECONDS = 0.5
-_SUSPENDED_SECONDS = 2
 _LAST_WORD_SECONDS = 3
 """How long the players, and then the watchers, get to be told the final standings."""
 _SAVED = "The party is saved: the same command carries on."
 
 
+@dataclass(frozen=True, slots=True)
+class Running:
+    """The party goes on."""
+
+
+@dataclass(frozen=True, slots=True)
+class CannotSave:
+    """The disk refuses, so nothing that must be stored can happen."""
+
+    trouble: str
+
+
+@dataclass(frozen=True, slots=True)
+class Closing:
+    """The party is over or is being left, and everyone is being told."""
+
+    error: str = ""
+
+
+OrganiserState = Running | CannotSave | Closing
+Task = Callable[["Organiser"], Awaitable[None]]
+
+
 class Organiser:
-    """Drives a `Party`. Whoever looks on is a `Player` with no fleet, and commands of its own."""
+    """Drives a `Party`, for someone who has no fleet and gives the organiser's commands."""
 
     def __init__(
-        self, folder: PartyFolder, me: Me, code: str | None, onlooker: Player, *, boards: bool
+        self,
+        folder: PartyFolder,
+        me: Me,
+        code: str | None,
+        show: Callable[[Event], None],
+        tasks: Sequence[Task],
+        *,
+        invite: Callable[[], None],
+        boards: bool,
     ) -> None:
-        """With `boards`, the onlooker is shown every shot too."""
-        self.me, self.show = me, onlooker.show
+        """The `tasks` bring the players. With `boards`, every shot is shown too."""
+        self.me, self.show = me, show
         self.guard = CodeGuard(code, me.rng) if code else None
         self.party = Party(folder, me.rng, trio.current_time)
-        self.error = ""
-        self._onlooker, self._boards = onlooker, boards
-        self._audience = Audience()
+        self.state: OrganiserState = Running()
+        self._tasks, self._invite, self._boards = tasks, invite, boards
+        self._watchers = WatchServer()
         self._connections: dict[Entrant, PlayerConnection] = {}
-        self._spectators: dict[bytes, Spectator] = {}
+        self._narrators: dict[bytes, WatcherNarrator] = {}
         self._standings: tuple[Map, list[Entrant]] | None = None
-        self._invited, self.invitations = trio.open_memory_channel[None](math.inf)
-        """One for each time that the onlooker asks for the page's link."""
-        self._trouble = ""
-        self._stopping = trio.Event()
+        self._alarm, self._open_for_play = Alarm(), trio.CancelScope()
 
-    async def run(self, *tasks: Callable[["Organiser"], Awaitable[None]]) -> ExitStatus:
-        """The tasks are what brings the players: listening, and the organiser's own bots."""
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(self._onlooker.play, self.do)
-            with closing(self.party.folder):
-                for table in self.party.tables.values():
-                    self._open(table)
-                self._publish()
-                async with trio.open_nursery() as workers:
-                    for task in tasks:
-                        workers.start_soon(self._guarded, task)
-                    workers.start_soon(self._keep_time)
-                    await self._stopping.wait()
-                    await self._see_off()
-                    workers.cancel_scope.cancel()
-            over = self.party.stage is Stage.OVER
-            unfinished = ExitStatus.COULD_NOT if self.error else ExitStatus.UNFINISHED
-            status = ExitStatus.DONE if over else unfinished
-            records = f"The records are in {self.party.folder.records}"
-            self.show(ev.Ended(status, records if over else _SAVED))
-        return status
+    async def run(self) -> Ending:
+        with closing(self.party.folder):
+            for table in self.party.tables.values():
+                self._open(table)
+            self._publish()
+            async with trio.open_nursery() as workers:
+                for task in self._tasks:
+                    workers.start_soon(self._guarded, task)
+                self._alarm.set(trio.current_time() + _TICK_SECONDS)
+                workers.start_soon(self._alarm.run, self._advance)
+                with self._open_for_play:
+                    await trio.sleep_forever()
+                await self._see_off()
+                workers.cancel_scope.cancel()
+        assert isinstance(self.state, Closing)
+        if self.party.stage is Stage.OVER:
+            return Ending(ExitStatus.DONE, f"The records are in {self.party.folder.records}")
+        error = self.state.error
+        return Ending(ExitStatus.COULD_NOT if error else ExitStatus.UNFINISHED, _SAVED, error)
 
-    def stop(self) -> None:
-        self._stopping.set()
+    def stop(self, patience: float = 0) -> None:
+        if not isinstance(self.state, Closing):
+            self.state = Closing()
+        self._open_for_play.cancel()
 
     def do(self, command: Command, typed: str = "") -> None:
-        if self._stopping.is_set():
-            return
-        try:
+        if not isinstance(self.state, Closing):
             with self._storing():
                 self._obey(command)
             self._advance()
-        except Rejection as rejection:
-            self.show(ev.Rejected(typed, rejection.why, str(rejection)))
 
     async def admit(self, channel: Channel, *, trusted: bool = False) -> Serve:
         """The whole handshake. A `trusted` guest is in this process, and needs no code."""
         guard = None if trusted else self.guard
         guest = await greet_guest(channel, self.me, guard, PARTY, WATCH)
         await channel.send(Admit((), guest.confirm, guest.signature))
-        request = await channel.request()
-        if isinstance(request, SeatRequest):
+        asked = await channel.receive_map()
+        if asked.get("type") == WATCH:
+            return self._watchers.admit(channel, guest)
+        if asked.get("type") != PARTY_FRAMES.types[Enter]:
+            as_frame(SeatRequest, asked)
             raise Refused(Cause.UPGRADE, Cause.UPGRADE.sentence)
-        if isinstance(request, Watch):
-            return self._audience.admit(channel, guest)
+        request = schema.read(Enter, asked)
         player = self._identify(guest, request)
         if old := self._connections.get(player):
             old.drop()
@@ -130,10 +156,10 @@ class Organiser:
             connection.wake()
         if table.id not in self.party.tables:
             return
-        self._audience.show(table.record)
-        if spectator := self._spectators.get(table.id):
-            self._show_all(spectator.news())
-        self._decide_if_due(table)
+        self._watchers.show(table.record)
+        if narrator := self._narrators.get(table.id):
+            self._show_all(narrator.news())
+        self._rule_if_due(table)
 
     def standings_for(self, player: Entrant) -> Map:
         written, order = self._standings or self._publish()
@@ -149,8 +175,6 @@ class Organiser:
     def _obey(self, command: Command) -> None:
         party = self.party
         match command:
-            case cmd.Quit():
-                self.stop()
             case cmd.StartParty() if party.stage is not Stage.GATHERING:
                 raise Rejection(Why.NOT_NOW, "The party has started.")
             case cmd.StartParty():
@@ -169,11 +193,9 @@ class Organiser:
                 if connection := self._connections.get(player):
                     connection.wake()
             case cmd.InviteBrowser():
-                self._invited.send_nowait(None)
-            case cmd.Unreadable(why, message):
-                raise Rejection(why, message)
+                self._invite()
             case _:
-                raise Rejection(Why.NOT_NOW, "The organiser plays no game. Type help.")
+                raise refusal(command, "The organiser plays no game. Type help.")
         self._standings = None
 
     def _identify(self, guest: GreetedGuest, request: Enter) -> Entrant:
@@ -221,30 +243,25 @@ class Organiser:
             self.party.set_away(player, for_good=left)
             self._standings = None
 
-    async def _guarded(self, task: Callable[["Organiser"], Awaitable[None]]) -> None:
+    async def _guarded(self, task: Task) -> None:
         try:
             await task(self)
         except* (NetError, StoreError) as group:
-            self.error = str(innermost(group))
-            self.show(ev.Failed(self.error))
+            self.state = Closing(error=str(innermost(group)))
+            self.show(ev.Failed(self.state.error))
             self.stop()
-
-    async def _keep_time(self) -> None:
-        while True:
-            due = trio.current_time() + _TICK_SECONDS
-            await trio.sleep_until(due)
-            if trio.current_time() > due + _SUSPENDED_SECONDS:
-                self.party.restart_clocks()
-            self._advance()
 
     def _advance(self) -> None:
         """What is due by the clock, and the news that can wait for it."""
+        if self._alarm.overslept:
+            self.party.restart_clocks()
+        self._alarm.set(trio.current_time() + _TICK_SECONDS)
         for table in list(self.party.tables.values()):
-            self._decide_if_due(table)
-            if table.decision is None and (clocks := self.party.clocks_to_tell(table)):
+            self._rule_if_due(table)
+            if table.ruling is None and (clocks := self.party.clocks_to_tell(table)):
                 for connection in self._connections_at(table):
                     connection.post(clocks)
-                self._audience.post(clocks)
+                self._watchers.post(clocks)
                 if self._boards:
                     self.show(ev.Seen(table.id, ev.ForfeitClock(clocks.host, clocks.guest)))
         self._pair()
@@ -254,10 +271,10 @@ class Organiser:
             for connection in self._connections.values():
                 connection.refresh()
 
-    def _decide_if_due(self, table: Table) -> None:
-        if decision := self.party.due(table):
+    def _rule_if_due(self, table: Table) -> None:
+        if ruling := self.party.due(table):
             with self._storing():
-                self._conclude(table, self.party.decide(table, decision))
+                self._conclude(table, self.party.rule(table, ruling))
 
     def _check_the_end(self) -> None:
         stage = self.party.stage
@@ -278,18 +295,19 @@ class Organiser:
 
     def _open(self, table: Table) -> None:
         self._standings = None
-        self._audience.show(table.record)
+        self._watchers.show(table.record)
         if self._boards:
-            self._spectators[table.id] = Spectator(table.record)
-            self._show_all(self._spectators[table.id].introduce())
+            self._narrators[table.id] = WatcherNarrator(table.record)
+            self._show_all(self._narrators[table.id].introduce())
         for connection in self._connections_at(table):
             connection.wake()
 
     def _conclude(self, table: Table, record: str) -> None:
-        if spectator := self._spectators.pop(table.id, None):
-            self._show_all(spectator.news(waiting=False))
-        self._audience.conclude(table.ruling)
-        self.show(party_news.ruled(table.record.heading, table.ruling, record))
+        assert table.ruling
+        if narrator := self._narrators.pop(table.id, None):
+            self._show_all(narrator.news(waiting=False))
+        self._watchers.conclude(table.ruling)
+        self.show(party_news.ruling(table.record.heading, table.ruling, record))
         self._publish()
         for connection in self._connections_at(table):
             connection.wake()
@@ -297,7 +315,7 @@ class Organiser:
     def _publish(self) -> tuple[Map, list[Entrant]]:
         frame, order = self.party.standings()
         self._standings = PARTY_FRAMES.write(frame), order
-        self._audience.show_standings(self._standings[0])
+        self._watchers.show_standings(self._standings[0])
         self.show(party_news.standings(frame))
         return self._standings
 
@@ -310,9 +328,9 @@ class Organiser:
             with trio.move_on_after(_LAST_WORD_SECONDS):
                 while self._connections:  # noqa: ASYNC110, since it is for a moment only
                     await trio.sleep(0.02)
-            await self._audience.dismiss(_LAST_WORD_SECONDS)
+            await self._watchers.dismiss(_LAST_WORD_SECONDS)
         else:
-            await self._audience.dismiss()
+            await self._watchers.dismiss()
 
     def _connections_at(self, table: Table) -> Iterator[PlayerConnection]:
         players = (self.party.players[number] for number in table.players.values())
@@ -329,8 +347,9 @@ class Organiser:
             yield
         except OSError as error:
             _log.info("The party could not be saved", exc_info=True)
-            if self._trouble != (trouble := reason(error)):
-                self._trouble = trouble
+            trouble = reason(error)
+            if self.state != CannotSave(trouble) and not isinstance(self.state, Closing):
+                self.state = CannotSave(trouble)
                 self.show(
                     ev.Failed(
                         f"The party cannot be saved: {trouble}.\nIt waits until that is mended."

@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from battleship.party.pairing import Meetings, next_opponent, pair_up
-from battleship.party.standings import Scored, Tally, ranked
-from battleship.party.table import Decision, Table
+from battleship.party.standings import Tally, ranked
+from battleship.party.table import Table
 from battleship.protocol import limits
 from battleship.protocol.errors import PeerError
 from battleship.protocol.log import Pairing
 from battleship.protocol.messages import Signed
 from battleship.protocol.outcome import Presence, Stage
-from battleship.protocol.party_frames import Clocks, PlayerRow, StandingsFrame
+from battleship.protocol.party_frames import Clocks, PlayerRow, Ruling, StandingsFrame
 from battleship.protocol.record import Heading, Person, Record
 from battleship.protocol.referee import Referee
 from battleship.rules.ruleset import First, Role, Rules
@@ -68,7 +68,7 @@ class Party:
         self.players: list[Entrant] = []
         self.tables: dict[bytes, Table] = {}
         self._met, self._tally = Meetings(self.settings.rounds), Tally()
-        self._decided: dict[bytes, tuple[dict[Role, int], Decision]] = {}
+        self._ruled: dict[bytes, tuple[dict[Role, int], Ruling]] = {}
         self._elapsed, self._elapsed_noted, self._counted_to = 0.0, 0, clock()
         for happening in folder.past:
             self._apply(happening)
@@ -88,7 +88,7 @@ class Party:
 
     def was_in(self, match: bytes | None, player: Entrant) -> bool:
         table = self.tables.get(match or b"")
-        players = table.players if table else self._decided.get(match or b"", ({}, None))[0]
+        players = table.players if table else self._ruled.get(match or b"", ({}, None))[0]
         return player.number in players.values()
 
     def set_ready(self, player: Entrant, *, ready: bool) -> None:
@@ -137,60 +137,50 @@ class Party:
         self._happen(*made)
         return [self.tables[paired.pairing.id] for paired in made]
 
-    def due(self, table: Table) -> Decision | None:
+    def due(self, table: Table) -> Ruling | None:
         """The result of a game, if it has one now."""
-        table.note_time(now := self._clock())
-        if out := [role for role, number in table.players.items() if self.players[number].removed]:
-            return table.forfeit(out, "the organiser removed a player")
-        return table.audited() or table.overdue(now - self.settings.clock)
+        table.clocks.note(now := self._clock())
+        removed = [role for role, number in table.players.items() if self.players[number].removed]
+        return (None if removed else table.audited()) or table.clocks.forfeit(now, removed)
 
-    def decide(self, table: Table, decision: Decision) -> str:
+    def rule(self, table: Table, ruling: Ruling) -> str:
         """Returns the record's path."""
-        game, (winner, reason, message, cheats) = table.referee.game, decision
+        game, winner = table.referee.game, ruling.winner
+        result = table.referee.result(game) if game else None
         shots = len(game.grids[winner].replies) if game and winner else 0
-        message = limits.clipped(message, limits.REASON_BYTES)
+        cheats = tuple(result.lies) if result else ()
+        message = limits.clipped(ruling.message, limits.REASON_BYTES)
         # The game's entries are kept until its result is, and its result needs its record.
         path = self.folder.save_record(table.record)
-        self._happen(stored.Decided(table.id, winner, reason, message, shots, cheats))
+        self._happen(stored.Ruling(table.id, winner, ruling.reason, message, shots, cheats))
         self.folder.forget_entries(table.id)
         return str(path)
 
     def finished_table(self, match: bytes, player: Entrant) -> Table | None:
         """A game of theirs whose end a player has missed, read back from its record."""
-        players, decision = self._decided.get(match, ({}, None))
+        players, ruling = self._ruled.get(match, ({}, None))
         if player.number not in players.values():
             return None
         try:
-            table = Table(records.load(self.folder.record_path(match)), players, self.rules)
+            record = records.load(self.folder.record_path(match))
         except StoreError:
             _log.info("A party's record could not be read", exc_info=True)
             return None
-        table.decision = decision
+        table = Table(record, players, self.rules, self.settings.clock)
+        table.ruling = ruling
         return table
 
     # Time
 
     def clocks_to_tell(self, table: Table) -> Clocks | None:
-        """When either has run for a moment, when two thirds have gone, and when a player drops."""
-        now, allowed = self._clock(), self.settings.clock
-        # Programs move at once, and telling of every move's clock would be half of the traffic.
-        worth_telling = now - min(1, allowed / 3)
-        since = [
-            t if (t := table.owing_since(role)) <= worth_telling else math.inf for role in Role
-        ]
         away = tuple(role for role, n in table.players.items() if not self.players[n].connected)
-        news = since, [now - began > allowed * 2 / 3 for began in since], away
-        if news == table.clocks_told:
-            return None
-        table.clocks_told = news
-        host, guest = (None if t == math.inf else max(0, round(t + allowed - now)) for t in since)
-        return Clocks(table.id, host, guest, away)
+        return table.clocks.news(self._clock(), away)
 
     def restart_clocks(self) -> None:
         """No clock runs while the organiser does not."""
         now = self._counted_to = self._clock()
         for table in self.tables.values():
-            table.note_time(now, afresh=True)
+            table.clocks.note(now, afresh=True)
         for player in self.players:
             if player.expected_until > -math.inf or not player.connected:
                 player.expected_until = now + self.settings.clock
@@ -286,7 +276,7 @@ class Party:
                 self._elapsed, self._elapsed_noted = max(self._elapsed, seconds), seconds
             case stored.Paired():
                 self._seat(happening)
-            case stored.Decided():
+            case stored.Ruling():
                 self._score(happening)
 
     def _seat(self, paired: stored.Paired) -> None:
@@ -300,21 +290,21 @@ class Party:
                 _log.info("An entry was not stored", exc_info=True)
 
         numbers = {Role.HOST: host.number, Role.GUEST: guest.number}
-        table = Table(Record(heading, Referee(paired.pairing)), numbers, self.rules, store)
-        table.note_time(self._clock())
+        record = Record(heading, Referee(paired.pairing))
+        table = Table(record, numbers, self.rules, self.settings.clock, store)
+        table.clocks.note(self._clock())
         self.tables[table.id] = host.table = guest.table = table
         host.ready = guest.ready = False
         self._met.add(host.number, guest.number)
 
-    def _score(self, decided: stored.Decided) -> None:
-        table = self.tables.pop(decided.match)
-        table.decision = Decision(decided.winner, decided.reason, decided.message, decided.cheats)
-        self._decided[table.id] = table.players, table.decision
-        host, guest = table.players[Role.HOST], table.players[Role.GUEST]
-        winner = table.players[decided.winner] if decided.winner else None
-        cheats = tuple(table.players[role] for role in decided.cheats)
-        self._tally.add(Scored((host, guest), winner, decided.reason, decided.shots, cheats))
-        for player in (self.players[host], self.players[guest]):
+    def _score(self, ruling: stored.Ruling) -> None:
+        table = self.tables.pop(ruling.match)
+        table.ruling = Ruling(ruling.match, ruling.winner, ruling.reason, ruling.message)
+        self._ruled[table.id] = table.players, table.ruling
+        winner = table.players[ruling.winner] if ruling.winner else None
+        cheats = [table.players[role] for role in ruling.cheats]
+        self._tally.add(table.players.values(), winner, ruling.reason, ruling.shots, cheats)
+        for player in (self.players[number] for number in table.players.values()):
             player.table = None
             if player.connected:
                 player.expected_until = self._clock() + self.settings.clock

@@ -4,45 +4,38 @@ from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from fractions import Fraction
 from itertools import groupby
-from typing import NamedTuple
 
 from battleship.protocol.outcome import Reason
-
-
-class Scored(NamedTuple):
-    """What one game adds to the standings. Players are numbered from 0, in order of arrival."""
-
-    players: tuple[int, int]
-    winner: int | None
-    """If there is none, both have lost."""
-    reason: Reason
-    shots: int = 0
-    """The winner's."""
-    cheats: tuple[int, ...] = ()
 
 
 class Tally:
     """The results added up, so that the standings cost no more as a party goes on."""
 
-    def __init__(self, results: Iterable[Scored] = ()) -> None:
+    def __init__(self) -> None:
         self.games = 0
         self.won, self.lost, self.cheated = Counter[int](), Counter[int](), Counter[int]()
         self.sinkings, self.shots = Counter[int](), Counter[int]()
         self._beaten: dict[int, Counter[int]] = {}
-        for result in results:
-            self.add(result)
 
-    def add(self, result: Scored) -> None:
-        losers = [player for player in result.players if player != result.winner]
+    def add(
+        self,
+        players: Iterable[int],
+        winner: int | None,
+        reason: Reason,
+        shots: int = 0,
+        cheats: Iterable[int] = (),
+    ) -> None:
+        """One game, with its players by number. If it has no winner, both have lost."""
+        losers = [player for player in players if player != winner]
         self.games += 1
         self.lost.update(losers)
-        self.cheated.update(result.cheats)
-        if result.winner is not None:
-            self.won[result.winner] += 1
-            self._beaten.setdefault(result.winner, Counter()).update(losers)
-            if result.reason is Reason.SUNK:
-                self.sinkings[result.winner] += 1
-                self.shots[result.winner] += result.shots
+        self.cheated.update(cheats)
+        if winner is not None:
+            self.won[winner] += 1
+            self._beaten.setdefault(winner, Counter()).update(losers)
+            if reason is Reason.SUNK:
+                self.sinkings[winner] += 1
+                self.shots[winner] += shots
 
     def wins_over(self, player: int, others: Container[int]) -> int:
         return sum(n for other, n in self._beaten.get(player, Counter()).items() if other in others)

@@ -104,7 +104,7 @@ class Say:
 class Propose:
     """Offer a game on the rules last played or offered, with these changes.
 
-    Each is a field of `Rules`, `best_of` or `watchers`. At a party, it means ready for a game.
+    Each is a field of `Rules`, `best_of` or `watchers`.
     """
 
     changes: Mapping[str, Any]
@@ -114,7 +114,7 @@ class Propose:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """Accept or decline the opponent's offer. At a party, be ready for a game, or sit out."""
+    """Accept or decline the opponent's offer."""
 
     accept: bool
 
@@ -151,6 +151,16 @@ class InviteBrowser:
 @dataclass(frozen=True, slots=True)
 class StartAfresh:
     """Stop keeping the seat for an absent guest. Their match stays stored."""
+
+
+@dataclass(frozen=True, slots=True)
+class BeReady:
+    """At a party, ask to be paired for the next game."""
+
+
+@dataclass(frozen=True, slots=True)
+class SitOut:
+    """At a party, take no game until `BeReady`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -198,6 +208,8 @@ Command = (
     | GiveCode
     | InviteBrowser
     | StartAfresh
+    | BeReady
+    | SitOut
     | StartParty
     | EndParty
     | RemovePlayer

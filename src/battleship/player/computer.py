@@ -98,7 +98,7 @@ class Computer:
             fleet = await _off_loop(choose_fleet, self._level, view.rules, self._rng)
             return [cmd.PlaceFleet(fleet), cmd.FixFleet()]
         if view.at_party:
-            return [cmd.Propose({})] if view.phase is Phase.OVER and not view.ready else []
+            return [cmd.BeReady()] if view.phase is Phase.OVER and not view.ready else []
         if view.phase is Phase.OVER and self._games is not None:
             done = view.series is None if self._games == "match" else view.game >= self._games
             if done or view.match_over or (self._offer_declined and not view.offers):
@@ -110,20 +110,20 @@ class Computer:
         return []
 
 
-class Watched:
-    """A player with someone looking on, who sees all that it sees and can only leave."""
+class Mirrored:
+    """A bot with a front end, which is shown all that the bot is, and can only leave."""
 
-    def __init__(self, player: Player, watcher: Player) -> None:
-        self._player, self._watcher = player, watcher
+    def __init__(self, player: Player, front_end: Player) -> None:
+        self._player, self._front_end = player, front_end
 
     def show(self, event: Event) -> None:
         self._player.show(event)
-        self._watcher.show(event)
+        self._front_end.show(event)
 
     async def play(self, do: Do) -> None:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._player.play, do)
-            await self._watcher.play(do)
+            await self._front_end.play(do)
 
 
 def _last_call(view: View) -> list[ev.Landed]:

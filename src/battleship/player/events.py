@@ -313,6 +313,11 @@ class GameOver:
 
 
 @dataclass(frozen=True, slots=True)
+class Forfeited(GameOver):
+    """At a party: the organiser has ended our game before it was played out."""
+
+
+@dataclass(frozen=True, slots=True)
 class MatchOver:
     """A best-of-N series is won. It follows the `GameOver` that decided it."""
 
@@ -356,7 +361,7 @@ class Standings:
 
 @dataclass(frozen=True, slots=True)
 class Readied:
-    """At a party: whether we are to be paired. `Propose` and `Answer` change it."""
+    """At a party: whether we are to be paired. `BeReady` and `SitOut` change it."""
 
     ready: bool
 
@@ -378,7 +383,7 @@ class Seen:
 
 
 @dataclass(frozen=True, slots=True)
-class Ruled:
+class Ruling:
     """For someone with no fleet: the organiser's result, which is the last word of that match."""
 
     match: bytes
@@ -461,7 +466,7 @@ Event = (
     | Readied
     | ForfeitClock
     | Seen
-    | Ruled
+    | Ruling
     | Notice
     | Failed
     | Ended

@@ -1,1 +1,1 @@
-"""Getting a connection to the opponent, and keeping one match running across its losses."""
+"""One match over connections that come and go, and the ways in which a connection is made."""

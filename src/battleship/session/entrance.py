@@ -1,7 +1,8 @@
 """The ways in to a host or an organiser: its port, its page and its advert."""
 
 import contextlib
-from collections.abc import AsyncIterable, Awaitable, Callable
+import math
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 import trio
@@ -29,6 +30,11 @@ class Entrance:
         """The player has seen `shown`. Without `web`, a port is opened if they ask for the page."""
         self.port, self.web = port, web
         self._shown, self._show = shown, show
+        self._invited, self._invitations = trio.open_memory_channel[None](math.inf)
+
+    def invite(self) -> None:
+        """Serve the page from now on, and show its link."""
+        self._invited.send_nowait(None)
 
     async def keep_open(
         self,
@@ -37,7 +43,6 @@ class Entrance:
         guard: CodeGuard | None,
         handshake: Handshake,
         *,
-        invitations: AsyncIterable[None],
         is_open: Callable[[], bool],
         pause: Callable[[], Awaitable[None]],
     ) -> None:
@@ -49,8 +54,8 @@ class Entrance:
 
             nursery.start_soon(serve_page, web, home, me.identity.key, listener)
 
-        async def invite() -> None:
-            async for _ in invitations:
+        async def show_links() -> None:
+            async for _ in self._invitations:
                 if not self.web and (opened := self._open_web_port(home)):
                     self.web = opened
                     serve(opened)
@@ -61,7 +66,7 @@ class Entrance:
         with contextlib.closing(Advertiser()) as advertiser:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(listener.listen, self.port, HostTls(me.identity))
-                nursery.start_soon(invite)
+                nursery.start_soon(show_links)
                 if self.web:
                     serve(self.web)
                 while True:

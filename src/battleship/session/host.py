@@ -1,22 +1,18 @@
-"""The host's side of getting a connection: who gets the seat, and who may watch."""
+"""The host's side of getting a connection: who gets the seat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import trio
 
 from battleship.match.stored_match import StoredMatch
 from battleship.net.address import Address
-from battleship.net.channel import Channel, Refused
+from battleship.net.channel import Channel, Refused, as_frame
 from battleship.net.handshake import CodeGuard, GreetedGuest, greet_guest
 from battleship.net.listener import Serve
 from battleship.net.port import Port
 from battleship.player import events as ev
-from battleship.player.events import Listening
-from battleship.protocol.errors import Malformed
 from battleship.protocol.frames import Admit, Cause, SeatRequest, Welcome
-from battleship.protocol.party_frames import WATCH, Watch
 from battleship.session import inputs as on
-from battleship.session.audience import Audience
 from battleship.session.driver import Session
 from battleship.session.entrance import ADDRESS_CHECK_SECONDS, Entrance
 from battleship.session.settlement import Settlement
@@ -30,6 +26,9 @@ _SEAT_WANTED = (
 )
 _OPEN_ELSEWHERE = "That match is open in another battleship process on the host's machine."
 
+Admission = Callable[[Channel, GreetedGuest], Serve]
+"""Lets in a guest who wants no seat. Raises `Refused`."""
+
 
 def _refusal(cause: Cause) -> Refused:
     return Refused(cause, cause.sentence)
@@ -39,33 +38,36 @@ class Host:
     """Decides, for each guest who connects, whether they get the seat and in which match."""
 
     def __init__(
-        self, session: Session, where: Address, web: Callable[[], Port | None] = lambda: None
+        self,
+        session: Session,
+        where: Address,
+        web: Callable[[], Port | None] = lambda: None,
+        extras: Mapping[str, Admission] = {},
     ) -> None:
-        """`web` gives the port on which the page is being served, if it is."""
+        """`web` gives the port on which the page is being served, if it is.
+
+        `extras` are the other features on offer. Each is asked for by a frame of its name.
+        """
         self._session, self._where, self._store = session, where, session.store
         self._settlements: dict[bytes, Settlement] = {}
         code = session.options.code
         self.guard = CodeGuard(code, session.me.rng) if code else None
-        self._web = web
-        if session.options.watchers:
-            session.audience = Audience()
+        self._web, self._extras = web, extras
         self._told = False
         """Whether the player has heard, since the last guest was seated, that a page wants in."""
 
     async def seat(self, channel: Channel) -> Serve:
         """The whole handshake. Raises `Refused`, `Closed` or `PeerError`."""
         session = self._session
-        offered = [WATCH] if session.audience else []
-        guest = await greet_guest(channel, session.me, self.guard, *offered)
+        guest = await greet_guest(channel, session.me, self.guard, *self._extras)
         key = guest.peer.pairing.guest_key
         if stale := self._settlements.pop(key, None):
             await stale.interrupt()
         await channel.send(Admit(self._matches(key), guest.confirm, guest.signature))
-        request = await channel.request()
-        if isinstance(request, Watch) and session.audience:
-            return session.audience.admit(channel, guest)
-        if not isinstance(request, SeatRequest):
-            raise Malformed("it asks for what was not offered")
+        asked = await channel.receive_map()
+        if admit := self._extras.get(str(asked.get("type"))):
+            return admit(channel, guest)
+        request = as_frame(SeatRequest, asked)
         # Nothing is awaited between deciding and seating, so two guests cannot both be let in.
         stored = self._in_common(key, request, channel) or self._new_match(guest, request)
         self._told = False
@@ -123,10 +125,10 @@ class Host:
         return self._store.start(guest.peer.pairing, guest.peer.person)
 
 
-async def host(session: Session, port: Port, shown: Listening, web: Port | None = None) -> None:
-    """Listen and advertise for as long as the session lasts. The player has seen `shown`."""
-    entrance = Entrance(port, web, shown, session.show)
-    seating = Host(session, Address(port.bind, port.number), lambda: entrance.web)
+async def host(entrance: Entrance, extras: Mapping[str, Admission], session: Session) -> None:
+    """Listen and advertise for as long as the session lasts."""
+    where = Address(entrance.port.bind, entrance.port.number)
+    seating = Host(session, where, lambda: entrance.web, extras)
 
     async def pause() -> None:
         playing = isinstance(session.state, Playing)
@@ -134,11 +136,10 @@ async def host(session: Session, port: Port, shown: Listening, web: Port | None 
             await session.change()
 
     if session.stored is None:
-        session.store.remind(serves_page=web is not None)
+        session.store.remind(serves_page=entrance.web is not None)
         session.handle(on.Delayed(_NOBODY_JOINED))
     await entrance.keep_open(
         *(session.me, session.store.home, seating.guard, seating.seat),
-        invitations=session.invitations,
         is_open=lambda: not (isinstance(session.state, Playing) or session.committed),
         pause=pause,
     )

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from battleship.player import commands as cmd
-from battleship.player import events as ev
 from battleship.player.events import ExitStatus
 
 if TYPE_CHECKING:
@@ -28,19 +26,6 @@ class Delayed(NamedTuple):
     why: str
 
 
-class Asked(NamedTuple):
-    """A guest needs something of the player."""
-
-    question: ev.GamesFound | ev.CodeNeeded
-
-
-class Answered(NamedTuple):
-    """The player has picked a game, or typed a code."""
-
-    command: cmd.Choose | cmd.GiveCode
-    typed: str
-
-
 class Reopened(NamedTuple):
     """A stored match has been opened, ahead of any connection."""
 
@@ -53,14 +38,6 @@ class Seated(NamedTuple):
     match: Match
     link: Link
     opponent: Person
-
-
-class Admitted(NamedTuple):
-    """A handshake has let us in to watch, or to a party."""
-
-
-class Parted(NamedTuple):
-    """The connection on which we were admitted has ended."""
 
 
 class Heard(NamedTuple):
@@ -90,6 +67,12 @@ class Left(NamedTuple):
     in_game: bool
 
 
+class Concluded(NamedTuple):
+    """Whoever arranged the match has ended its link, and will say how it came out."""
+
+    link: Link
+
+
 class Faulted(NamedTuple):
     """A link has ended on an error, ours or theirs."""
 
@@ -108,9 +91,9 @@ class Released(NamedTuple):
 class Stop(NamedTuple):
     """The player has quit, a signal has come, or an error leaves no way to go on."""
 
-    failure: Failure | None = None
-    patience: float = 2
+    patience: float
     """Seconds to wait for the opponent to acknowledge our reveal."""
+    failure: Failure | None = None
 
 
 class Acknowledged(NamedTuple):
@@ -131,16 +114,12 @@ class Continued(NamedTuple):
     """This process was suspended, and is running again."""
 
 
-LinkInput = Heard | Silent | Dropped | Left | Faulted
+LinkInput = Heard | Silent | Dropped | Left | Concluded | Faulted
 """These count only if they come from the link that has the seat."""
 SessionInput = (
     Delayed
-    | Asked
-    | Answered
     | Reopened
     | Seated
-    | Admitted
-    | Parted
     | LinkInput
     | Released
     | Stop

@@ -12,11 +12,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from battleship.player import commands as cmd
 from battleship.player import events as ev
-from battleship.player.commands import Why
 from battleship.player.events import ExitStatus, LinkState
-from battleship.protocol.code_text import is_code
 from battleship.rules.ruleset import Role
 from battleship.session import inputs as on
 
@@ -58,14 +55,6 @@ class Searching:
 
 
 @dataclass(frozen=True, slots=True)
-class Asking:
-    """A guest cannot go on until the player picks a game, or gives a code."""
-
-    wait: Wait
-    question: ev.GamesFound | ev.CodeNeeded
-
-
-@dataclass(frozen=True, slots=True)
 class Syncing:
     """A link has the seat, and the opponent is yet to be heard on it, or to be heard again."""
 
@@ -93,11 +82,6 @@ class Reconnecting:
 
 
 @dataclass(frozen=True, slots=True)
-class Attending:
-    """We are watching, or at a party, where each match has a session of its own."""
-
-
-@dataclass(frozen=True, slots=True)
 class Closing:
     """We are leaving, and the link is kept for a last acknowledgement and a goodbye."""
 
@@ -118,10 +102,8 @@ class Finished:
     failure: on.Failure | None
 
 
-SessionState = (
-    Searching | Asking | Syncing | Playing | Reconnecting | Attending | Closing | Finished
-)
-_Waiting = Searching | Asking | Syncing | Reconnecting
+SessionState = Searching | Syncing | Playing | Reconnecting | Closing | Finished
+_Waiting = Searching | Syncing | Reconnecting
 _Open = _Waiting | Playing
 
 
@@ -163,15 +145,7 @@ class SayGoodbye(NamedTuple):
     link: Link
 
 
-class PassAnswer(NamedTuple):
-    """Give the player's choice of game, or their code, to the guest that asked."""
-
-    answer: ev.NearbyGame | str
-
-
-Effect = (
-    ResumePlay | PausePlay | CloseMatch | DropLink | EvictLink | SayGoodbye | PassAnswer | ev.Event
-)
+Effect = ResumePlay | PausePlay | CloseMatch | DropLink | EvictLink | SayGoodbye | ev.Event
 """An event is shown to the player."""
 Step = tuple[SessionState, list[Effect]]
 _Handler = TypeVar("_Handler", bound=Callable[[Any, Any, Context], Step])
@@ -200,7 +174,7 @@ def step(state: SessionState, happened: on.SessionInput, context: Context) -> St
 
 
 def match_of(state: SessionState) -> Match | None:
-    return None if isinstance(state, Searching | Asking | Attending) else state.match
+    return None if isinstance(state, Searching) else state.match
 
 
 def link_of(state: SessionState) -> Link | None:
@@ -210,16 +184,12 @@ def link_of(state: SessionState) -> Link | None:
 def has_met(state: SessionState) -> bool:
     if isinstance(state, Closing | Finished):
         return state.met
-    return isinstance(state, Playing | Attending) or state.wait.met
-
-
-def why_alone(state: SessionState) -> str:
-    return state.wait.why if isinstance(state, _Waiting) else ""
+    return isinstance(state, Playing) or state.wait.met
 
 
 def deadline(state: SessionState) -> float:
     """When `TimeUp` is due."""
-    if isinstance(state, Playing | Attending | Finished):
+    if isinstance(state, Playing | Finished):
         return math.inf
     return state.until if isinstance(state, Closing) else state.wait.until
 
@@ -238,30 +208,9 @@ def _on(states: list[type], inputs: list[type], *to: type) -> Callable[[_Handler
 # Finding an opponent
 
 
-@_on([Searching, Asking, Syncing, Reconnecting], [on.Delayed])
+@_on([Searching, Syncing, Reconnecting], [on.Delayed])
 def _note_why(state: _Waiting, delayed: on.Delayed, _: Context) -> Step:
     return replace(state, wait=replace(state.wait, why=delayed.why)), []
-
-
-@_on([Searching, Asking, Reconnecting], [on.Asked], Asking)
-def _ask(state: Searching | Asking | Reconnecting, asked: on.Asked, _: Context) -> Step:
-    # Nobody is asked once a game has started, so a match that is dropped here has none.
-    dropped: list[Effect] = [CloseMatch(state.match)] if isinstance(state, Reconnecting) else []
-    return Asking(state.wait, asked.question), [*dropped, asked.question]
-
-
-@_on([Asking], [on.Answered], Searching)
-def _answer(state: Asking, answered: on.Answered, _: Context) -> Step:
-    match state.question, answered.command:
-        case ev.GamesFound(games), cmd.Choose(index) if 0 <= index < len(games):
-            return Searching(state.wait), [PassAnswer(games[index])]
-        case ev.CodeNeeded(), cmd.GiveCode(code) if is_code(code):
-            return Searching(state.wait), [PassAnswer(code)]
-        case ev.GamesFound(), _:
-            problem = "That is not the number of a game in the list."
-        case _:
-            problem = "Type the code that is on the host's screen."
-    return state, [ev.Rejected(answered.typed, Why.UNCLEAR, problem)]
 
 
 @_on([Searching], [on.Reopened], Reconnecting)
@@ -269,7 +218,7 @@ def _reopen(state: Searching, reopened: on.Reopened, _: Context) -> Step:
     return Reconnecting(state.wait, reopened.match), []
 
 
-@_on([Searching, Asking, Syncing, Playing, Reconnecting], [on.Seated], Syncing)
+@_on([Searching, Syncing, Playing, Reconnecting], [on.Seated], Syncing)
 def _seat(state: _Open, seated: on.Seated, context: Context) -> Step:
     match, link, opponent = seated
     old_match, old_link = match_of(state), link_of(state)
@@ -327,6 +276,11 @@ def _be_left(state: Syncing | Playing, left: on.Left, context: Context) -> Step:
     return after, effects
 
 
+@_on([Syncing, Playing], [on.Concluded], Finished)
+def _conclude(state: Syncing | Playing, _concluded: on.Concluded, _: Context) -> Step:
+    return Finished(state.match, has_met(state), failure=None), []
+
+
 @_on([Syncing, Playing], [on.Faulted], Reconnecting, Finished)
 def _fault(state: Syncing | Playing, fault: on.Faulted, context: Context) -> Step:
     """A guest stops. A host outlasts whatever is sent to it, and hears nothing of strangers."""
@@ -346,44 +300,28 @@ def _set_aside(state: Syncing | Reconnecting, _released: on.Released, context: C
     return Searching(Wait.begin(context)), [*dropped, CloseMatch(state.match), told]
 
 
-@_on([Searching, Asking, Syncing, Reconnecting], [on.Continued])
+@_on([Searching, Syncing, Reconnecting], [on.Continued])
 def _wait_afresh(state: _Waiting, _continued: on.Continued, context: Context) -> Step:
     return replace(state, wait=replace(state.wait, until=Wait.begin(context).until)), []
-
-
-# Watching, and parties
-
-
-@_on([Searching, Reconnecting], [on.Admitted], Attending)
-def _attend(state: Searching | Reconnecting, _admitted: on.Admitted, _: Context) -> Step:
-    dropped: list[Effect] = [CloseMatch(state.match)] if isinstance(state, Reconnecting) else []
-    told: list[Effect] = [ev.Notice("Back in touch with the host.")] if state.wait.met else []
-    return Attending(), [*dropped, *told]
-
-
-@_on([Attending], [on.Parted], Searching)
-def _rejoin(_state: Attending, _parted: on.Parted, context: Context) -> Step:
-    told = ev.OutOfTouch("Lost touch with the host. Nothing is lost; still trying.")
-    return Searching(Wait.begin(context, met=True)), [told]
 
 
 # Leaving
 
 
-def _close(state: _Open | Attending, failure: on.Failure | None, until: float) -> Step:
+def _close(state: _Open, failure: on.Failure | None, until: float) -> Step:
     told: list[Effect] = [ev.Failed(failure.message)] if failure else []
     if isinstance(state, Syncing | Playing):
         return Closing(state.match, state.link, until, has_met(state), failure), told
     return Finished(match_of(state), has_met(state), failure), told
 
 
-@_on([Searching, Asking, Reconnecting, Attending], [on.Stop], Finished)
+@_on([Searching, Reconnecting], [on.Stop], Finished)
 @_on([Syncing, Playing], [on.Stop], Closing)
-def _stop(state: _Open | Attending, stop: on.Stop, context: Context) -> Step:
+def _stop(state: _Open, stop: on.Stop, context: Context) -> Step:
     return _close(state, stop.failure, context.now + stop.patience)
 
 
-@_on([Searching, Asking, Reconnecting], [on.TimeUp], Finished)
+@_on([Searching, Reconnecting], [on.TimeUp], Finished)
 @_on([Syncing], [on.TimeUp], Closing)
 def _give_up(state: _Waiting, _time_up: on.TimeUp, context: Context) -> Step:
     gone = f"Gave up after {context.wait:g} s without your opponent."
@@ -400,7 +338,7 @@ def _say_goodbye(state: Closing, _due: object, _: Context) -> Step:
     return replace(state, until=math.inf), [SayGoodbye(state.link)]
 
 
-@_on([Closing], [on.Dropped, on.Left, on.Faulted], Finished)
+@_on([Closing], [on.Dropped, on.Left, on.Concluded, on.Faulted], Finished)
 def _finish(state: Closing, _ended: object, _: Context) -> Step:
     return Finished(state.match, state.met, state.failure), []
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from battleship.protocol import limits, record, schema, wire
+from battleship.protocol import limits, party_frames, record, schema, wire
 from battleship.protocol.errors import Malformed, PeerError
 from battleship.protocol.log import Entry, Pairing
 from battleship.protocol.messages import Signed, WrittenRules
-from battleship.protocol.outcome import Reason
 from battleship.protocol.record import Record
-from battleship.protocol.schema import Bytes32, Count, Explanation, Flag, Name, Number, Tagged
+from battleship.protocol.schema import Bytes32, Count, Flag, Name, Number, Tagged
 from battleship.rules.ruleset import Role
 from battleship.store import blocks, files
 from battleship.store.files import InUse, LockedFile, StoreError, reason
@@ -71,14 +70,11 @@ class Paired:
 
 
 @dataclass(frozen=True, slots=True)
-class Decided:
-    """The result of a match."""
+class Ruling(party_frames.Ruling):
+    """A game's result, with what the standings need of it besides."""
 
-    match: Bytes32
-    winner: Annotated[Role | None, schema.nullable(schema.one_of(Role))]
-    reason: Annotated[Reason, schema.one_of(Reason)]
-    message: Explanation
     shots: Count
+    """The winner's."""
     cheats: Annotated[tuple[Role, ...], schema.array(schema.one_of(Role))]
 
 
@@ -103,8 +99,8 @@ class Stopped:
     final: Flag
 
 
-Happening = Reached | Joined | Begun | Paired | Decided | Removed | Elapsed | Stopped
-_HAPPENINGS = Tagged[Happening](Happening)
+Happening = Reached | Joined | Begun | Paired | Ruling | Removed | Elapsed | Stopped
+_HAPPENINGS = Tagged[Happening](Happening, decided=Ruling)
 
 
 class PartyFolder:

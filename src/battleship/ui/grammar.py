@@ -98,8 +98,8 @@ _ALONE: dict[str, Request] = {
     "?": ShowHelp(),
 }
 _AT_A_PARTY: dict[str, Request] = {
-    "sitout": cmd.Answer(accept=False),
-    "next": cmd.Propose({}),
+    "sitout": cmd.SitOut(),
+    "next": cmd.BeReady(),
     "standings": ShowStandings(),
 }
 _ORGANISERS: dict[str, Request] = {
@@ -113,6 +113,21 @@ _VERBS = [*_ALONE, "say", "place", "remove", "rematch", "board", "fire", "call",
 
 def parse(line: str, view: View) -> Request | None:
     """None for a blank line. The view says only what sort of answer the player was asked for."""
+    request = _read(line, view)
+    return request and meant_by(request, view)
+
+
+def meant_by(request: Request, view: View) -> Request:
+    """At a party, the words for agreeing on a game say only whether the player wants one."""
+    match request:
+        case cmd.Answer(accept) if view.at_party:
+            return cmd.BeReady() if accept else cmd.SitOut()
+        case cmd.Propose(changes) if view.at_party and not changes:
+            return cmd.BeReady()
+    return request
+
+
+def _read(line: str, view: View) -> Request | None:
     if len(line.encode(errors="replace")) > MAX_LINE:
         return Unreadable(Why.TOO_LONG, f"That line is over the limit of {MAX_LINE // 1024} KiB.")
     words = line.lstrip("\ufeff").split(maxsplit=1)

@@ -41,7 +41,7 @@ def has_rates(standings: ev.Standings) -> bool:
     return standings.rounds >= RATES_FROM
 
 
-def result(ruled: ev.Ruled) -> str:
+def result(ruled: ev.Ruling) -> str:
     """In a few words, unless there is more to it than a fleet sunk."""
     if ruled.winner and ruled.reason is Reason.SUNK:
         return f"{ruled.winner} beat {ruled.loser}."

@@ -9,7 +9,7 @@ from battleship.player import events as ev
 from battleship.player.events import Event
 from battleship.player.interface import Do
 from battleship.player.view import View
-from battleship.ui.grammar import Query, Request, is_yes, parse
+from battleship.ui.grammar import Query, Request, is_yes, meant_by, parse
 from battleship.ui.lines.input import Lines, Timing, timing
 from battleship.ui.lines.output import Output
 
@@ -67,7 +67,8 @@ class LineFrontEnd:
             request = parse(line, self._view)
             if request is None or not await self._may_go(request, lines):
                 continue
-            if isinstance(request, Query):
+            # A script's line may have been read before we knew that this is a party.
+            if isinstance(request := meant_by(request, self._view), Query):
                 self._writer.answer(request, line)
             else:
                 do(request, line)
@@ -77,7 +78,7 @@ class LineFrontEnd:
 
     async def _may_go(self, request: Request, lines: Lines) -> bool:
         if not self._typed:
-            while (when := timing(request, self._view)) is Timing.LATER:
+            while (when := timing(meant_by(request, self._view), self._view)) is Timing.LATER:
                 await self._change()
             return when is Timing.NOW
         if isinstance(request, cmd.ResignGame) and self._view.phase.in_game:

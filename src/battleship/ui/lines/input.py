@@ -83,9 +83,9 @@ def timing(request: Request, view: View) -> Timing:
             applies = phase is Phase.YOUR_TURN
         case cmd.AskHint():
             applies = phase is Phase.YOUR_TURN or (phase.in_game and not view.hints)
-        case cmd.Answer() if view.at_party:
+        case cmd.SitOut():
             applies = phase in (Phase.WAITING, Phase.OVER)
-        case cmd.Propose() if view.at_party:
+        case cmd.BeReady() | cmd.Propose() if view.at_party:
             applies = view.ready is False and phase in (Phase.WAITING, Phase.OVER)
         case cmd.StartParty():
             applies = view.standings is not None and len(view.standings.players) > 1

@@ -138,7 +138,7 @@ def describe(event: Event, rules: Rules) -> tuple[str, dict[str, Any]] | None:
                 "winner": event.winner,
                 "score": {"you": score.you, "opponent": score.opponent},
             }
-        case ev.Ruled():
+        case ev.Ruling():
             return "result", {
                 "match": event.match.hex()[:12],
                 "players": event.players,

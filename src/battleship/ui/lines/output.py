@@ -58,12 +58,9 @@ class Output:
         """A signal has come, so leaving `queued` will not wait for a reader who has stopped."""
         self._patience = _LAST_CHANCE_SECONDS
 
-    def is_full(self) -> bool:
-        return self._writer is not None and self._writer.backlog > _MOST_QUEUED
-
     async def wait_for_room(self) -> None:
         """Until the queue is not full. If it is not, this returns at once, with no checkpoint."""
-        while self._writer and self.is_full():
+        while self._writer and self._writer.backlog > _MOST_QUEUED:
             import trio
 
             room = trio.Event()

@@ -29,7 +29,7 @@ class PartyLines:
             case ev.Seen() if self._view.standings is None or isinstance(event.event, ev.Connected):
                 said = party_words.seen(event.event, self._watched.matches[event.match])
                 return [said] if said else []
-            case ev.Ruled():
+            case ev.Ruling():
                 return [f"{' and '.join(event.players)}: {event.message}"]
             case ev.Readied(ready=False) if self._before and not self._view.phase.in_game:
                 return ["You are sitting out. Type next when you want a game."]

@@ -16,5 +16,5 @@ class WatchedMatches:
             if event.match not in self.matches:
                 self.matches[event.match] = View()
             self.matches[event.match].apply(event.event)
-        elif isinstance(event, ev.Ruled):
+        elif isinstance(event, ev.Ruling):
             self.matches.pop(event.match, None)

@@ -96,7 +96,7 @@ def test_games_take_turns_on_a_small_screen_and_their_clocks_run_down():
 
 
 def test_a_finished_game_lingers_with_its_fleets_and_then_gives_up_its_place():
-    ruled = ev.Ruled(b"Ada", ("Ada", "Bob"), "Ada", "Bob", Reason.SUNK, "", None)
+    ruled = ev.Ruling(b"Ada", ("Ada", "Bob"), "Ada", "Bob", Reason.SUNK, "", None)
     screen = Watcher(LISTENING, standings(names=NAMES[:2]), *game("Ada", "Bob"))
     screen.tell(*seen("Ada", ev.FleetFixed(OURS), game_over()), ruled, *game("Bob", "Ada"))
     assert all(part in screen.text for part in ("Ada wins", "Ada beat Bob.", "0 shots, 0 hits"))
@@ -153,7 +153,7 @@ def test_a_player_sees_their_place_and_can_sit_out_and_come_back():
     match = at_party()
     assert "You are 4th of 4, with 0 won and 3 lost. Next you play Ada." in match.text
     assert "SITTING OUT" in match.press("-").tell(ev.Readied(False)).text
-    assert match.press(" ").sent == [cmd.Answer(accept=False), cmd.Propose({})]
+    assert match.press(" ").sent == [cmd.SitOut(), cmd.BeReady()]
 
 
 def test_our_clock_is_always_shown_and_theirs_when_they_are_slow():

@@ -121,7 +121,7 @@ class Controls:
             model.overlay = HelpPage(model.view)
         elif model.view.at_party and key in (" ", "-", "+") and not phase.in_game:
             if key != "+":
-                self._do(cmd.Propose({}) if key == " " else cmd.Answer(accept=False))
+                self._do(cmd.BeReady() if key == " " else cmd.SitOut())
         elif key == "/" and phase.value >= Phase.AGREEING.value and not model.view.ended:
             model.typing.chatting = True
         elif phase is Phase.PLACING:

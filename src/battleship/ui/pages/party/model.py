@@ -29,7 +29,7 @@ class FollowedGame:
         self.grids = Grids(self.view)
         self.forfeits: dict[Side, float] = {}
         """When each side that owes something will forfeit."""
-        self.ruled: ev.Ruled | None = None
+        self.ruled: ev.Ruling | None = None
         self.leaves_at = math.inf
 
     def apply(self, event: Event, now: float) -> None:
@@ -60,7 +60,7 @@ class WatcherModel:
         """Whether the lobby has been left behind."""
         self.shown: list[FollowedGame] = []
         """The games that have a place on the screen, in the order of those places."""
-        self.results: deque[ev.Ruled] = deque(maxlen=8)
+        self.results: deque[ev.Ruling] = deque(maxlen=8)
         self.log = MessageLog()
         """The calls and chat of one host's match."""
         self.ends_at: float | None = None
@@ -84,7 +84,7 @@ class WatcherModel:
             case ev.Seen():
                 self._follow(event, now)
                 return
-            case ev.Ruled():
+            case ev.Ruling():
                 self.results.append(event)
                 if game := self._games.pop(event.match, None):
                     game.ruled, game.leaves_at, game.forfeits = event, now + LINGER, {}

@@ -22,12 +22,12 @@ def standings(frame: StandingsFrame) -> ev.Standings:
     )
 
 
-def ruled(heading: Heading, ruling: Ruling, record: str | None) -> ev.Ruled:
-    won = ruling.winner
+def ruling(heading: Heading, frame: Ruling, record: str | None) -> ev.Ruling:
+    won = frame.winner
     winner = heading.person(won).name if won else None
     loser = heading.person(won.other).name if won else None
     players = heading.host.name, heading.guest.name
-    return ev.Ruled(ruling.match, players, winner, loser, ruling.reason, ruling.message, record)
+    return ev.Ruling(frame.match, players, winner, loser, frame.reason, frame.message, record)
 
 
 def _standing(row: PlayerRow) -> ev.Standing:

@@ -1,4 +1,4 @@
-"""The serving end of watching: each watcher is sent the logs at its own pace."""
+"""Letting watchers in, and sending each of them the logs at its own pace."""
 
 from dataclasses import dataclass, field
 from itertools import islice
@@ -40,7 +40,7 @@ class _Watcher:
     woken: trio.Event = field(default_factory=trio.Event)
 
 
-class Audience:
+class WatchServer:
     """Everyone who is watching. Nothing that they do, or fail to read, reaches a game."""
 
     def __init__(self) -> None:
@@ -49,10 +49,15 @@ class Audience:
         self._watchers: set[_Watcher] = set()
         self._ending = False
 
-    def show(self, record: Record, *, alone: bool = False) -> None:
-        """Let them see all that this match's logs now hold and, if `alone`, no more of others."""
-        if alone and record.heading.pairing.id not in self._matches:
-            self._matches.clear()
+    def follow(self, record: Record) -> None:
+        """Show a host's match in place of any other, if both of its players have agreed."""
+        if record.referee.may_be_watched:
+            if record.heading.pairing.id not in self._matches:
+                self._matches.clear()
+            self.show(record)
+
+    def show(self, record: Record) -> None:
+        """Let them see all that this match's logs now hold."""
         public = {role: len(record.referee.logs[role]) for role in Role}
         followed = self._matches.setdefault(record.heading.pairing.id, _Followed(record, {}))
         if followed.public != public:

@@ -74,7 +74,7 @@ async def test_a_host_who_did_not_ask_for_watchers_has_none(room, autojump_clock
 async def test_a_watcher_who_never_reads_delays_no_move(room, autojump_clock):
     host, guest = await watched_pair(room)
     channel = await room.network.connect()
-    await greet_host(channel, guest.session.me, None)
+    await greet_host(channel, guest.setup.me, None)
     await channel.send(PARTY_FRAMES.write(Watch()))
     await channel.expect(Welcome)
     began = trio.current_time()

@@ -17,7 +17,7 @@ from battleship.rules.ruleset import Role
 _HOST = Role.HOST
 
 
-class Spectator:
+class WatcherNarrator:
     """Tells a match as a player's events, with the host as "you". Each comes inside a `Seen`."""
 
     def __init__(self, record: Record) -> None:

@@ -1,0 +1,54 @@
+"""What a player brings to every match in one run of the program."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from random import Random
+
+from battleship.match.match_store import MatchStore
+from battleship.match.options import Options
+from battleship.net.handshake import Me
+from battleship.net.link import WaitForRoom, always_room
+from battleship.player.events import Event
+from battleship.protocol.crypto import Identity
+from battleship.protocol.record import Person
+from battleship.rules.ruleset import Role
+from battleship.store.home import Home
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """A player's role, choices, identity and stored matches, and the way to tell them things."""
+
+    role: Role
+    options: Options
+    me: Me
+    store: MatchStore
+    show: Callable[[Event], None]
+    wait_for_room: WaitForRoom
+
+    @classmethod
+    def load(
+        cls,
+        role: Role,
+        options: Options,
+        home: Home,
+        rng: Random,
+        show: Callable[[Event], None],
+        wait_for_room: WaitForRoom = always_room,
+    ) -> "Setup":
+        """Raises `StoreError`."""
+        try:
+            identity, unstorable = Identity(home.identity()), None
+        except OSError as error:
+            identity, unstorable = Identity(os.urandom(32)), error
+        store = MatchStore(home, role, identity, options, show)
+        if unstorable:
+            store.warn_unsaved(unstorable)
+        me = Me(identity, Person(options.name, options.bot), rng)
+        return cls(role, options, me, store, show, wait_for_room)
+
+    def taking(self, role: Role, options: Options) -> "Setup":
+        """The same player, in a match on other terms."""
+        store = MatchStore(self.store.home, role, self.me.identity, options, self.show)
+        return replace(self, role=role, options=options, store=store)
