@@ -1,8 +1,8 @@
 // Joins a host as its guest, plays, and audits each game.
 
 import { parseArgs } from "node:util";
-import { readRecord } from "../../src/battleship/web/static/core/record.js";
-import { Session } from "../../src/battleship/web/static/core/session.js";
+import { Player } from "../../src/battleship/web/static/core/player.js";
+import { readRecord } from "../../src/battleship/web/static/core/protocol/record.js";
 import { playUntil } from "./lib/bot.js";
 import { printError, printGame, STATUS, statusOf } from "./lib/report.js";
 import { clock, MemoryStore, overTls } from "./lib/surroundings.js";
@@ -21,7 +21,7 @@ function readArguments() {
 async function play() {
   const { host, port, games } = readArguments();
   const transport = overTls(host, port);
-  const player = new Session({ store: new MemoryStore(), transport, clock, bot: true });
+  const player = new Player({ store: new MemoryStore(), transport, clock, bot: true });
   let printed = 0;
   player.subscribe(({ result }) => {
     if (!result || result.game <= printed) return;
@@ -39,7 +39,7 @@ async function play() {
   await player.leave();
   const status = statusOf(record ? (await readRecord(record.bytes)).games : [], games);
   if (!problem || problem.code === "host_left") return status;
-  printError({ message: problem.message.replace(" Still trying.", "") });
+  printError(problem);
   // A cheat must not be able to hide a proved lie by causing an error afterwards.
   return status === STATUS.cheated ? status : STATUS.error;
 }

@@ -1,7 +1,7 @@
 // Audits every game in a record file.
 
 import { readFileSync } from "node:fs";
-import { readRecord } from "../../src/battleship/web/static/core/record.js";
+import { readRecord } from "../../src/battleship/web/static/core/protocol/record.js";
 import { printError, printGame, STATUS, statusOf } from "./lib/report.js";
 
 try {

@@ -1,7 +1,7 @@
 // A player who takes any rules that can be played, and places and calls at random.
 
-import { random, randomFleet } from "../../../src/battleship/web/static/core/placing.js";
-import { allSquares } from "../../../src/battleship/web/static/core/rules.js";
+import { random, randomFleet } from "../../../src/battleship/web/static/core/rules/placing.js";
+import { allSquares } from "../../../src/battleship/web/static/core/rules/rules.js";
 
 /** @import { Done, Player } from "../../../src/battleship/web/static/core/types.js" */
 

@@ -1,6 +1,6 @@
 // What both commands print, and their exit statuses.
 
-/** @import { Referee } from "../../../src/battleship/web/static/core/referee.js" */
+/** @import { Referee } from "../../../src/battleship/web/static/core/protocol/referee.js" */
 
 export const STATUS = { verified: 0, error: 1, cheated: 3, unverified: 4 };
 

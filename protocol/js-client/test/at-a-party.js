@@ -3,9 +3,9 @@
 // "paused" and waits for the link to be lost. At the end it prints what each of the three saw.
 
 import { once } from "node:events";
-import { overHttps } from "../../../src/battleship/web/static/core/https.js";
-import { Session } from "../../../src/battleship/web/static/core/session.js";
-import { Watcher } from "../../../src/battleship/web/static/core/watcher.js";
+import { overHttps } from "../../../src/battleship/web/static/core/dialer/https.js";
+import { Player } from "../../../src/battleship/web/static/core/player.js";
+import { Watcher } from "../../../src/battleship/web/static/core/watch/watcher.js";
 import { playUntil } from "../lib/bot.js";
 import { clock, MemoryStore } from "../lib/surroundings.js";
 
@@ -13,7 +13,7 @@ const { origin, hash } = new URL(process.argv[2]);
 const code = new URLSearchParams(hash.slice(1)).get("code");
 const transport = overHttps(origin);
 
-/** A tab: once it is closed, its session hears nothing more. */
+/** A tab: once it is closed, its player hears nothing more. */
 function open(store) {
   const tab = { store, closed: false };
   const outside = {
@@ -25,7 +25,7 @@ function open(store) {
     },
     clock: { ...clock, after: (wait, action) => clock.after(wait, () => tab.closed || action()) },
   };
-  return Object.assign(tab, { player: new Session(outside) });
+  return Object.assign(tab, { player: new Player(outside) });
 }
 
 const until = (player, holds) =>

@@ -1,8 +1,8 @@
 // The vectors' files, and the two players of keys.json.
 
 import { readFileSync } from "node:fs";
-import { identityOf } from "../../../src/battleship/web/static/core/crypto.js";
-import { perRole } from "../../../src/battleship/web/static/core/rules.js";
+import { identityOf } from "../../../src/battleship/web/static/core/protocol/crypto.js";
+import { perRole } from "../../../src/battleship/web/static/core/rules/rules.js";
 
 export const load = (name) =>
   JSON.parse(readFileSync(new URL(`../../vectors/${name}.json`, import.meta.url), "utf8"));

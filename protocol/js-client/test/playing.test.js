@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { readRecord } from "../../../src/battleship/web/static/core/record.js";
-import { pack } from "../../../src/battleship/web/static/core/wire.js";
+import { readRecord } from "../../../src/battleship/web/static/core/protocol/record.js";
+import { pack } from "../../../src/battleship/web/static/core/protocol/wire.js";
 import { identities } from "./known.js";
 import { FLEET, TINY, World } from "./world.js";
 

@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { it } from "node:test";
-import { readRecord } from "../../../src/battleship/web/static/core/record.js";
+import { readRecord } from "../../../src/battleship/web/static/core/protocol/record.js";
 import { bin, identities } from "./known.js";
 import { FLEET, TINY, World } from "./world.js";
 

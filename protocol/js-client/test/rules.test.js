@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { verifier } from "../../../src/battleship/web/static/core/crypto.js";
-import { randomFleet } from "../../../src/battleship/web/static/core/placing.js";
-import { Referee } from "../../../src/battleship/web/static/core/referee.js";
+import { verifier } from "../../../src/battleship/web/static/core/protocol/crypto.js";
+import { Referee } from "../../../src/battleship/web/static/core/protocol/referee.js";
+import { clipped, pack, unpack } from "../../../src/battleship/web/static/core/protocol/wire.js";
+import { randomFleet } from "../../../src/battleship/web/static/core/rules/placing.js";
 import {
   allSquares,
   CLASSIC,
@@ -12,9 +13,8 @@ import {
   misfit,
   shapeOf,
   shipNames,
-} from "../../../src/battleship/web/static/core/rules.js";
-import { ShotGrid, trueShots } from "../../../src/battleship/web/static/core/shots.js";
-import { clipped, pack, unpack } from "../../../src/battleship/web/static/core/wire.js";
+} from "../../../src/battleship/web/static/core/rules/rules.js";
+import { ShotGrid, trueShots } from "../../../src/battleship/web/static/core/rules/shots.js";
 import { bin, id, load, pairing } from "./known.js";
 
 const RUSSIAN = { ...CLASSIC, ships: [4, 3, 3, 2, 2, 2, 1, 1, 1, 1], touching: false };

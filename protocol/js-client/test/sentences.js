@@ -1,7 +1,7 @@
 // Prints the guest's verdict on every game in the vectors, for comparison with the terminal's.
 
-import { replay } from "../../../src/battleship/web/static/core/record.js";
-import { perRole } from "../../../src/battleship/web/static/core/rules.js";
+import { replay } from "../../../src/battleship/web/static/core/protocol/record.js";
+import { perRole } from "../../../src/battleship/web/static/core/rules/rules.js";
 import { verdictSentence } from "../../../src/battleship/web/static/core/view.js";
 import { bin, load, pairing } from "./known.js";
 

@@ -5,22 +5,31 @@ import assert from "node:assert/strict";
 import { X509Certificate } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { describe, it } from "node:test";
-import * as crypto from "../../../src/battleship/web/static/core/crypto.js";
-import { Game } from "../../../src/battleship/web/static/core/game.js";
-import { eventBytes } from "../../../src/battleship/web/static/core/https.js";
-import { Journal } from "../../../src/battleship/web/static/core/journal.js";
-import { Link } from "../../../src/battleship/web/static/core/link.js";
-import { Match } from "../../../src/battleship/web/static/core/match.js";
-import { readRecord, replay, writeRecord } from "../../../src/battleship/web/static/core/record.js";
-import { Referee } from "../../../src/battleship/web/static/core/referee.js";
-import { CLASSIC, other, perRole, ROLES } from "../../../src/battleship/web/static/core/rules.js";
+import { eventBytes } from "../../../src/battleship/web/static/core/dialer/https.js";
+import { Journal } from "../../../src/battleship/web/static/core/match/journal.js";
+import { Link } from "../../../src/battleship/web/static/core/match/link.js";
+import { Match } from "../../../src/battleship/web/static/core/match/match.js";
+import * as crypto from "../../../src/battleship/web/static/core/protocol/crypto.js";
+import { Game } from "../../../src/battleship/web/static/core/protocol/game.js";
+import {
+  readRecord,
+  replay,
+  writeRecord,
+} from "../../../src/battleship/web/static/core/protocol/record.js";
+import { Referee } from "../../../src/battleship/web/static/core/protocol/referee.js";
 import {
   decodeBody,
   decodeHeading,
   encodeFrame,
   FrameReader,
-} from "../../../src/battleship/web/static/core/schema.js";
-import { hex, pack, unpack } from "../../../src/battleship/web/static/core/wire.js";
+} from "../../../src/battleship/web/static/core/protocol/schema.js";
+import { hex, pack, unpack } from "../../../src/battleship/web/static/core/protocol/wire.js";
+import {
+  CLASSIC,
+  other,
+  perRole,
+  ROLES,
+} from "../../../src/battleship/web/static/core/rules/rules.js";
 import { bin, heading, id, identities, keys, pairing, load as read } from "./known.js";
 
 const tested = new Set(["keys", "code"]);

@@ -2,18 +2,18 @@
 // match and link in the other role. The real host is in tests/protocol/test_second_client.py.
 
 import assert from "node:assert/strict";
-import { matchId, randomBytes } from "../../../src/battleship/web/static/core/crypto.js";
-import { readRows } from "../../../src/battleship/web/static/core/journal.js";
-import { Link } from "../../../src/battleship/web/static/core/link.js";
-import { Match } from "../../../src/battleship/web/static/core/match.js";
-import { allSquares, CLASSIC } from "../../../src/battleship/web/static/core/rules.js";
+import { readRows } from "../../../src/battleship/web/static/core/match/journal.js";
+import { Link } from "../../../src/battleship/web/static/core/match/link.js";
+import { Match } from "../../../src/battleship/web/static/core/match/match.js";
+import { Player } from "../../../src/battleship/web/static/core/player.js";
+import { matchId, randomBytes } from "../../../src/battleship/web/static/core/protocol/crypto.js";
 import {
   decodeBody,
   encodeFrame,
   FrameReader,
-} from "../../../src/battleship/web/static/core/schema.js";
-import { Session } from "../../../src/battleship/web/static/core/session.js";
-import { equal, hex } from "../../../src/battleship/web/static/core/wire.js";
+} from "../../../src/battleship/web/static/core/protocol/schema.js";
+import { equal, hex } from "../../../src/battleship/web/static/core/protocol/wire.js";
+import { allSquares, CLASSIC } from "../../../src/battleship/web/static/core/rules/rules.js";
 import { MemoryStore } from "../lib/surroundings.js";
 import { identities } from "./known.js";
 
@@ -85,8 +85,7 @@ class Host {
   async restart() {
     this.peer.end();
     const [head] = (await this.store.list()).heads;
-    const rows = await this.store.rows(head.id);
-    this.match = await Match.restore(this.owner, head, this.match.referee.id, rows);
+    this.match = await Match.restore(this.owner, head, this.store);
     this.wasIn = this.match.inPlay;
   }
 
@@ -121,7 +120,7 @@ class Host {
     if (cause) return peer.send({ type: "refuse", cause, message: "No." });
     const settle = resumed && !this.wasIn && !playing && !this.match.inPlay;
     const person = { name: "", bot: false };
-    const heading = { pairing: peer.pairing, host: person, guest: person, role: "host", began: 0 };
+    const heading = { pairing: peer.pairing, host: person, guest: person, role: "host" };
     if (!resumed) this.match = Match.begin(this.owner, heading, peer.id);
     peer.send({ type: "welcome", match: this.match.referee.id, settle });
     peer.link = new Link(this.match, peer.send, resumed && this.features.includes("handback"));
@@ -200,7 +199,7 @@ export class World {
     };
     const after = (milliseconds, action) =>
       this.clock.after(milliseconds, () => live() && action());
-    this.player = new Session({ store, transport, clock: { now: this.clock.now, after }, ...more });
+    this.player = new Player({ store, transport, clock: { now: this.clock.now, after }, ...more });
     this.events = [];
     this.player.subscribe((_, events) => live() && this.events.push(...events));
     if (!more.acquire) await this.settle();

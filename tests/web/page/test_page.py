@@ -163,7 +163,7 @@ def test_axe_finds_nothing_in_a_private_series_and_words_stay_text(start, arrive
     guest.press("Join")
     check(f"{markup} offers a game")
     guest.press("Accept")
-    check("Game 1 of 3")
+    check("Game 1, best of 3")
     guest.press("Ready")
     host.type("E5", "say <script>alert(1)</script>")
     guest.aim("A1")
@@ -185,7 +185,7 @@ def test_axe_finds_nothing_in_a_private_series_and_words_stay_text(start, arrive
     check("Defeat")
     guest.see_square("A3, destroyer")
 
-    for game, words in (2, "Game 2 of 3"), (3, "Game 3, the decider"):
+    for game, words in (2, "Game 2, best of 3"), (3, "Game 3, the decider"):
         guest.press("Next game")
         host.expect("offer", by="opponent", game=game)
         host.type("accept")
@@ -199,7 +199,7 @@ def test_ships_are_dragged_and_turned_and_a_salvo_names_its_hits(start, arrive):
     rules = ("--turns", "salvo", "--name-hits", "--no-touching", "--first", "guest")
     host, guest = start.small_host(*HOSTING, *rules), arrive()
     guest.join(link_of(host))
-    guest.see("Each hit names its ship")
+    guest.see("says which ship it is")
     guest.press("Accept")
     guest.plant_draft("A1-C1", "E3-E4")
     assert guest.fleet()["cruiser"] == ["A1", "B1", "C1"]
@@ -259,7 +259,7 @@ def test_a_game_is_played_by_keyboard_alone(start, arrive):
     ):
         guest.await_turn()
         keys(*moves, "Enter", "f")
-        guest.hear(f"You fire: {square} ")
+        guest.hear(f"You call {square}: ")
     guest.expect(guest.page.get_by_role("heading", name="Victory")).to_be_focused()
     assert host.expect("game_over")["opponent_fleet"] == ["B2-B4", "E3-E4"]
 
@@ -338,7 +338,7 @@ def test_two_phones_play_each_other_at_a_party_before_the_big_screen(start, arri
     for phone in ada, bob:
         phone.expect(phone.page.get_by_role("timer")).to_contain_text(":")
         phone.press("Ready")
-    on_screen("to fire")
+    on_screen("to call")
     assert screen.page.locator(".ships .ship").count() == 0
     bob.press("Menu", "Resign", "Resign")
     ada.see("You are 1st of 2. Next: <b>Bob.")

@@ -1,18 +1,16 @@
 // The core in a browser: IndexedDB for its store, a Web Lock for its one writer, and HTTPS.
 
-import { overHttps } from "./https.js";
-import { Rejection } from "./match.js";
-import { Session, VERSIONS } from "./session.js";
+import { overHttps } from "./dialer/https.js";
+import { Player } from "./player.js";
+import { Rejection } from "./problems.js";
 
 /** @import { Clock, Store } from "./formats.js" */
-/** @import { Player } from "./types.js" */
 
 const NAME = "battleship";
 /** Of all that is stored: formats.js has the shapes, and journal.js the rows. */
 const FORMAT = 1;
 
-/** @returns {Player} */
-export const openPlayer = () => new Session({ acquire, store: indexedStore(), ...reachHost() });
+export const openPlayer = () => new Player({ acquire, store: indexedStore(), ...reachHost() });
 
 /** All that it takes to reach the host that served this page. */
 export function reachHost() {
@@ -35,11 +33,9 @@ async function acquire(onWait) {
   try {
     await crypto.subtle.generateKey("Ed25519", false, ["sign"]);
   } catch {
-    throw new Rejection("no_ed25519", `This browser cannot sign the game's moves. ${VERSIONS}`);
+    throw new Rejection("no_ed25519");
   }
-  if (!navigator.locks) {
-    throw new Rejection("no_locks", `This browser cannot keep a game to one tab. ${VERSIONS}`);
-  }
+  if (!navigator.locks) throw new Rejection("no_locks");
   /** The lock is held until the page goes. @type {(ifAvailable: boolean) => Promise<unknown>} */
   const request = (ifAvailable) =>
     new Promise((resolve, reject) => {

@@ -1,6 +1,9 @@
 // The shapes of what travels and what is stored, and of what the core is given to work with.
 // This module holds only types, and no browser loads it.
 
+/** @import { Connection } from "./dialer/connection.js" */
+/** @import { Match } from "./match/match.js" */
+/** @import { Known } from "./problems.js" */
 /** @import { Problem, Role, Rules, Ship, Shot, Square, Standing, Standings } from "./types.js" */
 
 /**
@@ -54,21 +57,21 @@
  *   nonce: Bytes}} Hello
  * @typedef {{ack: number, length: number}} Counts
  * @typedef {Counts & {type: "goodbye", error?: string, replaced?: boolean}} Goodbye
- * @typedef {Hello | Goodbye
+ * @typedef {{type: "admit", matches: Bytes[], signature?: Bytes}} Admit
+ * @typedef {{type: "welcome", match: Bytes, settle: boolean}} Welcome
+ * @typedef {Hello | Admit | Welcome | Goodbye
  *   | {type: "auth", signature: Bytes, code?: string}
- *   | {type: "admit", matches: Bytes[], signature?: Bytes}
  *   | {type: "seat", matches: Bytes[], playing: boolean, new: boolean}
- *   | {type: "welcome", match: Bytes, settle: boolean}
  *   | {type: "refuse", cause: string, message: string}
  *   | Signed & {type: "entry"}
  *   | Signed & {type: "handback"}
  *   | Counts & {type: "heartbeat"}
- *   | GatheringFrame
+ *   | PartyFrame
  *   | {type: "unknown"}} Frame
  */
 
 /**
- * The frames of SPEC.md section 14.
+ * The party frames of SPEC.md section 14.
  * @typedef {{type: "pair", pairing: Pairing, role: Role, opponent: Person, rules: object}} Pair
  * @typedef {{type: "ruling", match: Bytes, winner: Role | null,
  *   reason: Audit["reason"] | "forfeit", message: string}} Ruling
@@ -81,28 +84,57 @@
  *   | {type: "match", pairing: Pairing, host: Person, guest: Person}
  *   | {type: "carry", match: Bytes, frame: object}
  *   | {type: "ready", ready: boolean}
- *   | {type: "clocks", match: Bytes, host: number | null, guest: number | null}} GatheringFrame
+ *   | {type: "clocks", match: Bytes, host: number | null, guest: number | null,
+ *     away?: Role[]}} PartyFrame
+ */
+
+/**
+ * What a dialer gives, and what it is given.
+ * @typedef {{hello: Hello, pairing: Pairing, id: Bytes}} Greeted `id` is the connection's match id.
+ * @typedef {Greeted & {admit: Admit, connection: Connection}} Admitted Both keys are proved.
+ * @typedef {{cause: "lost" | "left" | "settled" | "over"} | {problem: Problem, error?: string}} Ending
+ *   Why a connection is to end. `error` is told to the host.
  *
- * @typedef {object} Attendance What a guest does in place of taking a seat, across connections.
- * @property {string} feature What a host names in its hello, if it allows that.
- * @property {boolean} present Whether it has been let in.
- * @property {boolean} synced Whether it has caught up, on this connection.
- * @property {boolean} over Whether there is nothing more to dial for.
- * @property {() => Promise<Frame>} request What to send in place of `seat`.
- * @property {() => Promise<Problem | undefined>} turnAway The host lacks the feature. With no
- *   problem, the guest asks for the seat.
- * @property {(send: (frame: Frame) => void) => void} attend A connection has begun.
- * @property {() => void} part It has ended.
- * @property {(frame: Frame) => Promise<Problem | undefined>} take A problem stops the guest.
- * @property {(now: number) => void} sendDue
+ * @typedef {object} Caller Whoever a dialer works for.
+ * @property {(action: () => unknown) => void} inTurn Runs an action once all earlier ones are done.
+ * @property {(admitted: Admitted) => Promise<Request | Problem>} choose
+ * @property {() => Bytes | undefined} [committedTo] The only host's key that will do, if one will.
+ * @property {(problem: Problem) => void} [giveUp] The dialer has stopped.
+ *
+ * @typedef {object} Request What to ask of a host that has admitted us.
+ * @property {Frame} frame
+ * @property {Known[]} [refusals] The causes that have a message of ours, for this request.
+ * @property {(welcome: Welcome) => unknown} begin
+ * @property {Activity} activity
+ *
+ * @typedef {object} Activity What runs on a connection: a seat, a party player or a watcher.
+ * @property {(value: Record<string, any>) => Frame} read
+ * @property {(frame: Frame) => Promise<Ending | undefined>} take
+ * @property {(now: number) => Promise<Ending | undefined> | void} tick
+ * @property {(error?: string) => void} sayGoodbye
+ * @property {() => void} drop The connection has ended.
+ *
+ * @typedef {object} Policy What is laid over a match whose players do not choose its rules.
+ * @property {Rules} rules
+ * @property {string} noOffers Why the player may make none.
+ * @property {(match: Match) => Message | null} owed What it demands of us next.
+ */
+
+/**
+ * What each input does in each state.
+ * @template {{name: string}} State
+ * @template {{type: string}} Input
+ * @template Step, Context
+ * @typedef {{[N in State["name"]]: {[T in Input["type"]]?:
+ *   (state: State & {name: N}, input: Input & {type: T}, context: Context) => Step}}} Table
  */
 
 /**
  * What is stored, in format 1.
- * @typedef {{key: Bytes, pkcs8: Bytes, name: string, party?: Attended}} Profile
+ * @typedef {{key: Bytes, pkcs8: Bytes, name: string, party?: Entrant}} Profile
  *   Our key pair, and the name last used.
  * @typedef {{run: Bytes, ready: boolean, playing: {id: string, match: Bytes, rules: Rules} | null,
- *   touched: number}} Attended Our part in a party. `touched` is 0 once we have left.
+ *   touched: number}} Entrant Our part in a party. `touched` is 0 once we have left.
  * @typedef {{game: number, ships: readonly Ship[], salt: Bytes, coin: Bytes}} Secret
  *
  * @typedef {object} Head All that is stored of a match besides its rows of entries.
@@ -128,15 +160,15 @@
  * @property {(id: string) => Promise<Bytes[]>} rows
  * @property {(write: Write) => Promise<void>} write Resolves once it would survive a power cut.
  *
- * @typedef {object} Connection Bytes on their way to a host, in order.
+ * @typedef {object} Stream Bytes on their way to a host, in order.
  * @property {(frame: Bytes) => void} send
  * @property {() => void} close At once, with whatever is still unsent.
  * @property {() => {der: Bytes, key: Bytes}} [certificate] The host's, where TLS proves its key.
  *
- * @typedef {(onBytes: (bytes: Bytes) => void, onEnd: () => void) => Connection} Transport
+ * @typedef {(onBytes: (bytes: Bytes) => void, onEnd: () => void) => Stream} Transport
  *   Starts to connect. A failure at any time is an `onEnd`.
  *
- * @typedef {object} Surroundings All that a session needs from outside.
+ * @typedef {object} Surroundings All that a player needs from outside.
  * @property {Store} store
  * @property {Transport} transport
  * @property {Clock} clock

@@ -73,6 +73,7 @@
  * @typedef {object} Problem Something that went wrong: a code to act on, and sentences to show.
  * @property {string} code
  * @property {string} message
+ * @property {true} [retrying] The page is still dialing.
  */
 
 /**
@@ -190,24 +191,7 @@
 
 /**
  * @typedef {Promise<Problem | null>} Done Null, or why the command changed nothing.
- *
- * @typedef {object} Player The one object that a page talks to.
- * @property {View} view
- * @property {(listener: (view: View, events: readonly Event[]) => void) => () => void} subscribe
- *   Calls the listener now and at each change. Returns what unsubscribes it.
- * @property {(who: {name: string, code?: string}) => Done} join
- * @property {(terms?: {unwatched?: boolean}) => Done} accept Takes up the opponent's offer.
- * @property {(ready: boolean) => Done} setReady At a party: whether we want another game.
- * @property {(reason?: string) => Done} decline
- * @property {(changes?: Partial<Rules> & {bestOf?: number}) => Done} offer A rematch, with these rules changed.
- * @property {(fleet: readonly Ship[]) => Done} ready
- * @property {(squares: readonly Square[]) => Done} fire Exactly `view.toCall` squares.
- * @property {(squares: readonly Square[]) => void} aim What the timer calls first, if it runs out.
- * @property {(text: string) => Done} say
- * @property {() => Done} resign
- * @property {() => Done} leave Says goodbye. A game in play stays stored, and `join` resumes it.
- * @property {() => void} retry Connects again at once, or tries storage again.
- * @property {() => Promise<{name: string, bytes: Uint8Array<ArrayBuffer>} | null>} record
+ * @typedef {import("./player.js").Player} Player The one object that a page talks to.
  */
 
 export {};

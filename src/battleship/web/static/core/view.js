@@ -1,12 +1,13 @@
 // A match as one player's view, and the difference between two views as events.
 
-import { agrees } from "./match.js";
-import { CLASSIC, other, ROLES, shipNames, squaresOf } from "./rules.js";
-import { ShotGrid } from "./shots.js";
+import { agrees } from "./match/match.js";
+import { CLASSIC, other, ROLES, shipNames, squaresOf } from "./rules/rules.js";
+import { ShotGrid } from "./rules/shots.js";
 
 /** @import { Audit, Offered } from "./formats.js" */
-/** @import { Game } from "./game.js" */
-/** @import { Match } from "./match.js" */
+/** @import { Game } from "./protocol/game.js" */
+/** @import { Match } from "./match/match.js" */
+/** @import { Session } from "./session/session.js" */
 /** @import { Event, Grid, Phase, Result, Role, Ship, Side, View } from "./types.js" */
 
 /** @type {readonly Side[]} */
@@ -88,28 +89,29 @@ function phaseOf({ referee: { game }, role }, judged) {
 
 /**
  * @param {View | null} before Its parts are used again wherever they have not changed.
- * @param {Pick<View, "phase" | "link" | "problem" | "name" | "opponent" | "opponentIsBot"
- *   | "fingerprint" | "deadline" | "party">} session `phase` counts only if there is no match.
- * @param {Match | null} match
- * @param {boolean} judged Whether the newest game's verdict is to be given.
+ * @param {Pick<View, "phase" | "link" | "problem" | "name" | "party">} around `phase` counts only
+ *   if there is no session.
+ * @param {Session | null} session
  * @returns {View}
  */
-export function viewOf(before, session, match, judged) {
+export function viewOf(before, around, session) {
+  const { match, policy, judged = false, deadline = null, fingerprint = "" } = session ?? {};
+  const { name = "", bot = false } = session?.opponent ?? {};
   const { referee, role = "guest" } = match ?? {};
   const [them, game, count] = [other(role), referee?.game, referee?.count ?? 0];
   /** @type {(by: Role | null | undefined) => Side | null} */
   const side = (by) => (by ? (by === role ? "you" : "opponent") : null);
   const score = (wins = { host: 0, guest: 0 }) => ({ you: wins[role], opponent: wins[them] });
-  const phase = match ? phaseOf(match, judged) : session.phase;
+  const phase = match ? phaseOf(match, judged) : around.phase;
 
   const [ours, theirs] = [role, them].map((by) => referee?.standing(by) ?? null);
   const answered =
     ours && theirs && (ours.seen >= theirs.number || agrees(ours, theirs.rules, theirs.bestOf));
   const [you, opponent] = [ours, answered ? null : theirs].map((offer) =>
-    match?.fixedRules ? null : offerOf(offer, count + 1),
+    policy ? null : offerOf(offer, count + 1),
   );
   const refusal = ours || theirs ? null : referee?.declines.at(-1);
-  const rules = game?.rules ?? (opponent ?? you)?.rules ?? match?.fixedRules ?? CLASSIC;
+  const rules = game?.rules ?? (opponent ?? you)?.rules ?? policy?.rules ?? CLASSIC;
   const grids = game?.grids ?? { host: new ShotGrid(rules), guest: new ShotGrid(rules) };
   const last = phase === "over" ? count : Math.max(0, count - 1);
   const series = referee?.series(last);
@@ -118,8 +120,12 @@ export function viewOf(before, session, match, judged) {
 
   /** @type {View} */
   const view = {
-    ...session,
+    ...around,
     phase,
+    deadline,
+    fingerprint,
+    opponent: name,
+    opponentIsBot: bot,
     role,
     match: match?.id ?? "",
     game: count,
@@ -127,7 +133,7 @@ export function viewOf(before, session, match, judged) {
     names: shipNames(rules.ships),
     offers: { you, opponent },
     declined: refusal ? { by: side(refusal.role) ?? "you", reason: refusal.reason } : null,
-    overheard: session.party !== null || referee?.watched === true,
+    overheard: around.party !== null || referee?.watched === true,
     opponentReady: game?.ready[them] !== undefined,
     first: side(game?.first),
     own: gridOf(grids[them], match?.fleet ?? NO_SHIPS, true),
@@ -156,7 +162,7 @@ export function viewOf(before, session, match, judged) {
           verdict: audit.verdict,
           opponentFleet: revealed ?? null,
           offence: (audit.lies[them] ?? audit.lies[role])?.offence ?? null,
-          message: verdictSentence(game, audit, role, session.opponent),
+          message: verdictSentence(game, audit, role, name),
         }
       : null,
   };

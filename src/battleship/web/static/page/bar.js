@@ -1,7 +1,7 @@
 // What surrounds every screen: the status, the timer, the tab's title, trouble, and staying awake.
 
 import { announce, find, onPress, show, write } from "./dom.js";
-import { minutes, standing, status, trouble } from "./words.js";
+import { minutes, standing, status, told, trouble } from "./words.js";
 
 /** @import { Player, View } from "../core/types.js" */
 
@@ -75,7 +75,7 @@ export class Bar {
     write("#trouble-text", text);
     show("#retry", view.link === "stopped" && view.problem?.code !== "host_left");
     show("#start-over", view.link === "stopped" || (view.link === "left" && view.phase === "over"));
-    const said = inMatch ? text : (view.problem?.message ?? "");
+    const said = inMatch ? text : told(view.problem);
     if (said && said !== this.#trouble) announce(said);
     this.#trouble = said;
   }

@@ -1,6 +1,13 @@
 // One grid: its sea, ships, marks and sights, and a button for each square.
 
-import { allSquares, coordinates, onGrid, shapeOf, squareAt, squaresOf } from "../core/rules.js";
+import {
+  allSquares,
+  coordinates,
+  onGrid,
+  shapeOf,
+  squareAt,
+  squaresOf,
+} from "../core/rules/rules.js";
 import { copyOf, find, html, setVariables, svg } from "./dom.js";
 import { drawShip } from "./ships.js";
 
@@ -115,7 +122,7 @@ export class Board {
     for (const [square, button] of this.#buttons) {
       const [shot, piece] = [grid.at[square], covered.get(square)];
       const known = names[shot?.ship ?? -1] ?? piece?.known;
-      const wrecked = piece?.look.includes("wreck");
+      const wrecked = piece?.look === "wreck";
       let [mark, badge] = [ruledOut.has(square) && !piece ? "empty" : "", ""];
       let words = mark ? "no ship can be here" : piece ? (known?.name ?? "ship") : "untried";
       if (shot) {

@@ -1,6 +1,6 @@
 // One watched match: both grids, whose turn it is, the clocks, the chat and the verdict.
 
-import { ROLES, shipNames } from "../core/rules.js";
+import { ROLES, shipNames } from "../core/rules/rules.js";
 import { Board } from "./board.js";
 import { find, html, put } from "./dom.js";
 import { piecesOf, roster } from "./fleets.js";
@@ -25,7 +25,7 @@ function commentary({ players, grids, placing, caller, result, ruling }) {
   if (!grids) return "Agreeing on the rules";
   if (placing.length > 1) return "Both are placing their fleets";
   if (placing.length > 0) return `${name(placing[0])} is placing ships`;
-  if (caller) return `${name(caller)} to fire`;
+  if (caller) return `${name(caller)} to call`;
   return ROLES.some((role) => grids[role].shots.length) ? "Checking the fleets" : "";
 }
 

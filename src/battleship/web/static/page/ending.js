@@ -1,6 +1,6 @@
 // After a game: who won, the verdict, each side's shooting, the record and the rematch.
 
-import { describeRules } from "../core/rules.js";
+import { describeRules } from "../core/rules/rules.js";
 import { announce, enable, find, html, onPress, show, write } from "./dom.js";
 import { explain } from "./lobby.js";
 import { prospects } from "./party.js";

@@ -1,6 +1,6 @@
 // What is known of a fleet: as pieces for its board, and as a list of small ships.
 
-import { squaresOf } from "../core/rules.js";
+import { squaresOf } from "../core/rules/rules.js";
 import { html } from "./dom.js";
 import { drawShip } from "./ships.js";
 

@@ -1,10 +1,10 @@
 // Before a game: the name and code, what stands in the way, and the rules on offer.
 
-import { CLASSIC, shipNames } from "../core/rules.js";
+import { CLASSIC, shipNames } from "../core/rules/rules.js";
 import { announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { roster } from "./fleets.js";
 import { PartyCard } from "./party.js";
-import { explainRules, refusal, them } from "./words.js";
+import { explainRules, refusal, them, told } from "./words.js";
 
 /** @import { Done, Player, Rules, View } from "../core/types.js" */
 
@@ -94,7 +94,7 @@ export class Lobby {
     const stopped = view.link === "stopped";
     const otherwise = stopped ? "Could not join" : "Joining the game";
     write("#notice-title", TITLES[phase] ?? TITLES[problem?.code ?? ""] ?? otherwise);
-    write("#notice-text", problem?.message ?? "");
+    write("#notice-text", told(problem));
     show("#notice-back", phase === "connecting" && problem !== null);
     show("#notice-retry", phase === "connecting" && stopped);
     return phase === "checking" ? "" : "#notice-title";

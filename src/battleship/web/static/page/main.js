@@ -1,5 +1,5 @@
 import { openPlayer, reachHost } from "../core/browser.js";
-import { featuresOf } from "../core/gathering.js";
+import { featuresOf } from "../core/dialer/handshake.js";
 import { offerWays } from "./lobby.js";
 import { Page } from "./page.js";
 
@@ -17,6 +17,6 @@ if (watching) {
     page.draw(view, events);
     if (asked || (view.phase !== "name" && view.link !== "stopped")) return;
     asked = true;
-    featuresOf(reachHost().transport).then(offerWays);
+    featuresOf(reachHost()).then(offerWays);
   });
 }

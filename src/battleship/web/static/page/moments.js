@@ -7,7 +7,7 @@ import { drawShip } from "./ships.js";
 import { opening, sinking, them } from "./words.js";
 
 /** @import { Event, View } from "../core/types.js" */
-/** @typedef {{kind: string, picture: Node | string, text: string, note?: string}} Banner */
+/** @typedef {{kind: string, picture: Node | string, text: string, note?: string, sinks?: true}} Banner */
 
 const SHOWN_MS = 1900;
 const MOST_WAITING = 3;
@@ -22,17 +22,19 @@ function bannerFor(view, event) {
   if (event.type === "landed" && event.shot.result === "sunk") {
     const { by, shot } = event;
     const last = (by === "you" ? view.target : view.own).afloat.length === 1;
-    const note = by === "you" ? "One ship to go" : "You are down to your last ship";
+    const note =
+      by === "you" ? `${them(view)} is down to one last ship` : "You are down to your last ship";
     const picture = drawShip(shot.length ?? 1, identify(view, shot));
     return {
       kind: `sinking ${by}`,
+      sinks: true,
       picture,
       text: sinking(view, by, shot),
       note: last ? note : "",
     };
   }
   if (event.type === "timed_out") {
-    return { kind: "", picture: "", text: `Time ran out: fired at ${event.squares.join(", ")}` };
+    return { kind: "", picture: "", text: `Time ran out: called ${event.squares.join(", ")}` };
   }
   if (event.type === "chat" && event.by === "opponent" && !find("#chat").hasAttribute("open")) {
     return { kind: "said", picture: html("b", {}, them(view)), text: event.text };
@@ -57,7 +59,7 @@ export class Moments {
 
   /** Whether a ship is still going down. */
   get sinking() {
-    return this.#queue.some((banner) => banner.kind.startsWith("sinking"));
+    return this.#queue.some((banner) => banner.sinks);
   }
 
   /** @param {View} view @param {readonly Event[]} events */

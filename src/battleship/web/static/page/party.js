@@ -1,9 +1,9 @@
 // A player's time between a party's games: their place, the table, and who is next.
 
-import { describeRules } from "../core/rules.js";
+import { describeRules } from "../core/rules/rules.js";
 import { announce, find, onPress, show, write } from "./dom.js";
 import { arrivals, champions, ordinal, podium, progress, table } from "./standings.js";
-import { count, isolated, them } from "./words.js";
+import { count, isolated, them, told } from "./words.js";
 
 /** @import { PartyView, Player, Standings, View } from "../core/types.js" */
 
@@ -59,7 +59,7 @@ export class PartyCard {
     write("#party-text", text);
     const over = standings.stage === "over";
     const lost = link === "lost" && "Lost touch with the organiser. Nothing is lost. Reconnecting…";
-    write("#party-problem", view.match ? "" : lost || (problem?.message ?? ""));
+    write("#party-problem", view.match ? "" : lost || told(problem));
     const news = ruling && ruling.reason !== "sunk" ? ruling.message : "";
     show("#party-ruling", news !== "");
     write("#party-ruling", news);

@@ -1,7 +1,7 @@
 // Arranging a fleet: by dragging, by tapping and by keyboard.
 
-import { randomFleet } from "../core/placing.js";
-import { coordinates, misfit, shapeOf, shipAt, squareAt, squaresOf } from "../core/rules.js";
+import { randomFleet } from "../core/rules/placing.js";
+import { coordinates, misfit, shapeOf, shipAt, squareAt, squaresOf } from "../core/rules/rules.js";
 import { ARROWS, clamp } from "./board.js";
 import { announce, enable, isLetter, onPress, write } from "./dom.js";
 import { capital, them } from "./words.js";

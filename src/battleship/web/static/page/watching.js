@@ -1,12 +1,13 @@
 // The page of a watcher, which is also a party's big screen. It stores nothing, and takes no lock.
 
 import { reachHost } from "../core/browser.js";
-import { describeRules } from "../core/rules.js";
-import { Watcher } from "../core/watcher.js";
+import { needsCode } from "../core/problems.js";
+import { describeRules } from "../core/rules/rules.js";
+import { Watcher } from "../core/watch/watcher.js";
 import { copyOf, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { Duel } from "./duel.js";
 import { arrivals, champions, podium, progress, table } from "./standings.js";
-import { count, minutes } from "./words.js";
+import { count, minutes, told } from "./words.js";
 
 /** @import { Standings, WatchedMatch, WatchView } from "../core/types.js" */
 
@@ -88,12 +89,12 @@ export class BigScreen {
     const time = left ? `${minutes(left - Date.now())} left · ` : "";
     write("#watch-rules", rules ? time + describeRules(rules) : "");
 
-    const needsCode = Boolean(problem?.code.includes("code"));
-    const trouble = link === "lost" ? "Lost touch. Reconnecting…" : (problem?.message ?? "");
+    const askCode = needsCode(problem);
+    const trouble = link === "lost" ? "Lost touch. Reconnecting…" : told(problem);
     show("#trouble", trouble !== "");
     write("#trouble-text", trouble);
-    show("#watch-retry", (link === "stopped" && !needsCode) || (over && !standings));
-    show("#watch-code", needsCode);
+    show("#watch-retry", (link === "stopped" && !askCode) || (over && !standings));
+    show("#watch-code", askCode);
 
     const playing = !standings || standings.stage === "playing" || standings.stage === "ending";
     this.#drawGames(playing ? inTurns(matches, GAMES_AT_ONCE, this.#since) : []);

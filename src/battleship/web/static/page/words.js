@@ -2,7 +2,7 @@
 
 import { identify } from "./fleets.js";
 
-/** @import { Event, Rules, Shot, Side, View } from "../core/types.js" */
+/** @import { Event, Problem, Rules, Shot, Side, View } from "../core/types.js" */
 
 /** @type {(number: number, noun: string) => string} */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -32,7 +32,7 @@ export function status(view) {
     case "your_turn":
       return "Your turn";
     case "fired":
-      return "Firing";
+      return "Calling";
     case "their_turn":
       return `${them(view)}'s turn`;
     case "auditing":
@@ -56,23 +56,23 @@ export function standing(view) {
   const players = you + opponent ? `You ${you}–${opponent} ${name}` : `You against ${name}`;
   if (!series) return players;
   const decider = series.decider && view.phase !== "over";
-  return `Game ${series.game}${decider ? ", the decider" : ` of ${series.bestOf}`} · ${players}`;
+  return `Game ${series.game}${decider ? ", the decider" : `, best of ${series.bestOf}`} · ${players}`;
 }
 
 /** @type {(view: View, rules: Rules, bestOf?: number | null) => string[]} */
 export function explainRules(view, rules, bestOf) {
   const turns = {
-    alternate: "Take turns to fire one shot.",
-    again: "Take turns to fire. A hit earns another shot.",
-    salvo: "Salvo: each turn, fire one shot for each of your ships afloat.",
+    alternate: "Take turns to call one square, after a hit too.",
+    again: "Take turns to call one square. A hit earns another call.",
+    salvo: "Each turn is a salvo: one square for each of your ships still afloat.",
   };
   const starter = rules.first === view.role ? "You start." : `${them(view)} starts.`;
   return [
     `Hide ${count(rules.ships.length, "ship")} on a ${rules.size} by ${rules.size} grid. ` +
-      (rules.touching ? "They may touch." : "They may not touch, even at a corner."),
+      (rules.touching ? "Ships may touch." : "Ships may not touch, even at a corner."),
     `${turns[rules.turns]} ${rules.first === "coin" ? "A coin decides who starts." : starter}`,
-    rules.name_hits ? "Each hit names its ship." : "",
-    rules.timer ? `After ${count(rules.timer, "second")}, your shot is fired for you.` : "",
+    rules.name_hits ? "Every hit and sinking also says which ship it is." : "",
+    rules.timer ? `After ${rules.timer} s, this page calls a square for you.` : "",
     rules.hints ? `${them(view)} may ask for hints. This page gives none.` : "",
     `Sink every ship to win.${bestOf ? ` The match is the best of ${bestOf} games.` : ""}`,
   ].filter(Boolean);
@@ -84,13 +84,16 @@ export function sinking(view, by, shot) {
   return by === "you" ? `You sank ${them(view)}'s ${ship}!` : `${them(view)} sank your ${ship}!`;
 }
 
+/** Such as "hit, cruiser". @type {(view: View, shot: Shot) => string} */
+function reply(view, shot) {
+  const ship = identify(view, shot)?.name ?? (shot.length && `length ${shot.length}`);
+  return ship ? `${shot.result}, ${ship}` : shot.result;
+}
+
 /** One turn's results: "C7 hit, cruiser", or "C7 hit, D7 sunk, 3 misses". */
 export function results(/** @type {View} */ view, /** @type {readonly Shot[]} */ shots) {
   const [only] = shots;
-  if (only && shots.length === 1) {
-    const ship = identify(view, only)?.name ?? (only.length && `length ${only.length}`);
-    return `${only.square} ${only.result}${ship ? `, ${ship}` : ""}`;
-  }
+  if (only && shots.length === 1) return `${only.square} ${reply(view, only)}`;
   const hits = shots.filter((shot) => shot.result !== "miss");
   const misses = shots.length - hits.length;
   const missed = misses ? [misses === 1 ? "1 miss" : `${misses} misses`] : [];
@@ -100,12 +103,16 @@ export function results(/** @type {View} */ view, /** @type {readonly Shot[]} */
 /** @type {(view: View, first: Side, tossed: boolean) => string} */
 export function opening(view, first, tossed) {
   const toss = tossed ? "won the toss and " : "";
-  return first === "you" ? `You ${toss}fire first.` : `${them(view)} ${toss}fires first.`;
+  return first === "you" ? `You ${toss}call first.` : `${them(view)} ${toss}calls first.`;
 }
 
 /** @type {(view: View, declined: {by: Side, reason: string}) => string} */
 export const refusal = (view, { by, reason }) =>
   `${by === "you" ? "You" : them(view)} declined${reason ? `: ${reason}` : "."}`;
+
+/** @param {Problem | null} problem */
+export const told = (problem) =>
+  problem ? problem.message + (problem.retrying ? " Still trying." : "") : "";
 
 /** What stands in the way of a match, or "". @param {View} view */
 export function trouble(view) {
@@ -116,7 +123,7 @@ export function trouble(view) {
   }
   const lost = `Lost touch with ${view.party ? "the organiser" : them(view)}. The game is saved. Reconnecting…`;
   const usual = !view.problem || view.problem.code === "unreachable";
-  return view.link === "lost" && usual ? lost : (view.problem?.message ?? "");
+  return view.link === "lost" && usual ? lost : told(view.problem);
 }
 
 /** What a screen reader says of an event, or "". @type {(view: View, event: Event) => string} */
@@ -141,10 +148,10 @@ export function sentence(view, event) {
     case "timed_out":
       return "Time ran out.";
     case "landed": {
-      const who = event.by === "you" ? "You fire" : `${them(view)} fires`;
-      const sunk = event.shot.result === "sunk" ? ` ${sinking(view, event.by, event.shot)}` : "";
-      const said = sunk ? `${event.shot.square} sunk` : results(view, [event.shot]);
-      return `${who}: ${said}.${sunk}`;
+      const { by, shot } = event;
+      const call = `${by === "you" ? "You call" : `${them(view)} calls`} ${shot.square}`;
+      if (shot.result !== "sunk") return `${call}: ${reply(view, shot)}.`;
+      return `${call}: sunk, length ${shot.length}. ${sinking(view, by, shot)}`;
     }
     case "chat":
       return event.by === "you" ? "" : `${them(view)} says: ${event.text}`;

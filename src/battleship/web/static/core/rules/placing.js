@@ -2,7 +2,7 @@
 
 import { asFleet, range, shipAt } from "./rules.js";
 
-/** @import { Rules, Ship } from "./types.js" */
+/** @import { Rules, Ship } from "../types.js" */
 /** @typedef {{column: number, row: number, length: number, vertical: boolean}} Place */
 /** @typedef {(bound: number) => number} Random A whole number below the bound. */
 

@@ -1,20 +1,21 @@
 // One honest player's copy of a match, in either role: what they owe, and what they will sign.
 // Nothing is sent that has not been through here.
 
-import { hash, randomBytes } from "./crypto.js";
-import { sees } from "./game.js";
+import { Rejection } from "../problems.js";
+import { hash, matchId, randomBytes } from "../protocol/crypto.js";
+import { sees } from "../protocol/game.js";
+import { Referee } from "../protocol/referee.js";
+import { decodeBody, ENTRY_BYTES, LOG_BYTES, REASON_BYTES } from "../protocol/schema.js";
+import { altered, clipped, equal, hex, pack } from "../protocol/wire.js";
+import { asFleet, other } from "../rules/rules.js";
+import { trueShots } from "../rules/shots.js";
 import { Journal, readRows } from "./journal.js";
-import { Referee } from "./referee.js";
-import { asFleet, other } from "./rules.js";
-import { decodeBody, ENTRY_BYTES, LOG_BYTES, REASON_BYTES } from "./schema.js";
-import { trueShots } from "./shots.js";
-import { altered, clipped, equal, hex, pack } from "./wire.js";
 
-/** @import { Identity } from "./crypto.js" */
-/** @import { Bytes, Counts, Head, Heading, Logged, Message, Offered } from "./formats.js" */
-/** @import { Proof, Secret, Signed } from "./formats.js" */
-/** @import { Game } from "./game.js" */
-/** @import { Rules, Ship } from "./types.js" */
+/** @import { Identity } from "../protocol/crypto.js" */
+/** @import { Bytes, Counts, Head, Heading, Logged, Message, Offered } from "../formats.js" */
+/** @import { Proof, Secret, Signed, Store } from "../formats.js" */
+/** @import { Game } from "../protocol/game.js" */
+/** @import { Rules, Ship } from "../types.js" */
 /** @typedef {Identity & {name: string, now: () => number, write: Journal["write"]}} Owner */
 
 /** Chat and new games stop short of the limit on a log, which leaves room to finish any game. */
@@ -30,27 +31,6 @@ const BLANK = {
   closed: false,
   touched: 0,
 };
-
-/** Why something could not be done. It has changed nothing. */
-export class Rejection extends Error {
-  /**
-   * @param {string} code
-   * @param {string} message
-   */
-  constructor(code, message) {
-    super(message);
-    this.problem = { code, message };
-  }
-}
-
-/** @type {(error: any) => Rejection["problem"]} */
-export const problemOf = (error) =>
-  error instanceof Rejection
-    ? error.problem
-    : { code: "fault", message: `That failed: ${error.message}.` };
-
-export const UNSAVED =
-  "Nothing is being sent, because this browser will not save the game. Free some space, and keep this page open.";
 
 /** @type {(offer: Offered | null, rules: Rules | string, bestOf?: number) => boolean} */
 export const agrees = (offer, rules, bestOf) =>
@@ -69,8 +49,6 @@ export class Match {
   abandoned = false;
   /** @type {Proof | null} Of a fork by the opponent. */
   proof = null;
-  /** @type {Rules | null} At a party: those of its one game, which the players do not choose. */
-  fixedRules = null;
   #claimed = { ack: 0, length: 0 };
   #owner;
   #journal;
@@ -98,14 +76,16 @@ export class Match {
     this.ack = referee.logs[this.them].length;
   }
 
-  /** @type {(owner: Owner, heading: Heading, id: Bytes) => Match} */
-  static begin(owner, heading, id) {
+  /** @type {(owner: Owner, people: Omit<Heading, "began">, id: Bytes) => Match} */
+  static begin(owner, people, id) {
+    const heading = { ...people, began: Math.floor(owner.now() / 1000) };
     const head = { ...BLANK, id: hex(id), heading };
     return new Match(owner, new Journal(owner.write, head, null), new Referee(heading.pairing, id));
   }
 
-  /** @type {(owner: Owner, head: Head, id: Bytes, rows: Bytes[]) => Promise<Match>} */
-  static async restore(owner, head, id, rows) {
+  /** @type {(owner: Owner, head: Head, store: Store) => Promise<Match>} */
+  static async restore(owner, head, store) {
+    const [id, rows] = [await matchId(head.heading.pairing), await store.rows(head.id)];
     const referee = new Referee(head.heading.pairing, id);
     try {
       const entries = readRows(rows);
@@ -189,9 +169,6 @@ export class Match {
     if (state === "agreeing") {
       const [ours, theirs] = [referee.standing(this.role), referee.standing(this.them)];
       if (typeof theirs?.rules === "string") return this.decline(theirs.rules);
-      if (this.fixedRules && !count && !ours && (theirs || this.role === "host")) {
-        return this.offer(this.fixedRules);
-      }
       const agreed = this.role === "host" && theirs && agrees(ours, theirs.rules, theirs.bestOf);
       return agreed ? this.offer(theirs.rules, ours?.bestOf) : null;
     }
@@ -293,7 +270,7 @@ export class Match {
       });
     } catch {
       this.unsaved = true;
-      throw new Rejection("storage_full", UNSAVED);
+      throw new Rejection("storage_full");
     }
     [this.unsaved, this.ack] = [false, referee.logs[this.them].length];
   }

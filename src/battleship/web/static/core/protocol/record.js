@@ -1,13 +1,13 @@
 // A record: both logs of one match in one file, with no secret in it (SPEC.md section 9).
 
+import { other, perRole, ROLES } from "../rules/rules.js";
 import { hash, matchId } from "./crypto.js";
 import { Referee } from "./referee.js";
-import { other, perRole, ROLES } from "./rules.js";
 import { decodeHeading } from "./schema.js";
 import { altered, Cursor, concat, equal, malformed, pack, uint, utf8 } from "./wire.js";
 
-/** @import { Bytes, Entry, Heading, Pairing, Signed } from "./formats.js" */
-/** @import { Role } from "./types.js" */
+/** @import { Bytes, Entry, Heading, Pairing, Signed } from "../formats.js" */
+/** @import { Role } from "../types.js" */
 
 const MAGIC = utf8("battleship record\n");
 /** How many rules a reader of format 1 knows. A later one is there only when it is on. */

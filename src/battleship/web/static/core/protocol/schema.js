@@ -1,10 +1,10 @@
 // The fields of frames, entries and a record's heading, and the limits of SPEC.md section 11.
 
+import { between, isShip, isSquare, ROLES } from "../rules/rules.js";
 import { isSoundKey } from "./crypto.js";
-import { between, isShip, isSquare, ROLES } from "./rules.js";
 import { concat, isMap, malformed, pack, uint, unpack, utf8 } from "./wire.js";
 
-/** @import { Body, Bytes, Frame, Heading } from "./formats.js" */
+/** @import { Body, Bytes, Frame, Heading } from "../formats.js" */
 /** @typedef {(value: any, name: string) => any} Kind Gives a value less its unknown keys, or throws. */
 
 export const VERSION = 1;
@@ -16,6 +16,7 @@ export const CHAT_BYTES = 2_000;
 export const REASON_BYTES = 500;
 export const LIST_ITEMS = 256;
 const PROOF_BYTES = 12_288;
+const PLAYERS = 128;
 
 /** @type {(test: (value: any) => boolean) => Kind} */
 const where = (test) => (value, name) => {
@@ -38,6 +39,7 @@ const oneOf = (choices) => where((v) => choices.includes(v));
 const count = where((v) => between(v, 0, 2 ** 32 - 1));
 const number = where((v) => between(v, 1, 2 ** 32 - 1));
 const flag = oneOf([true, false]);
+const anyFlag = only((v) => typeof v === "boolean");
 const role = oneOf(ROLES);
 const square = where(isSquare);
 const bytes32 = bytes(32);
@@ -86,9 +88,9 @@ const SIGNED = {
 };
 const PERSON = { name: text(NAME_BYTES), bot: flag };
 
-const FRAMES = {
+export const FRAMES = {
   hello: {
-    versions: where((v) => list(number)(v, "versions").includes(VERSION)),
+    versions: list(number),
     features: list(text(64)),
     key,
     nonce: bytes32,
@@ -107,7 +109,7 @@ const FRAMES = {
     ack: count,
     length: count,
     error: optional(reason),
-    replaced: only((v) => v === true),
+    replaced: anyFlag,
   },
 };
 
@@ -127,13 +129,18 @@ const row = map({
   cheated: count,
 });
 
-/** Those that a watcher, or a player at a party, receives. */
-const GATHERING_FRAMES = {
+const playerIndex = where((v) => between(v, 0, PLAYERS - 1));
+
+/** Those of a watcher, or of a party player. */
+export const PARTY_FRAMES = {
+  watch: {},
+  enter: { run: bytes32, ready: flag, playing: optional(bytes32) },
   match: { pairing, host: map(PERSON), guest: map(PERSON) },
   entry: SIGNED,
   pair: { pairing, role, opponent: map(PERSON), rules: anyMap },
   carry: { match: bytes32, frame: anyMap },
-  clocks: { match: bytes32, host: orNil(count), guest: orNil(count) },
+  ready: { ready: flag },
+  clocks: { match: bytes32, host: orNil(count), guest: orNil(count), away: optional(list(role)) },
   ruling: {
     match: bytes32,
     winner: orNil(role),
@@ -149,9 +156,10 @@ const GATHERING_FRAMES = {
     total: count,
     seconds: orNil(count),
     players: list(row),
-    you: optional(count),
-    next: optional(count),
+    you: optional(playerIndex),
+    next: optional(playerIndex),
   },
+  heartbeat: FRAMES.heartbeat,
   goodbye: FRAMES.goodbye,
 };
 
@@ -164,43 +172,45 @@ function readerOf(table) {
   };
 }
 export const readFrame = readerOf(FRAMES);
-const readGatheringFrame = readerOf(GATHERING_FRAMES);
+export const readPartyFrame = readerOf(PARTY_FRAMES);
 
 /** @type {(value: any, least: number) => boolean} */
 const isOdd = (value, least) => between(value, least, 99) && value % 2 === 1;
 const series = only((v) => isMap(v) && isOdd(v.best_of, 3) && between(v.since, 1, 2 ** 32 - 1));
 
 const game = number;
-const body = map({
+export const MESSAGES = {
+  // Rules that are not known are declined, not refused, so the referee looks inside them.
+  offer: {
+    game,
+    rules: anyMap,
+    best_of: only((v) => isOdd(v, 1)),
+    watchers: anyFlag,
+  },
+  decline: { game, reason },
+  start: { game, offer: bytes32, series },
+  ready: { game, fleet: bytes32, coin: bytes32 },
+  coin: { game, value: bytes32 },
+  call: { game, squares: list(square) },
+  reply: { game, shots: list(shot) },
+  reveal: { game, ships: list(where(isShip)), salt: bytes32 },
+  resign: { game },
+  proof: { game, first: map(SIGNED), second: map(SIGNED) },
+  chat: { text: text(CHAT_BYTES) },
+};
+
+export const readBody = map({
   match: bytes32,
   role,
   number,
   previous: bytes32,
   seen: count,
   seen_hash: bytes32,
-  message: chosenBy("type", {
-    // Rules that are not known are declined, not refused, so the referee looks inside them.
-    offer: {
-      game,
-      rules: anyMap,
-      best_of: only((v) => isOdd(v, 1)),
-      watchers: only((v) => v === true),
-    },
-    decline: { game, reason },
-    start: { game, offer: bytes32, series },
-    ready: { game, fleet: bytes32, coin: bytes32 },
-    coin: { game, value: bytes32 },
-    call: { game, squares: list(square) },
-    reply: { game, shots: list(shot) },
-    reveal: { game, ships: list(where(isShip)), salt: bytes32 },
-    resign: { game },
-    proof: { game, first: map(SIGNED), second: map(SIGNED) },
-    chat: { text: text(CHAT_BYTES) },
-  }),
+  message: chosenBy("type", MESSAGES),
   name: only(isText(NAME_BYTES)),
 });
 
-const heading = map({
+export const readHeading = map({
   pairing,
   host: map(PERSON),
   guest: map(PERSON),
@@ -209,11 +219,11 @@ const heading = map({
 });
 
 /** @type {(packed: Bytes) => Heading} */
-export const decodeHeading = (packed) => heading(unpack(packed), "heading");
+export const decodeHeading = (packed) => readHeading(unpack(packed), "heading");
 
 /** @type {(packed: Bytes) => Body} */
 export function decodeBody(packed) {
-  const value = body(unpack(packed), "body");
+  const value = readBody(unpack(packed), "body");
   const most = value.message.type === "proof" ? PROOF_BYTES : ENTRY_BYTES;
   if (packed.length > most) throw malformed("an entry is too long");
   return value;
@@ -228,10 +238,6 @@ export function encodeFrame(value) {
 /** Cuts a stream of bytes into frames. */
 export class FrameReader {
   #pending = new Uint8Array();
-  /** Without the feature, `handback` is as unknown as any other type. */
-  handsBack = true;
-  /** Whether the frames are those of section 14. */
-  gathering = false;
 
   /** @param {Bytes} chunk */
   feed(chunk) {
@@ -239,15 +245,13 @@ export class FrameReader {
   }
 
   /** @returns {Frame | null} Null until all of it has arrived. */
-  next() {
+  next(read = readFrame) {
     const pending = this.#pending;
     if (pending.length < 4) return null;
     const end = 4 + new DataView(pending.buffer, pending.byteOffset).getUint32(0);
     if (end > 4 + FRAME_BYTES) throw malformed("a frame is too long");
     if (pending.length < end) return null;
     this.#pending = pending.subarray(end);
-    const value = unpack(pending.slice(4, end));
-    if (this.gathering) return readGatheringFrame(value);
-    return this.handsBack || value.type !== "handback" ? readFrame(value) : { type: "unknown" };
+    return read(unpack(pending.slice(4, end)));
   }
 }

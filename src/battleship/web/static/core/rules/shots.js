@@ -2,7 +2,7 @@
 
 import { coordinates, onGrid, range, shipAt, shipNames, squareAt, squaresOf } from "./rules.js";
 
-/** @import { Rules, Ship, Shot, Square } from "./types.js" */
+/** @import { Rules, Ship, Shot, Square } from "../types.js" */
 
 /**
  * The true replies to `squares`, called in that order after those in `earlier`.

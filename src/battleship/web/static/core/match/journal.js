@@ -1,10 +1,10 @@
 // One match in a store: a head, and rows of entries in the order in which they were applied.
 // In a row each entry is its role (0 for the host), hash, signature, body's length and body.
 
-import { perRole, ROLES } from "./rules.js";
-import { Cursor, concat, uint } from "./wire.js";
+import { Cursor, concat, uint } from "../protocol/wire.js";
+import { perRole, ROLES } from "../rules/rules.js";
 
-/** @import { Bytes, Head, Logged, Write } from "./formats.js" */
+/** @import { Bytes, Head, Logged, Write } from "../formats.js" */
 
 /** @param {Bytes[]} rows */
 export function readRows(rows) {

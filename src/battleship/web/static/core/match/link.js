@@ -1,9 +1,9 @@
 // A seated connection, in either role: it keeps the two logs in step (SPEC.md section 4).
 
-import { REASON_BYTES } from "./schema.js";
-import { clipped, malformed, ProtocolError } from "./wire.js";
+import { REASON_BYTES } from "../protocol/schema.js";
+import { clipped, malformed, ProtocolError } from "../protocol/wire.js";
 
-/** @import { Counts, Frame } from "./formats.js" */
+/** @import { Counts, Frame } from "../formats.js" */
 /** @import { Match } from "./match.js" */
 
 /** Sooner than is required, so that a late timer is still in time. */

@@ -1,9 +1,9 @@
 // Frames by ordinary requests and an event stream (SPEC.md section 13).
 
-import { FRAME_BYTES } from "./schema.js";
-import { concat } from "./wire.js";
+import { FRAME_BYTES } from "../protocol/schema.js";
+import { concat } from "../protocol/wire.js";
 
-/** @import { Bytes, Transport } from "./formats.js" */
+/** @import { Bytes, Transport } from "../formats.js" */
 
 /** @type {(data: string) => Bytes} */
 export const eventBytes = (data) => Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));

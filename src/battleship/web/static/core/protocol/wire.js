@@ -1,6 +1,6 @@
 // Bytes, and the strict msgpack of SPEC.md section 2. Stock decoders let through what it forbids.
 
-/** @import { Bytes } from "./formats.js" */
+/** @import { Bytes } from "../formats.js" */
 
 const NESTING = 8;
 

@@ -1,17 +1,19 @@
 // A referee with no fleet, fed both logs of each match that it is shown (SPEC.md section 14).
 
-import { identityOf, matchId, newKeyPair } from "./crypto.js";
-import { readStandings, timeAfter } from "./gathering.js";
-import { Guest, REVEAL_MS } from "./guest.js";
-import { Referee } from "./referee.js";
-import { other, perRole, ROLES } from "./rules.js";
-import { decodeBody } from "./schema.js";
-import { VERSIONS } from "./session.js";
-import { gridOf, verdictSentence } from "./view.js";
-import { hex, outOfPlace } from "./wire.js";
+import { Dialer } from "../dialer/dialer.js";
+import { keepAlive, readStandings, sayGoodbye, timeAfter } from "../party/party-frames.js";
+import { problem } from "../problems.js";
+import { identityOf, matchId, newKeyPair } from "../protocol/crypto.js";
+import { Referee } from "../protocol/referee.js";
+import { decodeBody, readPartyFrame } from "../protocol/schema.js";
+import { hex, outOfPlace } from "../protocol/wire.js";
+import { other, perRole, ROLES } from "../rules/rules.js";
+import { REVEAL_MS } from "../session/states.js";
+import { gridOf, verdictSentence } from "../view.js";
 
-/** @import { Attendance, Frame, Ruling, Signed, Surroundings } from "./formats.js" */
-/** @import { Problem, Role, Ship, Standings, WatchedMatch, WatchView } from "./types.js" */
+/** @import { Connection } from "../dialer/connection.js" */
+/** @import { Activity, Caller, Ruling, Signed, Surroundings } from "../formats.js" */
+/** @import { Problem, Role, Ship, Standings, WatchedMatch, WatchView } from "../types.js" */
 /**
  * @typedef {object} Followed
  * @property {Referee} referee
@@ -21,35 +23,34 @@ import { hex, outOfPlace } from "./wire.js";
  * @property {Ruling} [ruling]
  */
 
-const TICK_MS = 250;
 /** How long a party's game stays on show once it is decided, and how many such do at once. */
 const LINGER_MS = 8_000;
 const MOST_LINGERING = 4;
 const MOST_FOLLOWED = 256;
 /** @type {readonly Ship[]} */
 const NO_SHIPS = [];
-/** A watcher has a new key each time, and nothing to keep. */
-const NO_STORE = { list: async () => ({ heads: [] }), rows: async () => [], write: async () => {} };
 
 /**
  * Follows a host's match, or every game of a party. It checks each signature itself.
- * @implements {Attendance}
+ * @implements {Activity}
  */
 export class Watcher {
-  feature = "watch";
-  synced = true;
-  present = false;
-  over = false;
+  read = readPartyFrame;
+  /** @type {Connection | null} */
+  #connection = null;
+  /** @type {"none" | "lost" | "up"} */
+  #link = "none";
+  #over = false;
   /** @type {Map<string, Followed>} */
   #followed = new Map();
   /** @type {Standings | null} */
   #standings = null;
-  /** @type {Guest | null} */
-  #guest = null;
+  /** @type {Dialer | null} */
+  #dialer = null;
   /** @type {Problem | null} */
   #unsupported = null;
+  /** @type {Promise<void>} */
   #queue;
-  #stopTick = () => {};
   #clock;
   #onChange;
 
@@ -60,21 +61,20 @@ export class Watcher {
   constructor(outside, onChange) {
     this.#clock = outside.clock;
     this.#onChange = onChange;
-    this.#queue = this.#start({ ...outside, store: NO_STORE }).catch(() => {
-      const message = `This browser cannot check the game's moves. ${VERSIONS}`;
-      this.#unsupported = { code: "no_ed25519", message };
+    this.#queue = this.#start(outside).catch(() => {
+      this.#unsupported = problem("no_ed25519");
     });
     this.retry();
   }
 
   /** @returns {WatchView} */
   get view() {
-    const [guest, now] = [this.#guest, this.#clock.now()];
+    const [dialer, now] = [this.#dialer, this.#clock.now()];
     const all = [...this.#followed].map(([id, followed]) => this.#look(id, followed, now));
     return {
-      link: guest?.state ?? "none",
-      problem: this.#unsupported ?? guest?.problem ?? null,
-      over: this.over,
+      link: dialer?.link(this.#link) ?? "none",
+      problem: this.#unsupported ?? dialer?.problem ?? null,
+      over: this.#over,
       standings: this.#standings,
       matches: this.#standings ? all : all.slice(-1),
     };
@@ -82,35 +82,37 @@ export class Watcher {
 
   /** @param {string} [code] */
   retry(code) {
-    this.#inTurn(() => {
-      if (!this.#guest) return;
-      this.#guest.code = code || this.#guest.code;
-      this.#guest.dial();
+    return this.#inTurn(() => {
+      if (!this.#dialer) return;
+      this.#dialer.code = code || this.#dialer.code;
+      this.#dialer.dial();
     });
   }
 
-  /** @returns {Promise<Frame>} */
-  async request() {
-    return { type: "watch" };
+  /** @type {Caller["choose"]} */
+  async #choose({ hello, connection }) {
+    if (!hello.features.includes("watch")) return problem("no_watchers");
+    const begin = () => {
+      // On a new connection, everything comes again from the first.
+      this.#followed.clear();
+      [this.#connection, this.#link, this.#over, this.#standings] = [connection, "up", false, null];
+    };
+    return { frame: { type: "watch" }, activity: this, begin };
   }
 
-  /** After a new connection, everything comes again from the first. */
-  attend() {
-    this.#followed.clear();
-    [this.present, this.over, this.#standings] = [true, false, null];
+  /** @param {string} [error] */
+  sayGoodbye(error) {
+    sayGoodbye(this.#connection, error);
   }
 
-  part() {
+  drop() {
+    [this.#connection, this.#link] = [null, "lost"];
     for (const followed of this.#followed.values()) followed.clocks = perRole(() => null);
   }
 
-  async turnAway() {
-    const message = "That game cannot be watched. Its host would have to give --watchers.";
-    return { code: "no_watchers", message };
-  }
-
   /** Lets go of the games that have been decided for a while. @param {number} now */
-  sendDue(now) {
+  tick(now) {
+    keepAlive(this.#connection, now);
     const decided = [...this.#followed].filter(([, { ruling }]) => ruling);
     for (const [index, [id, { heard }]] of decided.entries()) {
       if (now > heard + LINGER_MS || index < decided.length - MOST_LINGERING) {
@@ -119,7 +121,7 @@ export class Watcher {
     }
   }
 
-  /** @type {(frame: Frame) => Promise<undefined>} */
+  /** @type {Activity["take"]} */
   async take(frame) {
     const now = this.#clock.now();
     const followed = "match" in frame ? this.#followed.get(hex(frame.match)) : undefined;
@@ -140,11 +142,13 @@ export class Watcher {
       Object.assign(followed, { ruling: frame, heard: now, clocks: perRole(() => null) });
     } else if (frame.type === "standings") {
       this.#standings = readStandings(frame, now);
-      this.over = frame.stage === "over";
+      this.#over = frame.stage === "over";
     } else if (frame.type === "goodbye") {
       // An organiser who stops before the end may be back.
-      this.over = !this.#standings;
+      if (this.#standings) return { cause: "lost" };
+      this.#over = true;
     }
+    if (this.#over) return { cause: "over" };
   }
 
   /** @type {(signed: Signed, now: number) => Promise<void>} */
@@ -161,7 +165,7 @@ export class Watcher {
   #look(id, { referee, players, clocks, heard, ruling }, now) {
     const { game, chat, count } = referee;
     const awaited = game?.audit?.withheld.some((role) => !game.audit?.lies[role]);
-    const patient = !this.over && !ruling && (this.#standings || now < heard + REVEAL_MS);
+    const patient = !this.#over && !ruling && (this.#standings || now < heard + REVEAL_MS);
     const audit = awaited && patient ? null : game?.audit;
     const fleetOf = (/** @type {Role} */ role) => (audit && game?.reveals[role]?.fleet) || NO_SHIPS;
     return {
@@ -187,24 +191,23 @@ export class Watcher {
     };
   }
 
-  /** @param {Surroundings} outside */
+  /** A watcher has a new key each time, and nothing to keep. @param {Omit<Surroundings, "store">} outside */
   async #start(outside) {
-    const identity = await identityOf(await newKeyPair());
-    const owner = { ...identity, name: "Watcher", now: outside.clock.now, write: NO_STORE.write };
-    this.#guest = new Guest(owner, outside, (action) => this.#inTurn(action), this);
+    const us = { ...(await identityOf(await newKeyPair())), name: "Watcher" };
+    this.#dialer = new Dialer(us, outside, {
+      inTurn: (action) => this.#inTurn(action),
+      choose: (admitted) => this.#choose(admitted),
+    });
   }
 
   /** @param {() => unknown} action */
   #inTurn(action) {
     this.#queue = this.#queue.then(async () => {
       await action();
-      this.#stopTick();
-      do await this.#guest?.advance();
-      while (await this.#guest?.takeFrame());
-      if (this.#guest?.dialing) {
-        this.#stopTick = this.#clock.after(TICK_MS, () => this.#inTurn(() => {}));
-      }
+      do await this.#dialer?.tick();
+      while (await this.#dialer?.takeFrame());
       this.#onChange();
     });
+    return this.#queue;
   }
 }

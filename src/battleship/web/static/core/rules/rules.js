@@ -1,7 +1,7 @@
 // Squares, ships, rules, and which fleets are legal (SPEC.md section 1).
 // Squares and ships stay as they are written, "C7" and "D4-D6". Coordinates count from 0.
 
-/** @import { Role, Rules, Ship, ShipName, Square } from "./types.js" */
+/** @import { Role, Rules, Ship, ShipName, Square } from "../types.js" */
 
 /** @type {readonly Role[]} */
 export const ROLES = ["host", "guest"];

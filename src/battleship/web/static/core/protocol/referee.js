@@ -1,15 +1,15 @@
 // The referee: two logs in, games and verdicts out (SPEC.md sections 5 and 7). It has no role.
 // WebCrypto never answers at once, so whoever owns a referee awaits each call before the next.
 
+import { other, perRole, ROLES, readRules } from "../rules/rules.js";
 import { hash, verifier } from "./crypto.js";
 import { Game, sees } from "./game.js";
-import { other, perRole, ROLES, readRules } from "./rules.js";
 import { decodeBody, LOG_BYTES } from "./schema.js";
 import { altered, equal, outOfPlace } from "./wire.js";
 
-/** @import { Body, Bytes, Entry, Logged, Message, Offered, Pairing } from "./formats.js" */
-/** @import { Sight, Signed, Start, Summary } from "./formats.js" */
-/** @import { Role } from "./types.js" */
+/** @import { Body, Bytes, Entry, Logged, Message, Offered, Pairing } from "../formats.js" */
+/** @import { Sight, Signed, Start, Summary } from "../formats.js" */
+/** @import { Role } from "../types.js" */
 
 /** Of chat lines, and of offers, declines and void entries, for one player in one game. */
 const ALLOWANCE = 2_000;

@@ -1,7 +1,6 @@
 // One game, from `start` to the audit (SPEC.md sections 7 and 8). Each move is judged by what its
 // author had seen, so moves may cross on the wire and both players still come to the same game.
 
-import { hash, toss } from "./crypto.js";
 import {
   asFleet,
   extent,
@@ -12,12 +11,13 @@ import {
   ROLES,
   shipNames,
   squaresOf,
-} from "./rules.js";
-import { ShotGrid, trueShots } from "./shots.js";
+} from "../rules/rules.js";
+import { ShotGrid, trueShots } from "../rules/shots.js";
+import { hash, toss } from "./crypto.js";
 import { equal } from "./wire.js";
 
-/** @import { Audit, Bytes, Lie, Move, Ready, SeriesStart, Sight, Stamp } from "./formats.js" */
-/** @import { Role, Rules, Ship, Shot, Square } from "./types.js" */
+/** @import { Audit, Bytes, Lie, Move, Ready, SeriesStart, Sight, Stamp } from "../formats.js" */
+/** @import { Role, Rules, Ship, Shot, Square } from "../types.js" */
 /**
  * @template T
  * @typedef {Partial<Record<Role, T>>} ByRole

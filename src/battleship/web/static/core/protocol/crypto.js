@@ -2,7 +2,7 @@
 
 import { concat, hex, uint, utf8 } from "./wire.js";
 
-/** @import { Bytes, Pairing } from "./formats.js" */
+/** @import { Bytes, Pairing } from "../formats.js" */
 /** @typedef {Bytes | string | number} Part */
 /** @typedef {{key: Bytes, sign: (tag: string, ...parts: Part[]) => Promise<Bytes>}} Identity */
 

@@ -1,0 +1,64 @@
+// What can stand in a player's way. Decisions are made by a problem's code, never by its message.
+
+/** @import { Problem } from "./types.js" */
+
+const BROWSERS = "It needs Safari 17 (iOS 17), Firefox 129, Chrome 137, or later.";
+
+const MESSAGES = {
+  no_ed25519: `This browser cannot sign or check the game's moves. ${BROWSERS}`,
+  no_locks: `This browser cannot keep a game to one tab. ${BROWSERS}`,
+  no_storage: `This browser will not save a game. ${BROWSERS} Allow site data, and leave private browsing.`,
+  storage_full:
+    "Nothing is being sent, because this browser will not save the game. Free some space, and keep this page open.",
+  elsewhere: "This game is open in another tab. Play there, or close it to play here.",
+  unreachable: "The host cannot be reached. Check that you are both on one network.",
+  stranger: "Someone else is hosting at this address.",
+  reserved:
+    "The host is keeping the seat for an unfinished game. If that was you, this browser has lost it: ask the host to start afresh.",
+  full: "The host is playing someone else. Wait until that ends.",
+  unavailable: "The host cannot open its copy of the match just now.",
+  no_match: "The host has started afresh, so this match cannot go on. Join again for a new one.",
+  version: "The host has another release of Battleship. Reload this page.",
+  code_needed: "This game is private. Type the code that is on the host's screen.",
+  wrong_code: "That code is wrong. Check it against the host's screen.",
+  too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
+  no_watchers: "That game cannot be watched. Its host would have to give --watchers.",
+  host_left: "The host has left, and the match is over.",
+  replaced: "Another copy of this game, with your key, has taken the seat. Play there.",
+  claim:
+    "The host claims to hold moves of yours that this browser lacks, and has not proved it. Nothing is signed while it says so, and the match is kept.",
+  secrets_lost:
+    "This browser has lost the fleet that you placed, so no call can be answered. Ask the host to start afresh.",
+};
+
+/** @typedef {keyof typeof MESSAGES} Known A code that always has the same message. */
+
+/** @type {readonly Known[]} The refusals that the right code would cure. */
+export const CODE_REFUSALS = ["code_needed", "wrong_code", "too_many_codes"];
+
+/** @type {(code: Known) => Problem} */
+export const problem = (code) => ({ code, message: MESSAGES[code] });
+
+/** @type {(problem: Problem | null) => boolean} */
+export const needsCode = (problem) => CODE_REFUSALS.some((code) => code === problem?.code);
+
+/** @type {(code: "protocol_error" | "host_error", error: string) => Problem} */
+export function hostFault(code, error) {
+  const what = code === "host_error" ? "stopped" : "sent something that cannot be accepted";
+  return { code, message: `The host's program ${what}: ${error}. That proves no cheating.` };
+}
+
+/** Why something could not be done. It has changed nothing. */
+export class Rejection extends Error {
+  /** @param {string} code @param {string} message It may be left out for a known code. */
+  constructor(code, message = MESSAGES[/** @type {Known} */ (code)]) {
+    super(message);
+    this.problem = { code, message };
+  }
+}
+
+/** @type {(error: any) => Problem} */
+export const problemOf = (error) =>
+  error instanceof Rejection
+    ? error.problem
+    : { code: "fault", message: `That failed: ${error.message}.` };

@@ -1,0 +1,166 @@
+// Asking a host for its seat, and choosing the match that is played there (SPEC.md section 3).
+
+import { Match } from "../match/match.js";
+import { needsCode, problem } from "../problems.js";
+import { matchId } from "../protocol/crypto.js";
+import { LIST_ITEMS, readFrame } from "../protocol/schema.js";
+import { altered, equal, hex } from "../protocol/wire.js";
+import { Session } from "./session.js";
+
+/** @import { Activity, Admitted, Ending, Head, Request, Surroundings } from "../formats.js" */
+/** @import { Owner } from "../match/match.js" */
+/** @import { Problem } from "../types.js" */
+
+/** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
+export const RECENT_MS = 3_600_000;
+
+/**
+ * The guest's place at a host: at most one session, which has the whole connection as its link.
+ * @implements {Activity}
+ */
+export class Seat {
+  /** @type {Session | null} */
+  session = null;
+  /** @type {Set<string>} Matches that are not to be asked for again. */
+  #done = new Set();
+  #handsBack = false;
+  #owner;
+  #outside;
+
+  /** @param {Owner} owner @param {Surroundings} outside */
+  constructor(owner, outside) {
+    this.#owner = owner;
+    this.#outside = outside;
+  }
+
+  get link() {
+    return this.session?.link ?? "none";
+  }
+
+  /** The key of the host with whom a game has started. Until then, a match may be dropped. */
+  get committedTo() {
+    const match = this.#current;
+    return match?.referee.game && match.heading.pairing.host_key;
+  }
+
+  /** The match in which we have had the seat since the page was loaded. */
+  get #current() {
+    return this.session?.state === "Reopened" ? undefined : this.session?.match;
+  }
+
+  /**
+   * Goes back to the newest stored match unless it is done with, and returns whether it has.
+   * @param {Head[]} heads
+   */
+  async resume(heads) {
+    const [{ store, clock }, [head]] = [this.#outside, heads.toSorted(newestFirst)];
+    if (!head || head.closed) return false;
+    if (!head.unfinished && clock.now() > head.touched + RECENT_MS) return false;
+    const match = await Match.restore(this.#owner, head, store);
+    this.session = await Session.open(match, "Reopened", clock);
+    return true;
+  }
+
+  /** @type {(admitted: Admitted) => Promise<Request>} */
+  async request({ hello, admit, pairing, id, connection }) {
+    const [owner, { store, clock, bot = false }] = [this.#owner, this.#outside];
+    const [current, committed, listed] = [this.#current, this.committedTo, admit.matches.map(hex)];
+    const isTheirs = (/** @type {Pick<Head, "heading">} */ { heading }) =>
+      equal(heading.pairing.host_key, hello.key);
+    const heads = (committed ? [] : (await store.list()).heads)
+      .filter((head) => isTheirs(head) && head.id !== current?.id && !this.#done.has(head.id))
+      .filter((head) => head.unfinished || listed.includes(head.id))
+      .sort((a, b) => Number(b.unfinished) - Number(a.unfinished) || newestFirst(a, b));
+    const playing = current !== undefined && isTheirs(current);
+    const held = [...(playing ? [current] : []), ...heads].slice(0, LIST_ITEMS);
+    const matches = await Promise.all(held.map(({ heading }) => matchId(heading.pairing)));
+
+    /** @type {Request["begin"]} */
+    const begin = async (welcome) => {
+      const chosen = hex(welcome.match);
+      const head = heads.find((each) => each.id === chosen);
+      const resumed = held.some((each) => each.id === chosen);
+      if (!resumed && (committed || chosen !== hex(id))) throw altered("it chose another match");
+      const host = { name: hello.name, bot: hello.bot };
+      if (this.session?.match.id !== chosen) {
+        const people = { pairing, host, guest: { name: owner.name, bot } };
+        const match = head
+          ? await Match.restore(owner, head, store)
+          : Match.begin(owner, { ...people, role: "guest" }, id);
+        this.session = await Session.open(match, "New", clock);
+      }
+      const { session } = this;
+      [session.opponent, session.match.closed] = [host, false];
+      this.#handsBack = resumed && hello.features.includes("handback");
+      session.seat(connection.send, { handsBack: this.#handsBack, settle: head && welcome.settle });
+    };
+    return {
+      frame: { type: "seat", matches, playing, new: !committed },
+      refusals: ["full", "reserved", "unavailable", "no_match"],
+      activity: this,
+      begin,
+    };
+  }
+
+  /** @type {Activity["read"]} Without the feature, `handback` is as unknown as any other type. */
+  read = (value) =>
+    this.#handsBack || value.type !== "handback" ? readFrame(value) : { type: "unknown" };
+
+  /** @type {Activity["take"]} */
+  async take(frame) {
+    await this.session?.take(frame);
+    if (frame.type === "goodbye") return this.#after(this.session?.beLeft(frame));
+  }
+
+  /** @type {Activity["tick"]} */
+  async tick(now) {
+    const ending = await this.#after(this.session?.tick(now));
+    const match = this.session?.match;
+    if (!match?.maySign || !match.referee.game?.ready.guest || match.fleet) return ending;
+    this.#done.add(match.id);
+    return { problem: problem("secrets_lost") };
+  }
+
+  /** @param {string} [error] */
+  sayGoodbye(error) {
+    this.session?.sayGoodbye(error);
+  }
+
+  drop() {
+    this.session?.drop();
+  }
+
+  /** @param {Problem} why The dialer has stopped. */
+  giveUp(why) {
+    this.session?.stop();
+    // A code is wanted only for a new match, so the host has no use for the one that we hold.
+    if (needsCode(why)) this.session = null;
+  }
+
+  /** @type {(why: Problem | null) => Problem | null} A problem of the dialer's, as it bears on us. */
+  explain(why) {
+    const match = this.session?.match;
+    // Whatever follows from a fork is an error, and no news.
+    const forked = match?.proof || match?.referee.game?.forked.guest;
+    const error = why?.code === "protocol_error" || why?.code === "host_error";
+    if (forked && error) return problem("host_left");
+    return this.link === "left" && why?.code === "unreachable" ? null : why;
+  }
+
+  async leave() {
+    await this.session?.close();
+    this.session = null;
+  }
+
+  /** A settled match makes way for a new one. @param {Ending | undefined} ending */
+  async #after(ending) {
+    if (this.session?.match.abandoned) {
+      this.#done.add(this.session.match.id);
+      await this.leave();
+    }
+    return ending;
+  }
+}
+
+/** @type {(a: Head, b: Head) => number} */
+const newestFirst = (a, b) => b.touched - a.touched;

@@ -1,0 +1,194 @@
+// One match, on whatever link it is given. It feeds the table in states.js and does what that
+// returns, keeps the match's timer, and signs what takes no decision of the player's.
+
+import { Link } from "../match/link.js";
+import { problemOf } from "../problems.js";
+import { fingerprint } from "../protocol/crypto.js";
+import { random } from "../rules/placing.js";
+import { allSquares } from "../rules/rules.js";
+import { linkState, REVEAL_MS, step } from "./states.js";
+
+/** @import { Clock, Ending, Frame, Goodbye, Policy } from "../formats.js" */
+/** @import { Match } from "../match/match.js" */
+/** @import { Event, LinkState, Square } from "../types.js" */
+/** @import { Input, State } from "./states.js" */
+
+const RETRY_MS = 2_000;
+/** To go this long without running is to have been frozen, as by a locked phone. */
+const FROZEN_MS = 3_000;
+
+/** Keeps one match running, in either role, across lost and restored links. */
+export class Session {
+  /** @type {readonly Square[]} What the timer calls first, if it runs out. */
+  aim = [];
+  /** @type {number | null} When the timer calls for us. */
+  deadline = null;
+  fingerprint = "";
+  /** @type {{of: string, at: number} | null} For our turn, or for the opponent's reveal. */
+  #timer = null;
+  /** The last game whose verdict has been given. */
+  #judged = 0;
+  #ranAt = 0;
+  #failedAt = 0;
+  /** @type {State} */
+  #state;
+  #clock;
+
+  /** @param {Match} match @param {"New" | "Reopened"} name @param {Clock} clock @param {Policy} [policy] */
+  constructor(match, name, clock, policy) {
+    this.match = match;
+    this.policy = policy;
+    this.opponent = match.heading[match.them];
+    this.#state = { name };
+    this.#clock = clock;
+  }
+
+  /** @param {ConstructorParameters<typeof Session>} parts */
+  static async open(...parts) {
+    const session = new Session(...parts);
+    const { heading, them } = session.match;
+    session.fingerprint = await fingerprint(heading.pairing[`${them}_key`]);
+    return session;
+  }
+
+  get state() {
+    return this.#state.name;
+  }
+
+  get link() {
+    return linkState(this.#state);
+  }
+
+  /** Whether the newest game's verdict is to be given. */
+  get judged() {
+    return this.#judged === this.match.referee.count;
+  }
+
+  get #link() {
+    return "link" in this.#state ? this.#state.link : null;
+  }
+
+  /** @type {(send: (frame: Frame) => void, terms: {handsBack: boolean, settle?: boolean}) => void} */
+  seat(send, { handsBack, settle = false }) {
+    this.#feed({ type: "Seated", link: new Link(this.match, send, handsBack), settle });
+  }
+
+  /** @param {Frame} frame */
+  async take(frame) {
+    await this.#link?.take(frame);
+    if (this.#link?.synced && frame.type !== "goodbye") this.#feed({ type: "Heard" });
+  }
+
+  /** @param {number} now */
+  tick(now) {
+    this.#link?.sendDue(now);
+    return this.#feed({ type: "Tick" });
+  }
+
+  /** @param {Goodbye} goodbye */
+  beLeft(goodbye) {
+    return this.#feed({ type: "Left", goodbye });
+  }
+
+  /** @param {string} [error] */
+  sayGoodbye(error) {
+    this.#link?.sayGoodbye(error);
+  }
+
+  drop() {
+    this.#feed({ type: "Dropped" });
+  }
+
+  stop() {
+    this.#feed({ type: "Stop" });
+  }
+
+  /** Stores the match as closed. If storage refuses, it is only offered again at the next load. */
+  async close() {
+    this.match.closed = true;
+    await this.match.flush().catch(() => {});
+  }
+
+  /**
+   * A timer runs in our turn while the link is up, and while a reveal is awaited. Time in which
+   * the page was frozen counts against nobody, so after that either one starts again.
+   * @param {LinkState} link As the player is told of it.
+   */
+  keepTime(link) {
+    const [{ match }, now] = [this, this.#clock.now()];
+    const { game, count } = match.referee;
+    const frozen = Math.abs(now - this.#ranAt) > FROZEN_MS;
+    this.#ranAt = now;
+    const seconds = match.state === "calling" && link === "up" && game?.rules.timer;
+    const wait = game?.over ? REVEAL_MS : seconds && seconds * 1000;
+    const of = `${count} ${game?.over || game?.played.length}`;
+    if (!wait) this.#timer = null;
+    else if (frozen || this.#timer?.of !== of) this.#timer = { of, at: now + wait };
+    const at = this.#timer?.at ?? null;
+    const hopeless = link === "left" || link === "stopped" || this.state === "Finished";
+    if (game?.over && (match.verdictIsDue || hopeless || now >= (at ?? now))) this.#judged = count;
+    this.deadline = seconds ? at : null;
+  }
+
+  /**
+   * Signs the next entry that takes no decision of the player's, and returns whether there was one.
+   * @param {(event: Event) => void} tell
+   */
+  signDue(tell) {
+    return this.#trying(tell, async () => {
+      const [{ match, deadline }, { game }] = [this, this.match.referee];
+      if (!match.maySign) return false;
+      const owed = match.owed() ?? this.policy?.owed(match);
+      if (owed) return match.write(owed).then(() => true);
+      if (!game || deadline === null || this.#clock.now() < deadline) return false;
+      const [{ shots }, size] = [game.grids[match.role], game.callSize(match.role)];
+      const untried = allSquares(game.rules.size).filter((square) => !shots.has(square));
+      const aimed = new Set(this.aim.filter((square) => untried.includes(square)));
+      while (aimed.size < size) aimed.add(untried[random(untried.length)]);
+      const squares = [...aimed].slice(0, size);
+      await match.write({ type: "call", game: game.number, squares });
+      tell({ type: "timed_out", squares });
+      return true;
+    });
+  }
+
+  /** @param {(event: Event) => void} tell */
+  save(tell) {
+    return this.#trying(tell, () => this.match.flush());
+  }
+
+  /** Lets what has failed be tried again at once. */
+  retry() {
+    this.#failedAt = 0;
+  }
+
+  /**
+   * What has failed, as when storage refuses it, is tried again now and then.
+   * @type {(tell: (event: Event) => void, action: () => Promise<unknown>) => Promise<unknown>}
+   */
+  async #trying(tell, action) {
+    const now = this.#clock.now();
+    if (Math.abs(now - this.#failedAt) < RETRY_MS) return false;
+    try {
+      return await action();
+    } catch (error) {
+      this.#failedAt = now;
+      if (!this.match.unsaved) tell({ type: "problem", problem: problemOf(error) });
+      return false;
+    }
+  }
+
+  /** @type {(input: Input) => Ending | undefined} */
+  #feed(input) {
+    const { match } = this;
+    const [state, ...effects] = step(this.#state, input, { now: this.#clock.now(), match });
+    this.#state = state;
+    for (const effect of effects) {
+      if (effect.type === "StopSigning") match.maySign = false;
+      else if (effect.type === "Close") match.closed = true;
+      else if (effect.type === "Abandon") match.abandoned = true;
+      else if (effect.type === "SayGoodbye") effect.link.sayGoodbye();
+    }
+    return effects.find((effect) => effect.type === "EndConnection")?.ending;
+  }
+}

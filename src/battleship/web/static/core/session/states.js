@@ -1,0 +1,100 @@
+// Every state of a session, which is one match, and every way from one to another. Pure: it only
+// reads the match and the link, and session.js acts on them.
+
+import { hostFault, problem } from "../problems.js";
+
+/** @import { Ending, Goodbye, Table } from "../formats.js" */
+/** @import { Link } from "../match/link.js" */
+/** @import { LinkState } from "../types.js" */
+/**
+ * @typedef {{name: "New"}
+ *   | {name: "Reopened"}
+ *   | {name: "Syncing", link: Link, was: LinkState}
+ *   | {name: "Playing", link: Link}
+ *   | {name: "Settling", link: Link, until: number}
+ *   | {name: "Reconnecting", cause: "lost" | "left"}
+ *   | {name: "Finished"}} State
+ *   A `New` or `Reopened` match has had no link since the page was loaded. While `Syncing`, the
+ *   opponent is yet to be heard. A `Settling` link only hands over what a finished match lacks.
+ *   Once `Finished`, nothing is signed unless the match is seated again.
+ * @typedef {{type: "Seated", link: Link, settle: boolean}
+ *   | {type: "Heard"} | {type: "Tick"} | {type: "Dropped"} | {type: "Stop"}
+ *   | {type: "Left", goodbye: Goodbye}} Input
+ * @typedef {{type: "StopSigning"} | {type: "Close"} | {type: "Abandon"}
+ *   | {type: "SayGoodbye", link: Link}
+ *   | {type: "EndConnection", ending: Ending}} Effect
+ * @typedef {{now: number, match: {inPlay: boolean, unfinished: boolean}}} Context
+ * @typedef {[State, ...Effect[]]} Step
+ */
+
+/** How long a reveal is waited for. */
+export const REVEAL_MS = 10_000;
+
+/** @type {(state: State) => LinkState} What a player is told of the link. */
+export function linkState(state) {
+  if (state.name === "Syncing") return state.was;
+  if (state.name === "Reconnecting") return state.cause;
+  if (state.name === "Playing") return "up";
+  return state.name === "New" || state.name === "Settling" ? "none" : "lost";
+}
+
+/** @type {(state: State, input: {link: Link, settle: boolean}, context: Context) => Step} */
+const Seated = (state, { link, settle }, { now, match }) => [
+  settle && !match.inPlay
+    ? { name: "Settling", link, until: now + REVEAL_MS }
+    : { name: "Syncing", link, was: linkState(state) },
+];
+
+/** @type {(state: State) => Step} */
+const Dropped = (state) => [
+  { name: "Reconnecting", cause: linkState(state) === "left" ? "left" : "lost" },
+];
+
+/** @type {() => Step} */
+const Stop = () => [{ name: "Finished" }, { type: "StopSigning" }];
+
+/** @type {(ending: Ending) => Effect} */
+const end = (ending) => ({ type: "EndConnection", ending });
+
+/** @type {(state: State, input: {goodbye: Goodbye}, context: Context) => Step} */
+function Left(_, { goodbye: { error, replaced } }, { match }) {
+  if (error !== undefined) {
+    const why = replaced ? problem("replaced") : hostFault("host_error", error);
+    return [...Stop(), end({ problem: why })];
+  }
+  if (match.inPlay) return [{ name: "Reconnecting", cause: "left" }, end({ cause: "left" })];
+  return [...Stop(), { type: "Close" }, end({ problem: problem("host_left") })];
+}
+
+/** @type {() => Step} */
+const settled = () => [
+  ...Stop(),
+  { type: "Abandon" },
+  { type: "Close" },
+  end({ cause: "settled" }),
+];
+
+/** @type {Table<State, Input, Step, Context>} An input that has no row changes nothing. */
+export const TRANSITIONS = {
+  New: { Seated, Stop },
+  Reopened: { Seated },
+  Syncing: { Seated, Dropped, Left, Stop, Heard: ({ link }) => [{ name: "Playing", link }] },
+  Playing: { Seated, Dropped, Left, Stop },
+  Settling: {
+    Dropped,
+    Stop,
+    Left: settled,
+    Tick(state, _, { now, match }) {
+      const { link, until } = state;
+      if (match.inPlay) return [{ name: "Syncing", link, was: "none" }];
+      if (now < until && (!link.synced || match.unfinished)) return [state];
+      return [...settled(), { type: "SayGoodbye", link }];
+    },
+  },
+  Reconnecting: { Seated, Stop },
+  Finished: { Seated },
+};
+
+/** @type {(state: State, input: Input, context: Context) => Step} */
+export const step = (state, input, context) =>
+  /** @type {any} */ (TRANSITIONS)[state.name][input.type]?.(state, input, context) ?? [state];
