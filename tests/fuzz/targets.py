@@ -18,7 +18,7 @@ from battleship.protocol.referee import Referee
 from battleship.rules.ruleset import CLASSIC, Role
 from battleship.store import blocks, journal
 from battleship.ui.grammar import HELP, parse
-from battleship.ui.text import printable
+from battleship.ui.printable import printable
 from tests.notation.test_drawing import DRAWN
 from tests.protocol.make_vectors import FOLDER, WIN
 from tests.table import PAIRING, Table

@@ -81,7 +81,7 @@ def _run(args: argparse.Namespace, output: Output) -> ExitStatus:
         list_history(args, home, output)
         return ExitStatus.DONE
     if args.command in ("verify", "replay", "review"):
-        from battleship.cli.records import run_on_record
+        from battleship.cli.recorded_game import run_on_record
 
         return run_on_record(args, home, output, screen=screen)
     if args.command == "party":

@@ -20,7 +20,7 @@ def run_menu(home: Home, output: Output) -> ExitStatus:
     """The status is that of the last match, unless somebody cheated in an earlier one."""
 
     def history() -> Page:
-        from battleship.cli.records import history_page
+        from battleship.cli.recorded_game import history_page
 
         return history_page(home, animate=menu.settings.animation)
 

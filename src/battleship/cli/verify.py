@@ -14,7 +14,7 @@ from battleship.rules.ruleset import Role
 from battleship.store.files import StoreError
 from battleship.store.home import Home
 from battleship.ui.lines.output import Output
-from battleship.ui.text import count
+from battleship.ui.words import count
 
 _OWED = {
     State.PLACING: "a fleet",

@@ -8,7 +8,7 @@ from battleship.player.view import View
 from battleship.protocol.outcome import Presence, Reason, Stage
 from battleship.rules.shots import Sunk, named_ship
 from battleship.ui import words
-from battleship.ui.text import count, listed
+from battleship.ui.words import count, listed
 
 RATES_FROM = 5
 """With this many rounds a party is a contest, and its table gives win rates."""

@@ -1,6 +1,6 @@
 """Events and rules in short sentences. They hold raw text: make them `printable` to show them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 
 from battleship.player import events as ev
@@ -10,9 +10,23 @@ from battleship.rules.fleet import ship_names
 from battleship.rules.ruleset import First, Role, Rules, Turns
 from battleship.rules.shots import Miss, Sunk, named_ship
 from battleship.ui.houserules import HOUSE_RULES
-from battleship.ui.text import count, listed, percent
 
 WATCHED = "Others may watch, and read all the chat of this match."
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def percent(chance: float) -> str:
+    """0% and 100% are kept for what is certain."""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
+
+
+def listed(items: Iterable[object]) -> str:
+    return ", ".join(map(str, items)) or "none"
 
 
 def sentence(event: Event, view: View) -> str | None:

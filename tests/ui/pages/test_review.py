@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from battleship.player.events import Side
-from battleship.ui import coach
+from battleship.ui import review_words
 from battleship.ui.pages.review import ReviewPage
 from tests.ui.fake_match import FakeMatch, drawn, game_over, text_of, wait_for
 
@@ -16,7 +16,7 @@ class SlowCoach:
 
     def __init__(self):
         self.stuck, self.let_go, self.judged = threading.Event(), threading.Event(), 0
-        self._judge = coach.judge_shots
+        self._judge = review_words.judge_shots
 
     def judge_shots(self, view, past):
         self.thread = threading.current_thread()
@@ -31,7 +31,7 @@ class SlowCoach:
 @pytest.fixture
 def slow(monkeypatch):
     slow = SlowCoach()
-    monkeypatch.setattr(coach, "judge_shots", slow.judge_shots)
+    monkeypatch.setattr(review_words, "judge_shots", slow.judge_shots)
     yield slow
     slow.let_go.set()
 
@@ -65,7 +65,7 @@ def test_a_key_stops_a_slow_review(slow, key):
 
 
 def test_a_fault_in_a_review_is_not_lost_on_its_thread(monkeypatch):
-    monkeypatch.setattr(coach, "judge_shots", lambda view, past: map(int, ["oops"]))
+    monkeypatch.setattr(review_words, "judge_shots", lambda view, past: map(int, ["oops"]))
     with pytest.raises(ValueError, match="oops"):
         wait_for(ReviewPage(finished().view))
 

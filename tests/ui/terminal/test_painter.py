@@ -10,7 +10,7 @@ from rich.style import Style
 from battleship.ui.terminal.canvas import Canvas, Capabilities
 from battleship.ui.terminal.painter import REVERSE_IF_NO_COLOUR, as_lines, changes
 from battleship.ui.widgets import colours
-from battleship.ui.widgets.text import Label
+from battleship.ui.widgets.label import Label
 from tests.ui.fake_match import FakeMatch, drawn
 
 LINE = st.lists(

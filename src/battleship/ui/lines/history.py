@@ -4,8 +4,9 @@ from battleship.store.history import History
 from battleship.store.home import Home
 from battleship.store.summary import GameSummary, MatchSummary
 from battleship.ui.lines.output import Output
+from battleship.ui.printable import printable
 from battleship.ui.standings import Rivalry, Trend, date_of, standings, trends
-from battleship.ui.text import count, listed, printable
+from battleship.ui.words import count, listed
 
 LISTED = 20
 _MOST_TRENDS = 3

@@ -17,8 +17,8 @@ from typing import Any, TextIO
 
 from battleship.store.files import reason
 from battleship.ui.look import Look
-from battleship.ui.text import printable
-from battleship.ui.writer import ThreadWriter
+from battleship.ui.printable import printable
+from battleship.ui.thread_writer import ThreadWriter
 
 # Windows says that the argument is invalid when the reader of a pipe has gone.
 _READER_GONE = {errno.EPIPE, errno.ECONNRESET, *([errno.EINVAL] * (sys.platform == "win32"))}

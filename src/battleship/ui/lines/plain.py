@@ -6,11 +6,11 @@ from battleship.player.events import Event, Side
 from battleship.player.view import View
 from battleship.rules.fleet import missing_lengths
 from battleship.rules.square import Square, extent
-from battleship.ui import party_words, qr, words
+from battleship.ui import party_words, qr_encoding, words
 from battleship.ui.grammar import Query, ShowHelp, ShowStandings, help_for
 from battleship.ui.lines.output import Output
 from battleship.ui.lines.party import PartyLines
-from battleship.ui.text import count, listed
+from battleship.ui.words import count, listed
 
 _BROWSER_WARNING = "The browser will warn that the page is not private. Go on past that."
 
@@ -74,8 +74,8 @@ class PlainWriter:
                 return ["A QR code cannot be drawn in lines of ASCII. Use the link."]
             case ev.Invitation():
                 return [
-                    f"A QR code of the link follows. {qr.USE_CAMERA}",
-                    *qr.in_blocks(qr.modules(event.link)),
+                    f"A QR code of the link follows. {qr_encoding.USE_CAMERA}",
+                    *qr_encoding.in_blocks(qr_encoding.modules(event.link)),
                 ]
             case ev.GamesFound():
                 return _games(event)

@@ -9,7 +9,7 @@ from battleship.rules.fleet import ShipName, ship_names
 from battleship.rules.shots import Miss, ShotGrid, named_ship
 from battleship.rules.square import COLUMNS, Ship, Square
 from battleship.ui.grammar import ShowBoard
-from battleship.ui.text import listed
+from battleship.ui.words import listed
 
 
 def read_out(request: ShowBoard, view: View) -> list[str]:

@@ -12,7 +12,7 @@ from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Input, Mouse, as_key
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import Header, KeyHint, draw_keys
-from battleship.ui.widgets.text import Label, Styled, wrap
+from battleship.ui.widgets.label import Label, Styled, wrap
 
 _KEYS = [
     ("Calling", "Type C7 and Enter, or use the arrows and Enter, or click."),

@@ -19,7 +19,7 @@ from battleship.ui.terminal.keys import Input, as_key, clicked
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import Header, KeyHint, draw_keys
 from battleship.ui.widgets.chart import BarChart
-from battleship.ui.widgets.text import Label, short_name, wrap
+from battleship.ui.widgets.label import Label, short_name, wrap
 
 T = TypeVar("T")
 

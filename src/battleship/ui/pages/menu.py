@@ -21,8 +21,8 @@ from battleship.ui.terminal.keys import Input, as_key, clicked
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import KeyHint, draw_keys
 from battleship.ui.widgets.input_line import LineEditor
+from battleship.ui.widgets.label import Label, Styled, short_name, wrap
 from battleship.ui.widgets.logo import LOGO_HEIGHT, Logo
-from battleship.ui.widgets.text import Label, Styled, short_name, wrap
 
 _WIDTH, _LOGO_WIDTH = 50, 46
 _MOST_RESUMED = 3

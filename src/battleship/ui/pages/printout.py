@@ -8,15 +8,15 @@ from battleship.player.view import View
 from battleship.protocol.outcome import Stage
 from battleship.ui import party_words
 from battleship.ui.look import Look
+from battleship.ui.printable import printable
 from battleship.ui.terminal.canvas import Canvas, Capabilities
 from battleship.ui.terminal.painter import as_lines
 from battleship.ui.terminal.svg import frame_svg
-from battleship.ui.text import printable
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.board import HEADING_LINES, final_boards
 from battleship.ui.widgets.grid import LABEL_WIDTH, new_viewports
+from battleship.ui.widgets.label import Label, wrap
 from battleship.ui.widgets.layout import BoardLayout
-from battleship.ui.widgets.text import Label, wrap
 
 _EXTRA_LINES = HEADING_LINES + 2
 

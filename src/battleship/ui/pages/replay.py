@@ -18,7 +18,7 @@ from battleship.ui.terminal.keys import Input, as_key, clicked
 from battleship.ui.widgets import colours, marks
 from battleship.ui.widgets.bars import GoToShot, Header, KeyHint, Timeline, draw_keys
 from battleship.ui.widgets.board import Board, final_board, name_of, playing_board
-from battleship.ui.widgets.text import short_name
+from battleship.ui.widgets.label import short_name
 
 _PACE = 0.6
 """Seconds from one shot to the next, when playing by itself."""

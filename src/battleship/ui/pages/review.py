@@ -14,21 +14,21 @@ from battleship.player.events import Side
 from battleship.player.view import View
 from battleship.rules.shots import Miss, Shot, ShotGrid
 from battleship.store.home import Home
-from battleship.ui import coach
+from battleship.ui import review_words
 from battleship.ui.look import Look
 from battleship.ui.pages.window import column, draw_progress, show_page
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.job import Job
 from battleship.ui.terminal.keys import Input, as_key, clicked
-from battleship.ui.text import percent
 from battleship.ui.widgets import colours, marks
 from battleship.ui.widgets.bars import GoToShot, Header, KeyHint, draw_keys
 from battleship.ui.widgets.board import name_of
 from battleship.ui.widgets.chart import HitChart
 from battleship.ui.widgets.grid import LABEL_WIDTH, Grid, Highlight, Viewport, fit
+from battleship.ui.widgets.label import Label, Styled, wrap
 from battleship.ui.widgets.marks import Marks
-from battleship.ui.widgets.text import Label, Styled, wrap
+from battleship.ui.words import percent
 
 _STEPS = {"left": -1, "right": 1, "up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 _SCROLLS = ("up", "down", "pageup", "pagedown")
@@ -58,9 +58,9 @@ class ReviewPage(Page):
 
     def __init__(self, view: View, home: Home | None = None, way_out: str = "back") -> None:
         self._view, self._way_out = view, way_out
-        self._job = Job(coach.studying(view, home))
+        self._job = Job(review_words.studying(view, home))
         self._opened_at = math.inf
-        self._study: coach.Study | None = None
+        self._study: review_words.Study | None = None
         self._early_keys: list[Input] = []
         self._known: tuple[tuple[Side, int], Marks] | None = None
         """The grid that was last drawn, by its side and shot: its odds are slow to work out."""
@@ -101,7 +101,7 @@ class ReviewPage(Page):
         elif as_key(key):
             self._early_keys.append(key)
 
-    def _navigate(self, key: Input, study: coach.Study) -> None:
+    def _navigate(self, key: Input, study: review_words.Study) -> None:
         match clicked(key) or as_key(key):
             case "tab" | "enter" | " ":
                 self._part = self._next_part
@@ -162,7 +162,7 @@ class ReviewPage(Page):
         keys += [KeyHint("w", "next wasted")] * any(shot.wasted for shot in self._shots)
         draw_keys(canvas, [*keys, KeyHint("tab", self._next_part.value), out], region.x)
 
-    def _draw_lessons(self, canvas: Canvas, region: Region, study: coach.Study) -> None:
+    def _draw_lessons(self, canvas: Canvas, region: Region, study: review_words.Study) -> None:
         x, y, width, height = region
         lines: list[tuple[Label, str | None]] = []
 
@@ -196,16 +196,16 @@ class ReviewPage(Page):
             canvas.draw(Group(*ours), *rest)
 
     def _figures(
-        self, canvas: Canvas, width: int, study: coach.Study, sides: Iterable[Side] = Side
+        self, canvas: Canvas, width: int, study: review_words.Study, sides: Iterable[Side] = Side
     ) -> list[Label]:
         lines: list[Label] = []
         for side in sides:
-            for text in coach.summary(self._view, side, study.reviews[side]):
+            for text in review_words.summary(self._view, side, study.reviews[side]):
                 lines += wrap(text, colours.TEXT, width, canvas.ascii_only)
             lines.append(Label())
         return lines
 
-    def _draw_figures(self, canvas: Canvas, region: Region, study: coach.Study) -> None:
+    def _draw_figures(self, canvas: Canvas, region: Region, study: review_words.Study) -> None:
         x, y, width, height = region
         lines = self._figures(canvas, width, study)
         canvas.draw(Group(*lines), *region)
@@ -213,7 +213,7 @@ class ReviewPage(Page):
         if room in _CHART_HEIGHTS and self._view.shots:
             canvas.draw(HitChart.of(self._view, room), x, y + len(lines), width)
 
-    def _draw_detail(self, canvas: Canvas, region: Region, study: coach.Study) -> None:
+    def _draw_detail(self, canvas: Canvas, region: Region, study: review_words.Study) -> None:
         shot, size = self._shots[self._shot], self._view.rules.size
         verdict = [
             line
@@ -243,7 +243,7 @@ class ReviewPage(Page):
         y = region.y + height + (len(verdict) < region.height - height)
         canvas.draw(Group(*verdict), region.x, y, height=region.y + region.height - y)
 
-    def _verdict(self, shot: ShotReview, study: coach.Study) -> Iterator[Styled]:
+    def _verdict(self, shot: ShotReview, study: review_words.Study) -> Iterator[Styled]:
         yield _judged(shot)
         for lesson in study.lessons * (self._side is Side.YOU):
             if self._shot + 1 in lesson.shots:
@@ -265,7 +265,7 @@ class ReviewPage(Page):
     def _draw_list(self, canvas: Canvas, region: Region) -> None:
         if region.height < 2:
             return
-        hinted = coach.hinted(self._view, self._side)
+        hinted = review_words.hinted(self._view, self._side)
         heading = Label.of(("Shot Call Reply Chance  Best then", colours.STRONG))
         canvas.draw(heading, region.x, region.y)
         room = region.height - 1

@@ -20,7 +20,7 @@ from battleship.ui.terminal.keys import Gesture, Input, Mouse, Paste
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import Header, KeyHint, draw_keys
 from battleship.ui.widgets.input_line import LineEditor
-from battleship.ui.widgets.text import Label, Styled, short_name, wrap
+from battleship.ui.widgets.label import Label, Styled, short_name, wrap
 
 _ROWS = {
     "level": HouseRule("Computer", "", choices=list(Level), shown=str),

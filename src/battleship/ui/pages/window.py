@@ -7,7 +7,7 @@ from battleship.ui.look import Look
 from battleship.ui.terminal.canvas import Canvas, Capabilities
 from battleship.ui.terminal.display import Display, Page
 from battleship.ui.widgets import colours
-from battleship.ui.widgets.text import Label
+from battleship.ui.widgets.label import Label
 
 MIN_WIDTH, MIN_HEIGHT = 40, 18
 

@@ -23,7 +23,7 @@ from rich.region import Region
 from rich.segment import Segment
 from rich.style import Style
 
-from battleship.ui.text import drawable
+from battleship.ui.printable import drawable
 
 Cell = tuple[str, Style]
 """A character and its style. A wide character is followed by a cell whose text is empty."""

@@ -18,7 +18,7 @@ from battleship.ui.terminal.decoder import ESCAPE_WAIT, Decoder
 from battleship.ui.terminal.keys import Input
 from battleship.ui.terminal.painter import END_FRAME, MOUSE_OFF, SHOW_CARET
 from battleship.ui.terminal.streams import is_terminal
-from battleship.ui.writer import ThreadWriter
+from battleship.ui.thread_writer import ThreadWriter
 
 # Save the title, go to the alternate screen, mark pastes, and never wrap a line.
 _ENTER = "\x1b[22;0t\x1b[?1049h\x1b[?2004h\x1b[?7l"

@@ -9,8 +9,8 @@ from rich.cells import cell_len
 from rich.color import ColorSystem
 from rich.style import Style
 
+from battleship.ui.printable import printable
 from battleship.ui.terminal.canvas import BLANK, Canvas, Cell, segments
-from battleship.ui.text import printable
 
 REVERSE_IF_NO_COLOUR = Style(meta={"reverse": True})
 """Added to a style, it says what stands in for its colours on a terminal that has none."""

@@ -8,8 +8,8 @@ from rich.region import Region
 from battleship.ui.terminal.canvas import Canvas, Capabilities, CellBlock
 from battleship.ui.widgets.art import board_colours, lettering
 from battleship.ui.widgets.art.board_colours import Pixels
+from battleship.ui.widgets.label import Label, wrap
 from battleship.ui.widgets.layout import fill
-from battleship.ui.widgets.text import Label, wrap
 
 _WING = 19
 """The columns that the score needs on one side of the word, and the seal on the other."""

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.widgets import colours
-from battleship.ui.widgets.text import Label, Styled
+from battleship.ui.widgets.label import Label, Styled
 
 _KEY_NAMES = {" ": "Space", "escape": "Esc", "c-c": "Ctrl-C", "backspace": "Bksp"}
 _ASCII_KEY_NAMES = {"←↑↓→": "Arrows", "↑↓": "Up/Down", "←→": "Left/Right"}

@@ -18,8 +18,8 @@ from battleship.ui.widgets import marks
 from battleship.ui.widgets.art import board_colours
 from battleship.ui.widgets.fleet import FleetList, ListedShip, listed_ships
 from battleship.ui.widgets.grid import LABEL_WIDTH, Grid, Highlight
+from battleship.ui.widgets.label import Label, short_name, wrap
 from battleship.ui.widgets.marks import Marks
-from battleship.ui.widgets.text import Label, short_name, wrap
 
 HEADING_LINES = 2
 """The lines over a grid's squares: its title and its letters."""

@@ -14,7 +14,7 @@ from battleship.player.view import View
 from battleship.rules.shots import Miss
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.board import name_of
-from battleship.ui.widgets.text import Label, Styled
+from battleship.ui.widgets.label import Label, Styled
 
 _AXIS = 5
 _TITLE_FITS = 60

@@ -14,8 +14,8 @@ from battleship.rules.shots import ShotGrid, Sunk
 from battleship.ui.terminal.canvas import Capabilities, CellBlock
 from battleship.ui.widgets.art import board_colours, sea, ships
 from battleship.ui.widgets.art.ships import Coat, Hull
+from battleship.ui.widgets.label import Label
 from battleship.ui.widgets.marks import on_grid, other
-from battleship.ui.widgets.text import Label
 
 _Painted = tuple[str, str]
 """Text, and its ink."""

@@ -3,11 +3,11 @@
 from rich.segment import Segment
 
 from battleship.ui.grammar import MAX_LINE
+from battleship.ui.printable import drawable, printable
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.keys import Input, Paste
-from battleship.ui.text import drawable, printable
 from battleship.ui.widgets import colours
-from battleship.ui.widgets.text import Label
+from battleship.ui.widgets.label import Label
 
 
 class LineEditor:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rich.console import Group
 from rich.style import Style
 
-from battleship.ui.widgets.text import Label, first_lines, wrap
+from battleship.ui.widgets.label import Label, first_lines, wrap
 
 _KEPT = 400
 

@@ -7,7 +7,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from battleship.ui.terminal.canvas import Capabilities, CellBlock
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.art import board_colours, lettering
-from battleship.ui.widgets.text import Label
+from battleship.ui.widgets.label import Label
 
 LOGO_HEIGHT = 9
 

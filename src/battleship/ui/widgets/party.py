@@ -10,13 +10,13 @@ from rich.region import Region
 from battleship.player.events import Standing
 from battleship.protocol.outcome import Presence
 from battleship.ui import party_words
+from battleship.ui.printable import printable
 from battleship.ui.terminal.canvas import Canvas, Capabilities, CellBlock
-from battleship.ui.text import printable
 from battleship.ui.widgets.art import board_colours, lettering
 from battleship.ui.widgets.art.board_colours import Pixels
 from battleship.ui.widgets.banner import CUP
+from battleship.ui.widgets.label import Label
 from battleship.ui.widgets.layout import fill
-from battleship.ui.widgets.text import Label
 
 LARGE_LINES = 3
 """What a line of large lettering takes."""

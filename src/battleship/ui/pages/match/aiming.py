@@ -12,8 +12,8 @@ from battleship.player.view import Phase
 from battleship.rules.square import COLUMNS, Square
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.terminal.keys import ARROWS, Gesture, Input, Mouse
-from battleship.ui.text import listed
 from battleship.ui.widgets.grid import GridSquare, Highlight
+from battleship.ui.words import listed
 
 SALVO_FULL = "The salvo is full. Press Enter to fire it, or take a square back."
 _AIM_FIRST = "Aim first: type a square like C7, use the arrows, or click."

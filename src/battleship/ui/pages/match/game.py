@@ -27,9 +27,9 @@ from battleship.ui.widgets.art.board_colours import shows_pictures
 from battleship.ui.widgets.bars import Header, draw_keys
 from battleship.ui.widgets.board import Board, final_boards, playing_board
 from battleship.ui.widgets.grid import Highlight
+from battleship.ui.widgets.label import short_name
 from battleship.ui.widgets.layout import BoardLayout
 from battleship.ui.widgets.marks import Mark, Marks
-from battleship.ui.widgets.text import short_name
 
 _TOP = 1
 _BELOW = 5

@@ -9,15 +9,15 @@ from battleship.player import commands as cmd
 from battleship.player.events import LinkState
 from battleship.player.interface import Do
 from battleship.player.view import Phase, View
-from battleship.ui import party_words, qr
+from battleship.ui import party_words, qr_encoding
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Gesture, Input, Mouse
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import Header, KeyHint, draw_keys
-from battleship.ui.widgets.qr import QrCode
-from battleship.ui.widgets.text import Label, Styled, wrap
+from battleship.ui.widgets.label import Label, Styled, wrap
+from battleship.ui.widgets.qr_code import QrCode
 
 _SHOW, _AFRESH = "@", "="
 _LEAST_TEXT = 24
@@ -112,7 +112,7 @@ def draw_invitation(canvas: Canvas, model: MatchModel, attempt: int = 0, top: in
     code = code.fitted(room.width - _GAP - _LEAST_TEXT, room.height)
     (width, height), fits = code.size, code.fits(room.width, room.height)
     if fits:
-        first = f"{qr.USE_CAMERA} Or open the link below in a browser."
+        first = f"{qr_encoding.USE_CAMERA} Or open the link below in a browser."
     else:
         least = f"{max(width, canvas.width)} by {canvas.height + max(0, height - room.height)}"
         first = f"Open the link below in a browser. For a QR code, make this window {least}."

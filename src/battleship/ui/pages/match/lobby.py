@@ -17,8 +17,8 @@ from battleship.ui.pages.window import column
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import Header, draw_keys
+from battleship.ui.widgets.label import Label, short_name, wrap
 from battleship.ui.widgets.logo import LOGO_HEIGHT, Logo
-from battleship.ui.widgets.text import Label, short_name, wrap
 
 _OTHER_ADDRESSES = 3
 

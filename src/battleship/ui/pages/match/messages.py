@@ -8,8 +8,8 @@ from battleship.player.view import View
 from battleship.rules.shots import Miss
 from battleship.ui import words
 from battleship.ui.widgets import colours
+from battleship.ui.widgets.label import Styled, short_name
 from battleship.ui.widgets.log import LogEntry, MessageLog
-from battleship.ui.widgets.text import Styled, short_name
 
 
 class Transcript(MessageLog):

@@ -18,7 +18,7 @@ from battleship.ui.pages.match.repeats import Repeats
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Input
-from battleship.ui.widgets.text import short_name
+from battleship.ui.widgets.label import short_name
 
 _LAST_MOMENT = 0.3
 _LAST_RESULT, _PODIUM = 4.0, 8.0

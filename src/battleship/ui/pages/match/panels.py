@@ -15,10 +15,10 @@ from battleship.ui.pages.help import HelpPage
 from battleship.ui.pages.match.invitation import invitation_hints
 from battleship.ui.pages.match.model import MatchModel, Question
 from battleship.ui.terminal.canvas import Canvas
-from battleship.ui.text import count, listed
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import KeyHint, StatusLine
-from battleship.ui.widgets.text import Label, Styled, first_lines, short_name, wrap
+from battleship.ui.widgets.label import Label, Styled, first_lines, short_name, wrap
+from battleship.ui.words import count, listed
 
 _CHAT = KeyHint("/", "chat")
 _HELP = KeyHint("?", "help")

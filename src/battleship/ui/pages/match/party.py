@@ -10,13 +10,13 @@ from battleship.ui.pages.match.panels import draw_input, key_hints
 from battleship.ui.pages.party.final import draw_final, draw_table
 from battleship.ui.pages.window import column
 from battleship.ui.terminal.canvas import Canvas
-from battleship.ui.text import count
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.art import board_colours
 from battleship.ui.widgets.bars import Header, KeyHint, StatusLine, draw_keys
+from battleship.ui.widgets.label import short_name, wrap
 from battleship.ui.widgets.layout import fill
 from battleship.ui.widgets.party import LARGE_LINES, draw_centred, draw_large
-from battleship.ui.widgets.text import short_name, wrap
+from battleship.ui.words import count
 
 
 def draw_podium_page(canvas: Canvas, standings: Standings) -> None:

@@ -6,10 +6,10 @@ from battleship.player.events import Standings
 from battleship.protocol.outcome import Stage
 from battleship.ui import party_words
 from battleship.ui.terminal.canvas import Canvas
-from battleship.ui.text import count
 from battleship.ui.widgets.bars import Header
 from battleship.ui.widgets.layout import fill
 from battleship.ui.widgets.party import StandingsTable, draw_centred, draw_podium, on_night
+from battleship.ui.words import count
 
 _TABLE_WIDTH = 76
 

@@ -21,9 +21,9 @@ from battleship.ui.widgets.banner import Headline, draw_banner
 from battleship.ui.widgets.bars import Header, StatusLine
 from battleship.ui.widgets.board import HEADING_LINES, Board, final_boards, playing_board
 from battleship.ui.widgets.grid import LABEL_WIDTH, fit
+from battleship.ui.widgets.label import Label, short_name
 from battleship.ui.widgets.layout import BoardLayout, fill
 from battleship.ui.widgets.party import LARGE_LINES, cut_name, draw_centred, draw_large, fits_large
-from battleship.ui.widgets.text import Label, short_name
 
 PAGE_SECONDS = 8
 """For which each page of games, or of the standings, is shown."""

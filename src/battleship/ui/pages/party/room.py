@@ -7,14 +7,14 @@ from rich.region import Region
 
 from battleship.player.events import Listening, Standings
 from battleship.protocol.outcome import Presence, Stage
-from battleship.ui import party_words, qr
+from battleship.ui import party_words, qr_encoding
 from battleship.ui.pages.party.games import draw_games, turn_page
 from battleship.ui.pages.party.model import WatcherModel
 from battleship.ui.terminal.canvas import Canvas
-from battleship.ui.text import count
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.art import board_colours
 from battleship.ui.widgets.bars import Header
+from battleship.ui.widgets.label import Label, wrap
 from battleship.ui.widgets.layout import fill
 from battleship.ui.widgets.logo import LOGO_HEIGHT, Logo
 from battleship.ui.widgets.party import (
@@ -27,8 +27,8 @@ from battleship.ui.widgets.party import (
     fits_large,
     on_night,
 )
-from battleship.ui.widgets.qr import QrCode
-from battleship.ui.widgets.text import Label, wrap
+from battleship.ui.widgets.qr_code import QrCode
+from battleship.ui.words import count
 
 _LEAST_FOR_GAMES, _LEAST_LINES_FOR_GAMES = 46, 11
 _LEADERS = 3
@@ -83,7 +83,7 @@ def _draw_ways_in(canvas: Canvas, region: Region, listening: Listening, attempt:
         room = region._replace(width=min(region.width - _LEAST_BESIDE_CODE, region.width // 2 + 8))
         if width := _draw_code(canvas, room, link, dark_ink=attempt % _inks(canvas) == 1):
             region = region._replace(x=region.x + width + 3, width=region.width - width - 3)
-            advice = f"On a phone: {qr.USE_CAMERA} {_WARNING}"
+            advice = f"On a phone: {qr_encoding.USE_CAMERA} {_WARNING}"
         else:
             advice = "Or open the link below. A larger window has a QR code."
     elif region.height >= 4 * LOGO_HEIGHT:
@@ -183,7 +183,7 @@ def _draw_side(
         return
     x, y, width, height = spare = _below(inset, used + 1)
     if listening.links and _draw_code(canvas, _below(spare, 1), listening.links[0]):
-        canvas.draw(on_night(canvas, qr.USE_CAMERA, "i"), x + 1, y, width - 1)
+        canvas.draw(on_night(canvas, qr_encoding.USE_CAMERA, "i"), x + 1, y, width - 1)
         return
     if height > 2 * LARGE_LINES and fits_large(
         canvas, address := _address(listening.lines[0]), width

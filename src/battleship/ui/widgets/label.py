@@ -13,8 +13,8 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.style import Style
 from rich.text import Text
 
+from battleship.ui.printable import drawable, printable
 from battleship.ui.terminal.canvas import Capabilities, console_for
-from battleship.ui.text import drawable, printable
 
 Styled = tuple[str, Style]
 """Any text, however untrusted, and its style."""

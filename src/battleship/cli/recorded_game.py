@@ -26,7 +26,7 @@ from battleship.store.rebuild import rebuild
 from battleship.ui.lines.output import Output
 
 if TYPE_CHECKING:
-    from battleship.ui.coach import Study
+    from battleship.ui.review_words import Study
     from battleship.ui.terminal.display import Page
 
 
@@ -192,7 +192,7 @@ def _save_picture(view: View, path: Path, output: Output) -> None:
 def _review(
     view: View, home: Home | None, args: argparse.Namespace, output: Output, *, screen: bool
 ) -> None:
-    from battleship.ui import coach
+    from battleship.ui import review_words
 
     if screen:
         from battleship.ui.pages.review import show_review
@@ -200,17 +200,17 @@ def _review(
         show_review(output.look, view, home)
         return
     with working("Reviewing", args, output) as report:
-        for done, study in enumerate(coach.studying(view, home)):  # noqa: B007
+        for done, study in enumerate(review_words.studying(view, home)):  # noqa: B007
             report(done, len(view.shots))
     assert study
     if output.as_json:
         _review_as_json(view, study, output)
     else:
-        output.say(f"Game {view.game} against {view.opponent}.", *coach.as_text(view, study))
+        output.say(f"Game {view.game} against {view.opponent}.", *review_words.as_text(view, study))
 
 
 def _review_as_json(view: View, study: "Study", output: Output) -> None:
-    from battleship.ui import coach
+    from battleship.ui import review_words
 
     output.event(
         "coaching",
@@ -230,7 +230,7 @@ def _review_as_json(view: View, study: "Study", output: Output) -> None:
         learnt=study.learnt,
     )
     for side, judged in study.reviews.items():
-        hinted = coach.hinted(view, side)
+        hinted = review_words.hinted(view, side)
         for number, shot in enumerate(judged.shots, 1):
             output.event(
                 "review_shot",
@@ -253,5 +253,5 @@ def _review_as_json(view: View, study: "Study", output: Output) -> None:
             luck=judged.luck,
             sound=judged.sound_calls,
             hinted=sum(hinted),
-            message=" ".join(coach.summary(view, side, judged)),
+            message=" ".join(review_words.summary(view, side, judged)),
         )

@@ -6,7 +6,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 from rich.style import Style
 
-from battleship.ui import qr
+from battleship.ui import qr_encoding
 from battleship.ui.terminal.canvas import Capabilities
 
 # A theme changes the first 16 colours, and leaves these.
@@ -19,7 +19,7 @@ class QrCode(NamedTuple):
 
     link: str
     capabilities: Capabilities
-    border: int = qr.BORDER
+    border: int = qr_encoding.BORDER
     solid: bool = False
     """Whether it is all background colour. A terminal's line spacing can stripe half blocks."""
     dark_ink: bool = False
@@ -28,7 +28,7 @@ class QrCode(NamedTuple):
     @property
     def size(self) -> tuple[int, int]:
         """In columns and rows."""
-        side = len(qr.modules(self.link, self.border))
+        side = len(qr_encoding.modules(self.link, self.border))
         return (2 * side, side) if self.solid else (side, (side + 1) // 2)
 
     def fits(self, width: int, height: int) -> bool:
@@ -39,7 +39,7 @@ class QrCode(NamedTuple):
         forms = [
             self._replace(solid=solid or self.capabilities.ascii_only, border=border)
             for solid in (True, False)
-            for border in range(qr.BORDER, _LEAST_BORDER - 1, -1)
+            for border in range(qr_encoding.BORDER, _LEAST_BORDER - 1, -1)
         ]
         return next((code for code in forms if code.fits(width, height)), forms[-1])
 
@@ -49,12 +49,12 @@ class QrCode(NamedTuple):
             yield Segment.line()
 
     def _rows(self) -> list[list[Segment]]:
-        code = qr.modules(self.link, self.border)
+        code = qr_encoding.modules(self.link, self.border)
         if self.solid:
             return [[Segment("  ", self._filled(dark)) for dark in row] for row in code]
         if self.capabilities.colours is None:
-            return [[Segment(row)] for row in qr.in_blocks(code, dark_ink=self.dark_ink)]
-        return [[self._halves(*pair) for pair in row] for row in qr.stacked(code)]
+            return [[Segment(row)] for row in qr_encoding.in_blocks(code, dark_ink=self.dark_ink)]
+        return [[self._halves(*pair) for pair in row] for row in qr_encoding.stacked(code)]
 
     def _filled(self, dark: bool) -> Style:
         if self.capabilities.colours is None:

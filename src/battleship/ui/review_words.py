@@ -15,7 +15,7 @@ from battleship.player.view import View
 from battleship.rules.fleet import Incomplete, Misplaced, check_fleet
 from battleship.rules.shots import MISS
 from battleship.store.home import Home
-from battleship.ui.text import count, percent
+from battleship.ui.words import count, percent
 
 _CHART_STEPS = 10
 _MOSTLY_HINTS = "Most of your calls were hints, so there is little of your own to judge."

@@ -1,7 +1,6 @@
 """Text from another machine or a file, made harmless to a terminal."""
 
 import unicodedata
-from collections.abc import Iterable
 
 # Controls, format characters such as the bidi overrides, lone surrogates, and line separators.
 _UNPRINTABLE = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}
@@ -41,18 +40,3 @@ def drawable(text: str, *, ascii_only: bool = False) -> str:
         return printable(text.translate(_ASCII_MARKS), ascii_only=True)
     # Terminals disagree on how wide the emoji selector makes a character.
     return printable(text).replace("\ufe0f", "")
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
-def percent(chance: float) -> str:
-    """0% and 100% are kept for what is certain."""
-    if 0 < chance < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
-
-
-def listed(items: Iterable[object]) -> str:
-    return ", ".join(map(str, items)) or "none"
