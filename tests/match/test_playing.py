@@ -149,6 +149,23 @@ async def test_a_rematch_keeps_the_rules_and_the_other_player_starts(room, autoj
     assert (host.last(ev.Started), host.view.phase) == (started, Phase.PLACING)
 
 
+@pytest.mark.parametrize("first", [0, 1])
+async def test_a_declined_offer_is_gone_and_so_is_the_one_that_it_answered(
+    room, autojump_clock, first
+):
+    pair = await room.pair()
+    await room.play(*pair, *WIN)
+    one, other = pair[first], pair[1 - first]
+    for peer, line in (one, "rematch"), (other, "rematch --size 7 --best-of 3"), (one, "decline"):
+        peer.type(line)
+        await room.quiet()
+    assert (one.view.offers, other.view.offers) == ({}, {})
+    one.type("rematch")
+    await room.quiet()
+    offer = other.view.offers[Side.OPPONENT]
+    assert (offer.rules, offer.best_of) == (replace(SMALL, first=First.GUEST), 1)
+
+
 async def test_a_classic_opening_is_accepted_unasked_and_unmentioned(room, autojump_clock):
     host, guest = room.start(HOST, rules=HOST_FIRST), room.start(GUEST)
     await guest.reach(Phase.PLACING)

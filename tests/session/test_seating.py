@@ -205,7 +205,7 @@ async def test_a_guest_at_a_terminal_is_asked_for_the_code(room, autojump_clock)
     assert "not this game's code" in guest.last(ev.CodeNeeded).message
 
 
-async def test_a_code_governs_first_admission_only(room, autojump_clock):
+async def test_the_guest_of_a_game_in_play_needs_no_code(room, autojump_clock):
     for peer in await room.pair(code="abc"):
         await room.kill(peer)
     room.start(HOST, code="a new one")

@@ -26,6 +26,7 @@ from battleship.protocol.outcome import Result, Verdict
 from battleship.protocol.record import Person
 from battleship.rules.fleet import Fleet
 from battleship.rules.placement import random_fleet
+from battleship.rules.ruleset import Role
 from battleship.rules.square import Square
 from battleship.store.files import reason
 from battleship.store.journal import HintsTaken
@@ -51,7 +52,11 @@ class Match:
         show: Callable[[Event], None],
         *,
         resumed: bool,
+        lingering: bool = False,
     ) -> None:
+        """`lingering` is for a host whose guest has come back to a match that was over."""
+        self._old_games = stored.referee.count if lingering else 0
+        self._old_entries = len(stored.logs[Role.GUEST])
         self.stored, self._seat, self._role = stored, stored.seat, stored.role
         self._referee, self._resumed = stored.referee, resumed
         self._options, self._rng, self._show = options, rng, show
@@ -72,6 +77,13 @@ class Match:
     def begun(self) -> bool:
         """Whether the opponent has been heard, and so the player has been told of the match."""
         return self._opponent is not None
+
+    @property
+    def lingering(self) -> bool:
+        """Whether it was over before this run, and the guest has not since asked for more."""
+        offer = self._referee.offers.standing(Role.GUEST, self._seat.sight)
+        asked = offer is not None and offer.body.number > self._old_entries
+        return 0 < self._old_games == self._referee.count and not (asked or self.stored.in_play)
 
     @property
     def resumable(self) -> bool:
@@ -112,15 +124,18 @@ class Match:
         self._opponent, self._linked = opponent, True
         if known is None:
             resumed = self._resumed and self.stored.started
-            self._show_all(narration.introduction(self.stored, opponent, self._options, resumed))
+            who = self.stored, opponent, self._options
+            self._show_all(narration.introduction(*who, resumed, self._old_games))
             self._entries_told = len(self.stored.applied)
             self._follow_game()
             self._show_all(narration.earlier_chat(self._referee, self._role))
             self._show_all(self._negotiation.standing_news())
+            if self.lingering:
+                self._show(narration.lingering(opponent))
             return
         if opponent != known:
-            who = f"{opponent.name}, {'a bot' if opponent.bot else 'in person'}"
-            self._show(ev.Notice(f"Your opponent now plays as {who}."))
+            how = "a bot" if opponent.bot else "in person"
+            self._show(ev.Notice(f"Your opponent now plays as {opponent.name}, {how}."))
         if not was_linked:
             self._show(ev.LinkChanged(LinkState.RESTORED))
             self._reset_turn_timer()

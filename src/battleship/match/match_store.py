@@ -16,7 +16,7 @@ from battleship.protocol.record import Heading, Person
 from battleship.rules.ruleset import Role
 from battleship.store.files import InUse, StoreError, reason
 from battleship.store.home import Bookmark, Home
-from battleship.store.journal import Journal, Venue, read_heading, why_not_resumable
+from battleship.store.journal import Journal, Venue, is_superseded, read_heading, why_not_resumable
 from battleship.store.rebuild import find_unfinished
 
 _log = logging.getLogger(__name__)
@@ -52,18 +52,28 @@ class MatchStore:
         return ids[: limits.LIST_ITEMS // 2]
 
     def reopen(self, match: bytes, opponent: bytes) -> StoredMatch | None:
-        """None unless we hold that match, between these two keys. Raises `StoreError`."""
-        journal = None if self._options.afresh else Journal.open(self.home, match, self._role)
-        if journal is None:
+        """None unless we hold that match, between these two keys. Raises `StoreError`.
+
+        A match in play that was given up never comes back. A finished one can always be reopened,
+        since a reveal may be missing.
+        """
+        role, afresh = self._role, self._options.afresh
+        # Before the lock is asked for, so that a stranger learns nothing of a match in use.
+        heading = read_heading(self.home.journal(match, role))
+        keys = heading and (heading.pairing.key(role), heading.pairing.key(role.other))
+        if keys and keys != (self._identity.key, opponent):
             return None
-        pairing = journal.saved.heading.pairing
-        if (pairing.key(self._role), pairing.key(self._role.other)) != (
-            self._identity.key,
-            opponent,
-        ):
-            journal.close()
+        try:
+            journal = Journal.open(self.home, match, role)
+        except StoreError:
+            if afresh:
+                return None
+            raise
+        stored = self.holding(journal) if journal else None
+        if stored and (not keys or (stored.in_play and (afresh or self._is_given_up(stored)))):
+            stored.release()
             return None
-        return self.holding(journal)
+        return stored
 
     def holding(self, journal: Journal) -> StoredMatch:
         return StoredMatch(self.home, journal, self._identity, self._options.name)
@@ -141,6 +151,14 @@ class MatchStore:
                     )
                 )
                 return
+
+    def _is_given_up(self, stored: StoredMatch) -> bool:
+        """A party's match is for its organiser alone to carry on, or to give up."""
+        saved = stored.journal.saved
+        if self._options.party or saved.venue.party:
+            return not self._options.party
+        marked = self.home.is_marked(stored.id, self._role)
+        return saved.given_up or (not marked and is_superseded(self.home, saved.heading))
 
     def _give_up(self, mark: Bookmark) -> bool:
         """Not if it is another process's or another identity's to finish."""

@@ -164,13 +164,20 @@ def earlier_chat(referee: Referee, role: Role) -> Iterator[Event]:
     return (chatted(entry, role, earlier=True) for entry in referee.logs.chat())
 
 
+def lingering(them: Person) -> ev.Notice:
+    return ev.Notice(
+        f"{them.name} is still here from your last match. Play again, or wait: anyone else who "
+        "joins gets the seat."
+    )
+
+
 def introduction(
-    stored: StoredMatch, them: Person, options: Options, resumed: bool
+    stored: StoredMatch, them: Person, options: Options, resumed: bool, old_games: int
 ) -> Iterator[Event]:
     """Who the opponent is, and whatever is worth knowing before the match goes on."""
     key, solo = stored.heading.pairing.fingerprint(stored.role.other), options.solo is not None
     name = options.known_as or options.name
-    yield ev.Connected(them.name, them.bot, resumed, stored.role, key, name, solo)
+    yield ev.Connected(them.name, them.bot, resumed, stored.role, key, name, solo, old_games)
     if stored.journal.was_torn:
         yield ev.Notice("The last save was cut short, and dropped. Nothing sent is lost.")
     if stored.adopted:

@@ -1,6 +1,6 @@
 """Agreeing on the next game: which offers are made, taken up, and worth telling of."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,9 +11,10 @@ from battleship.player import events as ev
 from battleship.player.commands import Rejection, Why
 from battleship.player.events import Event, Side
 from battleship.protocol import series
+from battleship.protocol.game import State
 from battleship.protocol.log import Entry
 from battleship.protocol.messages import Decline, Message, Offer
-from battleship.protocol.referee import best_of_in
+from battleship.protocol.referee import best_of_in, rules_of
 from battleship.protocol.seat import Seat
 from battleship.rules.placement import check_playable
 from battleship.rules.ruleset import BadRules, First, Role, Rules
@@ -53,11 +54,13 @@ class Negotiation:
         return self._offer(rules, self._seat.best_of(self._role.other) or self._last_best_of())
 
     def unasked(self) -> Message | None:
-        """What is said of the first game's rules without the player being asked."""
+        """What is said of the rules without the player being asked."""
+        if self._seat.state is State.AGREEING and self._has_lapsed():
+            return self._seat.decline("")
         if self._referee.games:
             return None
         if self._role is Role.HOST:
-            offered, options = self._referee.offers.latest, self._options
+            offered, options = any(map(self._referee.offers.newest, Role)), self._options
             return None if offered else self._offer(options.rules, options.best_of)
         rules = self._seat.standing(Role.HOST)
         if self._unanswered and isinstance(rules, Rules):
@@ -76,19 +79,38 @@ class Negotiation:
             return
         if isinstance(message, Decline):
             yield ev.Declined(by, message.reason)
-            if by is Side.OPPONENT and (
-                offer := self._referee.offers.standing(author, entry.sight)
-            ):
+            offer = self._referee.offers.standing(author, entry.sight)
+            if by is Side.OPPONENT and offer and not self._has_lapsed():
                 yield from self._offered(offer)
         else:
             yield from self._offered(entry)
 
     def standing_news(self) -> Iterator[Event]:
         """The offers that stood when the match was last open."""
-        offers = (self._referee.offers.standing(role, self._seat.sight) for role in Role)
-        # The later offer is the one that has seen the other.
-        for offer in sorted(filter(None, offers), key=lambda e: e.body.number + e.body.seen):
+        for offer in self._standing():
             yield from self.news(offer)
+
+    def _standing(self) -> list[Entry]:
+        return _in_order(self._referee.offers.standing(role, self._seat.sight) for role in Role)
+
+    def _on_the_table(self) -> list[Entry]:
+        """The offers that a new one starts from, latest first.
+
+        A declined offer is gone. Only before the first game is there nothing else to adjust.
+        """
+        made = self._standing() if self._referee.games else map(self._referee.offers.newest, Role)
+        return _in_order(made)[::-1]
+
+    def _has_lapsed(self) -> bool:
+        """Whether we answered their offer with another, which they declined, so that neither stays.
+
+        The host's offer of a first game does stay, since that is what the guest came for.
+        """
+        offers = self._referee.offers
+        ours, theirs = offers.newest(self._role), offers.newest(self._role.other)
+        if not (ours and theirs) or (self._role is Role.GUEST and not self._referee.games):
+            return False
+        return self._standing() == [theirs] and ours.sight.sees(theirs.stamp)
 
     def _offered(self, entry: Entry) -> Iterator[Event]:
         offer, author = entry.body.message, entry.body.role
@@ -106,17 +128,21 @@ class Negotiation:
             yield ev.Offered(by, offer.game, offer.rules, accepting, best_of, watchers)
 
     def _last_rules(self) -> Rules:
-        if offered := self._referee.offers.latest:
-            return offered
+        for offered in map(rules_of, self._on_the_table()):
+            if isinstance(offered, Rules):
+                return offered
         game = self._referee.game
         if game is None:
             return self._options.rules
         return replace(game.rules, first=First(game.first.other)) if game.first else game.rules
 
     def _last_best_of(self) -> int:
+        offered = next(filter(None, map(best_of_in, self._on_the_table())), None)
         game = self._referee.game
-        played = series.before(self._referee, game) if game else None
-        return self._referee.offers.best_of or (played.start.best_of if played else 1)
+        if offered or game is None:
+            return offered or self._options.best_of
+        played = series.before(self._referee, game)
+        return played.start.best_of if played else 1
 
     def _watchers(self, wanted: bool | None) -> bool:
         """A guest's offer is their consent, so it allows them only if the host has asked."""
@@ -134,5 +160,10 @@ class Negotiation:
             # Its faults must come out now, and not after the opponent has begun to place.
             self._options.fleet.under(rules)
         # A single game goes without saying, unless there has been talk of a series.
-        said = max(best_of, self._last_best_of()) > 1
+        said = max(best_of, self._last_best_of(), self._referee.offers.longest) > 1
         return self._seat.offer(rules, best_of if said else None, watchers=self._watchers(watchers))
+
+
+def _in_order(offers: Iterable[Entry | None]) -> list[Entry]:
+    """The later offer is the one that has seen the other."""
+    return sorted(filter(None, offers), key=lambda entry: entry.body.number + entry.body.seen)

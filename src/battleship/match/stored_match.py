@@ -93,6 +93,10 @@ class StoredMatch:
         return self.in_game or series.undecided(self.referee) is not None
 
     @property
+    def given_up(self) -> bool:
+        return self.journal.saved.given_up
+
+    @property
     def forked(self) -> bool:
         """Whether a fork is proved. Whatever follows from one is an error, and no news."""
         return self.seat.holds_proof or any(game.forked for game in self.referee.games[-2:])

@@ -89,7 +89,8 @@ class Link:
         self._ending: LinkEnding = None
         self._evicted = False
         self._woken = trio.Event()
-        self._leaving = False
+        self._leaving: Callable[[], Frame] | None = None
+        """What makes our last frame, once we are leaving."""
         self._scope = trio.CancelScope()
         self._held: trio.CancelScope | None = None
         """While reading waits for room."""
@@ -115,10 +116,10 @@ class Link:
             self._beat_at = -math.inf
         self._woken.set()
 
-    def leave(self) -> None:
-        """Send the rest of the log and a goodbye, and give the peer a moment to close."""
+    def leave(self, *, goodbye: bool = True) -> None:
+        """Send the rest of the log and a last word, and give the peer a moment to close."""
         if not self._leaving:
-            self._leaving = True
+            self._leaving = self._goodbye if goodbye else self._heartbeat
             self._end_within(_LEAVE_SECONDS)
             self.wake()
 
@@ -215,7 +216,7 @@ class Link:
                 if not self._evicted and (due := self._due()):
                     await self._channel.send(*due)
                 elif self._leaving:
-                    await self._channel.send(self._goodbye())
+                    await self._channel.send(self._leaving())
                     return
                 else:
                     with trio.move_on_at(self._beat_at if self._may_beat else math.inf):

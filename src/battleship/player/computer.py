@@ -31,6 +31,7 @@ GameLimit = int | Literal["match"] | None
 """When a bot leaves: after that game, at the latest; after one game or one series; or never.
 
 One that never leaves offers no rematch, and accepts every one. At a party, every bot stays.
+Games that were over before a guest came back to linger are not counted.
 """
 
 
@@ -100,10 +101,12 @@ class Computer:
         if view.at_party:
             return [cmd.BeReady()] if view.phase is Phase.OVER and not view.ready else []
         if view.phase is Phase.OVER and self._games is not None:
-            done = view.series is None if self._games == "match" else view.game >= self._games
-            if done or view.match_over or (self._offer_declined and not view.offers):
+            played = view.game - view.old_games
+            done = view.series is None if self._games == "match" else played >= self._games
+            refused = self._offer_declined and not view.offers
+            if played and (done or view.match_over or refused):
                 return [cmd.Quit()]
-            if not view.offers:
+            if not (view.offers or refused):
                 return [cmd.Propose({})]
         if view.phase.between_games and Side.OPPONENT in view.offers:
             return [cmd.Answer(accept=True)]

@@ -137,6 +137,8 @@ class Connected:
     name: str
     """Our own."""
     solo: bool = False
+    old_games: int = 0
+    """How many games were over before this run, if the guest has only come back to them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,7 +50,7 @@ class View:
         self.name = "You"
         self.opponent = "Your opponent"
         self.role = Role.HOST
-        self.solo = False
+        self.solo, self.old_games = False, 0
         self.link = LinkState.RESTORED
         self.seat_wanted = False
         self.ended: ev.Ended | None = None
@@ -114,7 +114,7 @@ class View:
                 self._begin(ev.Started(0, CLASSIC, Score(), hints=False))
                 self.phase, self.link = Phase.AGREEING, LinkState.RESTORED
                 self.name, self.opponent, self.role = event.name, event.opponent, event.role
-                self.solo, self.seat_wanted = event.solo, False
+                self.solo, self.old_games, self.seat_wanted = event.solo, event.old_games, False
                 if event.name == event.opponent:  # as two people with one login name will be
                     self.name += f" ({event.role})"
                     self.opponent += f" ({event.role.other})"
@@ -194,10 +194,15 @@ class View:
         return next((name for ship, name in placed if ship and ship.covers(square)), None)
 
     @property
+    def lingering(self) -> bool:
+        """Whether this is a host whose guest is back from an old match, and has asked nothing."""
+        return 0 < self.game == self.old_games and Side.OPPONENT not in self.offers
+
+    @property
     def may_invite(self) -> bool:
-        """Whether this is a host whose guest has not come, or has dropped out."""
+        """Whether this is a host whose guest has not come, has dropped out, or only lingers."""
         alone = self.phase is Phase.WAITING or self.link is not LinkState.RESTORED
-        return alone and self.listening is not None and not self.ended
+        return (alone or self.lingering) and self.listening is not None and not self.ended
 
     @property
     def needs_you(self) -> bool:

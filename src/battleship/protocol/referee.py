@@ -27,22 +27,22 @@ class Offers:
         self._offers: dict[Role, list[Entry]] = {role: [] for role in Role}
         self._declined = dict.fromkeys(Role, 0)
         """A decline refuses every offer that its author had seen: those up to this number."""
-        self.latest: Rules | None = None
-        """The rules last offered, by either side."""
-        self.best_of: int | None = None
-        """The length of series last offered, by either side."""
+        self.longest = 1
+        """The longest series that either side has offered."""
         self.watchers: dict[Role, bool] = {}
         """Whether each role's newest offer allows them."""
 
     def add(self, entry: Entry) -> None:
         if isinstance(entry.body.message, Offer):
-            if isinstance(entry.body.message.rules, Rules):
-                self.latest = entry.body.message.rules
-            self.best_of = best_of_in(entry) or self.best_of
+            self.longest = max(self.longest, best_of_in(entry) or 1)
             self.watchers[entry.body.role] = bool(entry.body.message.watchers)
             self._offers[entry.body.role].append(entry)
         else:
             self._declined[entry.body.role.other] = entry.body.seen
+
+    def newest(self, role: Role) -> Entry | None:
+        """Whether or not it stands."""
+        return next(reversed(self._offers[role]), None)
 
     def standing(self, role: Role, sight: Sight) -> Entry | None:
         """The role's newest offer in sight, unless it was declined."""

@@ -79,7 +79,12 @@ class Session:
     @property
     def committed(self) -> bool:
         """Until a game has started, a match can be dropped for another with nothing lost."""
-        return self.stored is not None and self.stored.started
+        return self.stored is not None and self.stored.started and not self.lingering
+
+    @property
+    def lingering(self) -> bool:
+        """Whether our guest has only come back to a match that was over before this run."""
+        return self.match is not None and self.match.lingering
 
     async def run(self) -> Ending:
         self.handle(on.Continued())  # the wait starts now
@@ -126,7 +131,7 @@ class Session:
     def handle(self, happened: on.SessionInput) -> None:
         """The only way in which the state changes."""
         before = self.state
-        context = states.Context(self.role, self.options.wait, trio.current_time())
+        context = states.Context(self.role, self.options.wait, trio.current_time(), self.lingering)
         self.state, effects = states.step(before, happened, context)
         for effect in effects:
             self._carry_out(effect)
@@ -145,7 +150,14 @@ class Session:
     def reopen(self, stored: StoredMatch) -> None:
         self.handle(on.Reopened(self._match_for(stored, resumed=True)))
 
-    def seat(self, stored: StoredMatch, channel: Channel, peer: Peer, *opening: Frame) -> Serve:
+    def seat(
+        self,
+        stored: StoredMatch,
+        channel: Channel,
+        peer: Peer,
+        *opening: Frame,
+        lingering: bool = False,
+    ) -> Serve:
         """Give the seat to this connection at once. Await the result to play over it."""
         resumed = stored.id != peer.pairing.id
         link = Link(
@@ -156,7 +168,7 @@ class Session:
             hand_back=peer.hands_back and resumed,  # nothing can have been lost of a new match
             wait_for_room=self._wait_for_room,
         )
-        match = self._match_for(stored, resumed=resumed)
+        match = self._match_for(stored, resumed=resumed, lingering=lingering)
         self.handle(on.Seated(match, link, peer.person))
         return partial(self._run_link, link, match, peer.person.name)
 
@@ -167,7 +179,7 @@ class Session:
     def _do_as_host(self, command: cmd.InviteBrowser | cmd.StartAfresh) -> None:
         if self._invite is None:
             raise Rejection(Why.NOT_NOW, "That is for a host who is waiting for a guest.")
-        if isinstance(self.state, Playing):
+        if isinstance(self.state, Playing) and not self.lingering:
             raise Rejection(Why.NOT_NOW, "Your opponent is here, and has the seat.")
         if isinstance(command, cmd.InviteBrowser):
             self._invite()
@@ -176,11 +188,11 @@ class Session:
         else:
             self.handle(on.Released())
 
-    def _match_for(self, stored: StoredMatch, *, resumed: bool) -> Match:
+    def _match_for(self, stored: StoredMatch, *, resumed: bool, lingering: bool = False) -> Match:
         if self.match and self.match.stored is stored:
             return self.match
-        clock = trio.current_time
-        return Match(stored, self.options, self.me.rng, clock, self.show, resumed=resumed)
+        parts = stored, self.options, self.me.rng, trio.current_time, self.show
+        return Match(*parts, resumed=resumed, lingering=lingering)
 
     def _carry_out(self, effect: states.Effect) -> None:
         match effect:
@@ -188,8 +200,8 @@ class Session:
                 match.resume(opponent)
             case states.PausePlay(match, event):
                 match.pause(event)
-            case states.CloseMatch(match):
-                match.stored.close()
+            case states.CloseMatch(match, give_up):
+                match.stored.close(give_up=give_up)
             case states.DropLink(link):
                 link.drop()
             case states.EvictLink(link):

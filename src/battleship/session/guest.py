@@ -17,6 +17,7 @@ from battleship.session.settlement import Settlement
 from battleship.store.files import InUse
 
 _NO_SEAT = "That host has left your match, and has no seat to give now.\nJoin it again."
+_OVER = "Your match is over, and the host has moved on.\nTo play, join again."
 
 
 async def join(dialer: Dialer, session: Session) -> None:
@@ -27,7 +28,7 @@ async def join(dialer: Dialer, session: Session) -> None:
 
     while True:
         stored, committed = session.stored, session.committed
-        known = KnownHost(stored.opponent_key, committed, not committed) if stored else None
+        known = KnownHost(stored.opponent_key, committed, not stored.in_play) if stored else None
         serve = await dialer.connect(
             partial(_ask_for_seat, dialer, session),
             known,
@@ -50,6 +51,8 @@ async def _ask_for_seat(dialer: Dialer, session: Session, admitted: Admitted) ->
         except Refused as refusal:
             if refusal.cause == Cause.NO_MATCH and not may_start and not session.committed:
                 raise dialer.unproved(host) from None
+            if refusal.cause == Cause.NO_MATCH and session.stored and not session.stored.in_play:
+                raise NetError(_OVER) from None
             raise
         stored = held.pop(welcome.match, None)
         for other in held.values():
@@ -70,7 +73,7 @@ def _candidates(session: Session, host: GreetedHost, stack: ExitStack) -> dict[b
     """The matches that we would resume with this host, best first, each opened and locked."""
     ours, key = session.stored, host.peer.pairing.host_key
     held = {ours.id: ours} if ours and ours.opponent_key == key else {}
-    if session.committed:
+    if session.committed or session.options.afresh:
         return held
     for match in dict.fromkeys([*session.store.unfinished_with(key), *host.matches]):
         try:

@@ -1,4 +1,8 @@
-"""The host's side of getting a connection: who gets the seat."""
+"""The host's side of getting a connection: who gets the seat.
+
+Only a game or a series in play has a claim on it. Any other guest must give the code, if there is
+one, and a guest who only lingers in a finished match gives way to one who wants to play.
+"""
 
 from collections.abc import Callable, Mapping
 
@@ -25,6 +29,9 @@ _SEAT_WANTED = (
     "To let it in, start afresh: press = or type afresh."
 )
 _OPEN_ELSEWHERE = "That match is open in another battleship process on the host's machine."
+_MOVED_ON = "Your match is over, and the host has moved on."
+_NEW_AND_PRIVATE = "Your match is over, and the host's new game is private."
+_GIVEN_UP = "The host has started afresh, or no longer has your match."
 
 Admission = Callable[[Channel, GreetedGuest], Serve]
 """Lets in a guest who wants no seat. Raises `Refused`."""
@@ -50,6 +57,7 @@ class Host:
         """
         self._session, self._where, self._store = session, where, session.store
         self._settlements: dict[bytes, Settlement] = {}
+        """The latest with each key."""
         code = session.options.code
         self.guard = CodeGuard(code, session.me.rng) if code else None
         self._web, self._extras = web, extras
@@ -61,68 +69,128 @@ class Host:
         session = self._session
         guest = await greet_guest(channel, session.me, self.guard, *self._extras)
         key = guest.peer.pairing.guest_key
-        if stale := self._settlements.pop(key, None):
-            await stale.interrupt()
+        if key in self._settlements:
+            await self._settlements[key].interrupt()
         await channel.send(Admit(self._matches(key), guest.confirm, guest.signature))
         asked = await channel.receive_map()
         if admit := self._extras.get(str(asked.get("type"))):
             return admit(channel, guest)
-        request = as_frame(SeatRequest, asked)
         # Nothing is awaited between deciding and seating, so two guests cannot both be let in.
-        stored = self._in_common(key, request, channel) or self._new_match(guest, request)
-        self._told = False
-        web = self._web() if channel.from_page else None
-        self._store.note_address(stored, *self._where, web.number if web else None)
-        reopened = stored is not session.stored and stored.id != guest.peer.pairing.id
-        if reopened and not request.playing and not stored.in_play:
-            welcome = Welcome(stored.id, settle=True)
-            self._settlements[key] = Settlement(stored, channel, guest.peer, session.show, welcome)
-            return self._settlements[key].run
-        return session.seat(stored, channel, guest.peer, Welcome(stored.id, settle=False))
+        return self._decide(channel, guest, as_frame(SeatRequest, asked))
 
     def _matches(self, key: bytes) -> tuple[bytes, ...]:
-        ours = self._session.stored
+        session, ours = self._session, self._session.stored
         current = (ours.id,) if ours and ours.opponent_key == key else ()
-        if self._session.committed:
+        if session.committed:
             return current
-        return current + tuple(self._store.unfinished_with(key, free=True))
+        others = tuple(self._store.unfinished_with(key, free=True))
+        return others if session.lingering else current + others
 
-    def _in_common(self, key: bytes, request: SeatRequest, channel: Channel) -> StoredMatch | None:
+    def _decide(self, channel: Channel, guest: GreetedGuest, request: SeatRequest) -> Serve:
+        ours, key = self._session.stored, guest.peer.pairing.guest_key
+        if ours and ours.opponent_key == key and ours.id in request.matches:
+            return self._give_seat(ours, channel, guest)
+        taken = self._why_taken(key, channel)
+        stored = self._in_common(key, request, taken)
+        if stored and not stored.in_play:
+            return self._after_the_end(stored, channel, guest, request, taken)
+        if stored and not taken:
+            return self._give_seat(stored, channel, guest)
+        if stored:
+            stored.release()
+        elif request.playing and not request.new:
+            raise Refused(Cause.NO_MATCH, _GIVEN_UP)
+        return self._start(channel, guest, request, taken)
+
+    def _after_the_end(
+        self,
+        stored: StoredMatch,
+        channel: Channel,
+        guest: GreetedGuest,
+        request: SeatRequest,
+        taken: Cause | None,
+    ) -> Serve:
+        """For a guest whose match has nothing left to play, as far as our copy shows."""
+        session, key = self._session, stored.opponent_key
+        unwanted = taken or session.lingering or session.options.afresh or stored.given_up
+        if request.playing and not (unwanted or guest.barred):
+            return self._give_seat(stored, channel, guest, lingering=stored.started)
+        last = self._settlements.get(key)
+        if not (request.playing and last and last.settled == stored.id):
+            self._note_address(stored, channel)
+            welcome = Welcome(stored.id, settle=True)
+            self._settlements[key] = Settlement(
+                stored, channel, guest.peer, session.show, welcome, to_refuse=request.playing
+            )
+            return self._settlements[key].run
+        stored.release()
+        if request.new:
+            return self._start(channel, guest, request, taken)
+        if guest.barred and not taken:
+            raise Refused(guest.barred, _NEW_AND_PRIVATE)
+        raise Refused(Cause.NO_MATCH, _MOVED_ON)
+
+    def _why_taken(self, key: bytes, channel: Channel) -> Cause | None:
+        """Why the seat is not free for any other match than the one that we are in."""
         session = self._session
         ours, link = session.stored, link_of(session.state)
         same_key = ours is not None and ours.opponent_key == key
-        if same_key and ours and ours.id in request.matches:
-            return ours
-        if link and not link.silent and (link.synced or not same_key):
-            raise _refusal(Cause.FULL)
-        if session.committed and channel.from_page and not same_key:
-            if not self._told:
-                self._told = True
-                session.show(ev.SeatWanted(_SEAT_WANTED, while_waiting=True))
-            raise _refusal(Cause.RESERVED)
-        if session.committed:
-            raise _refusal(Cause.NO_MATCH if same_key else Cause.FULL)
+        if link and not link.silent and (link.synced or not same_key) and not session.lingering:
+            return Cause.FULL
+        if not session.committed:
+            return None
+        return Cause.NO_MATCH if same_key else Cause.RESERVED if channel.from_page else Cause.FULL
+
+    def _in_common(
+        self, key: bytes, request: SeatRequest, taken: Cause | None
+    ) -> StoredMatch | None:
+        """The first of the guest's matches that we can reopen."""
         for match in request.matches:
             try:
                 if stored := self._store.reopen(match, key):
                     return stored
-            except InUse:
-                # A new match would make the guest give this one up, while it is still being played.
-                raise Refused(Cause.UNAVAILABLE, _OPEN_ELSEWHERE) from None
             except StoreError as error:
+                if taken:
+                    raise _refusal(taken) from None
+                # A new match would make the guest give this one up, while it is still being played.
+                if isinstance(error, InUse):
+                    raise Refused(Cause.UNAVAILABLE, _OPEN_ELSEWHERE) from None
                 # Only the opponent in that match may stop us with it.
                 if unfinished := match in self._store.unfinished_with(key):
-                    session.fail(str(error))
+                    self._session.fail(str(error))
                 if unfinished or isinstance(error, CannotOpen):
                     raise _refusal(Cause.UNAVAILABLE) from None
         return None
 
-    def _new_match(self, guest: GreetedGuest, request: SeatRequest) -> StoredMatch:
-        if guest.barred and not (request.playing and not request.new):
-            raise _refusal(guest.barred)
-        if not request.new:
-            raise _refusal(Cause.NO_MATCH)
-        return self._store.start(guest.peer.pairing, guest.peer.person)
+    def _start(
+        self, channel: Channel, guest: GreetedGuest, request: SeatRequest, taken: Cause | None
+    ) -> Serve:
+        if taken is Cause.RESERVED and not self._told:
+            self._told = True
+            self._session.show(ev.SeatWanted(_SEAT_WANTED, while_waiting=True))
+        if cause := taken or guest.barred or (None if request.new else Cause.NO_MATCH):
+            raise _refusal(cause)
+        self._make_way()
+        stored = self._store.start(guest.peer.pairing, guest.peer.person)
+        return self._give_seat(stored, channel, guest)
+
+    def _give_seat(
+        self, stored: StoredMatch, channel: Channel, guest: GreetedGuest, *, lingering: bool = False
+    ) -> Serve:
+        if stored is not self._session.stored:
+            self._make_way()
+        self._told = False
+        self._note_address(stored, channel)
+        welcome = Welcome(stored.id, settle=False)
+        return self._session.seat(stored, channel, guest.peer, welcome, lingering=lingering)
+
+    def _make_way(self) -> None:
+        if self._session.lingering:
+            self._session.handle(on.Released())
+
+    def _note_address(self, stored: StoredMatch, channel: Channel) -> None:
+        web = self._web() if channel.from_page else None
+        self._store.note_address(stored, *self._where, web.number if web else None)
 
 
 async def host(entrance: Entrance, extras: Mapping[str, Admission], session: Session) -> None:
@@ -130,9 +198,11 @@ async def host(entrance: Entrance, extras: Mapping[str, Admission], session: Ses
     where = Address(entrance.port.bind, entrance.port.number)
     seating = Host(session, where, lambda: entrance.web, extras)
 
+    def is_playing() -> bool:
+        return isinstance(session.state, Playing) and not session.lingering
+
     async def pause() -> None:
-        playing = isinstance(session.state, Playing)
-        with trio.move_on_after(float("inf") if playing else ADDRESS_CHECK_SECONDS):
+        with trio.move_on_after(float("inf") if is_playing() else ADDRESS_CHECK_SECONDS):
             await session.change()
 
     if session.stored is None:
@@ -140,6 +210,6 @@ async def host(entrance: Entrance, extras: Mapping[str, Admission], session: Ses
         session.handle(on.Delayed(_NOBODY_JOINED))
     await entrance.keep_open(
         *(session.me, session.store.home, seating.guard, seating.seat),
-        is_open=lambda: not (isinstance(session.state, Playing) or session.committed),
+        is_open=lambda: not (is_playing() or session.committed),
         pause=pause,
     )

@@ -85,7 +85,7 @@ class Faulted(NamedTuple):
 
 
 class Released(NamedTuple):
-    """A host's player will keep the seat no longer for a guest who is absent."""
+    """A host will keep the seat no longer for a guest who is absent, or only lingering."""
 
 
 class Stop(NamedTuple):

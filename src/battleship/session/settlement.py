@@ -29,8 +29,16 @@ class Settlement:
         peer: Peer,
         show: Callable[[Event], None],
         *opening: Frame,
+        to_refuse: bool = False,
     ) -> None:
-        self._stored, self._show = stored, show
+        """`to_refuse` is for a guest who wants to stay in the match, and may not.
+
+        Only a refusal can say why, so their link ends with no goodbye, and they dial again.
+        """
+        self.settled: bytes | None = None
+        """The match's id, once a link can do no more for it."""
+        self._stored, self._show, self._to_refuse = stored, show, to_refuse
+        self._was_given_up = stored.given_up
         self._link = Link(channel, stored, self._step, opening=opening, hand_back=peer.hands_back)
         self._give_up = False
         self._closed = trio.Event()
@@ -44,7 +52,9 @@ class Settlement:
             self._give_up |= (withheld or ending is not None) and not self._stored.in_play
             self._report()
         finally:
-            self._stored.close(give_up=self._give_up)
+            if self._give_up:
+                self.settled = self._stored.id
+            self._stored.close(give_up=self._give_up or self._was_given_up)
             self._closed.set()
 
     async def interrupt(self) -> None:
@@ -63,12 +73,14 @@ class Settlement:
         self._link.wake(ack=stored.owes_ack)
         # A game can turn out to be open, if we had lost its start. The next link then plays it.
         if self._link.synced and (self._give_up or stored.in_play or not stored.unfinished):
-            self._link.leave()
+            self.settled = stored.id
+            self._link.leave(goodbye=not self._to_refuse)
 
     def _report(self) -> None:
         stored, game = self._stored, self._stored.referee.game
         result = stored.referee.result(game) if game else None
-        if game and result and (self._give_up or not stored.unfinished):
+        is_news = stored.applied or not self._to_refuse
+        if game and result and is_news and (self._give_up or not stored.unfinished):
             verdict = game_over(stored.record, game, result, stored.role, None).message
             opponent = stored.heading.person(stored.role.other).name
             self._show(ev.Notice(f"Your last match with {opponent} is settled. {verdict}"))

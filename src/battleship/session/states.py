@@ -30,6 +30,8 @@ class Context(NamedTuple):
     wait: float | None
     """The seconds to wait for an opponent, or None for ever."""
     now: float
+    lingering: bool = False
+    """Whether a host's guest has only come back to a finished match, and so has no claim."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +127,7 @@ class CloseMatch(NamedTuple):
     """Store and let go of a match that the session has no more use for."""
 
     match: Match
+    give_up: bool = False
 
 
 class DropLink(NamedTuple):
@@ -244,34 +247,46 @@ def _play(state: Syncing, _heard: on.Heard, _: Context) -> Step:
 # Losing them, and reconnecting
 
 
+def _free_seat(
+    state: Syncing | Playing | Reconnecting, news: str, context: Context, *, give_up: bool = False
+) -> Step:
+    link = link_of(state)
+    dropped: list[Effect] = [DropLink(link)] if link else []
+    told = ev.SetAside(news, while_waiting=True)
+    return Searching(Wait.begin(context)), [*dropped, CloseMatch(state.match, give_up), told]
+
+
 def _pause(state: Syncing | Playing, event: ev.LinkChanged, context: Context) -> Step:
     """Without its link, the match waits. The player is told only if they thought it was up."""
+    if context.lingering:
+        return _free_seat(state, "The guest from your last match has gone.", context)
     if isinstance(state, Syncing):
         return Reconnecting(state.wait, state.match), []
     wait = Wait.begin(context, met=True)
     return Reconnecting(wait, state.match), [PausePlay(state.match, event)]
 
 
-@_on([Syncing, Playing], [on.Dropped], Reconnecting)
+@_on([Syncing, Playing], [on.Dropped], Reconnecting, Searching)
 def _reconnect(state: Syncing | Playing, lost: on.Dropped, context: Context) -> Step:
     return _pause(state, ev.LinkChanged(LinkState.LOST, lost.silent_for), context)
 
 
-@_on([Syncing, Playing], [on.Silent], Reconnecting, Syncing)
+@_on([Syncing, Playing], [on.Silent], Reconnecting, Syncing, Searching)
 def _go_silent(state: Syncing | Playing, silent: on.Silent, context: Context) -> Step:
     """A guest drops the link, to dial again. A host keeps it, since it may yet come back."""
     after, effects = _pause(state, ev.LinkChanged(LinkState.LOST, silent.silent_for), context)
-    assert isinstance(after, Reconnecting)
+    if not isinstance(after, Reconnecting):
+        return after, effects
     if context.role is Role.GUEST:
         return after, [*effects, DropLink(state.link)]
     return Syncing(after.wait, state.match, state.link, state.opponent), effects
 
 
-@_on([Syncing], [on.Left], Reconnecting)
-@_on([Playing], [on.Left], Reconnecting, Finished)
+@_on([Syncing], [on.Left], Reconnecting, Searching)
+@_on([Playing], [on.Left], Reconnecting, Searching, Finished)
 def _be_left(state: Syncing | Playing, left: on.Left, context: Context) -> Step:
     after, effects = _pause(state, ev.LinkChanged(LinkState.LEFT), context)
-    if isinstance(state, Playing) and not left.in_game:
+    if isinstance(state, Playing) and not (left.in_game or context.lingering):
         return Finished(state.match, met=True, failure=None), effects
     return after, effects
 
@@ -281,7 +296,7 @@ def _conclude(state: Syncing | Playing, _concluded: on.Concluded, _: Context) ->
     return Finished(state.match, has_met(state), failure=None), []
 
 
-@_on([Syncing, Playing], [on.Faulted], Reconnecting, Finished)
+@_on([Syncing, Playing], [on.Faulted], Reconnecting, Searching, Finished)
 def _fault(state: Syncing | Playing, fault: on.Faulted, context: Context) -> Step:
     """A guest stops. A host outlasts whatever is sent to it, and hears nothing of strangers."""
     told: list[Effect] = [ev.Failed(fault.problem)] if fault.problem else []
@@ -291,13 +306,13 @@ def _fault(state: Syncing | Playing, fault: on.Faulted, context: Context) -> Ste
     return after, [*told, *effects] if isinstance(state, Playing) or fault.started else effects
 
 
-@_on([Syncing, Reconnecting], [on.Released], Searching)
-def _set_aside(state: Syncing | Reconnecting, _released: on.Released, context: Context) -> Step:
-    dropped: list[Effect] = [DropLink(state.link)] if isinstance(state, Syncing) else []
-    told = ev.SetAside(
-        "The seat is free. Your unfinished match is still saved.", while_waiting=True
-    )
-    return Searching(Wait.begin(context)), [*dropped, CloseMatch(state.match), told]
+@_on([Syncing, Playing, Reconnecting], [on.Released], Searching)
+def _set_aside(state: Syncing | Playing | Reconnecting, _: on.Released, context: Context) -> Step:
+    """A finished match is given up, or its guest would come straight back to it."""
+    if context.lingering:
+        news = "The guest from your last match has made way."
+        return _free_seat(state, news, context, give_up=True)
+    return _free_seat(state, "The seat is free. Your unfinished match is still saved.", context)
 
 
 @_on([Searching, Syncing, Reconnecting], [on.Continued])

@@ -156,7 +156,7 @@ class Home:
         del self._unwritten[path]
 
     def unmark(self, match: bytes, role: Role) -> None:
-        """The journal stays, so an opponent who still needs the match can have it reopened."""
+        """The journal stays, for an opponent who still lacks a reveal."""
         self._unwritten.pop(self._bookmark_path(match, role), None)
         with contextlib.suppress(OSError):
             self._bookmark_path(match, role).unlink()

@@ -82,7 +82,7 @@ class Saved:
     """The first games, which can no longer change, and so are not judged again on opening."""
     venue: Venue = field(default_factory=Venue)
     given_up: bool = False
-    """Whether it is not to be offered again. The opponent can still have it reopened."""
+    """Whether it is never to be played again. A missing reveal can still be handed over."""
     hinted: defaultdict[int, set[Square]] = field(default_factory=lambda: defaultdict(set))
     """For each game, the squares that we called on a hint."""
     solo_hints: bool = True
@@ -278,6 +278,18 @@ def read_heading(path: Path) -> Heading | None:
         for payload in blocks.split(files.read_at_most(path, _LONGEST_HEADING)).payloads:
             return schema.read(Heading, wire.unpack(payload))
     return None
+
+
+def is_superseded(home: Home, ours: Heading) -> bool:
+    """A later match between the same keys gave this one up, even if its journal does not say so."""
+    keys = ours.pairing.host_key, ours.pairing.guest_key
+    others = map(read_heading, home.journals.glob(f"*-{ours.role}.journal"))
+    return any(
+        other
+        and other.began > ours.began
+        and (other.pairing.host_key, other.pairing.guest_key) == keys
+        for other in others
+    )
 
 
 def why_not_resumable(home: Home, mark: Bookmark, key: bytes | None) -> str:

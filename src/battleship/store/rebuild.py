@@ -103,7 +103,7 @@ def _make(home: Home, path: Path, stamp: list[int], marked: bool, written: dict[
     saved = journal.read(path)
     if saved is None or not saved.referee.games:
         return _Made(stamp, None, None, open=False)
-    is_open = saved.is_open and (marked or not _is_superseded(path, saved))
+    is_open = saved.is_open and (marked or not journal.is_superseded(home, saved.heading))
     try:
         if is_open and not marked:
             home.mark(_bookmark(home, saved))
@@ -131,21 +131,6 @@ def _index(
         summary = summarize_match(path.name, saved.record, saved.summaries)
         written[path.name] = Row(files.stamp(path.stat()), history_index.sha256(data), summary)
     return _Made(stamp, path.name, _stamp(path), is_open)
-
-
-def _is_superseded(path: Path, saved: Saved) -> bool:
-    """A later match between the same keys gave this one up, even if its journal does not say so."""
-    from battleship.store.journal import read_heading
-
-    ours = saved.heading
-    keys = ours.pairing.host_key, ours.pairing.guest_key
-    others = map(read_heading, path.parent.glob(f"*-{ours.role}.journal"))
-    return any(
-        other
-        and other.began > ours.began
-        and (other.pairing.host_key, other.pairing.guest_key) == keys
-        for other in others
-    )
 
 
 def _bookmark(home: Home, saved: Saved) -> Bookmark:

@@ -28,7 +28,7 @@ _GAP = 3
 def invitation_hints(view: View) -> list[KeyHint]:
     if not view.may_invite:
         return []
-    has_match = view.seat_wanted or view.link is not LinkState.RESTORED
+    has_match = view.seat_wanted or view.lingering or view.link is not LinkState.RESTORED
     show = KeyHint(_SHOW, "if it fails" if shows_invitation(view) else "QR code for a phone")
     return [KeyHint(_AFRESH, "start afresh")] * has_match + [show]
 

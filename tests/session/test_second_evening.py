@@ -1,0 +1,177 @@
+"""What an earlier guest may have of a host that has been started again."""
+
+from random import Random
+
+import pytest
+import trio
+
+from battleship.bots.level import Level
+from battleship.player import events as ev
+from battleship.player.computer import Computer, Mirrored
+from battleship.player.events import ExitStatus, Score
+from battleship.player.view import Phase
+from battleship.protocol.messages import Reveal
+from battleship.session.activity import run_for
+from battleship.store.journal import Journal
+from tests.peers import Peer
+from tests.protocol.make_vectors import WIN
+from tests.room import SMALL_FILE, notices
+from tests.session.test_seating import refusal
+from tests.table import GUEST, HOST, SMALL
+
+
+async def lingerer(room, **options):
+    """A guest who has finished a game, and whose host was then killed."""
+    host, guest = await room.pair(**options)
+    await room.play(host, guest, *WIN)
+    await room.quiet()
+    await room.kill(host)
+    return guest
+
+
+async def invited(room, **options):
+    guest = room.start(GUEST, "invited", name="Cy", accept_rules=True, **options)
+    await guest.reach(Phase.PLACING)
+    return guest
+
+
+async def test_an_old_guest_needs_the_code_of_a_new_private_game(room, autojump_clock):
+    old = await lingerer(room)
+    host = room.start(HOST, code="abc")
+    assert await old.exit() == ExitStatus.DONE
+    assert "new game is private" in old.errors
+    assert (host.all(ev.Connected), notices(host)) == ([], "")
+    await invited(room, code="abc")
+
+
+async def test_with_the_same_code_the_two_carry_on_their_score(room, autojump_clock):
+    old = await lingerer(room, code="abc")
+    host = room.start(HOST, code="abc")
+    await host.reach(Phase.OVER)
+    old.type("rematch")
+    host.type("rematch")
+    await host.reach(Phase.PLACING)
+    assert host.view.score == Score(1, 0)
+
+
+@pytest.mark.parametrize("how", [{"code": "abc"}, {"afresh": True}, {"busy": True}])
+async def test_a_missing_reveal_can_always_be_collected(room, autojump_clock, how):
+    host, old = await room.pair()
+    await room.play(host, old, *WIN[:-1])
+    write = host.session.stored.write
+
+    def cut_at_the_reveal(message, *more):
+        if isinstance(message, Reveal):
+            room.network.partition()
+        write(message, *more)
+
+    host.session.stored.write = cut_at_the_reveal
+    await room.play(host, old, WIN[-1])
+    await trio.sleep(15)
+    assert old.view.result.verdict == "unverified"
+    await room.kill(host)
+    await room.kill(old)
+    room.network.up = True
+    busy = how.pop("busy", False)
+    host = room.start(HOST, **how)
+    if busy:
+        await invited(room)
+    old = room.start(GUEST)
+    await old.until(lambda: "settled" in notices(old), 30)
+    assert "verified" in notices(old).lower()
+
+
+async def test_a_guest_who_only_lingers_gives_way_and_is_told(room, autojump_clock):
+    old = await lingerer(room)
+    host = room.start(HOST)
+    await host.reach(Phase.OVER)
+    assert "anyone else who joins gets the seat" in notices(host)
+    await invited(room)
+    assert (host.view.opponent, host.view.game) == ("Cy", 1)
+    assert await old.exit() == ExitStatus.DONE
+    assert "the host has moved on" in old.errors
+
+
+async def test_one_who_has_asked_for_a_rematch_keeps_the_seat(room, autojump_clock):
+    old = await lingerer(room)
+    await room.start(HOST).reach(Phase.OVER)
+    await room.quiet()
+    old.type("rematch")
+    await room.quiet()
+    assert await refusal(room.network) == "full"
+
+
+async def test_a_host_outlasts_a_lingering_guest_and_can_send_one_away(room, autojump_clock):
+    old = await lingerer(room)
+    host = room.start(HOST)
+    await host.reach(Phase.OVER)
+    host.type("afresh")
+    assert await old.exit() == ExitStatus.DONE
+    assert (host.view.phase, len(host.all(ev.Connected))) == (Phase.WAITING, 1)
+
+    await room.kill(host)
+    old = await lingerer(room)
+    host = room.start(HOST)
+    await host.reach(Phase.OVER)
+    old.type("quit")
+    await host.reach(Phase.WAITING)
+    await invited(room)
+
+
+async def test_a_bot_does_not_count_the_old_game(room, autojump_clock):
+    old = await lingerer(room)
+    host = Peer(room.network, HOST, room.folder / HOST, bot=True, rules=SMALL)
+    bot = Mirrored(Computer(Level.EASY, Random(0), host.home, "match"), host)
+    object.__setattr__(host.setup, "show", bot.show)
+    room.nursery.start_soon(run_for, bot, host.activity)
+    await old.until(lambda: old.view.offers, 30)
+    old.type("decline")
+    await trio.sleep(30)
+    assert not host.view.ended
+    old.type("rematch")
+    await old.reach(Phase.PLACING)
+    old.type("resign")
+    await host.until(lambda: host.view.ended, 30)
+
+
+@pytest.mark.parametrize("marked_as_given_up", [True, False])
+async def test_a_match_that_was_given_up_never_comes_back(
+    room, autojump_clock, monkeypatch, marked_as_given_up
+):
+    if not marked_as_given_up:  # as by the first release, or on a full disk
+        monkeypatch.setattr(Journal, "give_up", lambda journal: None)
+        monkeypatch.setattr("battleship.match.match_store.time", trio_time)
+    host, guest = await room.pair()
+    first = host.session.stored.id
+    for peer in host, guest:
+        await room.kill(peer)
+    host, guest = await room.pair(afresh=True)
+    await room.play(host, guest, *WIN)
+    for peer in host, guest:
+        await room.kill(peer)
+    room.start(HOST, code="abc")
+    assert await refusal(room.network, guest.setup.me, matches=(first,)) == "code_needed"
+
+
+class trio_time:
+    time = staticmethod(trio.current_time)
+
+
+async def test_a_guest_whose_game_was_given_up_stops_dialing(room, autojump_clock):
+    host, old = await room.pair()
+    await room.kill(host)
+    room.network.partition()
+    host = room.start(HOST, afresh=True, fleet=SMALL_FILE, rules=SMALL)
+    room.network.up = True
+    await invited(room)
+    assert await old.exit() == ExitStatus.UNFINISHED
+    assert "started afresh" in old.errors
+
+
+async def test_a_partys_game_is_no_claim_on_a_host(room, autojump_clock):
+    host, guest = await room.pair(party=True)
+    match = host.session.stored.id
+    for peer in host, guest:
+        await room.kill(peer)
+    room.start(HOST, code="abc")
+    assert await refusal(room.network, guest.setup.me, matches=(match,)) == "code_needed"
