@@ -83,3 +83,13 @@ async def test_a_watcher_who_never_reads_delays_no_move(room, autojump_clock):
     await room.play(host, guest, *WINNING)
     assert guest.view.result.winner is Side.OPPONENT
     assert trio.current_time() - began < 1  # on the mock clock
+
+
+async def test_a_watcher_is_told_when_the_same_host_no_longer_allows_it(room, autojump_clock):
+    host, _ = await watched_pair(room)
+    watcher = room.start(GUEST, "third", watch=True)
+    await room.quiet()
+    await room.kill(host)
+    room.start(HOST)
+    assert await watcher.exit() is ExitStatus.UNFINISHED
+    assert "no longer allows watchers" in watcher.errors

@@ -31,13 +31,14 @@ from battleship.protocol.referee import Referee
 from battleship.protocol.wire import Map
 from battleship.rules.ruleset import Role
 from battleship.session.activity import Ending
-from battleship.session.dialer import Admitted, Dialer, Stranger
+from battleship.session.dialer import Admitted, Dialer
 from battleship.session.setup import Setup
 from battleship.session.visit import Visit
 from battleship.watch import party_news
 from battleship.watch.narration import WatcherNarrator
 
 _NO_WATCHERS = "That game cannot be watched.\nIts host would have to give --watchers."
+_NO_LONGER = "The host is back, but no longer allows watchers.\nThey would have to give --watchers."
 _LET_IN = "You are watching. Each game is shown once it has begun."
 
 
@@ -65,7 +66,7 @@ class Watcher:
 
     def _request(self, admitted: Admitted) -> Map:
         if WATCH not in admitted.host.peer.features:
-            raise Stranger if self._visit.host else NetError(_NO_WATCHERS)
+            raise NetError(_NO_LONGER if self._visit.host else _NO_WATCHERS)
         return PARTY_FRAMES.write(Watch())
 
     async def _watch(self, admitted: Admitted) -> None:
