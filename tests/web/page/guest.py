@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,9 @@ import pytest
 from tests.program import LOOPBACK, PATIENCE
 
 AXE = Path(__file__).parents[3] / "protocol/js-client/node_modules/axe-core/axe.min.js"
+MISFITS = Path(__file__).with_name("misfits.js")
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+SMALLEST = {"viewport": {"width": 320, "height": 568}}
 HOSTING = (*LOOPBACK, "--browser")
 QUIET = [
     "--disable-gpu",
@@ -73,7 +76,12 @@ class Guest:
 
     def press(self, *names):
         for name in names:
+            self.lift()
             self.button(name).click()
+
+    def lift(self):
+        """Takes the pointer away, so that the next press is not the second of a double click."""
+        self.page.mouse.move(0, 0)
 
     def grid(self, label):
         return self.page.get_by_role("grid", name=label)
@@ -132,6 +140,7 @@ class Guest:
 
     def aim(self, *squares):
         self.await_turn()
+        self.lift()
         for square in squares:
             self.square(square).click()
 
@@ -146,20 +155,34 @@ class Guest:
 
     def drag(self, start, end):
         """With a finger, so that a browser which would rather scroll gets its chance."""
-        session = self.page.context.new_cdp_session(self.page)
         first, last = (self.middle(square, "Your fleet") for square in (start, end))
         halfway = {axis: (first[axis] + last[axis]) / 2 for axis in "xy"}
         for kind, points in ("Start", [first]), ("Move", [halfway]), ("Move", [last]), ("End", []):
-            session.send(
+            self._devtools.send(
                 "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points}
             )
-        session.detach()
 
     def save_record(self, folder):
         with self.page.expect_download() as download:
             self.press("Save record")
         download.value.save_as(path := folder / download.value.suggested_filename)
         return path
+
+    def resize(self, width, height, text_percent=100):
+        """The text grows as it does by the browser's own setting."""
+        self.page.set_viewport_size({"width": width, "height": height})
+        self._devtools.send(
+            "Page.setFontSizes", {"fontSizes": {"standard": text_percent * 16 // 100}}
+        )
+
+    @cached_property
+    def _devtools(self):
+        return self.page.context.new_cdp_session(self.page)
+
+    def misfits(self):
+        """What cannot be read or reached on this screen, once it has been laid out."""
+        painted = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
+        return self.page.evaluate(f"{MISFITS.read_text('utf-8')} {painted}.then(misfits)")
 
     def misplaced(self):
         """What spills sideways out of its place, and the parts of a game that overlap."""

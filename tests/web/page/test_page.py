@@ -1,4 +1,4 @@
-"""Whole games in Chromium against the installed host. One file, so that they share a browser."""
+"""Whole games in Chromium against the installed host."""
 
 import re
 import shutil
@@ -10,7 +10,7 @@ import pytest
 from tests.program import HOST_CALLS, events, run
 from tests.web.page import storage
 from tests.web.page.freeze import PARTY
-from tests.web.page.guest import HOSTING, Guest, chromium, link_of
+from tests.web.page.guest import HOSTING, SMALLEST, Guest, link_of
 
 STATIC = Path(__file__).resolve().parents[3] / "src/battleship/web/static"
 FROZEN = Path(__file__).parent / "format-1"
@@ -18,23 +18,6 @@ FROZEN = Path(__file__).parent / "format-1"
 HOST_SHIPS = HOST_CALLS
 """The squares of the small host's fleet: its cruiser, and then its destroyer."""
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "has_touch": False, "is_mobile": False}
-SMALLEST = {"viewport": {"width": 320, "height": 568}}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def arrive(browser):
-    """Makes guests, none of whom may meet an uncaught error or break the page's policy."""
-    guests = []
-    yield lambda **device: guests.append(Guest.arrive(browser, **device)) or guests[-1]
-    for guest in guests:
-        guest.page.context.close()
-    assert [fault for guest in guests for fault in guest.faults] == []
 
 
 def test_the_page_asks_at_once_for_every_module_that_it_imports():
@@ -217,7 +200,7 @@ def test_ships_are_dragged_and_turned_and_a_salvo_names_its_hits(start, arrive):
     guest.see("Salvo: 1 of 2 aimed")
     guest.expect(guest.button("Fire")).to_be_disabled()
     guest.fire("A3")
-    guest.see("B1 hit, A3 hit")
+    guest.see("B1 hit, cruiser; A3 hit, destroyer")
     guest.see_square("B1, hit, cruiser")
     guest.see_square("A3, hit, destroyer")
     guest.see_square("C2, no ship can be here")
@@ -255,7 +238,7 @@ def test_a_game_is_played_by_keyboard_alone(start, arrive):
     keys("Enter")
     right, left, down = "ArrowRight", "ArrowLeft", "ArrowDown"
     for square, moves in zip(
-        HOST_SHIPS, [[], [right], [right], [left, left, down, down], [down]], strict=True
+        HOST_SHIPS, [["Home"], [right], [right], [left, left, down, down], [down]], strict=True
     ):
         guest.await_turn()
         keys(*moves, "Enter", "f")
@@ -271,12 +254,12 @@ def test_the_largest_grid_zooms_under_a_thumb_and_the_timer_fires_what_was_aimed
     guest.see("is placing ships")
     guest.page.touchscreen.tap(**guest.middle("X24", "Your shots"))
     guest.see("Aimed at")
-    assert guest.square("Y25").bounding_box()["width"] >= 40
-    guest.page.touchscreen.tap(**guest.middle("Y25", "Your shots"))
-    guest.see("Aimed at Y25")
+    assert guest.square("W23").bounding_box()["width"] >= 40
+    guest.page.touchscreen.tap(**guest.middle("W23", "Your shots"))
+    guest.see("Aimed at W23")
     host.type("random", "ready")
     guest.hear(re.compile("s left.*Time ran out"))
-    assert host.expect("shot")["square"] == "Y25"
+    assert host.expect("shot")["square"] == "W23"
 
 
 def test_a_stranger_or_a_guest_whose_storage_is_gone_is_told_why_there_is_no_seat(start, arrive):

@@ -104,6 +104,7 @@
  * @property {Side | null} first Who calls first, once both are ready.
  * @property {Grid} own "Your fleet": our ships, and the opponent's shots at them.
  * @property {Grid} target "Your shots".
+ * @property {Record<Side, readonly Shot[]>} latest The shots of each side's latest turn.
  * @property {number} toCall How many squares `fire` needs, or 0 out of turn.
  * @property {readonly Square[]} fired Our call, while it awaits its reply.
  * @property {number | null} deadline When the timer calls for us, as `Date.now()` counts.

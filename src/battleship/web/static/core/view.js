@@ -79,6 +79,13 @@ export function verdictSentence(game, { winner, lies, withheld }, reader, others
   return `${won}${how}, and the game is unverified: no fleet was revealed by ${silent}.`;
 }
 
+/** A player's last unbroken run of shots. @type {(game: Game | undefined, by: Role, grid: Grid) => Grid["shots"]} */
+function latestTurn(game, by, grid) {
+  const callers = game?.played.map((each) => each.by) ?? [];
+  const last = callers.lastIndexOf(by);
+  return last < 0 ? [] : grid.shots.slice(callers.lastIndexOf(other(by), last) - last);
+}
+
 /** @type {(match: Match, judged: boolean) => Phase} */
 function phaseOf({ referee: { game }, role }, judged) {
   if (!game) return "agreeing";
@@ -117,6 +124,8 @@ export function viewOf(before, around, session) {
   const series = referee?.series(last);
   const audit = phase === "over" && game?.audit;
   const revealed = audit ? game.reveals[them]?.fleet : undefined;
+  const own = gridOf(grids[them], match?.fleet ?? NO_SHIPS, true);
+  const target = gridOf(grids[role], revealed ?? NO_SHIPS, false);
 
   /** @type {View} */
   const view = {
@@ -136,8 +145,9 @@ export function viewOf(before, around, session) {
     overheard: around.party !== null || referee?.watched === true,
     opponentReady: game?.ready[them] !== undefined,
     first: side(game?.first),
-    own: gridOf(grids[them], match?.fleet ?? NO_SHIPS, true),
-    target: gridOf(grids[role], revealed ?? NO_SHIPS, false),
+    own,
+    target,
+    latest: { you: latestTurn(game, role, target), opponent: latestTurn(game, them, own) },
     toCall: game && phase === "your_turn" ? game.callSize(role) : 0,
     fired: (phase === "fired" && game?.call) || [],
     chat:

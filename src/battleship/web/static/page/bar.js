@@ -1,5 +1,6 @@
 // What surrounds every screen: the status, the timer, the tab's title, trouble, and staying awake.
 
+import { keepAwake } from "./awake.js";
 import { announce, find, onPress, show, write } from "./dom.js";
 import { minutes, standing, status, told, trouble } from "./words.js";
 
@@ -24,16 +25,11 @@ export class Bar {
   /** @type {number | null} */
   #lostAt = null;
   #trouble = "";
-  #awake = false;
-  /** @type {Promise<WakeLockSentinel | undefined> | undefined} */
-  #wakeLock;
 
   /** @param {Player} player */
   constructor(player) {
     onPress("#retry", () => player.retry());
     onPress("#start-over", () => player.join({ name: player.view.name }));
-    // A browser drops the lock whenever the page is hidden.
-    document.addEventListener("visibilitychange", () => this.#keepAwake(this.#awake));
   }
 
   /** Returns whether a match is on. @param {View} view */
@@ -63,8 +59,7 @@ export class Bar {
     else delete find("#timer").dataset.whose;
     this.#countDown(deadline, whose ? URGENT_FORFEIT_SECONDS : URGENT_SECONDS);
     const expectant = view.party ? !partyOver : inMatch && view.phase !== "over";
-    const awake = expectant && view.link !== "stopped";
-    if (awake !== this.#awake) this.#keepAwake(awake);
+    keepAwake(expectant && view.link !== "stopped");
     return inMatch;
   }
 
@@ -96,15 +91,5 @@ export class Bar {
         () => this.#countDown(deadline, urgentSeconds),
         (left % 1000) + 1,
       );
-  }
-
-  /** A browser may lack the lock, or refuse it to save power; the game goes on. @param {boolean} awake */
-  #keepAwake(awake) {
-    this.#awake = awake;
-    this.#wakeLock?.then((lock) => lock?.release());
-    const wanted = awake && !document.hidden;
-    this.#wakeLock = wanted
-      ? navigator.wakeLock?.request("screen").catch(() => undefined)
-      : undefined;
   }
 }

@@ -8,7 +8,7 @@ import {
   squareAt,
   squaresOf,
 } from "../core/rules/rules.js";
-import { copyOf, find, html, setVariables, svg } from "./dom.js";
+import { copyOf, find, html, put, setVariables, svg } from "./dom.js";
 import { drawShip } from "./ships.js";
 
 /** @import { Grid, Ship, ShipName, Shot, Square } from "../core/types.js" */
@@ -52,11 +52,19 @@ function over(className, square) {
   return element;
 }
 
+/** @param {Element} element */
+function middleOf(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
 /** A labelled grid that is drawn by its owner, and is walked with the arrow keys. */
 export class Board {
   size = 0;
   /** @type {Map<Square, HTMLElement>} */
   #buttons = new Map();
+  /** @type {Map<Square, string>} All that each square shows, so that only changes are drawn. */
+  #looks = new Map();
   /** @type {Map<string, SVGElement>} */
   #ships = new Map();
   /** @type {HTMLElement[]} */
@@ -71,7 +79,7 @@ export class Board {
     this.root = root;
     this.squares = find(".squares", root);
     this.zoomButton = find(".zoom", root);
-    find("h2", root).textContent = label;
+    this.head(label);
     this.squares.setAttribute("aria-label", label);
     this.zoomButton.setAttribute("aria-label", `Zoom in on ${label.toLowerCase()}`);
     this.zoomButton.addEventListener("click", () => this.zoom(!this.zoomed, this.#cursor));
@@ -84,10 +92,16 @@ export class Board {
     return this.root.classList.contains("zoomed");
   }
 
+  /** @param {string} text What stands over the grid. */
+  head(text) {
+    put(find("h2", this.root), text);
+  }
+
   /** Starts a game, with an empty sea. @param {number} size */
   reset(size) {
     this.size = size;
     this.#buttons.clear();
+    this.#looks.clear();
     this.#ships.clear();
     setVariables(this.root, { size });
     const rows = Array.from({ length: size }, () => html("div", { role: "row" }));
@@ -132,7 +146,9 @@ export class Board {
         words = [wrecked ? "sunk" : shot.result, which].filter(Boolean).join(", ");
       }
       const label = `${square}, ${words}`;
-      if (button.getAttribute("aria-label") === label) continue;
+      const look = [label, mark, badge, Boolean(piece)].join();
+      if (this.#looks.get(square) === look) continue;
+      this.#looks.set(square, look);
       button.setAttribute("aria-label", label);
       button.classList.toggle("aboard", piece !== undefined);
       button.replaceChildren(...(mark ? [drawMark(mark, badge)] : []));
@@ -197,16 +213,19 @@ export class Board {
     setTimeout(() => effect.remove(), 1100);
   }
 
-  /** @param {boolean} zoomed @param {Square} [square] The one to bring to the middle. */
-  zoom(zoomed, square) {
+  /**
+   * @param {boolean} zoomed
+   * @param {Square} [square] The one to keep in view.
+   * @param {{x: number, y: number}} [spot] Where on the screen it goes, if not the grid's middle.
+   */
+  zoom(zoomed, square, spot) {
     this.root.classList.toggle("zoomed", zoomed);
     this.zoomButton.setAttribute("aria-pressed", `${zoomed}`);
-    if (!zoomed || !square) return;
+    const button = this.#buttons.get(square ?? "");
+    if (!zoomed || !button) return;
     const window = find(".board", this.root);
-    const [x, y] = coordinates(square).map(
-      (at) => ((at + 0.5) / this.size) * window.scrollWidth - window.clientWidth / 2,
-    );
-    window.scrollTo(x ?? 0, y ?? 0);
+    const [from, to] = [middleOf(button), spot ?? middleOf(window)];
+    window.scrollBy(from.x - to.x, from.y - to.y);
   }
 
   #offerZoom() {
@@ -217,13 +236,14 @@ export class Board {
 
   /**
    * Zooms in on a tap that a thumb could not have been sure of, and returns whether it did.
+   * The square stays under the thumb.
    * @param {MouseEvent} event
    * @param {Square} square
    */
   zoomForThumb(event, square) {
     const byThumb = event.detail > 0 && matchMedia("(any-pointer: coarse)").matches;
     if (!byThumb || this.zoomButton.hidden || this.zoomed) return false;
-    this.zoom(true, square);
+    this.zoom(true, square, { x: event.clientX, y: event.clientY });
     return true;
   }
 

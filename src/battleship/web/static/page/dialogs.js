@@ -52,8 +52,9 @@ export class Dialogs {
     onSubmit("#say", async () => {
       /** @type {HTMLInputElement} */
       const line = find("#line");
-      const text = line.value;
+      const text = line.value.trim();
       line.value = "";
+      if (!text) return;
       const problem = await player.say(text);
       write("#chat-problem", problem?.message ?? "");
       if (problem) line.value ||= text;

@@ -76,9 +76,10 @@ export class Ending {
     find("#verdict").dataset.verdict = result.verdict;
     write("#seal", result.verdict);
     write("#verdict-text", result.message);
+    const { score } = view.series ?? view;
     find("#tally-rows").replaceChildren(
-      tally("You", view.target.shots, view.score.you),
-      tally(them(view), view.own.shots, view.score.opponent),
+      tally("You", view.target.shots, score.you),
+      tally(them(view), view.own.shots, score.opponent),
     );
     this.#drawOffers(view);
     this.#drawParty(view.party, result);

@@ -1,18 +1,32 @@
 // Aiming, the Fire button, and the results of each side's latest turn.
 
+import { coordinates } from "../core/rules/rules.js";
 import { drawMark } from "./board.js";
 import { announce, enable, find, html, isLetter, onPress, write } from "./dom.js";
 import { results, them } from "./words.js";
 
 /** @import { Board } from "./board.js" */
-/** @import { Event, Player, Shot, Side, Square, View } from "../core/types.js" */
+/** @import { Player, Shot, Side, Square, View } from "../core/types.js" */
+
+/** How many squares may be picked, out of turn too. @param {View} view */
+const wanted = ({ toCall, rules, own }) =>
+  toCall || (rules.turns === "salvo" ? own.afloat.length : 1);
+
+/** Of equally near ones, the newest. @type {(squares: readonly Square[], to: Square) => Square} */
+function nearest(squares, to) {
+  const [x, y] = coordinates(to);
+  const distances = squares
+    .map(coordinates)
+    .map(([column, row]) => Math.hypot(column - x, row - y));
+  return squares[distances.lastIndexOf(Math.min(...distances))];
+}
 
 /** The squares that the player has picked, which go only when Fire is pressed. */
 export class Firing {
   /** @type {Square[]} */
   #aimed = [];
-  /** How many may be picked. Out of turn, it is as many as last time. */
-  #wanted = 1;
+  /** @type {View["latest"] | null} */
+  #reported = null;
   #refusal = "";
   #player;
   #boards;
@@ -27,24 +41,21 @@ export class Firing {
     });
   }
 
-  /** @param {View} view A game that is new to this page, though it may be half played. */
-  reset(view) {
+  /** Starts a game that is new to this page, though it may be half played. */
+  reset() {
     this.#aimed = [];
-    this.#wanted = 1;
-    this.#report(view, "you", view.target.shots.slice(-1));
-    this.#report(view, "opponent", view.own.shots.slice(-1));
+    this.#reported = null;
   }
 
-  /** @param {View} view @param {readonly Event[]} events */
-  draw(view, events) {
-    this.#wanted = view.toCall || this.#wanted;
+  /** @param {View} view */
+  draw(view) {
     this.#refusal = "";
     this.#aimAt(this.#aimed.filter((square) => !view.target.at[square] && !view.result));
     for (const side of /** @type {const} */ (["you", "opponent"])) {
-      const shots = events.flatMap((e) => (e.type === "landed" && e.by === side ? [e.shot] : []));
-      if (shots.length > 0) this.#report(view, side, shots);
+      if (view.latest !== this.#reported) this.#report(view, side, view.latest[side]);
       if (view.result) this.#boards[side].highlight([]);
     }
+    this.#reported = view.latest;
   }
 
   /** @param {View} view @param {Side} side @param {readonly Shot[]} shots */
@@ -56,24 +67,31 @@ export class Firing {
     find(`#news-${side}`).replaceChildren(...(shots.length > 0 ? line : []));
   }
 
-  /** Aims at a square, or in a salvo takes it back. @param {Square} square */
-  pick(square) {
+  /**
+   * Aims at a square, or in a salvo takes it back. With no sight to spare, the nearest one moves.
+   * @param {Square} square
+   * @param {MouseEvent} event
+   */
+  pick(square, event) {
     const { view } = this.#player;
-    const earlier = view.target.at[square];
-    if (view.result || view.fired.length > 0) return;
+    const [earlier, salvo] = [view.target.at[square], wanted(view) > 1];
+    const zoomed = this.#boards.you.zoomForThumb(event, square);
+    // The tap that zooms may have slipped, and in a salvo the next would not replace it.
+    if (view.result || view.fired.length > 0 || (zoomed && salvo)) return;
     this.#refusal = earlier ? `Already tried: ${results(view, [earlier])}` : "";
-    const others = this.#aimed.filter((each) => each !== square);
-    const takenBack = this.#wanted > 1 && others.length < this.#aimed.length;
+    const without = (/** @type {Square} */ gone) => this.#aimed.filter((each) => each !== gone);
     // A slip onto a tried square must not leave Fire pointing at the square before it.
-    if (earlier) this.#aimAt(this.#wanted > 1 ? others : []);
-    else this.#aimAt(takenBack ? others : [...others, square]);
+    if (earlier) this.#aimAt(salvo ? this.#aimed : []);
+    else if (salvo && this.#aimed.includes(square)) this.#aimAt(without(square));
+    else if (this.#aimed.length < wanted(view)) this.#aimAt([...this.#aimed, square]);
+    else this.#aimAt([...without(nearest(this.#aimed, square)), square]);
     announce(this.#advice());
   }
 
   /** @param {Square[]} squares */
   #aimAt(squares) {
     const { view } = this.#player;
-    this.#aimed = squares.slice(-this.#wanted);
+    this.#aimed = squares.slice(-wanted(view));
     this.#player.aim(this.#aimed);
     this.#boards.you.aim(view.fired.length > 0 ? view.fired : this.#aimed);
     write("#aim", this.#advice());

@@ -2,6 +2,9 @@ import { openPlayer, reachHost } from "../core/browser.js";
 import { featuresOf } from "../core/dialer/handshake.js";
 import { offerWays } from "./lobby.js";
 import { Page } from "./page.js";
+import { ignoreSecondPresses } from "./taps.js";
+
+ignoreSecondPresses();
 
 const toWatch = () => new URLSearchParams(location.hash.slice(1)).has("watch");
 const watching = toWatch();

@@ -93,14 +93,15 @@ export class Page {
       this.#drawn.clear();
       this.#own.reset(view.rules.size);
       this.#target.reset(view.rules.size);
-      firing.reset(view);
+      firing.reset();
     }
     this.#drawGrid(view, this.#own, view.own);
     this.#drawGrid(view, this.#target, view.target);
     for (const event of events) {
       if (event.type === "landed") (event.by === "you" ? this.#target : this.#own).land(event.shot);
     }
-    firing.draw(view, events);
+    firing.draw(view);
+    this.#target.head(view.result ? "Their fleet" : "Your shots");
     if (view.phase === "placing") {
       placing.draw(view);
       this.#drawn.delete(this.#own);
@@ -143,8 +144,7 @@ export class Page {
     const small = board.root.clientWidth < other.root.clientWidth - 2;
     this.#enlarge(board);
     if (board === this.#own || (small && event.detail > 0)) return;
-    this.#parts.firing.pick(square);
-    board.zoomForThumb(event, square);
+    this.#parts.firing.pick(square, event);
   }
 
   /** Each screen takes the focus once, as what had it is gone. @param {string} selector */

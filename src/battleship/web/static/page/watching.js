@@ -4,6 +4,7 @@ import { reachHost } from "../core/browser.js";
 import { needsCode } from "../core/problems.js";
 import { describeRules } from "../core/rules/rules.js";
 import { Watcher } from "../core/watch/watcher.js";
+import { keepAwake } from "./awake.js";
 import { copyOf, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { Duel } from "./duel.js";
 import { arrivals, champions, podium, progress, table } from "./standings.js";
@@ -70,10 +71,7 @@ export class BigScreen {
       this.#watcher.retry(this.#code);
     });
     onPress("#watch-retry", () => this.#watcher.retry());
-    // A browser drops the lock whenever the page is hidden, and may lack it, or refuse it.
-    const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
-    document.addEventListener("visibilitychange", stayAwake);
-    stayAwake();
+    keepAwake(true);
   }
 
   /** @param {WatchView} view */

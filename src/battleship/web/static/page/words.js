@@ -90,14 +90,12 @@ function reply(view, shot) {
   return ship ? `${shot.result}, ${ship}` : shot.result;
 }
 
-/** One turn's results: "C7 hit, cruiser", or "C7 hit, D7 sunk, 3 misses". */
+/** One turn's results: "C7 hit, cruiser", or "C7, D7 hit; E7 sunk, cruiser; A1, B4 miss". */
 export function results(/** @type {View} */ view, /** @type {readonly Shot[]} */ shots) {
-  const [only] = shots;
-  if (only && shots.length === 1) return `${only.square} ${reply(view, only)}`;
-  const hits = shots.filter((shot) => shot.result !== "miss");
-  const misses = shots.length - hits.length;
-  const missed = misses ? [misses === 1 ? "1 miss" : `${misses} misses`] : [];
-  return [...hits.map((shot) => `${shot.square} ${shot.result}`), ...missed].join(", ");
+  const replies = shots.map((shot) => reply(view, shot));
+  const squares = (/** @type {string} */ said) =>
+    shots.filter((_, index) => replies[index] === said).map((shot) => shot.square);
+  return [...new Set(replies)].map((said) => `${squares(said).join(", ")} ${said}`).join("; ");
 }
 
 /** @type {(view: View, first: Side, tossed: boolean) => string} */
