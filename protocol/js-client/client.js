@@ -31,7 +31,7 @@ async function play() {
   });
   await player.join({ name: "js-client" });
   await playUntil(player, ({ phase, link, problem }) => {
-    if (phase === "auditing") return false;
+    if (phase === "auditing" && link === "up") return false;
     return printed >= games || problem || link === "lost" || link === "left";
   });
 

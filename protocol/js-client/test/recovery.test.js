@@ -134,6 +134,39 @@ it("refuses commands in a second tab, and takes over once it has the lock", asyn
   assert.equal(world.view.phase, "your_turn");
 });
 
+it("keeps an arrangement, an aim and the time left over a reload", async () => {
+  const world = await new World({ ...TINY, timer: 20 }).load();
+  await world.do("join", { name: "Zoë" });
+  await world.do("accept");
+  await world.do("arrange", ["C3-C4"]);
+  assert.deepEqual((await world.load()).view.arrangement, ["C3-C4"]);
+  await world.do("ready", FLEET);
+  await world.do("aim", ["D4"]);
+  await world.wait(7);
+  world.reachable = false;
+  await (await world.load()).wait(30);
+  world.reachable = true;
+  await world.wait(0.5);
+  assert.deepEqual([world.view.aim, world.view.deadline], [["D4"], world.clock.now() + 13_000]);
+  await world.wait(13);
+  assert.deepEqual([world.view.aim, world.view.target.shots[0].square], [[], "D4"]);
+  assert.ok(world.store.kept.rows[world.view.match].length < 10);
+});
+
+it("gives no verdict while it is only out of touch, whoever ended the game", async () => {
+  for (const end of [(world) => world.do("resign"), (world) => world.sink()]) {
+    const world = await World.playing();
+    world.host.edit = (said) => (said.type === "reveal" ? null : said);
+    await end(world);
+    [world.host.peer.cut, world.reachable] = [true, false];
+    await world.wait(20);
+    assert.deepEqual([world.view.phase, world.view.result], ["auditing", null]);
+    [world.host.edit, world.reachable] = [(said) => said, true];
+    await world.wait(1);
+    assert.equal(world.view.result.verdict, "verified");
+  }
+});
+
 it("notices a silent link, stops the timer, and delivers a call made meanwhile", async () => {
   const world = await World.playing({ ...TINY, timer: 8 });
   [world.host.peer.cut, world.reachable] = [true, false];
@@ -146,7 +179,7 @@ it("notices a silent link, stops the timer, and delivers a call made meanwhile",
 });
 
 for (const seconds of [5, 600]) {
-  it(`gives the whole turn again after being frozen for ${seconds} s`, async () => {
+  it(`counts none of the turn against a page that is frozen for ${seconds} s`, async () => {
     const world = await World.playing({ ...TINY, timer: 4 });
     world.host.peer.cut = seconds > 6;
     world.clock.move(seconds * 1000);

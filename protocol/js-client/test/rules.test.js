@@ -9,7 +9,7 @@ import { randomFleet } from "../../../src/battleship/web/static/core/rules/placi
 import {
   allSquares,
   CLASSIC,
-  isLegal,
+  fleetFault,
   misfit,
   shapeOf,
   shipNames,
@@ -29,7 +29,7 @@ it("finds varied legal fleets, however tight the rules", () => {
     const fleets = Array.from({ length: 6 }, () => randomFleet(rules));
     assert.ok(new Set(fleets.map(String)).size > 1);
     for (const fleet of fleets) {
-      assert.ok(isLegal(rules, fleet), `${fleet}`);
+      assert.equal(fleetFault(rules, fleet), null);
       assert.deepEqual(
         fleet.map((ship) => shapeOf(ship).length),
         rules.ships,

@@ -85,7 +85,7 @@
  *   | {type: "carry", match: Bytes, frame: object}
  *   | {type: "ready", ready: boolean}
  *   | {type: "clocks", match: Bytes, host: number | null, guest: number | null,
- *     away?: Role[]}} PartyFrame
+ *     away: Role[]}} PartyFrame
  */
 
 /**
@@ -148,6 +148,15 @@
  * @property {boolean} unfinished
  * @property {boolean} closed Whether a goodbye has ended it.
  * @property {number} touched When it was last written, in milliseconds since 1970.
+ * @property {Notes} [notes]
+ *
+ * @typedef {object} Notes What a player has done or been told in one game, and no log holds.
+ * @property {number} game
+ * @property {readonly Ship[]} [arrangement] The fleet, until it is fixed.
+ * @property {readonly Square[]} [aim]
+ * @property {{of: string, seconds: number}} [timer] The time left for one turn, or for a reveal.
+ * @property {true} [judged] Its verdict has been given.
+ * @property {string} [ruling] What a party's organiser said of it.
  *
  * @typedef {object} Write What is stored in one step: all of it or none.
  * @property {Profile} [profile]

@@ -11,7 +11,7 @@ import * as commands from "./session/commands.js";
 import { Seat } from "./session/seat.js";
 import { eventsBetween, viewOf } from "./view.js";
 
-/** @import { Admitted, Profile, Surroundings } from "./formats.js" */
+/** @import { Admitted, Notes, Profile, Surroundings } from "./formats.js" */
 /** @import { Owner } from "./match/match.js" */
 /** @import { Done, Event, Phase, Problem, Rules, Ship, Square, View } from "./types.js" */
 /**
@@ -90,10 +90,10 @@ export class Player {
   say = (text) => this.#command(commands.say, text);
   resign = () => this.#command(commands.resign, undefined);
 
-  /** @param {readonly Square[]} squares What the timer calls first, if it runs out. */
-  aim(squares) {
-    if (this.#session) this.#session.aim = [...squares];
-  }
+  /** @param {readonly Square[]} squares Kept as `view.aim`. The timer calls them first. */
+  aim = (squares) => this.#note({ aim: [...squares] });
+  /** @param {readonly Ship[]} fleet Kept as `view.arrangement`. It need not be legal yet. */
+  arrange = (fleet) => this.#note({ arrangement: [...fleet] });
 
   /** @returns {Promise<Awaited<ReturnType<typeof commands.record>> | null>} */
   async record() {
@@ -146,6 +146,11 @@ export class Player {
   /** The session, unless it was opened only to be settled. */
   get #shown() {
     return this.#session?.state === "Settling" ? null : this.#session;
+  }
+
+  /** It does not wait its turn, so a drag's many moves make few writes. @param {Partial<Notes>} changes */
+  #note(changes) {
+    if (this.#shown?.match.note(changes)) this.#inTurn(() => {});
   }
 
   /** @type {<T>(command: commands.Command<T>, given: T) => Done} */

@@ -106,6 +106,8 @@
  * @property {Grid} target "Your shots".
  * @property {Record<Side, readonly Shot[]>} latest The shots of each side's latest turn.
  * @property {number} toCall How many squares `fire` needs, or 0 out of turn.
+ * @property {readonly Square[]} aim The untried squares last given to `aim`, before a reload too.
+ * @property {readonly Ship[] | null} arrangement The fleet last given to `arrange`, while placing.
  * @property {readonly Square[]} fired Our call, while it awaits its reply.
  * @property {number | null} deadline When the timer calls for us, as `Date.now()` counts.
  * @property {readonly ChatLine[]} chat

@@ -149,6 +149,8 @@ export function viewOf(before, around, session) {
     target,
     latest: { you: latestTurn(game, role, target), opponent: latestTurn(game, them, own) },
     toCall: game && phase === "your_turn" ? game.callSize(role) : 0,
+    aim: (!game?.over && match?.notes.aim?.filter((at) => !grids[role].shots.has(at))) || [],
+    arrangement: (phase === "placing" && match?.notes.arrangement) || null,
     fired: (phase === "fired" && game?.call) || [],
     chat:
       before && before.match === match?.id && before.chat.length === referee?.chat.length

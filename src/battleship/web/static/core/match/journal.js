@@ -46,7 +46,9 @@ export class Journal {
     let { merged } = this.head;
     // When a game starts, the rows since the last start become one, which is quicker to read.
     const from = !stored ? { rows: 0, entries: 0 } : games > merged.games ? merged : stored;
-    const after = { rows: from.rows + 1, entries: entries.length };
+    // A write that changes only the head leaves an empty row, which the next write replaces.
+    const rows = from.rows + (entries.length > from.entries ? 1 : 0);
+    const after = { rows, entries: entries.length };
     if (from !== stored) merged = { ...after, games };
     const row = concat(
       entries.slice(from.entries).flatMap(({ role, hash, signature, body }) => {

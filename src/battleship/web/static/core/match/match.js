@@ -13,7 +13,7 @@ import { Journal, readRows } from "./journal.js";
 
 /** @import { Identity } from "../protocol/crypto.js" */
 /** @import { Bytes, Counts, Head, Heading, Logged, Message, Offered } from "../formats.js" */
-/** @import { Proof, Secret, Signed, Store } from "../formats.js" */
+/** @import { Notes, Proof, Secret, Signed, Store } from "../formats.js" */
 /** @import { Game } from "../protocol/game.js" */
 /** @import { Rules, Ship } from "../types.js" */
 /** @typedef {Identity & {name: string, now: () => number, write: Journal["write"]}} Owner */
@@ -54,6 +54,7 @@ export class Match {
   #journal;
   #acknowledged;
   #signedName;
+  #notes;
 
   /**
    * @param {Owner} owner
@@ -66,6 +67,7 @@ export class Match {
     this.#journal = journal;
     this.#acknowledged = head.acknowledged;
     this.#signedName = head.signedName;
+    this.#notes = head.notes;
     this.referee = referee;
     this.id = head.id;
     this.heading = head.heading;
@@ -114,6 +116,12 @@ export class Match {
     return this.state === "agreeing" && this.referee.game?.state(this.#theirSight()) === "agreeing";
   }
 
+  /** Whether the opponent is known to have seen the newest game end. */
+  get endIsKnown() {
+    const state = this.referee.game?.state(this.#theirSight());
+    return state === "revealing" || state === "agreeing";
+  }
+
   /** While it is in play, or a reveal is missing or unacknowledged. */
   get unfinished() {
     const { game } = this.referee;
@@ -128,6 +136,23 @@ export class Match {
   get fleet() {
     const { game } = this.referee;
     return game?.ready[this.role] && (this.#secret?.ships ?? game.reveals[this.role]?.fleet);
+  }
+
+  /** @returns {Notes} Of the newest game. */
+  get notes() {
+    const { count } = this.referee;
+    return this.#notes?.game === count ? this.#notes : { game: count };
+  }
+
+  /**
+   * Returns whether that changed anything. The next write stores it.
+   * @param {Partial<Notes>} changes
+   */
+  note(changes) {
+    const notes = { ...this.notes, ...changes };
+    if (JSON.stringify(notes) === JSON.stringify(this.notes)) return false;
+    this.#notes = notes;
+    return true;
   }
 
   /** @param {Counts} counts The opponent's. An `ack` beyond our log is a claim. */
@@ -250,7 +275,10 @@ export class Match {
   /** Stores whatever has changed since the last write. */
   async flush() {
     const [{ head, stored }, { applied }] = [this.#journal, this.referee];
-    const same = head.unfinished === this.unfinished && head.closed === this.closed;
+    const same =
+      head.unfinished === this.unfinished &&
+      head.closed === this.closed &&
+      head.notes === this.#notes;
     if (!same || stored?.entries !== applied.length) await this.#save(applied, {});
   }
 
@@ -262,6 +290,7 @@ export class Match {
         unfinished,
         closed,
         signedName: this.#signedName,
+        notes: this.#notes,
         touched: this.#owner.now(),
         acknowledged: this.#theirSight().seen,
         // A proof may cross the start of the next game, so the last of these is judged again too.

@@ -201,6 +201,7 @@ export class PartyPlayer {
   async #endGame(ruling) {
     const { session } = this;
     if (!this.#kept.playing) return;
+    if (ruling) session?.match.note({ ruling: ruling.message });
     await this.#close();
     await this.#keep({ playing: null, touched: this.#outside.clock.now() });
     if (this.#kept.ready) this.#connection?.send({ type: "ready", ready: true });
@@ -211,7 +212,8 @@ export class PartyPlayer {
     const side = winner === session.match.them ? "opponent" : "you";
     this.#ruling = { winner: winner ? side : null, reason, message };
     // The organiser's word never takes the place of a verdict that our own referee has reached.
-    const judged = audit && (audit.verdict !== "unverified" || reason !== "forfeit");
+    const unfair = reason === "forfeit" || !session.match.endIsKnown;
+    const judged = audit && !(audit.verdict === "unverified" && unfair);
     if (!judged || this.#dismissed === session) this.session = null;
   }
 

@@ -129,6 +129,8 @@ const row = map({
   cheated: count,
 });
 
+/** @type {Kind} */
+const away = (value = [], name) => list(role)(value, name);
 const playerIndex = where((v) => between(v, 0, PLAYERS - 1));
 
 /** Those of a watcher, or of a party player. */
@@ -140,7 +142,7 @@ export const PARTY_FRAMES = {
   pair: { pairing, role, opponent: map(PERSON), rules: anyMap },
   carry: { match: bytes32, frame: anyMap },
   ready: { ready: flag },
-  clocks: { match: bytes32, host: orNil(count), guest: orNil(count), away: optional(list(role)) },
+  clocks: { match: bytes32, host: orNil(count), guest: orNil(count), away },
   ruling: {
     match: bytes32,
     winner: orNil(role),
@@ -199,7 +201,7 @@ export const MESSAGES = {
   chat: { text: text(CHAT_BYTES) },
 };
 
-export const readBody = map({
+const readBody = map({
   match: bytes32,
   role,
   number,
@@ -210,7 +212,7 @@ export const readBody = map({
   name: only(isText(NAME_BYTES)),
 });
 
-export const readHeading = map({
+const readHeading = map({
   pairing,
   host: map(PERSON),
   guest: map(PERSON),

@@ -166,9 +166,6 @@ export function fleetFault(rules, ships) {
   return missing.length ? `the fleet is missing ${what} of length ${missing.join(", ")}` : null;
 }
 
-/** @type {(rules: Rules, ships: readonly Ship[]) => boolean} */
-export const isLegal = (rules, ships) => !fleetFault(rules, ships);
-
 /** @type {(value: any, least: number, most: number) => boolean} */
 export const between = (value, least, most) =>
   Number.isInteger(value) && value >= least && value <= most;

@@ -10,7 +10,7 @@ import { linkState, REVEAL_MS, step } from "./states.js";
 
 /** @import { Clock, Ending, Frame, Goodbye, Policy } from "../formats.js" */
 /** @import { Match } from "../match/match.js" */
-/** @import { Event, LinkState, Square } from "../types.js" */
+/** @import { Event, LinkState } from "../types.js" */
 /** @import { Input, State } from "./states.js" */
 
 const RETRY_MS = 2_000;
@@ -19,15 +19,11 @@ const FROZEN_MS = 3_000;
 
 /** Keeps one match running, in either role, across lost and restored links. */
 export class Session {
-  /** @type {readonly Square[]} What the timer calls first, if it runs out. */
-  aim = [];
   /** @type {number | null} When the timer calls for us. */
   deadline = null;
   fingerprint = "";
   /** @type {{of: string, at: number} | null} For our turn, or for the opponent's reveal. */
   #timer = null;
-  /** The last game whose verdict has been given. */
-  #judged = 0;
   #ranAt = 0;
   #failedAt = 0;
   /** @type {State} */
@@ -61,7 +57,7 @@ export class Session {
 
   /** Whether the newest game's verdict is to be given. */
   get judged() {
-    return this.#judged === this.match.referee.count;
+    return this.match.notes.judged === true;
   }
 
   get #link() {
@@ -110,8 +106,8 @@ export class Session {
   }
 
   /**
-   * A timer runs in our turn while the link is up, and while a reveal is awaited. Time in which
-   * the page was frozen counts against nobody, so after that either one starts again.
+   * One timer is for our turn, and one for the opponent's reveal. Each stands still while the link
+   * is down or the page is frozen, so that nobody is hurried or blamed for that.
    * @param {LinkState} link As the player is told of it.
    */
   keepTime(link) {
@@ -119,15 +115,22 @@ export class Session {
     const { game, count } = match.referee;
     const frozen = Math.abs(now - this.#ranAt) > FROZEN_MS;
     this.#ranAt = now;
-    const seconds = match.state === "calling" && link === "up" && game?.rules.timer;
-    const wait = game?.over ? REVEAL_MS : seconds && seconds * 1000;
-    const of = `${count} ${game?.over || game?.played.length}`;
-    if (!wait) this.#timer = null;
-    else if (frozen || this.#timer?.of !== of) this.#timer = { of, at: now + wait };
-    const at = this.#timer?.at ?? null;
     const hopeless = link === "left" || link === "stopped" || this.state === "Finished";
-    if (game?.over && (match.verdictIsDue || hopeless || now >= (at ?? now))) this.#judged = count;
-    this.deadline = seconds ? at : null;
+    // No word from the opponent can then be wanted to make the verdict a fair one.
+    const plain = game?.audit?.verdict === "cheated" || game?.audit?.verdict === "verified";
+    const turn = match.state === "calling" && game?.rules.timer;
+    const whole = game?.over ? !this.judged && REVEAL_MS / 1000 : turn;
+    const of = `${count} ${game?.over ? "reveal" : game?.played.length}`;
+    const { timer } = match.notes;
+    if (!whole || !(link === "up" || (plain && match.endIsKnown))) this.#timer = null;
+    else if (frozen || this.#timer?.of !== of) {
+      this.#timer = { of, at: now + 1000 * (timer?.of === of ? timer.seconds : whole) };
+    }
+    const at = this.#timer?.at ?? null;
+    if (at !== null) match.note({ timer: { of, seconds: Math.ceil((at - now) / 1000) } });
+    const waited = (at !== null && now >= at) || (hopeless && (plain || match.endIsKnown));
+    if (game?.over && (match.verdictIsDue || waited)) match.note({ judged: true });
+    this.deadline = turn ? at : null;
   }
 
   /**
@@ -143,7 +146,7 @@ export class Session {
       if (!game || deadline === null || this.#clock.now() < deadline) return false;
       const [{ shots }, size] = [game.grids[match.role], game.callSize(match.role)];
       const untried = allSquares(game.rules.size).filter((square) => !shots.has(square));
-      const aimed = new Set(this.aim.filter((square) => untried.includes(square)));
+      const aimed = new Set(match.notes.aim?.filter((square) => untried.includes(square)));
       while (aimed.size < size) aimed.add(untried[random(untried.length)]);
       const squares = [...aimed].slice(0, size);
       await match.write({ type: "call", game: game.number, squares });

@@ -80,6 +80,11 @@ export class Watcher {
     };
   }
 
+  /** Resolves once all that has come so far is in the view. */
+  get caughtUp() {
+    return this.#queue;
+  }
+
   /** @param {string} [code] */
   retry(code) {
     return this.#inTurn(() => {
