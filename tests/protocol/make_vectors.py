@@ -12,7 +12,7 @@ from random import Random
 import msgpack
 
 from battleship.net.tls import HostTls
-from battleship.protocol import frames, limits, schema, wire
+from battleship.protocol import frames, limits, party_frames, schema, wire
 from battleship.protocol.code_exchange import CodeExchange
 from battleship.protocol.code_text import normalized
 from battleship.protocol.commitments import Binding, toss
@@ -32,6 +32,8 @@ from battleship.protocol.messages import (
     UnknownRules,
     write_rules,
 )
+from battleship.protocol.outcome import Presence, Reason, Stage
+from battleship.protocol.record import Person
 from battleship.rules.ruleset import CLASSIC, First, Role, Turns
 from battleship.rules.shots import HIT, Hit
 from battleship.rules.square import all_squares
@@ -153,9 +155,44 @@ def good_frames():
         frames.Goodbye(3, 4),
         frames.Goodbye(3, 4, "not a map"),
         frames.Goodbye(0, 4, frames.REPLACED, replaced=True),
+        frames.HandedBack(signed.body, signed.signature),
+        frames.Auth(bytes(64), bytes.fromhex(code()[GUEST]["confirm"]), "amber-otter-427"),
+        frames.Admit((), signature=bytes.fromhex(over_https()[HOST]["signature"])),
     ]
-    written = map(FRAMES.write, examples)
-    return [{"value": plain(value), "frame": wire.framed(value).hex()} for value in written]
+    return written(FRAMES, examples)
+
+
+def written(union, examples):
+    values = map(union.write, examples)
+    return [{"value": plain(value), "frame": wire.framed(value).hex()} for value in values]
+
+
+def good_party_frames():
+    ann, zoe = Person("Ann", True), Person("Zoë", False)
+    rows = (
+        party_frames.PlayerRow("Ann", PAIRING.host_key, True, Presence.READY, 1, 2, 0, 1, 41, 0),
+        party_frames.PlayerRow("Zoë", PAIRING.guest_key, False, Presence.AWAY, 2, 0, 2, 0, 0, 1),
+    )
+    standings = party_frames.StandingsFrame(Stage.GATHERING, CLASSIC, 60, 1, 0, 0, None, ())
+    examples = [
+        party_frames.Watch(),
+        party_frames.Enter(PAIRING.guest_nonce, True),
+        party_frames.Enter(PAIRING.guest_nonce, False, PAIRING.id),
+        party_frames.Following(PAIRING, ann, zoe),
+        Table().say(HOST, Offer(1, CLASSIC)).signed,
+        party_frames.Pair(PAIRING, GUEST, ann, NAMED),
+        party_frames.Carry(PAIRING.id, FRAMES.write(frames.Heartbeat(3, 4))),
+        party_frames.Readiness(True),
+        party_frames.Clocks(PAIRING.id, 59, None, (HOST,)),
+        party_frames.Clocks(PAIRING.id, None, 0),
+        party_frames.Ruling(PAIRING.id, HOST, Reason.FORFEIT, "Ann wins by forfeit."),
+        party_frames.Ruling(PAIRING.id, None, Reason.CHEATED, "Both cheated."),
+        replace(standings, stage=Stage.PLAYING, total=3, seconds=600, players=rows, you=1, next=0),
+        standings,
+        frames.Heartbeat(0, 0),
+        frames.Goodbye(0, 0, "you were removed", replaced=False),
+    ]
+    return written(party_frames.PARTY_FRAMES, examples)
 
 
 def odd_frames():
@@ -478,6 +515,7 @@ def vectors():
         "commitments": commitments(),
         "code": code(),
         "frames": good_frames(),
+        "party-frames": good_party_frames(),
         "odd-frames": odd_frames(),
         "messages": messages(),
         "honest-games": games(honest_games()),

@@ -27,9 +27,14 @@ def has_node():
 pytestmark = pytest.mark.skipif(not has_node(), reason="it needs Node 20.19, 22.12 or later")
 
 
-def node(*args):
+def node(*args, given=""):
     done = subprocess.run(
-        ["node", *args], cwd=CLIENT, capture_output=True, encoding="utf-8", timeout=PATIENCE
+        ["node", *args],
+        input=given,
+        cwd=CLIENT,
+        capture_output=True,
+        encoding="utf-8",
+        timeout=PATIENCE,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

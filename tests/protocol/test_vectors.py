@@ -1,6 +1,7 @@
 """The published vectors, read from their files and run against the code."""
 
 import json
+from dataclasses import fields
 from random import Random
 
 import pytest
@@ -12,6 +13,7 @@ from battleship.protocol.frames import FRAMES
 from battleship.protocol.log import Logs
 from battleship.protocol.messages import MESSAGES, Proof, Signed
 from battleship.protocol.outcome import Offence
+from battleship.protocol.party_frames import PARTY_FRAMES
 from battleship.protocol.referee import Referee
 from battleship.protocol.schema import UnknownType
 from battleship.protocol.seat import Seat
@@ -58,10 +60,10 @@ def outcomes(referee):
     ]
 
 
-def taken(frame):
+def taken(frame, union=FRAMES):
     buffer = wire.FrameBuffer()
     buffer.feed(bytes.fromhex(frame))
-    return FRAMES.read(buffer.take())
+    return union.read(buffer.take())
 
 
 def test_entries_that_are_handed_back_make_the_logs_whole():
@@ -80,9 +82,17 @@ def test_the_files_are_what_the_code_writes():
     assert {path.name: path.read_text() for path in FOLDER.glob("*.json")} == vectors()
 
 
-def test_every_frame_message_and_offence_has_a_vector():
-    frames = [case["frame"] for case in load("frames")] + load("handback")["frames"]
-    assert {type(taken(frame)) for frame in frames} == set(FRAMES.types)
+@pytest.mark.parametrize(("name", "union"), [("frames", FRAMES), ("party-frames", PARTY_FRAMES)])
+def test_every_field_of_every_frame_has_a_vector(name, union):
+    shown = {(case["value"]["type"], key) for case in load(name) for key in case["value"]}
+    assert shown == {
+        (kind, key)
+        for kind, cls in union.classes.items()
+        for key in ("type", *(field.name for field in fields(cls)))
+    }
+
+
+def test_every_message_and_offence_has_a_vector():
     assert {case["value"]["message"]["type"] for case in load("messages")} == set(MESSAGES.classes)
     lies = {lie for case in load("cheats") for lie in case["games"][0]["lies"].values()}
     assert lies == set(Offence)
@@ -91,6 +101,11 @@ def test_every_frame_message_and_offence_has_a_vector():
 @each("frames")
 def test_a_frame_decodes_to_its_value(case):
     assert plain(FRAMES.write(taken(case["frame"]))) == case["value"]
+
+
+@each("party-frames")
+def test_a_party_frame_decodes_to_its_value(case):
+    assert plain(PARTY_FRAMES.write(taken(case["frame"], PARTY_FRAMES))) == case["value"]
 
 
 @each("odd-frames")

@@ -8,6 +8,14 @@ export const load = (name) =>
   JSON.parse(readFileSync(new URL(`../../vectors/${name}.json`, import.meta.url), "utf8"));
 export const bin = (hex) => new Uint8Array(Buffer.from(hex, "hex"));
 
+/** A decoded value as the vectors write it. */
+export function spelled(value) {
+  if (value instanceof Uint8Array) return { hex: Buffer.from(value).toString("hex") };
+  if (Array.isArray(value)) return value.map(spelled);
+  if (value === null || typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, spelled(item)]));
+}
+
 export const keys = load("keys");
 export const id = bin(keys.match);
 // WebCrypto takes a seed only inside DER, whose opening bytes never vary (RFC 8410).

@@ -21,16 +21,20 @@ import {
   decodeBody,
   decodeHeading,
   encodeFrame,
+  FRAMES,
   FrameReader,
+  PARTY_FRAMES,
+  readFrame,
+  readPartyFrame,
 } from "../../../src/battleship/web/static/core/protocol/schema.js";
-import { hex, pack, unpack } from "../../../src/battleship/web/static/core/protocol/wire.js";
+import { pack, unpack } from "../../../src/battleship/web/static/core/protocol/wire.js";
 import {
   CLASSIC,
   other,
   perRole,
   ROLES,
 } from "../../../src/battleship/web/static/core/rules/rules.js";
-import { bin, heading, id, identities, keys, pairing, load as read } from "./known.js";
+import { bin, heading, id, identities, keys, pairing, load as read, spelled } from "./known.js";
 
 const tested = new Set(["keys", "code"]);
 const load = (name) => tested.add(name) && read(name);
@@ -46,18 +50,10 @@ const results = ({ games }) =>
     return { winner, reason, verdict, lies: Object.fromEntries(lies) };
   });
 
-/** A decoded value as the vectors write it. */
-function spelled(value) {
-  if (value instanceof Uint8Array) return { hex: hex(value) };
-  if (Array.isArray(value)) return value.map(spelled);
-  if (value === null || typeof value !== "object") return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, spelled(item)]));
-}
-
-function readFrames(bytes) {
+function readFrames(bytes, read) {
   const [reader, frames] = [new FrameReader(), []];
   reader.feed(bytes);
-  for (let frame = reader.next(); frame; frame = reader.next()) frames.push(frame);
+  for (let frame = reader.next(read); frame; frame = reader.next(read)) frames.push(frame);
   return frames;
 }
 
@@ -98,15 +94,24 @@ describe("commitments.json", () => {
   });
 });
 
-describe("frames.json", () => {
-  for (const { value, frame } of load("frames")) {
-    it(value.type, () => {
-      const [decoded] = readFrames(bin(frame));
-      assert.deepEqual(spelled(decoded), value);
-      assert.deepEqual(encodeFrame(decoded), bin(frame));
+for (const [file, table, read] of [
+  ["frames", FRAMES, readFrame],
+  ["party-frames", PARTY_FRAMES, readPartyFrame],
+]) {
+  describe(`${file}.json`, () => {
+    for (const { value, frame } of load(file)) {
+      it(value.type, () => {
+        const [decoded] = readFrames(bin(frame), read);
+        assert.deepEqual(spelled(decoded), value);
+        assert.deepEqual(encodeFrame(decoded), bin(frame));
+      });
+    }
+    it("leaves no frame out", () => {
+      const shown = load(file).map(({ value }) => value.type);
+      assert.deepEqual(new Set(shown), new Set(Object.keys(table)));
     });
-  }
-});
+  });
+}
 
 describe("odd-frames.json", () => {
   for (const { name, frame, outcome } of load("odd-frames")) {

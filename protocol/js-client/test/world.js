@@ -40,7 +40,7 @@ class Clock {
 }
 
 /** Offers its rules, places its fleet, and calls from the far corner, so that it loses. */
-class Host {
+export class Host {
   store = new MemoryStore();
   fleet = FLEET;
   features = ["keyproof", "handback"];
@@ -74,8 +74,8 @@ class Host {
     return {
       send: (bytes) => {
         reader.feed(bytes);
-        const frame = reader.next();
-        if (peer.open && !peer.cut) this.inTurn(() => this.#take(peer, frame));
+        const frame = reader.next(this.read);
+        if (peer.open && !peer.cut) this.inTurn(() => this.take(peer, frame));
       },
       close: () => this.inTurn(peer.end),
     };
@@ -89,7 +89,7 @@ class Host {
     this.wasIn = this.match.inPlay;
   }
 
-  async #take(peer, frame) {
+  async take(peer, frame) {
     this.frames.push(frame);
     if (frame.type === "hello") {
       const [{ key }, nonce, { features }] = [this.owner, randomBytes(), this];

@@ -1,0 +1,98 @@
+// A player at a party, against an organiser whose every word is the test's.
+
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { randomBytes } from "../../../src/battleship/web/static/core/protocol/crypto.js";
+import { pairing } from "./known.js";
+import { Organiser } from "./organiser.js";
+import { FLEET, TINY, World } from "./world.js";
+
+async function arrived() {
+  const world = new World();
+  world.host = new Organiser(world, TINY);
+  await (await world.load()).do("join", { name: "Zoë" });
+  await world.host.standings("gathering");
+  return world;
+}
+
+async function playing() {
+  const world = await arrived();
+  await world.host.pair();
+  await world.do("ready", FLEET);
+  return world;
+}
+
+const said = ({ host }, type) => host.frames.filter((frame) => frame.type === type);
+
+it("enters ready, and says when it sits out", async () => {
+  const world = await arrived();
+  assert.deepEqual([world.view.phase, said(world, "enter")[0].ready], ["between_games", true]);
+  await world.do("setReady", false);
+  assert.deepEqual(said(world, "ready"), [{ type: "ready", ready: false }]);
+});
+
+it("takes the party's rules unasked, and may offer no others", async () => {
+  const world = await playing();
+  assert.deepEqual([world.view.phase, world.view.rules], ["your_turn", TINY]);
+  assert.equal(await world.do("setReady", true), "not_now");
+  await world.sink();
+  assert.equal(await world.do("offer"), "not_now");
+});
+
+it("asks for another game only after the ruling on this one", async () => {
+  const world = await playing();
+  await world.sink();
+  await world.do("setReady", true);
+  assert.deepEqual(said(world, "ready"), []);
+  await world.host.rule("guest", "sunk");
+  assert.deepEqual([said(world, "ready").length, world.view.phase], [1, "between_games"]);
+});
+
+it("keeps its own verdict when the organiser rules otherwise", async () => {
+  const world = await playing();
+  await world.sink();
+  await world.host.rule("host", "forfeit");
+  assert.deepEqual([world.view.result.winner, world.view.party.ruling.winner], ["you", "opponent"]);
+});
+
+it("ends a game on a forfeit, and heeds no word about another match", async () => {
+  const world = await playing();
+  const clocks = { type: "clocks", match: world.host.match.referee.id, host: null, guest: 30 };
+  await world.host.say(clocks, { ...clocks, match: randomBytes(), guest: 1 });
+  assert.deepEqual(world.view.party.clocks, { you: world.clock.now() + 30_000, opponent: null });
+  await world.host.rule("host", "forfeit");
+  const { phase, party } = world.view;
+  assert.deepEqual([phase, party.ruling.reason, party.ready], ["between_games", "forfeit", false]);
+});
+
+it("is the same player in the same game after a reload", async () => {
+  const world = await playing();
+  await world.do("fire", ["A1"]);
+  await world.load();
+  const [before, after] = said(world, "enter");
+  assert.deepEqual([after.run, after.playing], [before.run, world.host.match.referee.id]);
+  await world.host.pair(true);
+  await world.do("fire", ["B1"]);
+  assert.equal(world.view.result.verdict, "verified");
+});
+
+it("refuses a match that is for another key", async () => {
+  const world = await arrived();
+  const opponent = { name: "Ann", bot: false };
+  await world.host.say({ type: "pair", pairing, role: "guest", opponent, rules: TINY });
+  assert.deepEqual([world.view.match, world.view.problem.code], ["", "protocol_error"]);
+});
+
+it("dials again after a plain goodbye, but not once it is removed or the party is over", async () => {
+  const goodbye = { type: "goodbye", ack: 0, length: 0 };
+  for (const [end, entries] of [
+    [(host) => host.say(goodbye), 2],
+    [(host) => host.say({ ...goodbye, error: "you were removed" }), 1],
+    [(host) => host.standings("over"), 1],
+  ]) {
+    const world = await arrived();
+    await end(world.host);
+    await world.wait(3);
+    assert.equal(said(world, "enter").length, entries);
+  }
+});
