@@ -4,6 +4,7 @@ from functools import cache
 from random import Random
 
 from battleship.bots.habits import PastGame
+from battleship.coach.review import Review, review_shots
 from battleship.notation.squares import parse_squares
 from battleship.rules.bitboard import all_places
 from battleship.rules.fleet import ship_names
@@ -83,3 +84,8 @@ def brute_force_game(rules, rng):
         call, reply = grid.shots[-1]
         fitting = [fleet for fleet in fitting if fleet.reply(call, grid.replies) == reply]
         yield grid, fitting
+
+
+def review(rules, shots, turns=None, past=()):
+    """Without `turns`, each shot is a call of its own."""
+    return Review(tuple(review_shots(rules, shots, turns or [1] * len(shots), past)))

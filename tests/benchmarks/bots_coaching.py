@@ -12,13 +12,13 @@ from battleship.bots.shooting import choose_calls
 from battleship.coach.faults import Fault
 from battleship.coach.hints import hint
 from battleship.coach.lessons import lessons
-from battleship.coach.review import review
 from battleship.inference.sunk import sunk_squares
 from battleship.rules.bitboard import all_places
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC, PRESETS, Rules, Turns
 from battleship.rules.shots import MISS, ShotGrid, Sunk
 from battleship.rules.turns import Target, call_size
+from tests.positions import review
 
 RULES = {
     "classic": CLASSIC,

@@ -7,7 +7,6 @@ import pytest
 from battleship.bots.level import Level
 from battleship.bots.shooting import choose_calls
 from battleship.coach.hints import hint
-from battleship.coach.review import review
 from battleship.inference.odds import chances
 from battleship.inference.sunk import sunk_squares
 from battleship.rules.placement import random_fleet
@@ -15,7 +14,7 @@ from battleship.rules.ruleset import CLASSIC, PRESETS, Rules, Turns
 from battleship.rules.shots import MISS, Hit, ShotGrid, Sunk
 from battleship.rules.turns import Target
 from tests.benchmarks.bots_strength import FIGURES
-from tests.positions import grid_of, squares
+from tests.positions import grid_of, review, squares
 
 every_level = pytest.mark.parametrize("level", Level)
 HOUSE_RULES = [

@@ -5,10 +5,9 @@ import pytest
 from battleship.bots.level import Level
 from battleship.coach.faults import Fault
 from battleship.coach.lessons import headline, lessons
-from battleship.coach.review import review
 from battleship.rules.ruleset import CLASSIC, PRESETS, Rules
 from tests.benchmarks import bots_coaching as coach
-from tests.positions import grid_of
+from tests.positions import grid_of, review
 
 APART = Rules(touching=False)
 

@@ -6,13 +6,13 @@ import pytest
 
 from battleship.bots.level import Level
 from battleship.coach.hints import hint
-from battleship.coach.review import Review, ShotReview, review
+from battleship.coach.review import Review, ShotReview
 from battleship.inference.odds import chances
 from battleship.rules.ruleset import CLASSIC, Rules
 from battleship.rules.shots import HIT, MISS, Shot
 from tests.benchmarks import bots_coaching as coach
 from tests.benchmarks.bots_opponents import along_the_edge
-from tests.positions import aimless_game, grid_of, history, square
+from tests.positions import aimless_game, grid_of, history, review, square
 
 
 def reviewed(text, rules=CLASSIC, turns=None):

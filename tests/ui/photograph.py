@@ -15,7 +15,7 @@ from pathlib import Path
 from rich.style import Style
 
 from battleship.ui.terminal.canvas import BLANK, Canvas
-from battleship.ui.terminal.svg import DARK, frame_svg
+from battleship.ui.terminal.svg import BACKGROUND, TEXT, frame_svg
 from tests.ui.emulator import CTRL_C, DOWN, ENTER, ESC, PROGRAM, RIGHT, TAB, UP, Emulator
 from tests.ui.real_match import WINNING, as_guest, exchange, hosting, joining
 
@@ -30,6 +30,7 @@ FILMED = (
 )
 """Each side's call in every turn before the film begins."""
 STILL_SIZE, FILM_SIZE = (120, 40), (156, 47)
+DARK = TEXT, BACKGROUND
 LIGHT = "#1f2328", "#ffffff"
 GALLERY_SIZES = [(46, 30), (80, 24), (120, 40), (200, 55)]
 TRUECOLOUR = {"COLORTERM": "truecolor"}
@@ -148,12 +149,17 @@ def film(folder):
             yield from scene(*step)
 
 
+def recoloured(canvas, colours):
+    """With other colours for plain text and for the background, as under another theme."""
+    return frame_svg(canvas).replace(TEXT, colours[0]).replace(BACKGROUND, colours[1], 1)
+
+
 def save_gif(frames, folder, path):
     """After the first, a frame holds only the cells that changed."""
     arguments, shown = [], None
     for number, (canvas, seconds) in enumerate(frames):
         picture = (
-            frame_svg(_changed(shown, canvas), (DARK[0], "none")) if shown else frame_svg(canvas)
+            recoloured(_changed(shown, canvas), (DARK[0], "none")) if shown else frame_svg(canvas)
         )
         png = subprocess.check_output(["rsvg-convert"], input=picture.encode())
         crop = ["-trim"] if shown else []
@@ -201,7 +207,7 @@ def main():
         for name, canvas in pictures(size):
             for shade, colours in [("dark", DARK), ("light", LIGHT)]:
                 path = gallery / f"{name}-{size[0]}x{size[1]}-{shade}.svg"
-                path.write_text(frame_svg(canvas, colours), encoding="utf-8")
+                path.write_text(recoloured(canvas, colours), encoding="utf-8")
 
 
 if __name__ == "__main__":

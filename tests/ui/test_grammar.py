@@ -35,7 +35,7 @@ def test_letters_that_only_look_latin_are_named(line, phase):
 
 
 def test_words_in_another_alphabet_are_taken_for_chat_and_not_for_a_square():
-    assert typed("удачи в бою", Phase.YOUR_TURN).message == NOT_A_COMMAND
+    assert typed("удачи в бою", Phase.YOUR_TURN) is NOT_A_COMMAND
     assert typed("say С7", Phase.YOUR_TURN) == cmd.Say("С7")
 
 

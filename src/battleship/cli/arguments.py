@@ -34,9 +34,6 @@ class UsageError(Exception):
 class HelpAsked(Exception):
     """The arguments asked only for help or the version, and this is it."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
@@ -172,11 +169,9 @@ def _between(least: int, most: int) -> Callable[[str], int]:
 
 
 def _seconds(text: str) -> float:
-    try:
+    with contextlib.suppress(ValueError):
         if 0 < float(text) < math.inf:
             return float(text)
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
 
 

@@ -14,8 +14,6 @@ _MOST_KEPT = 2**20
 def start_log(home: Home, command: str | None) -> None:
     """Append to `debug.log` in the state folder, afresh once it has grown large."""
     path = home.folder / "debug.log"
-    if logging.getLogger("battleship").level == logging.INFO:
-        return  # the menu has started it already
     with contextlib.suppress(OSError):
         files.make_folder(home.folder)
         large = path.exists() and path.stat().st_size > _MOST_KEPT

@@ -34,7 +34,7 @@ def _run_and_report(argv: Sequence[str], output: Output) -> ExitStatus:
     try:
         return _run(parse(argv), output)
     except HelpAsked as asked:
-        output.write(asked.text)
+        output.write(str(asked))
         return ExitStatus.DONE
     except (UsageError, BadRules, BadFleetFile, BadAddress) as error:
         output.error(str(error))

@@ -56,9 +56,11 @@ def run_on_record(
     if args.svg:
         _save_picture(_folded(told), typed_path(args.svg), output)
     elif screen:
-        from battleship.ui.pages.replay import replay
+        from battleship.ui.pages.replay import ReplayPage
+        from battleship.ui.pages.window import show_page
 
-        replay(output.look, {role: told, role.other: retell(match, game, role.other)}, role)
+        tellings = {role: told, role.other: retell(match, game, role.other)}
+        show_page(output.look, ReplayPage(tellings, role, animate=output.look.animate))
     else:
         _print_moves(told, output)
     return ExitStatus.DONE
@@ -195,9 +197,10 @@ def _review(
     from battleship.ui import review_words
 
     if screen:
-        from battleship.ui.pages.review import show_review
+        from battleship.ui.pages.review import ReviewPage
+        from battleship.ui.pages.window import show_page
 
-        show_review(output.look, view, home)
+        show_page(output.look, ReviewPage(view, home, way_out="quit"))
         return
     with working("Reviewing", args, output) as report:
         for done, study in enumerate(review_words.studying(view, home)):  # noqa: B007

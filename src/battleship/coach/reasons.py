@@ -103,10 +103,8 @@ def _why_neighbour(
             f"{as_prose(sorted([hit, others[0]]))} may be different ships lying side by side, "
             f"so try next to {hit}."
         )
-    if (
-        clues.geometry.neighbours(clues.geometry.bits[hit]) & clues.untried
-        == clues.geometry.bits[square]
-    ):
+    board = clues.geometry
+    if board.neighbours(board.bits[hit]) & clues.untried == board.bits[square]:
         return f"{hit} was a hit, and {square} is its only untried neighbour."
     return f"{hit} was a hit, so try its neighbours."
 

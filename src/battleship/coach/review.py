@@ -81,25 +81,14 @@ class Review:
         return sum(shot.sound for shot in self.shots)
 
 
-def review(
-    rules: Rules,
-    shots: Sequence[Shot],
-    turns: Sequence[int] | None = None,
-    past: Sequence[PastGame] = (),
-) -> Review:
-    """Review one player's shots. `turns` gives the size of each call, if any was a salvo.
+def review_shots(
+    rules: Rules, shots: Sequence[Shot], turns: Sequence[int], past: Sequence[PastGame] = ()
+) -> Iterator[ShotReview]:
+    """Review one player's shots, a turn at a time. `turns` gives the size of each call.
 
     `past` holds the earlier fleets of the player under fire. A call that plays on their habits
     is sound too.
     """
-    sizes = [1] * len(shots) if turns is None else turns
-    return Review(tuple(review_shots(rules, shots, sizes, past)))
-
-
-def review_shots(
-    rules: Rules, shots: Sequence[Shot], turns: Sequence[int], past: Sequence[PastGame] = ()
-) -> Iterator[ShotReview]:
-    """As `review`, a turn at a time, for a caller that shows progress or may stop early."""
     if sum(turns) < len(shots):
         raise ValueError(f"The turns hold {sum(turns)} shots, not {len(shots)}.")
     grid = ShotGrid(rules)

@@ -1,6 +1,5 @@
 """Reaching a host, and saying why when that fails."""
 
-import errno
 import socket
 from collections.abc import Callable, Sequence
 
@@ -87,7 +86,9 @@ def _explain(address: Address, errors: list[BaseException]) -> NetError:
             f"No machine called {address.host} was found.\n"
             "Check the spelling, or use the numbers on the host's screen."
         )
-    if any(errno.ECONNREFUSED in _error_numbers(error) for error in errors):
+    # trio keeps the causes of a failure to connect behind one error, in a group.
+    causes = [error.__cause__ or error for error in errors]
+    if causes and BaseExceptionGroup("", causes).subgroup(ConnectionRefusedError):
         return NetError(
             f"Nothing is listening at {address}.\n"
             "Has your opponent run `battleship host`? Their screen shows the line to type. "
@@ -103,13 +104,3 @@ def _explain(address: Address, errors: list[BaseException]) -> NetError:
         f"{address} is unreachable from this machine.\n"
         f"Check the address and that you are on one network, and {FIREWALL}."
     )
-
-
-def _error_numbers(error: BaseException | None) -> set[int | None]:
-    """trio keeps the cause of each address's failure behind one error, perhaps in a group."""
-    if error is None:
-        return set()
-    if isinstance(error, BaseExceptionGroup):
-        return set().union(*map(_error_numbers, error.exceptions))
-    own = {error.errno} if isinstance(error, OSError) else set()
-    return own | _error_numbers(error.__cause__)

@@ -1,4 +1,7 @@
-"""A two-way stream within one process. trio's own imports pytest wherever that is installed."""
+"""A two-way stream within one process.
+
+trio's own (0.30 to 0.35) imports pytest wherever that is installed, and never holds a sender back.
+"""
 
 import math
 

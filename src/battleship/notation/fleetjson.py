@@ -30,10 +30,10 @@ def entries(text: str) -> list[str]:
 def syntax_fault(text: str) -> str:
     """Where and why a text that was meant as one JSON value is not one. Otherwise empty."""
     try:
-        json.loads(text)
+        # Only the first value is read: with one on each line, it is a list of ships like any other.
+        json.JSONDecoder().raw_decode(text, len(text) - len(text.lstrip(" \t\r\n")))
     except json.JSONDecodeError as error:
-        # With one value on each line, it is a list of ships like any other.
-        if re.search(r'{\s*"\w+"\s*:', text) and error.msg != "Extra data":
+        if re.search(r'{\s*"\w+"\s*:', text):
             return f"line {error.lineno}: this is not valid JSON at column {error.colno}."
     except (ValueError, RecursionError):
         pass

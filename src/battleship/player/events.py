@@ -19,6 +19,10 @@ class Side(StrEnum):
     YOU = "you"
     OPPONENT = "opponent"
 
+    @property
+    def other(self) -> "Side":
+        return Side.OPPONENT if self is Side.YOU else Side.YOU
+
 
 class Score(NamedTuple):
     """The games won so far in a match."""

@@ -123,7 +123,7 @@ class View:
                 self.offers[event.by] = event
                 self.declined = False
             case ev.Declined():
-                self.offers.pop(Side.OPPONENT if event.by is Side.YOU else Side.YOU, None)
+                self.offers.pop(event.by.other, None)
                 self.declined = not self.offers
             case ev.Started():
                 self._begin(event)

@@ -77,15 +77,18 @@ class Rules:
             raise BadRules(f"The timer must be from 1 to {MAX_TIMER} seconds, not {self.timer}.")
 
     @property
+    def preset(self) -> str | None:
+        """The name of the preset that they are, whoever starts."""
+        plain = replace(self, first=First.COIN)
+        return next((name for name in PRESETS if PRESETS[name] == plain), None)
+
+    @property
     def is_classic(self) -> bool:
-        """True of the classic game, whoever starts it."""
-        return replace(self, first=First.COIN) == CLASSIC
+        return self.preset == "classic"
 
     @property
     def title(self) -> str:
-        """A preset's name if that is all they are, and else the same as `str`."""
-        plain = replace(self, first=First.COIN)
-        return next((f"{name} rules" for name in PRESETS if PRESETS[name] == plain), str(self))
+        return f"{preset} rules" if (preset := self.preset) else str(self)
 
     def __str__(self) -> str:
         """The house rules in one short line. Who starts is not one of them."""

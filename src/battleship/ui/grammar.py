@@ -21,7 +21,9 @@ from battleship.rules.square import COLUMNS
 from battleship.ui.houserules import parse_offer
 
 MAX_LINE = 4096
-NOT_A_COMMAND = "That is not a square like C7. To chat, begin with say; or type help."
+NOT_A_COMMAND = Unreadable(
+    Why.UNCLEAR, "That is not a square like C7. To chat, begin with say; or type help."
+)
 
 HELP = [
     ("C7", "call a square; a salvo's squares go on one line or several"),
@@ -204,7 +206,7 @@ def _parse(verb: str, rest: str, line: str, view: View) -> Request:
         if view.phase is Phase.PLACING:
             raise Unclear("That is unclear. Try place D4-D6, random, ready or help.") from None
         if view.phase is not Phase.YOUR_TURN or (len(verb) > 2 and verb.isalpha()):
-            raise Unclear(NOT_A_COMMAND) from None
+            return NOT_A_COMMAND
         raise
 
 

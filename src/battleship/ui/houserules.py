@@ -121,6 +121,7 @@ HOUSE_RULES = {
     ),
 }
 """Each field of `Rules`, and `best_of`. Options, the form and sentences are all drawn from it."""
+DEFAULTS = asdict(CLASSIC) | {"hints": None, "best_of": 1}
 
 
 def add_options(parser: argparse.ArgumentParser, *, for_party: bool = False) -> None:
@@ -183,9 +184,8 @@ def preset_of(values: Mapping[str, Any]) -> str | None:
 
 def as_options(values: Mapping[str, Any]) -> list[str]:
     """The options that choose a form's values. `--no-hints` is not a default: solo obeys it."""
-    defaults = asdict(CLASSIC) | {"hints": None, "best_of": 1}
     options = []
-    for name, default in defaults.items():
+    for name, default in DEFAULTS.items():
         flag, value = name.replace("_", "-"), values[name]
         if value is None or value == default:
             continue

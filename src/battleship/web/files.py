@@ -37,7 +37,7 @@ def read_files(folder: str) -> dict[str, StaticFile]:
 
 def _walk(folder: Traversable, path: str) -> Iterator[tuple[str, StaticFile]]:
     for item in folder.iterdir():
-        if item.name.startswith(".") or item.name == "node_modules":
+        if item.name.startswith("."):
             continue
         if item.is_dir():
             yield from _walk(item, f"{path}{item.name}/")

@@ -55,6 +55,7 @@ def _read() -> bytes | None:
 
 
 def _encoding(start: bytes) -> str:
+    """By the byte-order mark alone. A guess from the first bytes would spoil every later line."""
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     return sys.stdin.encoding if sys.stdin.isatty() else "utf-8"

@@ -50,12 +50,11 @@ class JsonWriter:
             if self.view.standings:
                 self._output.event("standings", **_standings(self.view.standings))
             return
+        rules, grids = self.view.rules, self.view.grids
         sides = {
             side: {
-                "shots": [
-                    shot_fields(self.view.rules, *shot) for shot in self.view.grids[side].shots
-                ],
-                "afloat": self.view.grids[Side.OPPONENT if side is Side.YOU else Side.YOU].afloat,
+                "shots": [shot_fields(rules, *shot) for shot in grids[side].shots],
+                "afloat": grids[side.other].afloat,
             }
             for side in Side
         }

@@ -32,7 +32,6 @@ class Output:
 
     def __init__(self, look: Look, *, as_json: bool) -> None:
         self.look, self.as_json = look, as_json
-        self.errors = 0
         self.broken = threading.Event()
         """Set once nothing more can be written to standard output."""
         self.lost = ""
@@ -77,7 +76,6 @@ class Output:
         self.write("".join(f"{json.dumps(event)}\n" for event in events))
 
     def error(self, message: str) -> None:
-        self.errors += 1
         if self.as_json:
             self.event("error", message=message)
         self._write_lines(sys.stderr, message.split("\n", 1))

@@ -36,10 +36,8 @@ class HelpPage(Page):
         self._top = 0
 
     def press(self, key: Input, now: float) -> None:
-        if isinstance(key, Mouse):
+        if isinstance(key, Mouse) or key in _STEPS:
             self._top += _STEPS.get(as_key(key) or "", 0)
-        elif isinstance(key, str) and key in _STEPS:
-            self._top += _STEPS[key]
         else:
             self.done = True
 

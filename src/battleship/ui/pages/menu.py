@@ -1,7 +1,6 @@
 """The start menu. It holds the player's choices, and composes a command line from them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from rich.console import Group
@@ -10,7 +9,7 @@ from rich.region import Region
 from battleship.bots.level import Level
 from battleship.net.address import BadAddress, join_arguments
 from battleship.protocol.limits import NAME_BYTES
-from battleship.rules.ruleset import CLASSIC, PRESETS, First
+from battleship.rules.ruleset import PRESETS, First
 from battleship.store.home import Settings
 from battleship.ui import houserules
 from battleship.ui.pages.rules import RulesPage
@@ -21,12 +20,13 @@ from battleship.ui.terminal.keys import Input, as_key, clicked
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import KeyHint, draw_keys
 from battleship.ui.widgets.input_line import LineEditor
-from battleship.ui.widgets.label import Label, Styled, short_name, wrap
+from battleship.ui.widgets.label import Label, Styled, short_name, wrap_all
 from battleship.ui.widgets.logo import LOGO_HEIGHT, Logo
 
 _WIDTH, _LOGO_WIDTH = 50, 46
 _MOST_RESUMED = 3
 _NOTE_LINES = 2
+_SIDEWAYS = {"solo": "level", "host": "private", "party": "private", "rules": "preset"}
 _WORDING: dict[tuple[str, object], str] = {
     ("first", First.HOST): "you",
     ("first", First.GUEST): "your opponent",
@@ -82,7 +82,7 @@ class MenuPage(Page):
         self._usual_name, self._remember, self._history = usual_name, remember, history
         self._items, self._row = list(_ITEMS), 0
         self._level, self._private = Level.NORMAL, False
-        self._rules = asdict(CLASSIC) | {"hints": None, "best_of": 1}
+        self._rules = dict(houserules.DEFAULTS)
         self._complaint = ""
         self._field: LineEditor | None = None
         self._asking = ""
@@ -225,11 +225,7 @@ class MenuPage(Page):
             self._over.draw(canvas, now)
             return
         region, ascii_only = column(canvas, _WIDTH), canvas.ascii_only
-        note = [
-            line
-            for text, style in self._notes()
-            for line in wrap(text, style, column(canvas).width, ascii_only, centred=True)
-        ]
+        note = wrap_all(self._notes(), column(canvas).width, ascii_only, centred=True)
         # The usual notes have their lines kept for them, so that the menu does not jump about.
         height = len(self._items) + max(_NOTE_LINES, len(note) + bool(self._field))
         with_logo = height + LOGO_HEIGHT < canvas.height and canvas.width >= _LOGO_WIDTH
@@ -254,9 +250,8 @@ class MenuPage(Page):
         if self._complaint:
             return [(line, colours.WARNING) for line in self._complaint.split("\n", 1)]
         if self._field:
-            return [("What should your opponents call you?", colours.STRONG)] * (
-                self._asking == "name"
-            )
+            question = "What should your opponents call you?", colours.STRONG
+            return [question] if self._asking == "name" else []
         name, _, about, _ = self._items[self._row]
         if name in ("solo", "host", "rules"):
             about = houserules.in_words(self._rules)
@@ -271,10 +266,8 @@ class MenuPage(Page):
         if self._field:
             does = "keep" if self._asking == "name" else "join"
             return [KeyHint("enter", does), KeyHint("escape", "back"), leave]
-        sideways = {"solo": "level", "host": "private", "party": "private", "rules": "preset"}.get(
-            name
-        )
-        keys = [KeyHint("enter", "go"), *([KeyHint("←→", sideways)] if sideways else [])]
+        sideways = [KeyHint("←→", _SIDEWAYS[name])] if name in _SIDEWAYS else []
+        keys = [KeyHint("enter", "go"), *sideways]
         keys += [KeyHint("+", "rules")] * (name in ("host", "solo", "party"))
         return [*keys, KeyHint("↑↓", "choose"), leave]
 

@@ -63,9 +63,8 @@ def svg(view: View, look: Look) -> str:
     height = layout.height + 3 + len(verdict)
     canvas = Canvas(width, height, Capabilities(ColorSystem.TRUECOLOR, look.ascii_only))
     about = f"  Game {view.game} · {view.rules.title}"
-    canvas.draw(
-        Label.of(("BATTLESHIP", colours.ACCENT), (about, colours.QUIET), centred=True), 0, 0
-    )
+    title = Label.of(("BATTLESHIP", colours.ACCENT), (about, colours.QUIET), centred=True)
+    canvas.draw(title, 0, 0)
     layout.draw(canvas, 2, final_boards(view), new_viewports())
     canvas.draw(Group(*verdict), 0, layout.height + 3)
     return frame_svg(canvas)

@@ -6,12 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from battleship.player import events as ev
 from battleship.player.events import Event, Side
 from battleship.rules.ruleset import Role
-from battleship.ui.look import Look
 from battleship.ui.pages.match.effects import Effects
 from battleship.ui.pages.match.game import draw_scene, has_ended
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.panels import draw_logs
-from battleship.ui.pages.window import show_page
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.keys import Input, as_key, clicked
@@ -27,11 +25,6 @@ _LONG_AGO = -math.inf
 _STEPS = {"left": -1, "up": -1, "pageup": -10, "pagedown": 10}
 
 
-def replay(look: Look, tellings: Mapping[Role, Sequence[Event]], role: Role) -> None:
-    """Each telling is the events of one game, as that role saw them."""
-    show_page(look, ReplayPage(tellings, role, animate=look.animate))
-
-
 class ReplayPage(Page):
     """A recorded game at one of its shots, as one of its players saw it."""
 
@@ -43,6 +36,7 @@ class ReplayPage(Page):
         *,
         animate: bool = False,
     ) -> None:
+        """Each telling is the events of one game, as that role saw them."""
         self._tellings, self._role, self._way_out = tellings, role, way_out
         self._effects = Effects(animate=animate)
         self._last = sum(isinstance(event, ev.Landed) for event in tellings[role])
@@ -103,7 +97,7 @@ class ReplayPage(Page):
                 if self._shot == self._last:
                     self._go_to(0)
                 self._due = now
-            case "tab" if self._role.other in self._tellings:
+            case "tab":
                 self._role = self._role.other
                 self._go_to(self._shot)
             case "f":
@@ -143,7 +137,6 @@ class ReplayPage(Page):
             return final_board(view, side, ships)
         name = name_of(view, side)
         if ships and (side is Side.YOU or self._both):
-            return playing_board(
-                view, side, f"{name}'s fleet", marks.fleet_marks(view, side, ships)
-            )
+            rows = marks.fleet_marks(view, side, ships)
+            return playing_board(view, side, f"{name}'s fleet", rows)
         return playing_board(view, side, f"Shots at {name}", self._model.grids.shot_marks(side))

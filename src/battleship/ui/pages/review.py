@@ -15,8 +15,7 @@ from battleship.player.view import View
 from battleship.rules.shots import Miss, Shot, ShotGrid
 from battleship.store.home import Home
 from battleship.ui import review_words
-from battleship.ui.look import Look
-from battleship.ui.pages.window import column, draw_progress, show_page
+from battleship.ui.pages.window import column, draw_progress
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.job import Job
@@ -26,9 +25,9 @@ from battleship.ui.widgets.bars import GoToShot, Header, KeyHint, draw_keys
 from battleship.ui.widgets.board import name_of
 from battleship.ui.widgets.chart import HitChart
 from battleship.ui.widgets.grid import LABEL_WIDTH, Grid, Highlight, Viewport, fit
-from battleship.ui.widgets.label import Label, Styled, wrap
+from battleship.ui.widgets.label import Label, Styled, wrap, wrap_all
 from battleship.ui.widgets.marks import Marks
-from battleship.ui.words import percent
+from battleship.ui.words import call_of, percent
 
 _STEPS = {"left": -1, "right": 1, "up": -1, "down": 1, "pageup": -10, "pagedown": 10}
 _SCROLLS = ("up", "down", "pageup", "pagedown")
@@ -47,10 +46,6 @@ class _Part(Enum):
     LESSONS = "lessons"
     FIGURES = "luck, choice"
     SHOTS = "shot by shot"
-
-
-def show_review(look: Look, view: View, home: Home | None) -> None:
-    show_page(look, ReviewPage(view, home, way_out="quit"))
 
 
 class ReviewPage(Page):
@@ -77,9 +72,8 @@ class ReviewPage(Page):
     @property
     def _next_part(self) -> _Part:
         parts = [part for part in _Part if part is not _Part.FIGURES or not self._figures_fit]
-        return (
-            parts[(parts.index(self._part) + 1) % len(parts)] if self._part in parts else parts[1]
-        )
+        here = parts.index(self._part) if self._part in parts else 0
+        return parts[(here + 1) % len(parts)]
 
     def tick(self, now: float) -> float:
         self._opened_at = min(self._opened_at, now)
@@ -106,7 +100,7 @@ class ReviewPage(Page):
             case "tab" | "enter" | " ":
                 self._part = self._next_part
             case "o":
-                self._side = marks.other(self._side)
+                self._side = self._side.other
                 self._part = _Part.SHOTS
             case "w":
                 self._visit([number for number, shot in enumerate(self._shots) if shot.wasted])
@@ -215,11 +209,7 @@ class ReviewPage(Page):
 
     def _draw_detail(self, canvas: Canvas, region: Region, study: review_words.Study) -> None:
         shot, size = self._shots[self._shot], self._view.rules.size
-        verdict = [
-            line
-            for text in self._verdict(shot, study)
-            for line in wrap(*text, region.width, canvas.ascii_only)
-        ]
+        verdict = wrap_all(self._verdict(shot, study), region.width, canvas.ascii_only)
         beside = region.width - _LIST_WIDTH - LABEL_WIDTH - 2
         stacked = beside < 2 * min(size, 10)
         kept = _VERDICT_LINES * (2 if stacked else 1)
@@ -231,7 +221,7 @@ class ReviewPage(Page):
         if not self._known or self._known[0] != (self._side, self._shot):
             self._known = (self._side, self._shot), self._marks()
         self._viewport.focus = shot.square
-        grid = Grid.of(marks.other(self._side), self._known[1], Highlight(*shot.square))
+        grid = Grid.of(self._side.other, self._known[1], Highlight(*shot.square))
         canvas.draw(grid.fitted(scale, self._viewport), region.x, region.y + 1)
         if stacked:
             used = scale.height + 3
@@ -252,9 +242,7 @@ class ReviewPage(Page):
     def _marks(self) -> Marks:
         """The grid as it was known when the call was made: in a salvo, before all of it."""
         landed = [shot for shot in self._view.shots if shot.by is self._side]
-        known = self._shot
-        while known and not landed[known].opens_call:
-            known -= 1
+        known = self._shot + 1 - len(call_of(landed[self._shot], self._view))
         grid = ShotGrid(self._view.rules, (Shot(s.square, s.reply) for s in landed[:known]))
         shot = self._shots[self._shot]
         extra = marks.heat_marks(chances(grid))
@@ -271,14 +259,10 @@ class ReviewPage(Page):
         room = region.height - 1
         first = max(0, min(self._shot - room // 2, len(self._shots) - room))
         for number, shot in enumerate(self._shots[first : first + room], first):
-            best = (
-                "this one"
-                if shot.best == shot.square
-                else f"{shot.best} {percent(shot.best_chance)}"
-            )
-            best = "a hint" if hinted[number] else best
+            best = f"{shot.best} {percent(shot.best_chance)}"
+            best = "a hint" if hinted[number] else "this one" if shot.best == shot.square else best
             chance = "wasted" if shot.wasted else percent(shot.chance)
-            reply = str(shot.reply).split()[0]
+            reply = Shot(shot.square, shot.reply).described()["result"]
             text = f"{number + 1:4} {shot.square!s:4} {reply:5} {chance:>6}  {best}"
             style = colours.WARNING if shot.wasted else colours.TEXT
             style = colours.ACT if number == self._shot else style

@@ -16,7 +16,7 @@ from battleship.ui.houserules import HOUSE_RULES, HouseRule, preset_of, rules_of
 from battleship.ui.pages.window import column
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
-from battleship.ui.terminal.keys import Gesture, Input, Mouse, Paste
+from battleship.ui.terminal.keys import Gesture, Input, Mouse, Paste, is_press
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import Header, KeyHint, draw_keys
 from battleship.ui.widgets.input_line import LineEditor
@@ -100,7 +100,7 @@ class RulesPage(Page):
             self._typing = LineEditor()
             if key == "backspace" and name == "ships":
                 self._typing.insert(self._shown(name))
-        if not self._typing or (isinstance(key, Mouse) and key.gesture is not Gesture.PRESS):
+        if not self._typing or not is_press(key):
             return False
         if key == "escape":
             self._typing = None
@@ -159,9 +159,8 @@ class RulesPage(Page):
         for row, name in enumerate(self._rows):
             x, y, chosen = region.x + _LABEL_WIDTH, top + row * step, row == self._row
             style = colours.ACT if chosen else colours.TEXT
-            canvas.draw(
-                Label.of((_ROWS[name].label, colours.STRONG if chosen else style)), region.x, y
-            )
+            label = Label.of((_ROWS[name].label, colours.STRONG if chosen else style))
+            canvas.draw(label, region.x, y)
             if chosen and self._typing:
                 self._typing.draw(canvas, x, y, width + _ARROWS_WIDTH, " › ", "")
                 continue

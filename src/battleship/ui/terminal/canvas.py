@@ -49,14 +49,14 @@ class Capabilities(NamedTuple):
 
     @classmethod
     def detect(cls, *, ascii_only: bool) -> Self:
-        if os.environ.get("NO_COLOR") or os.environ.get("TERM", "").startswith(("vt", "ansi")):
+        term = os.environ.get("TERM", "")
+        if os.environ.get("NO_COLOR") or term.startswith(("vt", "ansi")):
             return cls(None, ascii_only)
         # GNU screen passes on COLORTERM, but garbles true colour. tmux may share its TERM.
-        named_screen = os.environ.get("TERM", "").startswith("screen") and "TMUX" not in os.environ
-        in_screen = named_screen or "STY" in os.environ
+        in_screen = (term.startswith("screen") and "TMUX" not in os.environ) or "STY" in os.environ
         if os.environ.get("COLORTERM") in ("truecolor", "24bit") and not in_screen:
             return cls(ColorSystem.TRUECOLOR, ascii_only)
-        if re.fullmatch(_FEW_COLOURS, os.environ.get("TERM", "")):
+        if re.fullmatch(_FEW_COLOURS, term):
             return cls(ColorSystem.STANDARD, ascii_only)
         return cls(ColorSystem.EIGHT_BIT, ascii_only)
 
@@ -80,7 +80,7 @@ class CellBlock:
 
 
 class Canvas:
-    """A rectangle of cells on which renderables are drawn. It is a renderable itself."""
+    """A rectangle of cells on which renderables are drawn."""
 
     def __init__(self, width: int, height: int, capabilities: Capabilities) -> None:
         self.width, self.height, self.capabilities = width, height, capabilities
@@ -133,11 +133,6 @@ class Canvas:
             if inside and (target := find(x - left, y - top)) is not None:
                 return target
         return None
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        for row in self.rows:
-            yield from segments(row)
-            yield Segment.line()
 
 
 def segments(row: Sequence[Cell]) -> list[Segment]:

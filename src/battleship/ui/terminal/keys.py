@@ -51,6 +51,11 @@ def as_key(event: Input) -> str | None:
     return event if isinstance(event, str) else None
 
 
+def is_press(event: Input) -> bool:
+    """Whether it is a key, a paste or a click, and no other gesture of the mouse."""
+    return not isinstance(event, Mouse) or event.gesture is Gesture.PRESS
+
+
 def clicked(event: Input) -> object:
     """The target of a click, or None if this is anything else."""
     return event.target if isinstance(event, Mouse) and event.gesture is Gesture.PRESS else None

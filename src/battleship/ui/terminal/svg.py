@@ -7,8 +7,8 @@ from rich.color import Color
 
 from battleship.ui.terminal.canvas import Canvas, Cell
 
-DARK = "#d8dee4", "#14181d"
-"""The colours of text and of the background, where no style gives one."""
+TEXT, BACKGROUND = "#d8dee4", "#14181d"
+"""The colours where no style gives one."""
 
 _WIDTH, _HEIGHT, _MARGIN = 9, 18, 18
 _FONT = "'DejaVu Sans Mono',Menlo,Consolas,monospace"
@@ -17,28 +17,26 @@ _BLOCKS = {"█": (0, _HEIGHT), "▀": (0, _HEIGHT // 2), "▄": (_HEIGHT // 2, 
 _NOT_XML = {0xFFFE: "?", 0xFFFF: "?"}
 
 
-def frame_svg(canvas: Canvas, colours: tuple[str, str] = DARK) -> str:
+def frame_svg(canvas: Canvas) -> str:
     width, height = canvas.width * _WIDTH + 2 * _MARGIN, canvas.height * _HEIGHT + 2 * _MARGIN
     rows = [(_MARGIN + y * _HEIGHT, row) for y, row in enumerate(canvas.rows)]
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
             f'viewBox="0 0 {width} {height}" font-family="{_FONT}" font-size="15">',
-            f'<rect width="{width}" height="{height}" rx="8" fill="{colours[1]}"/>',
+            f'<rect width="{width}" height="{height}" rx="8" fill="{BACKGROUND}"/>',
             '<g shape-rendering="crispEdges">',
-            *(shape for top, row in rows for shape in _shapes(top, row, colours[0])),
+            *(shape for top, row in rows for shape in _shapes(top, row)),
             "</g>",
-            *(text for top, row in rows for text in _texts(top, row, colours[0])),
+            *(text for top, row in rows for text in _texts(top, row)),
             "</svg>\n",
         ]
     )
 
 
-def _shapes(top: int, row: list[Cell], plain: str) -> Iterator[str]:
-    backs = [
-        (0, _HEIGHT, _hex(style.bgcolor, plain)) if style.bgcolor else None for _, style in row
-    ]
-    blocks = [(*_BLOCKS[t], _hex(style.color, plain)) if t in _BLOCKS else None for t, style in row]
+def _shapes(top: int, row: list[Cell]) -> Iterator[str]:
+    backs = [(0, _HEIGHT, _hex(style.bgcolor)) if style.bgcolor else None for _, style in row]
+    blocks = [(*_BLOCKS[t], _hex(style.color)) if t in _BLOCKS else None for t, style in row]
     for layer in (backs, blocks):
         start = 0
         for x, shape in enumerate([*layer[1:], None], 1):
@@ -51,7 +49,7 @@ def _shapes(top: int, row: list[Cell], plain: str) -> Iterator[str]:
                 start = min(x, len(layer) - 1)
 
 
-def _texts(top: int, row: list[Cell], plain: str) -> Iterator[str]:
+def _texts(top: int, row: list[Cell]) -> Iterator[str]:
     """Each word is put in its own place, so that the columns line up in any font."""
     x = 0
     while x < len(row):
@@ -64,11 +62,11 @@ def _texts(top: int, row: list[Cell], plain: str) -> Iterator[str]:
             stretch = f' textLength="{(x - start) * _WIDTH}"' if len(word) > 1 else ""
             yield (
                 f'<text x="{_MARGIN + start * _WIDTH}" y="{top + 14}" '
-                f'fill="{_hex(style.color, plain)}"{weight}{stretch}>'
+                f'fill="{_hex(style.color)}"{weight}{stretch}>'
                 f"{escape(word.translate(_NOT_XML))}</text>"
             )
         x = max(x, start + 1)
 
 
-def _hex(colour: Color | None, plain: str) -> str:
-    return colour.get_truecolor().hex if colour else plain
+def _hex(colour: Color | None) -> str:
+    return colour.get_truecolor().hex if colour else TEXT

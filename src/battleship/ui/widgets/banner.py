@@ -8,8 +8,8 @@ from rich.region import Region
 from battleship.ui.terminal.canvas import Canvas, Capabilities, CellBlock
 from battleship.ui.widgets.art import board_colours, lettering
 from battleship.ui.widgets.art.board_colours import Pixels
-from battleship.ui.widgets.label import Label, wrap
-from battleship.ui.widgets.layout import fill
+from battleship.ui.widgets.label import Label, wrap_all
+from battleship.ui.widgets.layout import draw_centred, fill, on_night
 
 _WING = 19
 """The columns that the score needs on one side of the word, and the seal on the other."""
@@ -67,10 +67,8 @@ class Headline(NamedTuple):
         rows = [["n"] * width for _ in range(2 * self.lines)]
         edges = (1, len(rows) - 2) if self.lines > 6 else ()
         for star in range(width * self.lines // 12 * self.starry):
-            x, y = (
-                int(board_colours.scatter(star, 1) * width),
-                int(board_colours.scatter(star, 2) * len(rows)),
-            )
+            x = int(board_colours.scatter(star, 1) * width)
+            y = int(board_colours.scatter(star, 2) * len(rows))
             if min(x, width - x) < word_x - 2 and (min(x, width - x) > self.margin or y in edges):
                 rows[y][x] = "yOeiec"[star % 6]
         return tuple(map("".join, rows))
@@ -111,32 +109,26 @@ def draw_banner(
 ) -> None:
     """The word between the score and the seal, or in a narrow window over them."""
     x, y, width, height = region
-    system = canvas.capabilities.colours
 
-    def label(text: str, ink: str, *, centred: bool = False) -> Label:
-        return Label.of(
-            (text, board_colours.style(ink, "n", system, bold=ink != "i")), centred=centred
-        )
-
-    def centre(line: Label, left: int, top: int, room: int) -> None:
-        inset = max(0, (room - line.width(canvas.ascii_only)) // 2)
-        canvas.draw(line, left + inset, top, room - inset)
+    def label(text: str, ink: str) -> Label:
+        return on_night(canvas, text, ink, bold=ink != "i")
 
     fill(canvas, region, "n")
     if width < 2 * _WING + 38 or height < 3:
         parts = [*label(headline.text + "  ", headline.shades[1]).parts] * (height == 1)
         parts += label(f"{seal.verdict}  ", seal.ink).parts if seal else ()
+        parts += label(score[0], "T").parts
         canvas.draw(headline._replace(lines=height - 1), x, y, width, height - 1)
-        centre(Label.of(*parts, *label(score[0], "T").parts), x, y + height - 1, width)
+        draw_centred(canvas, Label.of(*parts), x, y + height - 1, width)
         return
     wing = max(_WING, width // 5)
     canvas.draw(headline._replace(lines=height, margin=wing), *region)
     for line, (text, ink) in enumerate(zip(score, "Ti", strict=False), y + height // 2):
-        centre(label(text, ink), x + 1, line, wing)
+        draw_centred(canvas, label(text, ink), x + 1, line, wing)
     if seal:
         stamp = seal.lines(height, canvas.ascii_only)
         for line, text in enumerate(stamp, y + (height - len(stamp) + 1) // 2):
-            centre(label(text, seal.ink), x + width - wing, line, wing)
+            draw_centred(canvas, label(text, seal.ink), x + width - wing, line, wing)
 
 
 def draw_card(
@@ -145,9 +137,7 @@ def draw_card(
     """An announcement across the top or the bottom of a grid."""
     paper, ink = ("q", "G") if good else ("R", "T")
     style = board_colours.style(ink, paper, canvas.capabilities.colours, bold=True)
-    lines = [
-        line for text in sentences for line in wrap(text, style, grid.width, canvas.ascii_only)
-    ]
+    lines = wrap_all(((text, style) for text in sentences), grid.width, canvas.ascii_only)
     shades, scale = lettering.GOLD if good else lettering.STEEL, 1 + (grid.height >= 40)
     large = word and not canvas.ascii_only and grid.height >= 20
     letters = lettering.word(word, shades, scale) if large else ()
@@ -161,4 +151,4 @@ def draw_card(
         pixels = board_colours.over(pixels, letters, (grid.width - len(letters[0])) // 2, 1)
         canvas.draw(CellBlock(board_colours.lines_of(pixels, canvas.capabilities)), grid.x, top)
     for y, line in enumerate(lines[: height - above], top + above):
-        canvas.draw(line, grid.x + (grid.width - line.width(canvas.ascii_only)) // 2, y)
+        draw_centred(canvas, line, grid.x, y, grid.width)

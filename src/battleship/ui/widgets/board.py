@@ -40,10 +40,6 @@ class Board(NamedTuple):
     note_lines: int = 3
     note_width: int | None = None
 
-    @property
-    def paper(self) -> str:
-        return self.grid.paper
-
     def target_at(self, x: int, y: int, options: ConsoleOptions) -> object:
         arrows = self._arrows()
         offset = x - (LABEL_WIDTH + self.grid.scale.width - _ARROWS_WIDTH)
@@ -53,12 +49,12 @@ class Board(NamedTuple):
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         capabilities = Capabilities.of(console, options)
-        margin = board_colours.style("T", self.paper, capabilities.colours)
+        margin = board_colours.style("T", self.grid.paper, capabilities.colours)
         yield _Indented(self._heading(capabilities), margin)
         yield self.grid
         room = self.note_width or options.max_width - LABEL_WIDTH
         if self.note_lines:
-            for note in self.notes(self.note_lines, self.paper, room, capabilities):
+            for note in self.notes(self.note_lines, self.grid.paper, room, capabilities):
                 yield _Indented(note, margin, room)
 
     def notes(
@@ -74,14 +70,14 @@ class Board(NamedTuple):
                 yield Label.of((remark, style))
 
     def _heading(self, capabilities: Capabilities) -> Label:
-        def style(ink: str, paper: str = self.paper) -> Style:
+        def style(ink: str, paper: str = self.grid.paper) -> Style:
             return board_colours.style(ink, paper, capabilities.colours, bold=True)
 
         title = Label.of((self.title, style("G" if self.active else "T")))
         if any((arrows := self._arrows()).values()):
             end = "".join(f" {arrow:1}" for arrow in arrows.values()), style("G")
         elif self.alarm:
-            end = f" {self.alarm} ", style("k", "G") if self.paper == "n" else style("T", "r")
+            end = f" {self.alarm} ", style("k", "G") if self.grid.paper == "n" else style("T", "r")
         else:
             return title
         text = title.text(capabilities.ascii_only, self.grid.scale.width - len(end[0]), pad=True)
@@ -121,7 +117,7 @@ def playing_board(
     active: bool = False,
 ) -> Board:
     """One side's squares, over its ships. Ours turns red when it is down to the last."""
-    shots, grid = view.grids[marks.other(side)], Grid.of(side, rows, highlight)
+    shots, grid = view.grids[side.other], Grid.of(side, rows, highlight)
     last = len(shots.afloat) == 1 and bool(shots.sunk)
     if last and side is Side.YOU:
         grid = grid._replace(paper="N")
@@ -134,7 +130,7 @@ def name_of(view: View, side: Side) -> str:
 
 def final_board(view: View, side: Side, ships: Sequence[Ship | None] | None) -> Board:
     """A fleet, if it is known, with every shot at it and how the shooter did."""
-    shooter = marks.other(side)
+    shooter = side.other
     shots = view.grids[shooter]
     if ships and any(ships):
         title, rows = "fleet", marks.fleet_marks(view, side, ships, newest=False)

@@ -15,7 +15,7 @@ from battleship.ui.terminal.canvas import Capabilities, CellBlock
 from battleship.ui.widgets.art import board_colours, sea, ships
 from battleship.ui.widgets.art.ships import Coat, Hull
 from battleship.ui.widgets.label import Label
-from battleship.ui.widgets.marks import on_grid, other
+from battleship.ui.widgets.marks import on_grid
 
 _Painted = tuple[str, str]
 """Text, and its ink."""
@@ -40,7 +40,7 @@ def whole_fleet(rules: Rules) -> tuple[ListedShip, ...]:
 
 def listed_ships(view: View, side: Side) -> tuple[ListedShip, ...]:
     """One side's fleet, as far as the player knows it."""
-    grid, fleet = view.grids[other(side)], whole_fleet(view.rules)
+    grid, fleet = view.grids[side.other], whole_fleet(view.rules)
     lengths = tuple(ship.length for ship in view.ships if ship)
     if side is Side.OPPONENT or lengths != view.rules.ships:
         return _by_replies(grid, fleet)
@@ -109,9 +109,8 @@ class FleetList(NamedTuple):
             hull = Hull(ship.initial, ship.length, coat=Coat.WRECKED if ship.sunk else Coat.AFLOAT)
             pixels = board_colours.over(pixels, ships.ship_pixels(hull, _SQUARE, 4), x)
             for place in () if ship.sunk else ship.hits:
-                pixels = board_colours.over(
-                    pixels, sea.fire(place, _SQUARE, 4), x + place * _SQUARE
-                )
+                fire = sea.fire(place, _SQUARE, 4)
+                pixels = board_colours.over(pixels, fire, x + place * _SQUARE)
             x += _picture_width(ship)
             name, ink = _name(ship)
             size = f" {'≈' if ship.sunk else ship.length}".ljust(_picture_width(ship) - len(name))

@@ -4,6 +4,7 @@ rich reads a bare string as markup, and `Text` passes control codes on. So strin
 before anything is measured, and rich then does the wrapping, cutting and centring.
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -65,6 +66,12 @@ def wrap(
     *lines, last = whole.wrap(console_for(Capabilities()), max(2, width), no_wrap=False)
     texts = [*(line.plain.rstrip() for line in lines), last.plain]
     return tuple(Label.of((line, style), centred=centred) for line in texts)
+
+
+def wrap_all(
+    paragraphs: Iterable[Styled], width: int, ascii_only: bool, *, centred: bool = False
+) -> list[Label]:
+    return [line for each in paragraphs for line in wrap(*each, width, ascii_only, centred=centred)]
 
 
 def first_lines(text: str, style: Style, width: int, most: int, ascii_only: bool) -> list[Label]:

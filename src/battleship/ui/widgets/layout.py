@@ -14,6 +14,7 @@ from battleship.ui.widgets.art import board_colours
 from battleship.ui.widgets.board import HEADING_LINES, Board
 from battleship.ui.widgets.fleet import FleetList, whole_fleet
 from battleship.ui.widgets.grid import LABEL_WIDTH, Grid, Scale, Viewport, fit
+from battleship.ui.widgets.label import Label
 
 _SIDE_WIDTHS = range(13, 31)
 """For notes beside a grid, with the gap before them."""
@@ -118,7 +119,7 @@ class BoardLayout(NamedTuple):
             board = board._replace(grid=grids[side], note_lines=lines, note_width=room)
             frame = Region(x - LABEL_WIDTH, y - HEADING_LINES, self.pitch, self._board_height)
             painted = min(self.pitch, LABEL_WIDTH + max(width + 2, room * bool(lines)))
-            fill(canvas, frame._replace(width=painted), board.paper)
+            fill(canvas, frame._replace(width=painted), board.grid.paper)
             canvas.draw(board, *frame._replace(width=self.pitch + 2))
             if not lines:
                 notes = Group(*board.notes(height, "n", room, canvas.capabilities))
@@ -129,6 +130,17 @@ class BoardLayout(NamedTuple):
 def fill(canvas: Canvas, region: Region, paint: str) -> None:
     [cell] = board_colours.line_of(paint, paint, canvas.capabilities)
     canvas.fill(region, cell)
+
+
+def on_night(canvas: Canvas, text: str, ink: str = "T", *, bold: bool = False) -> Label:
+    """A line of text for the backdrop."""
+    return Label.of((text, board_colours.style(ink, "n", canvas.capabilities.colours, bold=bold)))
+
+
+def draw_centred(canvas: Canvas, line: Label, x: int, y: int, width: int) -> None:
+    """Unlike a centred `Label`, it leaves the backdrop on its left alone."""
+    inset = max(0, (width - line.width(canvas.ascii_only)) // 2)
+    canvas.draw(line, x + inset, y, width - inset)
 
 
 def _worth(scale: Scale) -> tuple[int, int]:

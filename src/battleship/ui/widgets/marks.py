@@ -10,6 +10,7 @@ from battleship.rules.fleet import ship_names
 from battleship.rules.shots import Miss, ShotGrid, named_ship
 from battleship.rules.square import Ship, Square
 from battleship.ui.widgets.art.ships import Coat, Hull, lettered_place
+from battleship.ui.words import call_of
 
 _HEAT = "12345"
 
@@ -113,15 +114,14 @@ def fleet_marks(
     view: View, side: Side, ships: Sequence[Ship | None], *, newest: bool = True
 ) -> Marks:
     """One side's ships, with the other's shots on them."""
-    shooter = other(side)
-    grid = view.grids[shooter]
+    grid = view.grids[side.other]
     shown: dict[Square, Mark] = {}
     initials = [name.initial for name in view.names]
     for index, ship in enumerate(ships):
         if ship:
             shown |= _under_fire(ship, initials[index] if index < len(initials) else "?", grid)
     rows = overlaid(_shots(grid), shown.items())
-    return _with_newest(rows, view, shooter) if newest else rows
+    return _with_newest(rows, view, side.other) if newest else rows
 
 
 def _under_fire(ship: Ship, initial: str, grid: ShotGrid) -> dict[Square, Mark]:
@@ -141,7 +141,7 @@ def _under_fire(ship: Ship, initial: str, grid: ShotGrid) -> dict[Square, Mark]:
 
 def shot_marks(view: View, side: Side) -> Marks:
     """One side's grid as the other knows it."""
-    return _with_newest(known_marks(view.grids[other(side)]), view, other(side))
+    return _with_newest(known_marks(view.grids[side.other]), view, side.other)
 
 
 def known_marks(grid: ShotGrid) -> Marks:
@@ -213,10 +213,6 @@ def on_grid(ship: Ship, size: int) -> list[Square]:
     return [Square(column, row) for row in rows for column in columns]
 
 
-def other(side: Side) -> Side:
-    return Side.OPPONENT if side is Side.YOU else Side.YOU
-
-
 def _shots(grid: ShotGrid) -> Marks:
     size = grid.rules.size
     shots = [(at, MISS if isinstance(reply, Miss) else HIT) for at, reply in grid.replies.items()]
@@ -225,10 +221,6 @@ def _shots(grid: ShotGrid) -> Marks:
 
 def _with_newest(rows: Marks, view: View, shooter: Side) -> Marks:
     """The whole of the shooter's latest call stands out: in a salvo, that is several squares."""
-    latest = []
-    for shot in reversed(view.shots):
-        if shot.by is shooter:
-            latest.append(shot.square)
-            if shot.opens_call:
-                break
+    last = next((shot for shot in reversed(view.shots) if shot.by is shooter), None)
+    latest = [shot.square for shot in call_of(last, view)] if last else []
     return overlaid(rows, ((at, newest(rows[at.row][at.column])) for at in latest))

@@ -16,7 +16,7 @@ from battleship.ui.widgets.art import board_colours, lettering
 from battleship.ui.widgets.art.board_colours import Pixels
 from battleship.ui.widgets.banner import CUP
 from battleship.ui.widgets.label import Label
-from battleship.ui.widgets.layout import fill
+from battleship.ui.widgets.layout import draw_centred, fill, on_night
 
 LARGE_LINES = 3
 """What a line of large lettering takes."""
@@ -39,17 +39,6 @@ class ClickedPlayer(NamedTuple):
     """What a click on a line of the standings means."""
 
     name: str
-
-
-def on_night(canvas: Canvas, text: str, ink: str = "T", *, bold: bool = False) -> Label:
-    """A line of text for the backdrop."""
-    return Label.of((text, board_colours.style(ink, "n", canvas.capabilities.colours, bold=bold)))
-
-
-def draw_centred(canvas: Canvas, line: Label, x: int, y: int, width: int) -> None:
-    """Unlike a centred `Label`, it leaves the backdrop on its left alone."""
-    inset = max(0, (width - line.width(canvas.ascii_only)) // 2)
-    canvas.draw(line, x + inset, y, width - inset)
 
 
 def draw_large(canvas: Canvas, region: Region, text: str, ink: str) -> None:

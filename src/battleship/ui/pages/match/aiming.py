@@ -12,11 +12,12 @@ from battleship.player.view import Phase
 from battleship.rules.square import COLUMNS, Square
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.terminal.keys import ARROWS, Gesture, Input, Mouse
+from battleship.ui.widgets import colours
 from battleship.ui.widgets.grid import GridSquare, Highlight
 from battleship.ui.words import listed
 
 SALVO_FULL = "The salvo is full. Press Enter to fire it, or take a square back."
-_AIM_FIRST = "Aim first: type a square like C7, use the arrows, or click."
+_AIM_FIRST = "Aim first: type a square like C7, use the arrows, or click.", colours.WARNING
 _LONGEST_SALVO = 200
 """In characters. A longer line is not worth reading again at every key."""
 
@@ -69,7 +70,7 @@ class Aiming:
                 if side is not Side.OPPONENT:
                     return False
                 cursor.point_at(square)
-                if model.news.remark and model.news.remark[0] == _AIM_FIRST:
+                if model.news.remark is _AIM_FIRST:
                     model.news.remark = None  # moving the mouse is no key, yet it has aimed
                 if key.gesture is Gesture.PRESS:
                     model.typing.line.take()
@@ -90,7 +91,7 @@ class Aiming:
             case "enter" | " " if cursor.shown and (key == "enter" or model.in_salvo):
                 self._choose(cursor.square)
             case "enter" if model.view.phase is Phase.YOUR_TURN:
-                model.news.complain(_AIM_FIRST)
+                model.news.remark = _AIM_FIRST
             case "backspace" if model.in_salvo and cursor.picks:
                 self.take_back(cursor.picks[-1])
             case "escape":

@@ -29,7 +29,7 @@ class Grids:
         if isinstance(event, ev.Drafted | ev.Landed):
             self._fleet = None
         if isinstance(event, ev.Landed):
-            side = Side.OPPONENT if event.by is Side.YOU else Side.YOU
+            side = event.by.other
             self._known.pop(side, None)
             self.viewports[side].focus = event.square
             self.pencilled.discard(GridSquare(side, event.square))

@@ -16,11 +16,11 @@ from battleship.ui.houserules import as_options
 from battleship.ui.pages.help import HelpPage
 from battleship.ui.pages.match.aiming import SALVO_FULL, Aim, Aiming, typed_aim
 from battleship.ui.pages.match.invitation import press_invitation_key, show_invitation
-from battleship.ui.pages.match.lobby import GameRow
+from battleship.ui.pages.match.lobby import GameLine
 from battleship.ui.pages.match.model import MatchModel, Question
 from battleship.ui.pages.match.placing import Placing
 from battleship.ui.pages.rules import RulesPage
-from battleship.ui.terminal.keys import ARROWS, WHEEL, Gesture, Input, Mouse, Paste
+from battleship.ui.terminal.keys import ARROWS, WHEEL, Gesture, Input, Mouse, Paste, is_press
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.grid import GridSquare
 
@@ -41,25 +41,20 @@ class Controls:
 
     def press(self, key: Input) -> None:
         model = self._model
-        if not isinstance(key, Mouse) or key.gesture is Gesture.PRESS:
+        if is_press(key):
             model.news.remark = model.log.unread = None
             if model.has_boards:
                 model.news.move_notices_to(model.log)
         if model.question:
             self._answer(key)
-        elif key == "c-c" or (
-            key == "c-d" and not model.typing.line.text and not model.typing.chatting
-        ):
+        elif key == "c-c" or (key == "c-d" and not model.typing.under_way):
             self._ask_to_leave()
         elif isinstance(key, str) and key in _SCROLL:
             model.log.scroll(_SCROLL[key])
-        elif key == "f1":
+        elif key == "f1" or (key == "?" and model.setup.bot_plays):
             model.overlay = HelpPage(model.view)
-        elif press_invitation_key(model, key, self._do):
+        elif press_invitation_key(model, key, self._do) or model.setup.bot_plays:
             pass
-        elif model.setup.bot_plays:
-            if key == "?":
-                model.overlay = HelpPage(model.view)
         elif model.typing.chatting and not isinstance(key, Mouse):
             self._chat(key)
         elif isinstance(key, Mouse):
@@ -73,9 +68,7 @@ class Controls:
         match model.question, fold(key).lower() if isinstance(key, str) else key:
             case Question.LEAVE, "y" | "+" | "enter" | "c-c":
                 self.leave()
-            case Question.LEAVE, "r" | "tab" if (
-                model.view.phase.in_game and not model.setup.bot_plays
-            ):
+            case Question.LEAVE, "r" | "tab" if model.may_resign:
                 model.question = Question.RESIGN
             case Question.RESIGN, "y" | "+":
                 model.question = None
@@ -153,7 +146,7 @@ class Controls:
                 model.search.choice = (model.search.choice + (1 if key == "down" else -1)) % games
             case "enter" if games:
                 self._do(cmd.Choose(model.search.choice))
-            case Mouse(Gesture.PRESS, target=GameRow(number)):
+            case Mouse(Gesture.PRESS, target=GameLine(number)):
                 self._do(cmd.Choose(number))
             case _:
                 return False
@@ -204,23 +197,23 @@ class Controls:
         self._do(cmd.Propose(_as_played(model.view) | changes, hints))
 
     def _edit(self, key: Input) -> None:
-        model = self._model
-        aim = typed_aim(model.typing.line.text) if model.view.phase.in_game else None
-        if model.cursor.held and key in (" ", "enter") and model.typing.line.text in ("r", "R"):
-            model.typing.line.take()
+        model, line = self._model, self._model.typing.line
+        aim = typed_aim(line.text) if model.view.phase.in_game else None
+        if model.cursor.held and key in (" ", "enter") and line.text in ("r", "R"):
+            line.take()
             self._placing.press(" ")
         elif key == "enter":
-            self._submit(model.typing.line.take())
-        elif key == "escape" or _may_be_escape(key, model.typing.line.text):
-            model.typing.line.take()
+            self._submit(line.take())
+        elif key == "escape" or _may_be_escape(key, line.text):
+            line.take()
         elif aim and not aim.earlier and _takes_typed_square(key, aim):
-            model.typing.line.take()
+            line.take()
             if not model.cursor.held:
                 model.cursor.point_at(aim.highlight.within(model.cursor.square))
             self._shortcut(key)
         else:
-            model.typing.line.press(key)
-            if model.cursor.held and model.typing.line.text in ("r", "R"):
+            line.press(key)
+            if model.cursor.held and line.text in ("r", "R"):
                 # People try R to rotate, but it has to stay free for "random" and "ready".
                 model.news.remark = "Space turns the ship.", colours.ACCENT
 
@@ -232,7 +225,7 @@ class Controls:
             # With the grid in front of them, people leave out the word "place".
             request = grammar.parse_as_ship(line, model.view) or request
         match request:
-            case cmd.Unreadable(message=grammar.NOT_A_COMMAND):
+            case _ if request is grammar.NOT_A_COMMAND:
                 model.news.complain("That is not a square like C7. Press / to chat, or ? for help.")
             case None:
                 pass

@@ -130,11 +130,11 @@ def draw_boards(
     boards = dict(boards)
     for effect, shot in shots:
         if effect.sentences:
-            side = marks.other(shot.by)
+            side = shot.by.other
             boards[side] = _going_down(boards[side], shot.square, effect)
     grids = layout.draw(canvas, top, boards, viewports)
     for effect, shot in shots:
-        side = marks.other(shot.by)
+        side = shot.by.other
         _draw_shot(canvas, layout.grid_region(side, top), grids[side], shot, effect.frame)
     for side in Side:
         sunk = [(e, shot) for e, shot in shots if e.sentences and shot.by is not side]

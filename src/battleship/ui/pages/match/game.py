@@ -67,18 +67,16 @@ def draw_scene(
     canvas: Canvas, model: MatchModel, boards: Mapping[Side, Board], effects: Sequence[Effect]
 ) -> Region:
     """The boards, and any result over them. Returns the room for text, above the last two lines."""
-    view = model.view
+    view, viewports = model.view, model.grids.viewports
     if has_ended(view, effects):
-        layout, top = draw_ending(
-            canvas, view, boards, model.grids.viewports, ending_progress(effects)
-        )
+        layout, top = draw_ending(canvas, view, boards, viewports, ending_progress(effects))
     else:
         room = canvas.height - _TOP - _BELOW
         pictures = shows_pictures(canvas.capabilities)
         layout = BoardLayout.of(
             view.rules, canvas.width, room, spare=_MORE_BELOW, pictures=pictures
         )
-        draw_boards(canvas, layout, _TOP, boards, model.grids.viewports, effects)
+        draw_boards(canvas, layout, _TOP, boards, viewports, effects)
         top = _TOP + layout.height
     bottom = canvas.height - 2
     return layout.text_region(canvas, top + (bottom - top >= _LEAST_FOR_A_GAP), bottom)
@@ -100,29 +98,27 @@ def _fleet(model: MatchModel) -> Board:
         extra |= marks.held_marks(typed.ship, "+", size, fits=typed.ship.on_grid(size))
         model.grids.viewports[Side.YOU].focus, highlight = typed.ship.last, Highlight()
     elif model.cursor.shown:
-        extra[model.cursor.square] = marks.cursor(
-            rows[model.cursor.square.row][model.cursor.square.column]
-        )
+        at = model.cursor.square
+        extra[at] = marks.cursor(rows[at.row][at.column])
     rows = marks.overlaid(rows, extra.items())
     return playing_board(view, Side.YOU, "Your fleet", rows, highlight, active=True)
 
 
 def _shots(model: MatchModel) -> Board:
     view, rows = model.view, model.grids.shot_marks(Side.OPPONENT)
-    title = f"Your shots at {short_name(view.opponent)}"
+    them = short_name(view.opponent)
+    title = f"Your shots at {them}"
     if view.phase in (Phase.PLACING, Phase.READY):
-        title = (
-            f"{short_name(view.opponent)} is {'ready' if view.opponent_ready else 'placing ships'}"
-        )
+        title = f"{them} is {'ready' if view.opponent_ready else 'placing ships'}"
     if view.phase is Phase.PLACING:
         return playing_board(view, Side.OPPONENT, title, rows)
     aim = Aim(Highlight(*model.cursor.square) if model.cursor.shown else Highlight())
     if model.typing.line.text:
         aim = typed_aim(model.typing.line.text) or Aim(Highlight())
         _bring_into_view(model, aim.highlight)
-    extra = dict(model.grids.odds_marks()) if model.grids.shows_odds else {}
+    extra: dict[Square, Mark] = {}
     if model.grids.shows_odds:
-        title = "Chance of a hit, in %"
+        title, extra = "Chance of a hit, in %", dict(model.grids.odds_marks())
     extra |= dict.fromkeys((*model.cursor.picks, *aim.earlier), marks.PICKED)
     rows = _pencilled(model, Side.OPPONENT, marks.overlaid(rows, extra.items()))
     rows = marks.sighted(rows, *aim.highlight)

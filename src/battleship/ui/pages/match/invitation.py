@@ -13,10 +13,10 @@ from battleship.ui import party_words, qr_encoding
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
-from battleship.ui.terminal.keys import Gesture, Input, Mouse
+from battleship.ui.terminal.keys import Input, is_press
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import Header, KeyHint, draw_keys
-from battleship.ui.widgets.label import Label, Styled, wrap
+from battleship.ui.widgets.label import Label, Styled, wrap_all
 from battleship.ui.widgets.qr_code import QrCode
 
 _SHOW, _AFRESH = "@", "="
@@ -36,12 +36,7 @@ def invitation_hints(view: View) -> list[KeyHint]:
 def press_invitation_key(model: MatchModel, key: Input, do: Do) -> bool:
     """False if it is not one of the keys in `invitation_hints`."""
     view = model.view
-    if (
-        not view.may_invite
-        or model.typing.chatting
-        or model.typing.line.text
-        or key not in (_SHOW, _AFRESH)
-    ):
+    if not view.may_invite or model.typing.under_way or key not in (_SHOW, _AFRESH):
         return False
     if key == _AFRESH:
         do(cmd.StartAfresh())
@@ -78,7 +73,7 @@ class InvitationPage(Page):
     def press(self, key: Input, now: float) -> None:
         if key == _SHOW:
             self._attempt += 1
-        elif not isinstance(key, Mouse) or key.gesture is Gesture.PRESS:
+        elif is_press(key):
             self.done = True
             press_invitation_key(self._model, key, self._do)
 
@@ -105,9 +100,7 @@ def draw_invitation(canvas: Canvas, model: MatchModel, attempt: int = 0, top: in
     ]
     if model.view.listening and model.view.listening.watchers:
         ways += [(f"To watch: {party_words.watch_line(line)}", colours.TEXT) for line in typed]
-    link = [
-        line for way in ways for line in wrap(*way, canvas.width, canvas.ascii_only, centred=True)
-    ]
+    link = wrap_all(ways, canvas.width, canvas.ascii_only, centred=True)
     room = Region(0, top, canvas.width, canvas.height - 3 - len(link))
     code = code.fitted(room.width - _GAP - _LEAST_TEXT, room.height)
     (width, height), fits = code.size, code.fits(room.width, room.height)
@@ -154,4 +147,4 @@ def _text(model: MatchModel, first: str, attempt: int, width: int, ascii_only: b
             "and go on."
         )
     paragraphs.append((advice, colours.TEXT))
-    return [line for text, style in paragraphs for line in wrap(text, style, width, ascii_only)]
+    return wrap_all(paragraphs, width, ascii_only)

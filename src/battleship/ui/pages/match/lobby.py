@@ -17,25 +17,18 @@ from battleship.ui.pages.window import column
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import Header, draw_keys
-from battleship.ui.widgets.label import Label, short_name, wrap
+from battleship.ui.widgets.label import Label, short_name, wrap, wrap_all
 from battleship.ui.widgets.logo import LOGO_HEIGHT, Logo
 
 _OTHER_ADDRESSES = 3
 
 
-class GameRow(NamedTuple):
-    """What a click on a line in the list of nearby games means."""
+class GameLine(NamedTuple):
+    """A line in the list of nearby games, and what a click on it means."""
 
-    number: int
-
-
-class _GameLine(NamedTuple):
     number: int
     game: NearbyGame
     chosen: bool
-
-    def target_at(self, x: int, y: int, options: ConsoleOptions) -> GameRow:
-        return GameRow(self.number)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         game, width, ascii_only = self.game, options.max_width, options.ascii_only
@@ -54,9 +47,8 @@ def draw_lobby(canvas: Canvas, model: MatchModel, now: float) -> None:
     if view.phase is Phase.AGREEING:
         _draw_offer(canvas, region, model, now)
     else:
-        canvas.draw(
-            Header(f"Hosting · {view.listening.rules.title}" if view.listening else ""), 0, 0
-        )
+        about = f"Hosting · {view.listening.rules.title}" if view.listening else ""
+        canvas.draw(Header(about), 0, 0)
         if shows_invitation(view):
             draw_invitation(canvas, model)
         else:
@@ -69,15 +61,13 @@ def draw_lobby(canvas: Canvas, model: MatchModel, now: float) -> None:
 def _draw_waiting(canvas: Canvas, region: Region, model: MatchModel) -> None:
     view = model.view
 
-    def say(text: str, style: Style = colours.TEXT) -> list[Label | _GameLine]:
-        parts = text.split("\n", 1)
-        wrapped = (wrap(p, style, region.width, canvas.ascii_only, centred=True) for p in parts)
-        return [line for lines in wrapped for line in lines]
+    def say(text: str, style: Style = colours.TEXT) -> list[Label]:
+        parts = ((part, style) for part in text.split("\n", 1))
+        return wrap_all(parts, region.width, canvas.ascii_only, centred=True)
 
-    news = [
-        line for span in (*model.news.notices, model.news.remark) if span for line in say(*span)
-    ]
-    gap: list[Label | _GameLine] = [Label()]
+    spans = filter(None, (*model.news.notices, model.news.remark))
+    news, gap = [line for span in spans for line in say(*span)], [Label()]
+    lines: list[Label | GameLine]
     if view.phase is Phase.CHOOSING:
         lines = [*say("Games nearby", colours.STRONG), *gap]
         lines += _games(model, region.height - len(news) - 3)
@@ -94,11 +84,10 @@ def _draw_waiting(canvas: Canvas, region: Region, model: MatchModel) -> None:
             lines += [*gap, *say(f"To watch: {party_words.watch_line(first)}")]
         if others:
             lines += [*gap, *say("or, if that does not reach you:", colours.QUIET)]
-            lines += [
-                line for text in others[:_OTHER_ADDRESSES] for line in say(text, colours.QUIET)
-            ]
+            for text in others[:_OTHER_ADDRESSES]:
+                lines += say(text, colours.QUIET)
     else:
-        lines = say(model.search.progress or "Getting ready…")
+        lines = [*say(model.search.progress or "Getting ready…")]
     code_line = len(lines) - 1
     lines += gap + news if news else []
 
@@ -112,16 +101,16 @@ def _draw_waiting(canvas: Canvas, region: Region, model: MatchModel) -> None:
         if isinstance(line, Label):
             canvas.draw(line, 0, y)
         else:
-            canvas.draw(line, region.x, y, region.width)
+            canvas.draw(line, region.x, y, region.width, target=line)
     if view.phase is Phase.CODE:
         model.typing.line.draw(canvas, canvas.width // 2 - 12, top + code_line, 36, "Code › ", "")
 
 
-def _games(model: MatchModel, room: int) -> list[_GameLine]:
+def _games(model: MatchModel, room: int) -> list[GameLine]:
     room = max(1, room)
     first = max(0, model.search.choice - room + 1)
     shown = enumerate(model.view.found.games[first : first + room], first)
-    return [_GameLine(number, game, number == model.search.choice) for number, game in shown]
+    return [GameLine(number, game, number == model.search.choice) for number, game in shown]
 
 
 def _draw_offer(canvas: Canvas, region: Region, model: MatchModel, now: float) -> None:

@@ -49,6 +49,10 @@ class Typing:
     message: LineEditor = field(default_factory=LineEditor)
     chatting: bool = False
 
+    @property
+    def under_way(self) -> bool:
+        return self.chatting or bool(self.line.text)
+
 
 @dataclass(slots=True)
 class Search:
@@ -189,8 +193,8 @@ class MatchModel:
     @property
     def screen(self) -> object:
         """A value that changes whenever Enter or Space comes to mean something new."""
-        typing = self.typing.chatting or bool(self.typing.line.text)
-        return self.overlay or typing or _situation(self.view), len(self.cursor.warned)
+        shown = self.overlay or self.typing.under_way or _situation(self.view)
+        return shown, len(self.cursor.warned)
 
     @property
     def has_boards(self) -> bool:
@@ -203,6 +207,10 @@ class MatchModel:
         phase = self.view.phase
         left_result = phase is Phase.OVER and self.party.moved_on
         return self.view.at_party and (left_result or phase in (Phase.WAITING, Phase.AGREEING))
+
+    @property
+    def may_resign(self) -> bool:
+        return self.view.phase.in_game and not self.setup.bot_plays
 
     @property
     def in_salvo(self) -> bool:

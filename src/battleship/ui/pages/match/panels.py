@@ -42,64 +42,54 @@ def status(model: MatchModel, now: float) -> StatusLine:
 
 
 def _situation(model: MatchModel) -> StatusLine:
-    view, them = model.view, short_name(model.view.opponent)
-    if model.question is Question.LEAVE and view.at_party:
-        return StatusLine(
-            "LEAVE?", colours.BAD, "You forfeit this game, unless you join again in time."
-        )
+    view, held, them = model.view, model.cursor.held, short_name(model.view.opponent)
     if model.question is Question.LEAVE:
-        return StatusLine(
-            "LEAVE?", colours.BAD, "Press y or Enter to leave. To carry on later: battleship resume"
-        )
+        detail = "Press y or Enter to leave. To carry on later: battleship resume"
+        if view.at_party:
+            detail = "You forfeit this game, unless you join again in time."
+        return StatusLine("LEAVE?", colours.BAD, detail)
     if model.question is Question.RESIGN:
         return StatusLine("RESIGN?", colours.BAD, f"Press y or + to give this game to {them}.")
     match view.phase:
         case Phase.YOUR_TURN if view.link is not LinkState.RESTORED:
-            return StatusLine(
-                "YOUR TURN", colours.ACT, f"{them} is away. A call goes when they are back."
-            )
+            return _to_act("YOUR TURN", f"{them} is away. A call goes when they are back.")
         case Phase.READY | Phase.FIRED | Phase.THEIR_TURN if view.link is not LinkState.RESTORED:
-            return StatusLine("PAUSED", colours.WAIT, f"{them} is away.")
-        case Phase.PLACING if model.cursor.held:
-            name = view.names[model.cursor.held.number].name
-            if reason := model.cursor.misplaced(model.cursor.held):
+            return _to_wait("PAUSED", f"{them} is away.")
+        case Phase.PLACING if held:
+            if reason := model.cursor.misplaced(held):
                 return StatusLine("NO ROOM", colours.BAD, f"{reason}.")
-            return StatusLine(
-                "MOVING", colours.ACT, f"The {name} fits on {model.cursor.held.ship}."
-            )
+            return _to_act("MOVING", f"The {view.names[held.number].name} fits on {held.ship}.")
         case Phase.PLACING:
             if missing := [n.name for n, s in zip(view.names, view.ships, strict=True) if not s]:
-                return StatusLine(
-                    "PLACE YOUR FLEET", colours.ACT, f"Still to place: {listed(missing)}."
-                )
-            return StatusLine(
-                "PLACE YOUR FLEET", colours.ACT, "Press Enter to keep it, or move any ship."
-            )
+                return _to_act("PLACE YOUR FLEET", f"Still to place: {listed(missing)}.")
+            return _to_act("PLACE YOUR FLEET", "Press Enter to keep it, or move any ship.")
         case Phase.READY:
             detail = "Starting." if view.opponent_ready else f"Waiting for {them} to place ships."
-            return StatusLine("READY", colours.WAIT, detail)
+            return _to_wait("READY", detail)
         case Phase.YOUR_TURN:
-            return StatusLine("YOUR TURN", colours.ACT, _what_to_call(model))
+            return _to_act("YOUR TURN", _what_to_call(model))
         case Phase.FIRED:
-            return StatusLine(
-                "FIRED", colours.WAIT, f"{listed(view.picked)}: waiting for the reply."
-            )
+            return _to_wait("FIRED", f"{listed(view.picked)}: waiting for the reply.")
         case Phase.THEIR_TURN:
-            return StatusLine("THEIR TURN", colours.WAIT, f"{them} is taking aim.")
+            return _to_wait("THEIR TURN", f"{them} is taking aim.")
         case Phase.AUDITING:
-            return StatusLine(
-                "CHECKING", colours.WAIT, f"Waiting for {them} to reveal their fleet."
-            )
+            return _to_wait("CHECKING", f"Waiting for {them} to reveal their fleet.")
         case Phase.OVER if view.result:
             return StatusLine(*outcome(view.result), _what_next(model))
         case Phase.AGREEING if view.needs_you:
             what = "accept these rules" if Side.OPPONENT in view.offers else "offer them again"
-            return StatusLine(
-                "YOUR ANSWER", colours.ACT, f"Press Enter to {what}, or + for others."
-            )
+            return _to_act("YOUR ANSWER", f"Press Enter to {what}, or + for others.")
         case Phase.AGREEING:
-            return StatusLine("WAITING", colours.WAIT, f"{them} is looking at the rules.")
+            return _to_wait("WAITING", f"{them} is looking at the rules.")
     return StatusLine("WAITING", colours.WAIT)
+
+
+def _to_act(badge: str, detail: str) -> StatusLine:
+    return StatusLine(badge, colours.ACT, detail)
+
+
+def _to_wait(badge: str, detail: str) -> StatusLine:
+    return StatusLine(badge, colours.WAIT, detail)
 
 
 def outcome(result: ev.GameOver) -> tuple[str, Style]:
@@ -206,9 +196,8 @@ def least_log_lines(model: MatchModel, width: int, ascii_only: bool) -> int:
     """What `draw_logs` needs for all of an offer, and a line each of result, remark and chat."""
     if not (offer := _offer(model.view)):
         return 0
-    return (
-        len(wrap(*offer, width, ascii_only)) + 1 + bool(model.news.remark) + bool(model.log.unread)
-    )
+    others = 1 + bool(model.news.remark) + bool(model.log.unread)
+    return len(wrap(*offer, width, ascii_only)) + others
 
 
 def _changes_the_rules(view: View) -> bool:
@@ -237,12 +226,12 @@ def draw_news(canvas: Canvas, model: MatchModel, now: float) -> None:
 def _news(model: MatchModel, now: float) -> StatusLine | None:
     view, them = model.view, short_name(model.view.opponent)
     if view.ended or view.link is not LinkState.RESTORED:
-        return StatusLine("AWAY", colours.WAIT, _link_line(model, now) or f"{them} has left.")
+        return _to_wait("AWAY", _link_line(model, now) or f"{them} has left.")
     if offer := view.offers.get(Side.OPPONENT):
         what = words.offered_game(offer, view)
-        return StatusLine("OFFER", colours.ACT, f"{them} offers {what}. Esc to answer.")
+        return _to_act("OFFER", f"{them} offers {what}. Esc to answer.")
     if view.declined and model.news.remark:
-        return StatusLine("DECLINED", colours.WAIT, model.news.remark[0])
+        return _to_wait("DECLINED", model.news.remark[0])
     line = status(model, now)
     to_act = view.phase is Phase.YOUR_TURN or (view.phase is Phase.PLACING and view.opponent_ready)
     if to_act and not model.setup.bot_plays:
@@ -259,8 +248,7 @@ def key_hints(model: MatchModel) -> list[KeyHint]:
     if model.view.standings and model.view.standings.stage is Stage.OVER:
         return [KeyHint("enter", "final standings"), _LEAVE]
     if model.question is Question.LEAVE:
-        may_resign = model.view.phase.in_game and not model.setup.bot_plays
-        resign = [KeyHint("tab", "resign instead")] * may_resign
+        resign = [KeyHint("tab", "resign instead")] * model.may_resign
         return [KeyHint("y", "leave"), KeyHint("escape", "stay"), *resign]
     if model.question is Question.RESIGN:
         return [KeyHint("y", "resign"), KeyHint("escape", "play on")]
@@ -314,11 +302,8 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
                 answers += [KeyHint("*", "play unwatched")] * view.offers[Side.OPPONENT].watchers
             else:
                 answers = [KeyHint(yes, "rematch" if over else "offer again")] * view.needs_you
-            return [
-                *answers,
-                KeyHint("+", "level, rules" if model.setup.level else "other rules"),
-                _CHAT,
-            ]
+            change = KeyHint("+", "level, rules" if model.setup.level else "other rules")
+            return [*answers, change, _CHAT]
     return []
 
 

@@ -14,8 +14,8 @@ from battleship.ui.widgets import colours
 from battleship.ui.widgets.art import board_colours
 from battleship.ui.widgets.bars import Header, KeyHint, StatusLine, draw_keys
 from battleship.ui.widgets.label import short_name, wrap
-from battleship.ui.widgets.layout import fill
-from battleship.ui.widgets.party import LARGE_LINES, draw_centred, draw_large
+from battleship.ui.widgets.layout import draw_centred, fill
+from battleship.ui.widgets.party import LARGE_LINES, draw_large
 from battleship.ui.words import count
 
 

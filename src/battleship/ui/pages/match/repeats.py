@@ -1,6 +1,6 @@
 """Tells an Enter or a Space that was meant for this screen from one left over from the last."""
 
-from battleship.ui.terminal.keys import Gesture, Input, Mouse
+from battleship.ui.terminal.keys import Input, is_press
 
 _FIRST_REPEAT = 0.7
 """Seconds within which a double press ends, or a held key begins to repeat: 0.66 under X11."""
@@ -23,7 +23,7 @@ class Repeats:
 
     def left_over(self, key: Input, screen: object, now: float) -> bool:
         """Whether this key only repeats a press that was made on another screen."""
-        if isinstance(key, Mouse) and key.gesture is not Gesture.PRESS:
+        if not is_press(key):
             return False
         soon = now < max(self._counted_at + _FIRST_REPEAT, self._pressed_at + _LATER_REPEAT)
         self._pressed_at = now

@@ -7,8 +7,8 @@ from battleship.protocol.outcome import Stage
 from battleship.ui import party_words
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.widgets.bars import Header
-from battleship.ui.widgets.layout import fill
-from battleship.ui.widgets.party import StandingsTable, draw_centred, draw_podium, on_night
+from battleship.ui.widgets.layout import draw_centred, fill, on_night
+from battleship.ui.widgets.party import StandingsTable, draw_podium
 from battleship.ui.words import count
 
 _TABLE_WIDTH = 76

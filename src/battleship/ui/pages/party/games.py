@@ -22,8 +22,8 @@ from battleship.ui.widgets.bars import Header, StatusLine
 from battleship.ui.widgets.board import HEADING_LINES, Board, final_boards, playing_board
 from battleship.ui.widgets.grid import LABEL_WIDTH, fit
 from battleship.ui.widgets.label import Label, short_name
-from battleship.ui.widgets.layout import BoardLayout, fill
-from battleship.ui.widgets.party import LARGE_LINES, cut_name, draw_centred, draw_large, fits_large
+from battleship.ui.widgets.layout import BoardLayout, draw_centred, fill
+from battleship.ui.widgets.party import LARGE_LINES, cut_name, draw_large, fits_large
 
 PAGE_SECONDS = 8
 """For which each page of games, or of the standings, is shown."""

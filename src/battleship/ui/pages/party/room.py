@@ -15,17 +15,15 @@ from battleship.ui.widgets import colours
 from battleship.ui.widgets.art import board_colours
 from battleship.ui.widgets.bars import Header
 from battleship.ui.widgets.label import Label, wrap
-from battleship.ui.widgets.layout import fill
+from battleship.ui.widgets.layout import draw_centred, fill, on_night
 from battleship.ui.widgets.logo import LOGO_HEIGHT, Logo
 from battleship.ui.widgets.party import (
     LARGE_LINES,
     StandingsTable,
-    draw_centred,
     draw_large,
     draw_large_table,
     draw_names,
     fits_large,
-    on_night,
 )
 from battleship.ui.widgets.qr_code import QrCode
 from battleship.ui.words import count
