@@ -226,7 +226,7 @@ def cell_of(character: str, style: Style, capabilities: Capabilities) -> Cell:
     return _cells(character, style, capabilities.ascii_only)[0]
 
 
-_cells_once = lru_cache(maxsize=2048)(_cells)
+_cells_once = lru_cache(maxsize=512)(_cells)
 
 
 @lru_cache(maxsize=4096)

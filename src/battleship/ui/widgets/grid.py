@@ -1,7 +1,8 @@
 """One grid with its letters and numbers, at any scale, or as much of it as there is room for.
 
 A grid is drawn by rows and a row by tiles, and each is kept: a row that has not changed is not
-drawn again, and one that has is put together from tiles already made.
+drawn again, and one that has is put together from tiles already made. Rows are kept with their
+numbers, so that all the grids in the canvas's cache share one copy of each line.
 """
 
 from functools import lru_cache
@@ -134,28 +135,23 @@ class Grid(NamedTuple):
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         capabilities = Capabilities.of(console, options)
         width, height, columns, rows = self.scale
-        first, top = self.corner
-
-        def label(text: str, highlighted: bool = False) -> _Line:
-            return _label(text, highlighted, self.paper, capabilities)
-
-        letters = (
-            label(f" {COLUMNS[column]} ".center(width)[:width], column == self.highlight.column)
-            for column in range(first, first + columns)
-        )
-        margin = label(" " * LABEL_WIDTH)
-        lines = [(*margin, *chain.from_iterable(letters))]
-        above = outside = self.paper * self.scale.width
+        (first, top), paper = self.corner, self.paper
+        heading = _margin(paper, capabilities)
+        for column in range(first, first + columns):
+            letter = f" {COLUMNS[column]} ".center(width)[:width]
+            heading += _label(letter, column == self.highlight.column, paper, capabilities)
+        lines = [heading]
+        above = outside = paper * self.scale.width
         for row in range(top, top + rows):
-            marks = self.marks[row][first : first + columns]
-            upper, body, lower = _row(marks, Square(first, row), width, height, capabilities)
+            marks, start = self.marks[row][first : first + columns], Square(first, row)
+            highlighted = row == self.highlight.row
+            upper, body, lower = _row(marks, start, highlighted, paper, width, height, capabilities)
             if self.scale.shares_lines:
-                lines.append(margin + _seam(above, upper, width, capabilities))
-            number = label(f"{row + 1:2} ", row == self.highlight.row)
-            lines += [(number if y == len(body) // 2 else margin) + b for y, b in enumerate(body)]
+                lines.append(_seam(above, upper, paper, width, capabilities))
+            lines += body
             above = lower
         if self.scale.shares_lines:
-            lines.append(margin + _seam(above, outside, width, capabilities))
+            lines.append(_seam(above, outside, paper, width, capabilities))
         yield CellBlock(lines)
 
 
@@ -170,9 +166,19 @@ def _label(text: str, highlighted: bool, paper: str, capabilities: Capabilities)
     )
 
 
+def _margin(paper: str, capabilities: Capabilities) -> _Line:
+    return _label(" " * LABEL_WIDTH, False, paper, capabilities)
+
+
 @lru_cache(maxsize=192)
 def _row(
-    marks: tuple["Mark", ...], first: Square, width: int, height: int, capabilities: Capabilities
+    marks: tuple["Mark", ...],
+    first: Square,
+    highlighted: bool,
+    paper: str,
+    width: int,
+    height: int,
+    capabilities: Capabilities,
 ) -> tuple[str, list[_Line], str]:
     """Its top row of pixels, the lines that it has to itself, and its bottom row of pixels."""
     from battleship.ui.widgets.art.sea import variety
@@ -180,7 +186,9 @@ def _row(
 
     squares = [(mark, variety(x, first.row)) for x, mark in enumerate(marks, first.column)]
     tiles = [tile(mark, kind, width, height, capabilities) for mark, kind in squares]
-    lines = [tuple(chain.from_iterable(parts)) for parts in zip(*tiles, strict=True)]
+    labels = [_margin(paper, capabilities)] * len(tiles[0])
+    labels[len(labels) // 2] = _label(f"{first.row + 1:2} ", highlighted, paper, capabilities)
+    lines = [tuple(chain.from_iterable(parts)) for parts in zip(labels, *tiles, strict=True)]
     if height % 2:
         return "", lines, ""
     pictures = [
@@ -190,10 +198,10 @@ def _row(
 
 
 @lru_cache(maxsize=128)
-def _seam(upper: str, lower: str, width: int, capabilities: Capabilities) -> _Line:
+def _seam(upper: str, lower: str, paper: str, width: int, capabilities: Capabilities) -> _Line:
     """The line that two rows of squares share."""
     parts = (
         board_colours.line_of(upper[x : x + width], lower[x : x + width], capabilities)
         for x in range(0, len(upper), width)
     )
-    return tuple(chain.from_iterable(parts))
+    return tuple(chain(_margin(paper, capabilities), *parts))
