@@ -89,7 +89,9 @@ async def test_a_watcher_is_told_when_the_same_host_no_longer_allows_it(room, au
     host, _ = await watched_pair(room)
     watcher = room.start(GUEST, "third", watch=True)
     await room.quiet()
+    room.network.partition()
     await room.kill(host)
     room.start(HOST)
+    room.network.up = True
     assert await watcher.exit() is ExitStatus.UNFINISHED
     assert "no longer allows watchers" in watcher.errors
