@@ -13,10 +13,17 @@ from battleship.protocol import limits
 from battleship.protocol.crypto import Identity
 from battleship.protocol.log import Pairing
 from battleship.protocol.record import Heading, Person
-from battleship.rules.ruleset import Role
+from battleship.rules.ruleset import Role, Rules
 from battleship.store.files import InUse, StoreError, reason
 from battleship.store.home import Bookmark, Home
-from battleship.store.journal import Journal, Venue, is_superseded, read_heading, why_not_resumable
+from battleship.store.journal import (
+    Journal,
+    Ruled,
+    Venue,
+    is_superseded,
+    read_heading,
+    why_not_resumable,
+)
 from battleship.store.rebuild import find_unfinished
 
 _log = logging.getLogger(__name__)
@@ -98,15 +105,37 @@ class MatchStore:
                     "this is a new one."
                 )
             )
-        ours = Person(self._options.name, self._options.bot)
-        host, guest = (ours, opponent) if self._role is Role.HOST else (opponent, ours)
-        heading = Heading(pairing, host, guest, self._role, int(time.time()))
-        stored = self.holding(Journal.new(self.home, heading))
+        stored = self.holding(self._new_journal(pairing, opponent))
         try:
             stored.make_durable()
         except OSError as error:
             self.warn_unsaved(error)
         return stored
+
+    def note_ruling(
+        self,
+        pairing: Pairing,
+        opponent: Person,
+        rules: Rules,
+        *,
+        nth: int,
+        forfeit: bool,
+        winner: Role | None,
+    ) -> None:
+        """Keep the organiser's word on a party's game, once that match is closed.
+
+        `nth` is its place, from 1, among our games at the party. A game that never began is given
+        a journal here. A fault of the disk loses the ruling, and raises nothing.
+        """
+        try:
+            found = Journal.open(self.home, pairing.id, self._role)
+            with closing(found or self._new_journal(pairing, opponent)) as journal:
+                journal.note_venue(Venue(party=True))
+                journal.note_ruling(Ruled(nth, forfeit, winner, rules.title, rules.size))
+                if not found:
+                    journal.make_file()
+        except (StoreError, OSError):
+            _log.info("A ruling was not stored", exc_info=True)
 
     def warn_unsaved(self, error: OSError) -> None:
         if not self._warned:
@@ -151,6 +180,11 @@ class MatchStore:
                     )
                 )
                 return
+
+    def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
+        ours = Person(self._options.name, self._options.bot)
+        host, guest = (ours, opponent) if self._role is Role.HOST else (opponent, ours)
+        return Journal.new(self.home, Heading(pairing, host, guest, self._role, int(time.time())))
 
     def _is_given_up(self, stored: StoredMatch) -> bool:
         """A party's match is for its organiser alone to carry on, or to give up."""

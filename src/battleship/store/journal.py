@@ -59,6 +59,19 @@ class HintsTaken:
 
 
 @dataclass(frozen=True, slots=True)
+class Ruled:
+    """How a party's organiser counted the match's one game. Nothing proves it."""
+
+    nth: schema.Number
+    """The game's place among ours at that party."""
+    forfeit: schema.Flag
+    winner: Annotated[Role | None, schema.nullable(schema.one_of(Role))]
+    rules: schema.Explanation
+    """Their title. The logs of a game that never began name none."""
+    size: schema.Number
+
+
+@dataclass(frozen=True, slots=True)
 class _Page:
     """One write. A secret shares its page with the commitment to it: both survive, or neither."""
 
@@ -69,6 +82,7 @@ class _Page:
     given_up: Annotated[bool | None, schema.BOOLEAN] = None
     hinted: Annotated[HintsTaken | None, schema.struct(HintsTaken)] = None
     solo_hints: Annotated[bool | None, schema.BOOLEAN] = None
+    ruled: Annotated[Ruled | None, schema.struct(Ruled)] = None
 
 
 @dataclass
@@ -87,6 +101,7 @@ class Saved:
     """For each game, the squares that we called on a hint."""
     solo_hints: bool = True
     """Whether hints are given, if the opponent is the computer."""
+    ruled: Ruled | None = None
 
     @property
     def record(self) -> Record:
@@ -202,6 +217,10 @@ class Journal:
 
     def give_up(self) -> None:
         self._write(_Page(tuple(self._waiting), given_up=True))
+
+    def note_ruling(self, ruled: Ruled) -> None:
+        self._write(_Page(tuple(self._waiting), given_up=self.saved.given_up or None, ruled=ruled))
+        self.saved.ruled = ruled
 
     def make_file(self) -> None:
         """Write out all that is in memory, or in a file that was deleted. Raises `OSError`."""
@@ -365,6 +384,7 @@ def load(payloads: list[bytes]) -> Saved | None:
             if page.solo_hints is not None:
                 saved.solo_hints = page.solo_hints
             saved.settled += page.settled or ()
+            saved.ruled = page.ruled or saved.ruled
             saved.venue, saved.given_up = page.venue or saved.venue, bool(page.given_up)
     saved.referee = Referee.restore(heading.pairing, logs, winners(saved.settled, heading.role))
     return saved
