@@ -169,11 +169,10 @@ class Guest:
         return path
 
     def resize(self, width, height, text_percent=100):
-        """The text grows as it does by the browser's own setting."""
+        """Text grows by the browser's own setting, which container queries see only on a resize."""
+        sizes = {"standard": text_percent * 16 // 100}
+        self._devtools.send("Page.setFontSizes", {"fontSizes": sizes})
         self.page.set_viewport_size({"width": width, "height": height})
-        self._devtools.send(
-            "Page.setFontSizes", {"fontSizes": {"standard": text_percent * 16 // 100}}
-        )
 
     @cached_property
     def _devtools(self):
@@ -183,24 +182,6 @@ class Guest:
         """What cannot be read or reached on this screen, once it has been laid out."""
         painted = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
         return self.page.evaluate(f"{MISFITS.read_text('utf-8')} {painted}.then(misfits)")
-
-    def misplaced(self):
-        """What spills sideways out of its place, and the parts of a game that overlap."""
-        return self.page.evaluate(
-            """() => {
-                const shown = (selector) =>
-                    [...document.querySelectorAll(selector)].filter(each => each.offsetWidth)
-                const wide = shown("body, #stage, dialog, .buttons").filter(
-                    each => each.scrollWidth > each.clientWidth)
-                const parts = shown("#result, .waters, #placing, #firing, #tally")
-                const overlapping = parts.filter(one => parts.some(other => {
-                    const [a, b] = [one, other].map(each => each.getBoundingClientRect())
-                    return one != other && a.left < b.right && b.left < a.right
-                        && a.top < b.bottom && b.top < a.bottom
-                }))
-                return [...wide, ...overlapping].map(each => `${each.tagName} ${each.id}`)
-            }"""
-        )
 
     def violations(self):
         """What axe-core finds on this screen, light and dark."""

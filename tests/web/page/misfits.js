@@ -6,7 +6,7 @@ globalThis.misfits = () => {
   const found = new Set();
   const note = (what, element, text = element.textContent) =>
     found.add(`${what}: #${element.closest("[id]")?.id} ${text.trim().slice(0, 30)}`);
-  const shown = (element) => element.checkVisibility({ visibilityProperty: true });
+  const shown = (element) => element.checkVisibility({ opacityProperty: true });
   const all = (selector, within = document) => [...within.querySelectorAll(selector)].filter(shown);
   const box = (thing) => thing.getBoundingClientRect();
   const lineage = (element) => (element ? [element, ...lineage(element.parentElement)] : []);
@@ -37,11 +37,13 @@ globalThis.misfits = () => {
   function reachable(measure, owner) {
     if (clear(measure(), owner)) return true;
     const scrollers = lineage(owner).filter((each) => getComputedStyle(each).overflowY === "auto");
+    if (getComputedStyle(document.body).overflowY === "visible")
+      scrollers.push(document.documentElement);
     const before = scrollers.map((each) => each.scrollTop);
     const reached = [0.5, 0.02, 0.25, 0.75, 0.98].some((part) => {
       for (const each of scrollers) {
         const { top, height } = measure();
-        each.scrollTop += top - box(each).top - (each.clientHeight - height) * part;
+        each.scrollTop += top - Math.max(0, box(each).top) - (each.clientHeight - height) * part;
       }
       return clear(measure(), owner);
     });
@@ -63,6 +65,7 @@ globalThis.misfits = () => {
       const measure = () => letters(range.getClientRects()[index]);
       if (line.width > 0 && !reachable(measure, owner)) note("cannot be read", owner, text.data);
     }
+    if (owner.closest(".long")) continue;
     for (const word of text.data.matchAll(/(?<!\S)\p{L}{2,10}(?![^\s.,:])/gu)) {
       range.setStart(text, word.index);
       range.setEnd(text, word.index + word[0].length);
@@ -94,7 +97,8 @@ globalThis.misfits = () => {
     if (covered || !inside(box(vital), screen)) note("is covered", vital, "");
   }
   for (const banner of all("#banner > *")) {
-    if (!inside(box(banner), screen)) note("is off the screen", banner);
+    const whole = inside(box(banner), screen) && banner.scrollWidth <= banner.clientWidth;
+    if (!whole) note("is cut off", banner);
   }
   if (root === document.body && all("#trouble").length === 0) {
     for (const labels of all(":is([data-screen=battle], [data-screen=placing]) .large .numbers")) {

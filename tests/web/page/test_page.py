@@ -62,7 +62,7 @@ def test_a_game_survives_a_reload_at_each_phase_and_its_record_verifies(start, a
     guest.see_square("A1, sunk, cruiser")
     for width, height in (390, 844), (568, 320), (1280, 800):
         guest.page.set_viewport_size({"width": width, "height": height})
-        assert guest.misplaced() == []
+        assert guest.misfits() == []
 
     over = host.expect("game_over")
     assert (over["winner"], over["verdict"]) == ("opponent", "verified")
@@ -134,7 +134,7 @@ def test_axe_finds_nothing_in_a_private_series_and_words_stay_text(start, arrive
     def check(words):
         guest.see(words)
         found.extend(guest.violations())
-        found.extend(guest.misplaced())
+        found.extend(guest.misfits())
 
     guest.page.goto(bare := link_of(host).partition("#")[0])
     check("a host who altered it, or an impostor, could read it")

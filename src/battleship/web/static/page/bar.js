@@ -1,7 +1,8 @@
 // What surrounds every screen: the status, the timer, the tab's title, trouble, and staying awake.
 
 import { keepAwake } from "./awake.js";
-import { announce, find, onPress, show, write } from "./dom.js";
+import { announce, find, html, onPress, setVariables, show, write } from "./dom.js";
+import { putNamed } from "./names.js";
 import { minutes, standing, status, told, trouble } from "./words.js";
 
 /** @import { Player, View } from "../core/types.js" */
@@ -18,6 +19,25 @@ function clockOf({ deadline, party, phase }) {
   return [forfeit, owing ? "Forfeit in" : "Their clock"];
 }
 
+/** Tells the styles where the bar ends, and its row for the turn, since both depend on their text. */
+function measure() {
+  const turn = find("#standing").getBoundingClientRect().top;
+  setVariables(document.documentElement, {
+    bar: `${find("#bar").offsetHeight}px`,
+    turn: `${turn}px`,
+  });
+}
+
+/** Its parts wrap whole, so that no score is split over two lines. @param {View} view */
+function drawStanding(view) {
+  const [line, text] = [find("#standing"), standing(view)];
+  if (line.textContent === text) return;
+  line.replaceChildren();
+  for (const part of text.split(/(?<=· )/)) {
+    putNamed(line.appendChild(html("span")), part, view.opponent);
+  }
+}
+
 /** The top of the page during a match. */
 export class Bar {
   #tick = 0;
@@ -28,6 +48,7 @@ export class Bar {
 
   /** @param {Player} player */
   constructor(player) {
+    new ResizeObserver(measure).observe(find("#bar"));
     onPress("#retry", () => player.retry());
     onPress("#start-over", () => player.join({ name: player.view.name }));
   }
@@ -37,8 +58,8 @@ export class Bar {
     const now = status(view);
     const inMatch = now !== "";
     show("#bar", inMatch);
-    write("#status", now);
-    write("#standing", standing(view));
+    putNamed(find("#status"), now, view.opponent);
+    drawStanding(view);
     const partyOver = view.party?.standings?.stage === "over";
     const cut = inMatch && view.link !== "up" && !partyOver ? "Not connected" : now;
     document.title = cut ? `${cut} – Battleship` : "Battleship";

@@ -4,7 +4,7 @@ import { ROLES, shipNames } from "../core/rules/rules.js";
 import { Board } from "./board.js";
 import { find, html, put } from "./dom.js";
 import { piecesOf, roster } from "./fleets.js";
-import { LONG_NAME } from "./standings.js";
+import { putNamed } from "./names.js";
 import { isolated, minutes } from "./words.js";
 
 /** @import { Grid, Role, WatchedMatch } from "../core/types.js" */
@@ -47,7 +47,6 @@ export class Duel {
         find("h2", board.root),
         html("span", { class: "clock", role: "timer" }),
       ];
-      name.classList.toggle("long", players[role].length > LONG_NAME);
       name.after(clock);
       return { role, board, name, clock };
     });
@@ -61,7 +60,8 @@ export class Duel {
     put(this.#status, commentary(match));
     this.root.classList.toggle("decided", Boolean(result || ruling));
     for (const { role, board, name, clock } of this.#sides) {
-      put(name, isolated(players[role]) + (match.game > 1 ? ` · ${score[role]}` : ""));
+      const wins = match.game > 1 ? ` · ${score[role]}` : "";
+      putNamed(name, isolated(players[role]) + wins, players[role]);
       const left = (clocks[role] ?? Number.POSITIVE_INFINITY) - Date.now();
       put(clock, Number.isFinite(left) ? minutes(left) : "");
       clock.classList.toggle("urgent", left <= URGENT_MS);

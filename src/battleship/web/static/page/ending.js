@@ -3,6 +3,7 @@
 import { describeRules } from "../core/rules/rules.js";
 import { announce, enable, find, html, onPress, show, write } from "./dom.js";
 import { explain } from "./lobby.js";
+import { named } from "./names.js";
 import { prospects } from "./party.js";
 import { refusal, them, wins } from "./words.js";
 
@@ -29,7 +30,7 @@ function tally(name, shots, won) {
   }
   const accuracy = shots.length > 0 ? `${Math.round((100 * hits) / shots.length)}%` : "–";
   const cells = [shots.length, accuracy, best, won].map((figure) => html("td", {}, `${figure}`));
-  return html("tr", {}, html("th", { scope: "row" }, name), ...cells);
+  return html("tr", {}, html("th", { scope: "row" }, named(name)), ...cells);
 }
 
 /** @type {(view: View, result: Result) => [headline: string, byline: string]} */
@@ -79,7 +80,7 @@ export class Ending {
     const { score } = view.series ?? view;
     find("#tally-rows").replaceChildren(
       tally("You", view.target.shots, score.you),
-      tally(them(view), view.own.shots, score.opponent),
+      tally(view.opponent, view.own.shots, score.opponent),
     );
     this.#drawOffers(view);
     this.#drawParty(view.party, result);

@@ -2,7 +2,8 @@
 
 import { coordinates } from "../core/rules/rules.js";
 import { drawMark } from "./board.js";
-import { announce, enable, find, html, isLetter, onPress, write } from "./dom.js";
+import { announce, enable, find, html, isLetter, onPress } from "./dom.js";
+import { named, putNamed } from "./names.js";
 import { results, them } from "./words.js";
 
 /** @import { Board } from "./board.js" */
@@ -49,6 +50,7 @@ export class Firing {
 
   /** @param {View} view */
   draw(view) {
+    find("#game").dataset.turns = view.rules.turns;
     this.#refusal = "";
     this.#aimAt(this.#aimed.filter((square) => !view.target.at[square] && !view.result));
     for (const side of /** @type {const} */ (["you", "opponent"])) {
@@ -62,7 +64,7 @@ export class Firing {
   #report(view, side, shots) {
     this.#boards[side].highlight(shots);
     const mark = drawMark(shots.some((shot) => shot.result !== "miss") ? "hit" : "miss");
-    const who = html("b", {}, side === "you" ? "You" : them(view));
+    const who = html("b", {}, side === "you" ? "You" : named(view.opponent));
     const line = [mark, html("span", {}, who, " ", results(view, shots))];
     find(`#news-${side}`).replaceChildren(...(shots.length > 0 ? line : []));
   }
@@ -94,7 +96,7 @@ export class Firing {
     this.#aimed = squares.slice(-wanted(view));
     this.#player.aim(this.#aimed);
     this.#boards.you.aim(view.fired.length > 0 ? view.fired : this.#aimed);
-    write("#aim", this.#advice());
+    putNamed(find("#aim"), this.#advice(), view.opponent);
     enable("#fire", view.phase === "your_turn" && this.#aimed.length === view.toCall);
   }
 

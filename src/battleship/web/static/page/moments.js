@@ -3,6 +3,7 @@
 
 import { find, html } from "./dom.js";
 import { identify } from "./fleets.js";
+import { named } from "./names.js";
 import { drawShip } from "./ships.js";
 import { opening, sinking, them } from "./words.js";
 
@@ -37,7 +38,7 @@ function bannerFor(view, event) {
     return { kind: "", picture: "", text: `Time ran out: called ${event.squares.join(", ")}` };
   }
   if (event.type === "chat" && event.by === "opponent" && !find("#chat").hasAttribute("open")) {
-    return { kind: "said", picture: html("b", {}, them(view)), text: event.text };
+    return { kind: "said", picture: html("b", {}, named(view.opponent)), text: event.text };
   }
   return null;
 }

@@ -42,7 +42,7 @@ export class Page {
       swell.setAttribute("d", `M-1400 128q20-7 40 0${"t40 0".repeat(79)}v60h-3200z`);
     }
     for (const board of [this.#own, this.#target]) {
-      board.squares.addEventListener("click", (event) => this.#press(board, event));
+      board.root.addEventListener("click", (event) => this.#press(board, event));
     }
   }
 
@@ -65,6 +65,7 @@ export class Page {
     }
     if (changed) {
       find("#stage").scrollTo(0, 0);
+      find("#game").classList.remove("spread");
       for (const board of [this.#own, this.#target]) board.zoom(false);
     }
     if (screen === "lobby") {
@@ -136,7 +137,8 @@ export class Page {
     const square = board.squareOf(event);
     const { screen } = document.body.dataset;
     if (screen === "ending") {
-      find("#game").classList.toggle("spread");
+      const spread = find("#game").classList.toggle("spread", square ? undefined : true);
+      if (!spread) for (const each of [this.#own, this.#target]) each.zoom(false);
       board.root.scrollIntoView({ block: "center" });
     }
     if (!square || screen !== "battle") return;

@@ -1,13 +1,13 @@
 // A party's table, progress and podium, for a player's phone and for the big screen alike.
 
 import { html, setVariables } from "./dom.js";
+import { named } from "./names.js";
 import { count, isolated } from "./words.js";
 
 /** @import { Standing, Standings } from "../core/types.js" */
 
 /** With this many rounds a party is a contest, and its table gives win rates. */
 const RATES_FROM = 5;
-export const LONG_NAME = 9;
 const Z = 1.96;
 const PRESENCE = {
   ready: "",
@@ -22,9 +22,6 @@ const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
 
 /** @param {number} place */
 export const ordinal = (place) => `${place}${ENDINGS[ORDINALS.select(place)] ?? "th"}`;
-
-/** A long name is set smaller, since it may differ from another only at its end. @param {string} name */
-const named = (name) => html("bdi", name.length > LONG_NAME ? { class: "long" } : {}, name);
 
 /** Such as "62% (52–71)". Wilson's 95% interval stays sound for few games, and for lopsided ones. */
 function winRate(/** @type {Pick<Standing, "won" | "lost">} */ { won, lost }) {

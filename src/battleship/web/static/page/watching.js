@@ -54,7 +54,7 @@ export class BigScreen {
   #watcher;
 
   constructor() {
-    find('link[href$="screens.css"]').setAttribute("href", "page/watching.css");
+    document.head.append(html("link", { rel: "stylesheet", href: "page/watching.css" }));
     find("#bar").remove();
     find("main").replaceChildren(copyOf("#watching"));
     document.title = "Watching – Battleship";

@@ -1,0 +1,212 @@
+"""Whether every screen fits: `python -m tests.web.page.fit [TOUR ...] [--gallery FOLDER]`.
+
+A tour plays the installed host in Chromium, and stops at each screen. There, misfits.js measures
+what cannot be read or reached, in every window and at every size of text. A gallery has a sheet of
+pictures for each screen and size of text.
+"""
+
+import argparse
+import base64
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from tests.program import Launcher
+from tests.web.page.guest import HOSTING, Guest, chromium, link_of
+
+UPRIGHT = [(320, 568), (360, 640), (375, 553), (390, 844)]
+WINDOWS = [*UPRIGHT, (568, 320), (667, 331), (844, 390), (768, 1024), (1280, 720)]
+TEXT_PERCENTS = [100, 150, 200]
+LONG_NAMES = [f"Wilhelmina Featherstonehaugh {number}" for number in ("I", "II", "III")]
+HOST_FLEET = ["A1-E1", "A3-D3", "A5-C5", "A7-C7", "A9-B9"]
+GUEST_FLEET = ["B2-F2", "I3-I6", "B5-B7", "D9-F9", "E5-F5"]
+NO_LONG_WAITS = """() => {
+    const later = window.later = setTimeout.bind(window);
+    setTimeout = (act, milliseconds) => milliseconds > 3000 || later(act, milliseconds);
+}"""
+
+
+def match(guest, start):
+    """A private series with every house rule, against a host with a long name."""
+    rules = ("--turns", "salvo", "--name-hits", "--timer", 300, "--first", "guest", "--best-of", 3)
+    private = ("--name", LONG_NAMES[0], "--code", "amber-7", "--watchers")
+    host = start("host", "host", *HOSTING, *private, *rules)
+    link = link_of(host).partition("#")[0]
+    guest.page.goto(link.replace("https", "http"))
+    yield "warning", guest
+    guest.page.goto(link)
+    guest.see("Your name")
+    yield "name", guest
+    guest.page.get_by_label("Your name").fill("Bob")
+    guest.press("Join")
+    guest.page.get_by_label("The host's code").fill("amber-8")
+    guest.press("Join")
+    guest.see("That code is wrong")
+    yield "code", guest
+    guest.page.get_by_label("The host's code").fill("amber-7")
+    guest.press("Join")
+    guest.see("offers a game")
+    yield "offer", guest
+    guest.press("Accept")
+    guest.plant_draft(*GUEST_FLEET)
+    yield "placing", guest
+    guest.press("Ready")
+    host.type(*(f"place {ship}" for ship in HOST_FLEET), "ready")
+    guest.fire("A9", "B9", "A1", "A3", "J7")
+    yield "waiting", guest
+    host.type("B2 I3 B5 J10")
+    guest.aim("C3", "D6")
+    yield "salvo", guest
+    # The banner stays up for as long as the survey takes.
+    guest.page.evaluate(NO_LONG_WAITS)
+    host.type("say Good shooting! I had hoped that nobody would look in that corner so soon.")
+    guest.see("Good shooting")
+    yield "banner", guest
+    guest.page.evaluate("() => { setTimeout = later }")
+    guest.press("Chat, 1 unread")
+    yield "chat", guest
+    guest.press("Close", "Menu")
+    yield "menu", guest
+    guest.press("Resign")
+    yield "resign", guest
+    guest.press("Resign")
+    guest.see("Defeat")
+    yield "defeat", guest
+    host.type("rematch --rules classic --size 26 --first guest")
+    guest.see("offers")
+    yield "rematch", guest
+    guest.square("E5").click()
+    yield "fleets", guest
+    guest.press("Accept", "Ready")
+    host.type("random", "ready")
+    guest.await_turn()
+    yield "largest", guest
+    host.kill()
+    guest.see("Lost touch")
+    yield "lost", guest
+
+
+def classic(guest, start):
+    """The usual game, with a watcher, and a stranger who finds the seat taken."""
+    host = start("host", "host", *HOSTING, "--name", "Ada", "--first", "guest", "--watchers")
+    guest.join(link := link_of(host))
+    guest.see("offers a game")
+    yield "offer", guest
+    guest.press("Accept")
+    guest.plant_draft(*GUEST_FLEET)
+    guest.press("Ready")
+    host.type(*(f"place {ship}" for ship in HOST_FLEET), "ready", "G7", "E5", "F5", "say Got one")
+    for square in "C4", "A9", "B9":
+        guest.fire(square)
+    guest.aim("E6")
+    yield "battle", guest
+    other = Guest.arrive(guest.page.context.browser)
+    with closing(other.page.context):
+        other.join(link, "Eve")
+        other.see("The seat is taken")
+        yield "notice", other
+        other.press("Watch")
+        other.page.get_by_text("Bob to call").wait_for()
+        yield "watching", other
+    host.type("resign")
+    guest.see("Victory")
+    yield "victory", guest
+
+
+def party(guest, start):
+    """A player's phone and the big screen, among bots whose names differ only at the end."""
+    options = ("--size", 6, "--ships", "3,2", "--rounds", 5, "--code", "otter-7", "--players", 4)
+    organiser = start("organiser", "party", *HOSTING, *options)
+    listening = organiser.expect("listening")
+    address, link = f"127.0.0.1:{listening['port']}", listening["link"]
+    screen = Guest(guest.page.context)
+    screen.page.goto(link.replace("#", "#watch&"))
+
+    def enter(name):
+        start(name, "join", address, "--bot", "easy", "--name", name, "--code", "otter-7")
+
+    enter(LONG_NAMES[0])
+    enter(LONG_NAMES[1])
+    guest.join(link)
+    screen.page.get_by_text("3 players here").wait_for()
+    guest.see("Waiting for the party to start")
+    yield "gathering", guest
+    yield "screen-gathering", screen
+    enter(LONG_NAMES[2])
+    guest.see("Place your fleet")
+    yield "placing", guest
+    guest.press("Ready")
+    guest.await_turn()
+    yield "battle", guest
+    yield "screen-playing", screen
+    guest.press("Menu", "Resign", "Resign")
+    guest.see("Defeat")
+    yield "defeat", guest
+    guest.press("Sit out")
+    guest.see("You are sitting out")
+    yield "resting", guest
+    organiser.type("end")
+    guest.see("the party")
+    screen.page.locator(".podium").wait_for()
+    yield "podium", guest
+    yield "screen-podium", screen
+
+
+TOURS = {tour.__name__: tour for tour in (match, classic, party)}
+
+
+def sheet(browser, pictures):
+    """The pictures side by side."""
+    images = (
+        f'<img src="data:image/png;base64,{base64.b64encode(each).decode()}">' for each in pictures
+    )
+    style = "display: flex; flex-wrap: wrap; gap: 12px; align-items: start; background: gray"
+    with closing(browser.new_page(viewport={"width": 2140, "height": 400})) as page:
+        page.set_content(f'<body style="{style}">{"".join(images)}')
+        return page.screenshot(full_page=True)
+
+
+def survey(browser, tour, windows, percents, gallery):
+    """Yields a line for each misfit. Pictures are light and dark by turns."""
+    guest = Guest.arrive(browser)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Launcher(Path(folder))) as start,
+        closing(guest.page.context),
+    ):
+        for screen, tab in tour(guest, start):
+            for percent in percents:
+                name, pictures = f"{tour.__name__}-{screen}-{percent}", []
+                for index, (width, height) in enumerate(windows):
+                    tab.resize(width, height, percent)
+                    yield from (f"{name} at {width}x{height}: {each}" for each in tab.misfits())
+                    if gallery:
+                        tab.page.emulate_media(color_scheme=("dark", "light")[index % 2])
+                        pictures.append(tab.page.screenshot())
+                if gallery:
+                    (gallery / f"{name}.png").write_bytes(sheet(browser, pictures))
+            tab.resize(*UPRIGHT[-1])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tours", nargs="*", metavar="TOUR", help=", ".join(TOURS))
+    parser.add_argument("--gallery", type=Path)
+    parser.add_argument("--text", type=int, nargs="+", default=TEXT_PERCENTS, metavar="PERCENT")
+    parser.add_argument("--windows", type=int, default=len(WINDOWS), help="only the first so many")
+    options, count = parser.parse_args(), 0
+    if options.gallery:
+        options.gallery.mkdir(exist_ok=True)
+    with chromium() as browser:
+        for name in options.tours or TOURS:
+            windows = WINDOWS[: options.windows]
+            for line in survey(browser, TOURS[name], windows, options.text, options.gallery):
+                print(line, flush=True)
+                count += 1
+    print(f"{count} misfits")
+    sys.exit(count > 0)
+
+
+if __name__ == "__main__":
+    main()
