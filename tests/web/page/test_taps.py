@@ -100,6 +100,9 @@ def test_a_zoom_keeps_the_square_under_the_finger_and_a_salvo_can_be_corrected(s
     tap("L15")
     tap("K15")
     assert aimed() == ["N13", "K15"]
+    guest.reload()
+    guest.see("Salvo: 2 of 2 aimed")
+    assert aimed() == ["N13", "K15"]
 
 
 def test_a_run_of_hits_is_told_whole_and_its_ending_has_one_score(start, arrive):

@@ -42,9 +42,9 @@ export class Firing {
     });
   }
 
-  /** Starts a game that is new to this page, though it may be half played. */
-  reset() {
-    this.#aimed = [];
+  /** @param {View} view A game that is new to this page, though it may be half played and aimed. */
+  reset(view) {
+    this.#aimed = [...view.aim];
     this.#reported = null;
   }
 

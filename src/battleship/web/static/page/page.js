@@ -94,7 +94,7 @@ export class Page {
       this.#drawn.clear();
       this.#own.reset(view.rules.size);
       this.#target.reset(view.rules.size);
-      firing.reset();
+      firing.reset(view);
     }
     this.#drawGrid(view, this.#own, view.own);
     this.#drawGrid(view, this.#target, view.target);
