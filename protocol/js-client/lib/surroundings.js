@@ -1,6 +1,7 @@
 // What the core needs from Node: a TLS connection, a clock, and a store that lasts for one run.
 
 import tls from "node:tls";
+import { Rejection } from "../../../src/battleship/web/static/core/problems.js";
 
 /** @import { Bytes, Clock, Head, Profile, Store, Transport, Write } from "../../../src/battleship/web/static/core/formats.js" */
 
@@ -38,11 +39,12 @@ export const clock = {
  * @implements {Store}
  */
 export class MemoryStore {
-  /** @type {{profile?: Profile, heads: Record<string, Head>, rows: Record<string, Bytes[]>}} */
+  /** @type {{owner?: string, profile?: Profile, heads: Record<string, Head>, rows: Record<string, Bytes[]>}} */
   kept = { heads: {}, rows: {} };
 
   async list() {
-    return structuredClone({ profile: this.kept.profile, heads: Object.values(this.kept.heads) });
+    const { owner, profile, heads } = this.kept;
+    return structuredClone({ owner, profile, heads: Object.values(heads) });
   }
 
   /** @param {string} id */
@@ -52,7 +54,9 @@ export class MemoryStore {
 
   /** @param {Write} write */
   async write(write) {
-    const { profile, match } = structuredClone(write);
+    const { owner, claim, profile, match } = structuredClone(write);
+    if (!claim && (this.kept.owner ?? owner) !== owner) throw new Rejection("elsewhere");
+    this.kept.owner = owner;
     if (profile) this.kept.profile = profile;
     if (!match) return;
     const { head, index, row } = match;

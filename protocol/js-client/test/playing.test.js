@@ -178,7 +178,7 @@ it("counts an ack towards a verdict only once the host's log has reached its len
   assert.deepEqual([world.view.result.verdict, world.view.target.ships], ["verified", FLEET]);
 });
 
-it("asks for a code until it is right, and sends none once a game has started", async () => {
+it("asks for a code until it is right, and sends none while a game is in play", async () => {
   const world = await new World().load();
   world.host.refusal = (code) => (code === "otter" ? null : code ? "wrong_code" : "code_needed");
   for (const [code, problem] of [

@@ -24,7 +24,7 @@ function step(world) {
 async function win(world, count = 1) {
   for (let steps = 0; world.view.score.you < count; steps++) {
     assert.ok(steps < 200, `stuck in ${world.view.phase}: ${world.view.problem?.message}`);
-    await (world.page && world.view.phase !== "unsupported" ? step(world) : world.load());
+    await (world.page && world.view.phase !== "failed" ? step(world) : world.load());
   }
   const { games } = await readRecord((await world.player.record()).bytes);
   assert.deepEqual(
@@ -92,11 +92,20 @@ it("sends nothing while storage refuses, says so, and then carries on by itself"
   assert.deepEqual([world.view.problem, world.view.phase], [null, "your_turn"]);
 });
 
-it("says before the game that there is no storage", async () => {
-  const world = new World();
-  world.onWrite = refuse;
-  await world.load();
-  assert.deepEqual([world.view.phase, world.view.problem.code], ["unsupported", "no_storage"]);
+it("tries storage again before it says that it failed, and then offers a reload", async () => {
+  for (const [failures, phase, ways] of [
+    [2, "name", ["join", "games"]],
+    [3, "failed", ["reload"]],
+  ]) {
+    const world = new World();
+    let reads = 0;
+    const list = world.store.list.bind(world.store);
+    world.store.list = () => (reads++ < failures ? refuse() : list());
+    await world.load();
+    assert.deepEqual([world.view.phase, world.view.problem], ["checking", null]);
+    await world.wait(1);
+    assert.deepEqual([world.view.phase, world.view.ways], [phase, ways]);
+  }
 });
 
 it("shows the whole game after a reload with no host, and repeats no event", async () => {
@@ -106,32 +115,11 @@ it("shows the whole game after a reload with no host, and repeats no event", asy
   const before = world.view;
   world.reachable = false;
   await world.load();
-  assert.deepEqual({ ...world.view, link: "up", problem: null }, before);
+  assert.deepEqual({ ...world.view, link: "up", problem: null, progressing: false }, before);
   assert.equal(await world.do("fire", ["B1"]), "offline");
   world.reachable = true;
   await world.wait(0.5);
   assert.deepEqual(world.types(), ["problem", "connected"]);
-});
-
-it("refuses commands in a second tab, and takes over once it has the lock", async () => {
-  const world = await World.playing();
-  const [kept, heard] = [structuredClone(world.store.kept), world.host.frames.length];
-  let release;
-  const acquire = async (onWait) => {
-    await null;
-    onWait();
-    await new Promise((resolve) => {
-      release = resolve;
-    });
-  };
-  await world.load({ acquire });
-  assert.equal(await world.do("resign"), "elsewhere");
-  assert.equal(await world.do("join", { name: "Zoë" }), "elsewhere");
-  assert.deepEqual([world.view.phase, world.store.kept], ["elsewhere", kept]);
-  assert.equal(world.host.frames.length, heard);
-  release();
-  await new Promise((resolve) => world.player.subscribe(({ link }) => link === "up" && resolve()));
-  assert.equal(world.view.phase, "your_turn");
 });
 
 it("keeps an arrangement, an aim and the time left over a reload", async () => {
@@ -227,7 +215,7 @@ it("signs nothing under a claim that is not proved, and plays on once it is drop
     world.host.features = features;
     world.host.tamper = (frame) => (frame.type === "heartbeat" ? { ...frame, ack: 99 } : frame);
     await world.load();
-    assert.equal(await world.do("fire", ["A1"]), "offline");
+    assert.ok(await world.do("fire", ["A1"]));
     await world.wait(2);
     assert.deepEqual([world.view.link, world.view.problem.code], ["stopped", "claim"]);
     world.host.tamper = (frame) => frame;
@@ -251,7 +239,7 @@ it("stops for good when it is replaced", async () => {
   world.host.peer.send({ type: "goodbye", ack: 0, length: 0, error: "Taken", replaced: true });
   await world.wait(5);
   assert.deepEqual([world.view.link, world.view.problem.code], ["stopped", "replaced"]);
-  assert.equal(await world.do("fire", ["A1"]), "offline");
+  assert.equal(await world.do("resign"), "offline");
 });
 
 it("waits for a host that leaves during a game, and not for one that leaves after it", async () => {

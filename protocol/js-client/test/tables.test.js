@@ -60,12 +60,17 @@ describe("the dialer", () => {
     }
   });
 
+  it("vanishes from every state with no goodbye", () => {
+    for (const name of Object.keys(STATES))
+      assert.match(brief(step(name, "Vanish")), /^Idle( HangUp)?$/);
+  });
+
   it("asks again only where a refusal may be lifted", () => {
-    const asksAgain = (cause, committed) =>
-      step("Requesting", "Refused", { cause, committed, problem: { code: cause } })[0].name ===
+    const asksAgain = (cause, inPlay) =>
+      step("Requesting", "Refused", { cause, inPlay, problem: { code: cause } })[0].name ===
       "Waiting";
     const causes = ["reserved", "unavailable", "full", "no_match", "wrong_code", "later"];
-    const lifted = (committed) => causes.filter((cause) => asksAgain(cause, committed));
+    const lifted = (inPlay) => causes.filter((cause) => asksAgain(cause, inPlay));
     assert.deepEqual(lifted(false), ["reserved", "unavailable"]);
     assert.deepEqual(lifted(true), ["reserved", "unavailable", "full"]);
   });

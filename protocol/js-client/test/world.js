@@ -160,6 +160,7 @@ export class World {
   /** Stands between the guest and its store. `write` carries a write out. */
   onWrite = (write) => write();
   events = [];
+  others = [];
   #sent = new Map();
 
   constructor(rules = TINY, bestOf = undefined) {
@@ -180,15 +181,27 @@ export class World {
   }
 
   /** Loads the page. An earlier one stops dead: nothing more of it is stored or sent. */
-  async load(more = {}) {
+  load(more = {}) {
     const page = Symbol();
-    const live = () => this.page === page;
     this.page = page;
+    return this.#open(() => this.page === page, more);
+  }
+
+  /** Opens another tab, and returns the player of the last, which runs on. */
+  async openTab(more = {}) {
+    const { player } = this;
+    this.others.push(player);
+    await this.#open(() => true, more);
+    return player;
+  }
+
+  async #open(live, more) {
     const store = {
       list: () => this.store.list(),
       rows: (id) => this.store.rows(id),
       write: async (write) => {
-        if (live()) await this.onWrite(() => this.store.write(write));
+        const carryOut = () => this.store.write(write);
+        if (live()) await (write.claim ? carryOut() : this.onWrite(carryOut));
         if (!live()) throw new Error("the page has gone");
       },
     };
@@ -201,8 +214,12 @@ export class World {
       this.clock.after(milliseconds, () => live() && action());
     this.player = new Player({ store, transport, clock: { now: this.clock.now, after }, ...more });
     this.events = [];
-    this.player.subscribe((_, events) => live() && this.events.push(...events));
-    if (!more.acquire) await this.settle();
+    this.player.subscribe((view, events) => {
+      if (live()) this.events.push(...events);
+      const stranded = !view.progressing && view.ways.every((way) => way === "games");
+      if (stranded) this.broken = { stranded: view.phase };
+    });
+    await this.settle();
     return this;
   }
 
@@ -221,7 +238,8 @@ export class World {
     for (let before; before !== this.host.queue; ) {
       before = this.host.queue;
       await before;
-      await this.player.fire([]); // It is always refused, once all before it is done.
+      // It is always refused, once all before it is done.
+      for (const player of [...this.others, this.player]) await player.fire([]);
     }
     assert.deepEqual(this.broken, undefined);
   }

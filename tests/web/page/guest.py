@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.program import LOOPBACK, PATIENCE
+from tests.web.page import storage
 
 AXE = Path(__file__).parents[3] / "protocol/js-client/node_modules/axe-core/axe.min.js"
 MISFITS = Path(__file__).with_name("misfits.js")
@@ -113,13 +114,10 @@ class Guest:
     def plant_draft(self, *ships):
         """While placing, swaps the random fleet for this one, as if a reload had left it."""
         self.see("Place your fleet")
-        self.page.evaluate(
-            """fleet => addEventListener("pagehide", () => {
-                sessionStorage.draft = JSON.stringify({...JSON.parse(sessionStorage.draft), fleet})
-            })""",
-            ships,
-        )
-        self.reload()
+        link = self.page.url
+        storage.plant_arrangement(self.page, link, ships)
+        self.page.goto(link)
+        self.expect(self.page).to_have_title("Place your fleet – Battleship")
 
     def reload(self):
         self.page.reload()

@@ -1,6 +1,7 @@
 """All that a browser stores for one origin, as JSON and back. Bytes are written {"hex": "…"}.
 
-It knows nothing of the page's format, so that it can hold any release to what it really stored.
+`dump` and `plant` know nothing of the page's format, so that they can hold any release to what it
+really stored.
 """
 
 import json
@@ -41,6 +42,31 @@ _PLANT = """async (text) => {
     request.result.close();
   }
 }"""
+
+
+_ARRANGE = """(arrangement) => new Promise((resolve) => {
+  indexedDB.open("battleship").onsuccess = ({target: {result: database}}) => {
+    const look = () => {
+      const transaction = database.transaction("heads", "readwrite");
+      const heads = transaction.objectStore("heads");
+      heads.getAll().onsuccess = ({target: {result: all}}) => {
+        const [head] = all.sort((a, b) => b.touched - a.touched);
+        if (!head?.notes?.arrangement || head.notes.game === head.secret?.game) return look();
+        if (arrangement) heads.put({...head, notes: {...head.notes, arrangement}}, head.id);
+        transaction.oncomplete = () => resolve();
+      };
+    };
+    look();
+  };
+})"""
+"""Waits until a fleet that is being arranged has been stored, and perhaps changes it."""
+
+
+def plant_arrangement(page, link, ships):
+    """Leaves the page first, so that it writes nothing more."""
+    page.evaluate(_ARRANGE, None)
+    page.goto(link.partition("#")[0] + "page/icon.svg")
+    page.evaluate(_ARRANGE, ships)
 
 
 def dump(page):

@@ -97,9 +97,8 @@ def test_a_game_outlasts_a_killed_host_a_lost_network_and_a_second_tab(start, ar
 
     second = Guest(guest.page.context)
     second.page.goto(link)
-    second.see("Open in another tab")
-    assert second.page.get_by_role("button").count() == 0
-    guest.fire("A3")
+    guest.see("Open in another tab")
+    second.fire("A3")
     guest.page.close()
     second.fire("A4")
     second.see("Victory")
@@ -174,7 +173,7 @@ def test_axe_finds_nothing_in_a_private_series_and_words_stay_text(start, arrive
         host.type("accept")
         guest.see(words)
         host.type("resign")
-    check("You win the match 2–1")
+    check("You win the series 2–1")
     assert found == []
 
 
@@ -287,19 +286,19 @@ def test_a_stranger_or_a_guest_whose_storage_is_gone_is_told_why_there_is_no_sea
 
 def test_a_browser_that_cannot_play_is_told_which_ones_can(start, arrive):
     link = link_of(start.small_host(*HOSTING))
-    without_ed25519, without_storage, too_old = arrive(), arrive(), arrive()
+    without_ed25519, too_old = arrive(), arrive()
     without_ed25519.page.add_init_script(
         """for (const name of ["generateKey", "importKey"])
             crypto.subtle[name] = () => Promise.reject(new DOMException("", "NotSupportedError"))"""
     )
-    without_storage.page.add_init_script("delete window.indexedDB")
-    too_old.page.route("**/*.js", lambda route: route.abort())
-    for guest in without_ed25519, without_storage, too_old:
+    unreadable = {"content_type": "text/javascript", "body": "syntax of a later year"}
+    too_old.page.route("**/main.js", lambda route: route.fulfill(**unreadable))
+    for guest in without_ed25519, too_old:
         guest.page.goto(link)
         guest.see(re.compile("Safari 17.*Firefox 129.*Chrome 137"))
         guest.expect(guest.button("Join")).to_be_hidden()
     without_ed25519.see("This browser cannot play")
-    without_storage.see("This browser cannot play")
+    assert too_old.faults.pop().name == "SyntaxError"
 
 
 def test_two_phones_play_each_other_at_a_party_before_the_big_screen(start, arrive):

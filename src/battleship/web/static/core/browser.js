@@ -1,4 +1,4 @@
-// The core in a browser: IndexedDB for its store, a Web Lock for its one writer, and HTTPS.
+// The core in a browser: IndexedDB for its store, a Web Lock to stop an older tab, and HTTPS.
 
 import { overHttps } from "./dialer/https.js";
 import { Player } from "./player.js";
@@ -9,6 +9,8 @@ import { Rejection } from "./problems.js";
 const NAME = "battleship";
 /** Of all that is stored: formats.js has the shapes, and journal.js the rows. */
 const FORMAT = 1;
+/** The keys of the profile table. */
+const [PROFILE, OWNER] = [0, 1];
 
 export const openPlayer = () => new Player({ acquire, store: indexedStore(), ...reachHost() });
 
@@ -28,26 +30,19 @@ export function reachHost() {
   };
 }
 
-/** @param {() => void} onWait */
-async function acquire(onWait) {
+/** @param {() => void} onLost */
+async function acquire(onLost) {
   try {
     await crypto.subtle.generateKey("Ed25519", false, ["sign"]);
   } catch {
     throw new Rejection("no_ed25519");
   }
   if (!navigator.locks) throw new Rejection("no_locks");
-  /** The lock is held until the page goes. @type {(ifAvailable: boolean) => Promise<unknown>} */
-  const request = (ifAvailable) =>
-    new Promise((resolve, reject) => {
-      const hold = (/** @type {Lock | null} */ lock) => {
-        resolve(lock);
-        return lock && new Promise(() => {});
-      };
-      navigator.locks.request(NAME, { ifAvailable }, hold).catch(reject);
-    });
-  if (await request(true)) return;
-  onWait();
-  await request(false);
+  // It is stolen, since a frozen tab would never let go. It is then held until that is done to us.
+  await new Promise((resolve, reject) => {
+    const hold = () => new Promise(() => resolve(null));
+    navigator.locks.request(NAME, { steal: true }, hold).catch(reject).then(onLost);
+  });
 }
 
 /** @returns {Promise<IDBDatabase>} */
@@ -62,9 +57,8 @@ function openDatabase() {
       resolve(request.result);
     };
     request.onerror = () => {
-      const message = "A later release saved this browser's games. Ask the host to upgrade.";
       const later = request.error?.name === "VersionError";
-      reject(later ? new Rejection("no_storage", message) : request.error);
+      reject(later ? new Rejection("later_storage") : request.error);
     };
   });
 }
@@ -81,22 +75,17 @@ function indexedStore() {
    */
   async function transact(mode, ask) {
     const names = ["profile", "heads", "rows"];
-    /** @type {IDBTransaction | undefined} */
-    let opened;
     try {
       database ??= await openDatabase();
       const transaction = database.transaction(names, mode, { durability: "strict" });
-      opened = transaction;
       const requests = ask(...names.map((name) => transaction.objectStore(name)));
       await new Promise((resolve, reject) => {
         transaction.oncomplete = resolve;
         transaction.onabort = () => reject(transaction.error);
-        opened = undefined;
       });
       return requests.map(({ result }) => result);
     } catch (error) {
-      // Half of a write must not be kept. A browser may also have closed the database under us.
-      opened?.abort();
+      // A browser may have closed the database under us.
       database?.close();
       database = undefined;
       throw error;
@@ -106,19 +95,37 @@ function indexedStore() {
   const from = (/** @type {string} */ id, index = 0) => IDBKeyRange.bound([id, index], [id, []]);
   return {
     async list() {
-      const [profile, heads] = await transact("readonly", (one, all) => [one.get(0), all.getAll()]);
-      return { profile, heads };
+      const [owner, profile, heads] = await transact("readonly", (one, all) => [
+        one.get(OWNER),
+        one.get(PROFILE),
+        all.getAll(),
+      ]);
+      return { owner, profile, heads };
     },
     rows: async (id) =>
       (await transact("readonly", (...tables) => [tables[2].getAll(from(id))]))[0],
-    async write({ profile, match }) {
-      await transact("readwrite", (profiles, heads, rows) => {
-        if (profile) profiles.put(profile, 0);
-        if (!match) return [];
-        const { head, index, row } = match;
-        heads.put(head, head.id);
-        return [rows.delete(from(head.id, index)), rows.put(row, [head.id, index])];
+    async write({ owner, claim, profile, match }) {
+      const isOurs = (/** @type {unknown} */ token) => claim || (token ?? owner) === owner;
+      const [token] = await transact("readwrite", (profiles, heads, rows) => {
+        const holder = profiles.get(OWNER);
+        // Inside the transaction, so that no claim can come between the look and the write.
+        holder.onsuccess = () => {
+          if (!isOurs(holder.result)) return;
+          try {
+            if (holder.result !== owner) profiles.put(owner, OWNER);
+            if (profile) profiles.put(profile, PROFILE);
+            if (!match) return;
+            const { head, index, row } = match;
+            heads.put(head, head.id);
+            rows.delete(from(head.id, index));
+            rows.put(row, [head.id, index]);
+          } catch {
+            profiles.transaction.abort();
+          }
+        };
+        return [holder];
       });
+      if (!isOurs(token)) throw new Rejection("elsewhere");
     },
   };
 }

@@ -99,7 +99,8 @@
  * @property {(action: () => unknown) => void} inTurn Runs an action once all earlier ones are done.
  * @property {(admitted: Admitted) => Promise<Request | Problem>} choose
  * @property {() => Bytes | undefined} [committedTo] The only host's key that will do, if one will.
- * @property {(problem: Problem) => void} [giveUp] The dialer has stopped.
+ * @property {() => boolean} [inPlay] Whether it has a game or a series to go on with.
+ * @property {(problem: Problem) => void} [stopped] The dialer has given up.
  *
  * @typedef {object} Request What to ask of a host that has admitted us.
  * @property {Frame} frame
@@ -148,6 +149,7 @@
  * @property {boolean} unfinished
  * @property {boolean} closed Whether a goodbye has ended it.
  * @property {number} touched When it was last written, in milliseconds since 1970.
+ * @property {"you" | "host"} [givenUp] Who ended it before it was finished.
  * @property {Notes} [notes]
  *
  * @typedef {object} Notes What a player has done or been told in one game, and no log holds.
@@ -159,13 +161,16 @@
  * @property {string} [ruling] What a party's organiser said of it.
  *
  * @typedef {object} Write What is stored in one step: all of it or none.
+ * @property {string} owner The writer's token, which is stored too. If the store holds another,
+ *   the write is refused with the code `elsewhere`. So two tabs never both store an entry.
+ * @property {true} [claim] It takes the store over, whatever token is there.
  * @property {Profile} [profile]
  * @property {{head: Head, index: number, row: Bytes}} [match] It replaces any rows from `index` on.
  */
 
 /**
  * @typedef {object} Store Storage that outlives the page. Any method may reject.
- * @property {() => Promise<{profile?: Profile, heads: Head[]}>} list
+ * @property {() => Promise<{owner?: string, profile?: Profile, heads: Head[]}>} list
  * @property {(id: string) => Promise<Bytes[]>} rows
  * @property {(write: Write) => Promise<void>} write Resolves once it would survive a power cut.
  *
@@ -181,7 +186,8 @@
  * @property {Store} store
  * @property {Transport} transport
  * @property {Clock} clock
- * @property {(onWait: () => void) => Promise<void>} [acquire] Resolves once the store is ours alone.
+ * @property {(onLost: () => void) => Promise<void>} [acquire] Tells the tab that has the store to
+ *   stop, and asks to be told likewise. Without it, a tab finds out when it next writes or dials.
  * @property {string} [code] For a private game, unless the player gives another.
  * @property {boolean} [bot]
  *

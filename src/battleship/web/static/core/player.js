@@ -2,43 +2,52 @@
 // what to run on each admitted connection, and holds the one queue to the logs.
 
 import { Dialer } from "./dialer/dialer.js";
+import { pastGames, recordOf, storedRecord } from "./history.js";
 import { PartyPlayer } from "./party/party-player.js";
 import { needsCode, problem, problemOf, Rejection } from "./problems.js";
-import { identityOf, newKeyPair } from "./protocol/crypto.js";
+import { identityOf, newKeyPair, randomBytes } from "./protocol/crypto.js";
 import { NAME_BYTES, REASON_BYTES } from "./protocol/schema.js";
-import { clipped } from "./protocol/wire.js";
+import { clipped, hex } from "./protocol/wire.js";
 import * as commands from "./session/commands.js";
 import { Seat } from "./session/seat.js";
 import { eventsBetween, viewOf } from "./view.js";
 
-/** @import { Admitted, Notes, Profile, Surroundings } from "./formats.js" */
+/** @import { Admitted, Notes, Profile, Surroundings, Write } from "./formats.js" */
 /** @import { Owner } from "./match/match.js" */
 /** @import { Done, Event, Phase, Problem, Rules, Ship, Square, View } from "./types.js" */
 /**
  * @typedef {{dialer: Dialer, seat: Seat, party: PartyPlayer, owner: Owner, profile: Profile}} Parts
- * @typedef {{phase: "checking" | "elsewhere" | "unsupported", problem: Problem | null}} Closed
+ * @typedef {{phase: "checking" | "elsewhere" | "unsupported" | "failed", problem: Problem | null}} Closed
  */
 
 /** @type {Closed} */
 const CHECKING = { phase: "checking", problem: null };
+/** @type {Closed} */
+const ELSEWHERE = { phase: "elsewhere", problem: problem("elsewhere") };
+/** WebKit can fail a request to its storage once, on a reload or on waking. */
+const TRIES = 3;
+const TRY_AGAIN_MS = 500;
 
 /** One person at one browser, who has a host's seat or is at a party. */
 export class Player {
   /** @type {Set<(view: View, events: readonly Event[]) => void>} */
   #listeners = new Set();
   /** @type {Promise<unknown>} */
-  #queue;
+  #queue = Promise.resolve();
   /** @type {Parts | Closed} It has parts once the store is this tab's. */
   #state = CHECKING;
   /** The match in which the opponent was last heard. */
   #met = "";
+  /** Ours for the store, and new each time that we take it over. */
+  #token = "";
+  #outside;
 
   /** @param {Surroundings} outside */
   constructor(outside) {
+    this.#outside = outside;
     /** @type {View} */
     this.view = this.#look(null);
-    this.#queue = this.#start(outside);
-    this.#inTurn(() => {});
+    this.#inTurn(() => this.#start(TRIES));
   }
 
   /**
@@ -51,8 +60,11 @@ export class Player {
     return () => this.#listeners.delete(listener);
   }
 
-  /** @param {{name: string, code?: string}} who */
-  join({ name, code }) {
+  /**
+   * Asks for whatever the host offers now, which may be a game that we left.
+   * @param {{name?: string, code?: string}} who
+   */
+  join({ name = this.view.name, code } = {}) {
     return this.#withParts(async (parts) => {
       if (this.view.link === "up") throw commands.notNow("This page has already joined.");
       const { dialer, owner, profile } = parts;
@@ -67,6 +79,18 @@ export class Player {
   /** Says goodbye. A game in play stays stored, and `join` resumes it. */
   leave = () => this.#withParts(leave);
 
+  /** Ends a match that cannot go on, for good, and asks for a new one. */
+  giveUp = () =>
+    this.#withParts(async (parts) => {
+      if (!this.view.ways.includes("give_up")) throw commands.notNow("This match can go on.");
+      parts.seat.session?.match.giveUp("you");
+      await leave(parts);
+      parts.dialer.dial();
+    });
+
+  /** Takes the store back from the tab that took it. */
+  takeOver = () => this.#inTurn(() => this.#state === ELSEWHERE && this.#start(TRIES));
+
   /** Connects again at once, or tries storage again. */
   retry = () =>
     this.#withParts(({ dialer }) => {
@@ -78,9 +102,10 @@ export class Player {
   setReady = (ready) => this.#withParts(({ party }) => party.setReady(ready));
 
   /** @param {{unwatched?: boolean}} terms */
-  accept = (terms = {}) => this.#command(commands.accept, terms);
+  accept = (terms = {}) =>
+    this.#command(commands.accept, { ...terms, seen: this.view.offers.opponent });
   decline = (reason = "") => this.#command(commands.decline, reason);
-  /** @param {Partial<Rules> & {bestOf?: number}} changes From the rules last offered or played. */
+  /** @param {Partial<Rules> & {bestOf?: number}} changes From the rules just played. */
   offer = (changes = {}) => this.#command(commands.offer, changes);
   /** @param {readonly Ship[]} fleet */
   ready = (fleet) => this.#command(commands.ready, fleet);
@@ -95,48 +120,92 @@ export class Player {
   /** @param {readonly Ship[]} fleet Kept as `view.arrangement`. It need not be legal yet. */
   arrange = (fleet) => this.#note({ arrangement: [...fleet] });
 
-  /** @returns {Promise<Awaited<ReturnType<typeof commands.record>> | null>} */
-  async record() {
+  /** The games that this browser has stored, the newest first. */
+  games = (most = Infinity) => pastGames(this.#outside.store, most);
+
+  /** @returns {ReturnType<typeof storedRecord>} A match's record, as a file. */
+  async record(id = this.view.match) {
     let file = null;
-    await this.#command(async (session) => {
-      file = await commands.record(session);
-    }, undefined);
+    await this.#inTurn(async () => {
+      const match = this.#shown?.match;
+      file = await (match?.id === id ? recordOf(match) : storedRecord(this.#outside.store, id));
+    });
     return file;
   }
 
-  /** @param {Surroundings} outside */
-  async #start(outside) {
-    const { store, clock, acquire } = outside;
-    const become = (/** @type {Closed} */ state) => {
-      this.#state = state;
-      this.#publish();
-    };
+  /** @param {number} tries */
+  async #start(tries) {
+    const token = hex(randomBytes());
+    [this.#token, this.#state, this.#met] = [token, CHECKING, ""];
+    this.#publish();
     try {
-      await acquire?.(() => become({ phase: "elsewhere", problem: problem("elsewhere") }));
-      become(CHECKING);
-      const { heads, ...kept } = await store.list();
-      const profile = kept.profile ?? { ...(await newKeyPair()), name: "" };
-      if (!kept.profile) await store.write({ profile });
-      /** @type {Owner} */
-      const owner = {
-        ...(await identityOf(profile)),
-        name: profile.name,
-        now: clock.now,
-        write: (match) => store.write({ profile, match }),
-      };
-      const [seat, party] = [new Seat(owner, outside), new PartyPlayer(owner, profile, outside)];
-      const dialer = new Dialer(owner, outside, {
-        inTurn: (action) => this.#inTurn(action),
-        committedTo: () => seat.committedTo,
-        choose: (admitted) => choose(admitted, seat, party),
-        giveUp: (why) => seat.giveUp(why),
-      });
-      if ((await party.resume(heads)) || (await seat.resume(heads))) dialer.dial();
-      this.#state = { dialer, seat, party, owner, profile };
+      await this.#outside.acquire?.(() => this.#lose(token));
+      const parts = await this.#assemble(token);
+      if (this.#token === token) this.#state = parts;
     } catch (error) {
+      if (this.#token !== token) return;
       const why = error instanceof Rejection ? error.problem : problem("no_storage");
-      this.#state = { phase: "unsupported", problem: why };
+      if (why.code === "no_storage" && tries > 1) {
+        const again = () => this.#token === token && this.#start(tries - 1);
+        this.#outside.clock.after(TRY_AGAIN_MS, () => this.#inTurn(again));
+      } else {
+        const lacking = why.code === "no_ed25519" || why.code === "no_locks";
+        this.#state = { phase: lacking ? "unsupported" : "failed", problem: why };
+      }
     }
+  }
+
+  /** @type {(token: string) => Promise<Parts>} */
+  async #assemble(token) {
+    const [outside, { store, clock }] = [this.#outside, this.#outside];
+    /** @type {(changes: Omit<Write, "owner">) => Promise<void>} */
+    const write = (changes) =>
+      store.write({ owner: token, ...changes }).catch((error) => {
+        if (problemOf(error).code === "elsewhere") this.#lose(token);
+        throw error;
+      });
+    // Before anything is read, so that what we read is the last that any other tab will write.
+    await write({ claim: true });
+    const { heads, ...kept } = await store.list();
+    const profile = kept.profile ?? { ...(await newKeyPair()), name: "" };
+    if (!kept.profile) await write({ profile });
+    /** @type {Owner} */
+    const owner = {
+      ...(await identityOf(profile)),
+      name: profile.name,
+      now: clock.now,
+      write: (match) => write({ profile, match }),
+    };
+    const [seat, party] = [new Seat(owner, outside), new PartyPlayer(owner, profile, outside)];
+    const dialer = new Dialer(owner, outside, {
+      inTurn: (action) => this.#inTurn(action),
+      committedTo: () => seat.committedTo,
+      inPlay: () => seat.inPlay,
+      choose: async (admitted) =>
+        (await this.#stillOwns(token)) ? choose(admitted, seat, party) : problem("elsewhere"),
+      stopped: (why) => {
+        seat.stop(why);
+        this.#inTurn(() => this.#stillOwns(token));
+      },
+    });
+    if ((await party.resume(heads)) || (await seat.resume(heads))) dialer.dial();
+    return { dialer, seat, party, owner, profile };
+  }
+
+  /** So that a tab which has slept does not take the seat back from a newer one. @param {string} token */
+  async #stillOwns(token) {
+    // If it cannot be read, the next write still finds out.
+    const { owner = token } = await this.#outside.store.list().catch(() => ({ owner: token }));
+    if (owner !== token) this.#lose(token);
+    return this.#token === token;
+  }
+
+  /** Another tab has taken over, so this one stops at once. @param {string} token */
+  #lose(token) {
+    if (this.#token !== token) return;
+    if ("dialer" in this.#state) this.#state.dialer.vanish();
+    [this.#token, this.#state] = ["", ELSEWHERE];
+    this.#publish();
   }
 
   get #session() {
@@ -174,8 +243,6 @@ export class Player {
    * @type {(action: () => unknown) => Done}
    */
   #inTurn(action) {
-    // A command must not wait for the other tab to go, and then be carried out after all.
-    if (this.view.phase === "elsewhere") return Promise.resolve(this.view.problem);
     const done = this.#queue.then(async () => {
       const refusal = await Promise.resolve()
         .then(action)
@@ -183,7 +250,7 @@ export class Player {
       await this.#advance().catch((error) =>
         this.#publish({ type: "problem", problem: problemOf(error) }),
       );
-      return refusal;
+      return refusal && this.#state === ELSEWHERE ? ELSEWHERE.problem : refusal;
     });
     this.#queue = done;
     return done;
@@ -204,7 +271,7 @@ export class Player {
   #look(before) {
     const state = this.#state;
     if (!("dialer" in state)) {
-      return viewOf(before, { ...state, link: "none", name: "", party: null }, null);
+      return viewOf(before, { ...state, link: "none", name: "", party: null, earlier: null }, null);
     }
     const [{ dialer, seat, owner }, party] = [state, state.party.view];
     const link = dialer.link(placeOf(state).link);
@@ -215,7 +282,8 @@ export class Player {
     if (party?.standings) phase = "between_games";
     if (needsCode(why)) phase = "code";
     this.#shown?.keepTime(link);
-    return viewOf(before, { phase, problem: why, link, name: owner.name, party }, this.#shown);
+    const around = { phase, problem: why, link, name: owner.name, party, earlier: seat.earlier };
+    return viewOf(before, around, this.#shown);
   }
 
   /** @param {Event[]} events */
@@ -254,7 +322,7 @@ async function choose(admitted, seat, party) {
     await party.leave();
     return seat.request(admitted);
   }
-  if (seat.committedTo) return problem("stranger");
+  if (seat.committedTo) return problem("party_now");
   seat.session = null;
   return party.request(admitted);
 }

@@ -2,33 +2,39 @@
 
 /** @import { Problem } from "./types.js" */
 
-const BROWSERS = "It needs Safari 17 (iOS 17), Firefox 129, Chrome 137, or later.";
+const BROWSERS =
+  "It needs Safari 17 (iOS 17), Firefox 129, Chrome 137, Samsung Internet 30, or later.";
 
 const MESSAGES = {
   no_ed25519: `This browser cannot sign or check the game's moves. ${BROWSERS}`,
   no_locks: `This browser cannot keep a game to one tab. ${BROWSERS}`,
-  no_storage: `This browser will not save a game. ${BROWSERS} Allow site data, and leave private browsing.`,
+  no_storage:
+    "This browser would not open its saved games. Reload the page. If that does not help, allow site data, and leave private browsing.",
+  later_storage: "A later release saved this browser's games. Ask the host to upgrade, and reload.",
   storage_full:
     "Nothing is being sent, because this browser will not save the game. Free some space, and keep this page open.",
-  elsewhere: "This game is open in another tab. Play there, or close it to play here.",
-  unreachable: "The host cannot be reached. Check that you are both on one network.",
+  elsewhere: "Battleship has been opened in another tab, which has taken over. Nothing is lost.",
+  unreachable:
+    "The host cannot be reached. Check that it is running, and that you are both on one network. On Android, the browser may need the “Nearby devices” permission.",
   stranger: "Someone else is hosting at this address.",
+  party_now: "The host has left your match, and is running a party.",
   reserved:
-    "The host is keeping the seat for an unfinished game. If that was you, this browser has lost it: ask the host to start afresh.",
+    "The host is keeping the seat for an unfinished game. If that was you, open the link in the browser that you played in, or else ask the host to start afresh.",
+  still_wanted: "The host is still in the match that you gave up. Ask them to start afresh.",
   full: "The host is playing someone else. Wait until that ends.",
   unavailable: "The host cannot open its copy of the match just now.",
-  no_match: "The host has started afresh, so this match cannot go on. Join again for a new one.",
+  no_match: "The host has moved on, so this match cannot go on.",
   version: "The host has another release of Battleship. Reload this page.",
   code_needed: "This game is private. Type the code that is on the host's screen.",
-  wrong_code: "That code is wrong. Check it against the host's screen.",
+  wrong_code: "That code is wrong, or was for an earlier game. Check it against the host's screen.",
+
   too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
   no_watchers: "That game cannot be watched. Its host would have to give --watchers.",
   host_left: "The host has left, and the match is over.",
   replaced: "Another copy of this game, with your key, has taken the seat. Play there.",
   claim:
     "The host claims to hold moves of yours that this browser lacks, and has not proved it. Nothing is signed while it says so, and the match is kept.",
-  secrets_lost:
-    "This browser has lost the fleet that you placed, so no call can be answered. Ask the host to start afresh.",
+  secrets_lost: "This browser has lost the fleet that you placed, so no call can be answered.",
 };
 
 /** @typedef {keyof typeof MESSAGES} Known A code that always has the same message. */
@@ -41,6 +47,10 @@ export const problem = (code) => ({ code, message: MESSAGES[code] });
 
 /** @type {(problem: Problem | null) => boolean} */
 export const needsCode = (problem) => CODE_REFUSALS.some((code) => code === problem?.code);
+
+/** @type {(problem: Problem | null) => boolean} Whether a host has answered, and will not play now. */
+export const turnsAway = (problem) =>
+  ["stranger", "full", "reserved", "unavailable"].some((code) => code === problem?.code);
 
 /** @type {(code: "protocol_error" | "host_error", error: string) => Problem} */
 export function hostFault(code, error) {

@@ -77,9 +77,15 @@
  */
 
 /**
- * @typedef {"checking" | "unsupported" | "elsewhere" | "name" | "connecting" | "code"
+ * @typedef {"checking" | "unsupported" | "failed" | "elsewhere" | "name" | "connecting" | "code"
  *   | "agreeing" | "placing" | "ready" | "your_turn" | "fired" | "their_turn" | "auditing"
  *   | "over" | "between_games"} Phase
+ *   `failed` is storage that would not open. `connecting` is also a match that has been turned away.
+ * @typedef {"join" | "retry" | "give_up" | "take_over" | "leave" | "reload" | "copy_link" | "games"
+ *   | "accept" | "decline" | "offer" | "ready" | "fire" | "resign"
+ *   | "next_game" | "sit_out" | "standings"} Way
+ *   The player's command of that name; or `setReady`, for the last three. A page does `reload` and
+ *   `copy_link` itself.
  * @typedef {"none" | "up" | "lost" | "left" | "stopped"} LinkState
  * @typedef {{by: Side, text: string}} ChatLine
  */
@@ -89,6 +95,11 @@
  * @property {Phase} phase
  * @property {LinkState} link
  * @property {Problem | null} problem What stands in the way now, if anything.
+ * @property {readonly Way[]} ways What the player can do now, the likeliest first.
+ * @property {boolean} progressing Whether it is waiting for the host, or for anything but the player.
+ * @property {{opponent: string, fate: "finished" | "given_up" | "kept"} | null} earlier What became
+ *   of the match that this one replaced. It is `kept` if another host has the address.
+ * @property {boolean} inPlay Whether a game is open, or a series is undecided.
  * @property {string} name Our own: the one last used, or "".
  * @property {string} opponent
  * @property {boolean} opponentIsBot
@@ -113,9 +124,26 @@
  * @property {readonly ChatLine[]} chat
  * @property {Score} score
  * @property {Series | null} series
+ * @property {{how: string, told: boolean} | null} ended How the newest game ended, and whether the
+ *   opponent has heard, until its verdict is in.
  * @property {Result | null} result Of the newest game, once its verdict is in.
  * @property {PartyView | null} party
  * @property {boolean} overheard Whether others may watch, and read the chat.
+ */
+
+/**
+ * @typedef {object} PastGame A game that this browser has stored.
+ * @property {string} match
+ * @property {number} game
+ * @property {string} opponent
+ * @property {number} when As `Date.now()` counts: the match's last change, or for an earlier game its start.
+ * @property {Rules} rules
+ * @property {readonly ShipName[]} names
+ * @property {Grid} own
+ * @property {Grid} target
+ * @property {"over" | "unfinished" | "given_up"} state
+ * @property {Result | null} result
+ * @property {string} message Its verdict, or else why it has none.
  */
 
 /**

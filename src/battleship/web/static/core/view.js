@@ -1,8 +1,10 @@
 // A match as one player's view, and the difference between two views as events.
 
 import { agrees } from "./match/match.js";
+import { turnsAway } from "./problems.js";
 import { CLASSIC, other, ROLES, shipNames, squaresOf } from "./rules/rules.js";
 import { ShotGrid } from "./rules/shots.js";
+import { waysOn } from "./ways.js";
 
 /** @import { Audit, Offered } from "./formats.js" */
 /** @import { Game } from "./protocol/game.js" */
@@ -79,6 +81,27 @@ export function verdictSentence(game, { winner, lies, withheld }, reader, others
   return `${won}${how}, and the game is unverified: no fleet was revealed by ${silent}.`;
 }
 
+/** @type {(game: Game, audit: Audit, role: Role, opponent: string) => Result} */
+export function resultOf(game, audit, role, opponent) {
+  const { winner, reason, verdict, lies } = audit;
+  return {
+    game: game.number,
+    winner: winner && (winner === role ? "you" : "opponent"),
+    reason,
+    verdict,
+    opponentFleet: game.reveals[other(role)]?.fleet ?? null,
+    offence: (lies[other(role)] ?? lies[role])?.offence ?? null,
+    message: verdictSentence(game, audit, role, opponent),
+  };
+}
+
+/** How a game ended, with no word on who has won. @type {(game: Game, role: Role, opponent: string) => string} */
+export function endSentence({ resigned, sunk }, role, opponent) {
+  if (sunk) return sunk === role ? "Your fleet is sunk" : "You sank the last ship";
+  if (resigned.length) return `${resigned.includes(role) ? "You" : opponent} resigned`;
+  return "The game has ended";
+}
+
 /** A player's last unbroken run of shots. @type {(game: Game | undefined, by: Role, grid: Grid) => Grid["shots"]} */
 function latestTurn(game, by, grid) {
   const callers = game?.played.map((each) => each.by) ?? [];
@@ -96,8 +119,8 @@ function phaseOf({ referee: { game }, role }, judged) {
 
 /**
  * @param {View | null} before Its parts are used again wherever they have not changed.
- * @param {Pick<View, "phase" | "link" | "problem" | "name" | "party">} around `phase` counts only
- *   if there is no session.
+ * @param {Pick<View, "phase" | "link" | "problem" | "name" | "party" | "earlier">} around `phase`
+ *   counts only if there is no session, or it has been turned away before its verdict.
  * @param {Session | null} session
  * @returns {View}
  */
@@ -109,15 +132,25 @@ export function viewOf(before, around, session) {
   /** @type {(by: Role | null | undefined) => Side | null} */
   const side = (by) => (by ? (by === role ? "you" : "opponent") : null);
   const score = (wins = { host: 0, guest: 0 }) => ({ you: wins[role], opponent: wins[them] });
-  const phase = match ? phaseOf(match, judged) : around.phase;
+  const playing = match && phaseOf(match, judged);
+  const halted = around.link === "stopped" || turnsAway(around.problem);
+  const phase = playing === "over" || (playing && !halted) ? playing : around.phase;
 
-  const [ours, theirs] = [role, them].map((by) => referee?.standing(by) ?? null);
-  const answered =
-    ours && theirs && (ours.seen >= theirs.number || agrees(ours, theirs.rules, theirs.bestOf));
-  const [you, opponent] = [ours, answered ? null : theirs].map((offer) =>
-    policy ? null : offerOf(offer, count + 1),
+  // An offer that has been answered with another is gone, even if that one is then declined.
+  const [ours, theirs] = [role, them].map((by) => {
+    const offer = referee?.standing(by);
+    const answers = (/** @type {Offered} */ each) =>
+      each.role !== by && each.seen >= (offer?.number ?? 0);
+    return offer && !referee?.offers.some(answers) ? offer : null;
+  });
+  const crossed = ours && theirs && agrees(ours, theirs.rules, theirs.bestOf);
+  const [you, opponent] = [ours, crossed ? null : theirs].map((offer) =>
+    policy ? null : offerOf(offer, count + 1, game?.start.series?.best_of),
   );
-  const refusal = ours || theirs ? null : referee?.declines.at(-1);
+  // A later decline only clears away an offer that was gone already.
+  const { role: offerer, number = 0 } = referee?.offers.at(-1) ?? {};
+  const declines = ours || theirs ? [] : referee?.declines;
+  const refusal = declines?.find(({ role, seen }) => role !== offerer && seen >= number);
   const rules = game?.rules ?? (opponent ?? you)?.rules ?? policy?.rules ?? CLASSIC;
   const grids = game?.grids ?? { host: new ShotGrid(rules), guest: new ShotGrid(rules) };
   const last = phase === "over" ? count : Math.max(0, count - 1);
@@ -127,10 +160,11 @@ export function viewOf(before, around, session) {
   const own = gridOf(grids[them], match?.fleet ?? NO_SHIPS, true);
   const target = gridOf(grids[role], revealed ?? NO_SHIPS, false);
 
-  /** @type {View} */
-  const view = {
+  /** @type {Parameters<typeof waysOn>[0]} */
+  const seen = {
     ...around,
     phase,
+    inPlay: match?.inPlay ?? false,
     deadline,
     fingerprint,
     opponent: name,
@@ -166,18 +200,13 @@ export function viewOf(before, around, session) {
           winner: side(series.winner),
         }
       : null,
-    result: audit
-      ? {
-          game: count,
-          winner: side(audit.winner),
-          reason: audit.reason,
-          verdict: audit.verdict,
-          opponentFleet: revealed ?? null,
-          offence: (audit.lies[them] ?? audit.lies[role])?.offence ?? null,
-          message: verdictSentence(game, audit, role, name),
-        }
-      : null,
+    ended:
+      match && game && playing === "auditing"
+        ? { how: endSentence(game, role, name), told: match.endIsKnown }
+        : null,
+    result: audit ? resultOf(game, audit, role, name) : null,
   };
+  const view = { ...seen, ...waysOn(seen) };
   if (!before) return frozen(view);
   const keys = /** @type {(keyof View)[]} */ (Object.keys(view));
   const changed = keys.filter((key) => !same(view[key], before[key]));
@@ -185,10 +214,14 @@ export function viewOf(before, around, session) {
   return frozen({ ...before, ...Object.fromEntries(changed.map((key) => [key, view[key]])) });
 }
 
-/** @type {(offer: Offered | null, game: number) => View["offers"]["you"]} */
-function offerOf(offer, game) {
+/**
+ * One that names no length of series goes with the last game's.
+ * @type {(offer: Offered | null, game: number, lastBestOf?: number) => View["offers"]["you"]}
+ */
+function offerOf(offer, game, lastBestOf = 1) {
   if (!offer || typeof offer.rules === "string") return null;
-  const bestOf = (offer.bestOf !== 1 && offer.bestOf) || null;
+  const games = offer.bestOf ?? lastBestOf;
+  const bestOf = games > 1 ? games : null;
   return { game, rules: offer.rules, bestOf, ...(offer.watchers && { watchers: true }) };
 }
 

@@ -1,7 +1,8 @@
 // What surrounds every screen: the status, the timer, the tab's title, trouble, and staying awake.
 
 import { keepAwake } from "./awake.js";
-import { announce, find, html, onPress, setVariables, show, write } from "./dom.js";
+import { WayButtons } from "./buttons.js";
+import { announce, find, html, setVariables, show, write } from "./dom.js";
 import { putNamed } from "./names.js";
 import { minutes, standing, status, told, trouble } from "./words.js";
 
@@ -45,12 +46,12 @@ export class Bar {
   /** @type {number | null} */
   #lostAt = null;
   #trouble = "";
+  #ways;
 
   /** @param {Player} player */
   constructor(player) {
     new ResizeObserver(measure).observe(find("#bar"));
-    onPress("#retry", () => player.retry());
-    onPress("#start-over", () => player.join({ name: player.view.name }));
+    this.#ways = new WayButtons("#trouble", player, ["leave"]);
   }
 
   /** Returns whether a match is on. @param {View} view */
@@ -89,8 +90,7 @@ export class Bar {
     const text = inMatch ? trouble(view) : "";
     show("#trouble", text !== "");
     write("#trouble-text", text);
-    show("#retry", view.link === "stopped" && view.problem?.code !== "host_left");
-    show("#start-over", view.link === "stopped" || (view.link === "left" && view.phase === "over"));
+    show("#trouble-past", this.#ways.draw(view));
     const said = inMatch ? text : told(view.problem);
     if (said && said !== this.#trouble) announce(said);
     this.#trouble = said;

@@ -1,14 +1,13 @@
 // What opens over the game: the chat, the menu, and the question before resigning.
 
 import { find, html, onPress, onSubmit, show, write } from "./dom.js";
-import { saveRecord } from "./ending.js";
 import { rulesCard } from "./lobby.js";
+import { saveRecord } from "./past.js";
 import { them } from "./words.js";
 
 /** @import { Event, Player, View } from "../core/types.js" */
 
 const LINES_SHOWN = 200;
-const IN_PLAY = ["placing", "ready", "your_turn", "fired", "their_turn"];
 
 /** The three dialogs, and the count of unread lines on the chat's button. */
 export class Dialogs {
@@ -67,7 +66,7 @@ export class Dialogs {
 
   /** @param {View} view @param {readonly Event[]} events */
   draw(view, events) {
-    const inPlay = IN_PLAY.includes(view.phase);
+    const inPlay = view.ways.includes("resign");
     show("#resign", inPlay);
     show("#chat-overheard", view.overheard);
     show("#menu-save", view.game > 0);

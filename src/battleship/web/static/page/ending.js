@@ -1,24 +1,13 @@
 // After a game: who won, the verdict, each side's shooting, the record and the rematch.
 
-import { describeRules } from "../core/rules/rules.js";
-import { announce, enable, find, html, onPress, show, write } from "./dom.js";
+import { find, html, onPress, show, write } from "./dom.js";
 import { explain } from "./lobby.js";
 import { named } from "./names.js";
 import { prospects } from "./party.js";
-import { refusal, them, wins } from "./words.js";
+import { saveRecord } from "./past.js";
+import { offerInFull, refusal, them, wins } from "./words.js";
 
-/** @import { PartyView, Player, Result, Shot, View } from "../core/types.js" */
-
-/** Hands the match's record to the browser as a download. @param {Player} player */
-export async function saveRecord(player) {
-  const record = await player.record();
-  if (!record) return;
-  const href = URL.createObjectURL(new Blob([record.bytes], { type: "application/octet-stream" }));
-  html("a", { href, download: record.name }).click();
-  // Safari asks first, and reads the file only once the player has agreed.
-  setTimeout(() => URL.revokeObjectURL(href), 600_000);
-  announce(`Saving ${record.name}.`);
-}
+/** @import { Player, Result, Shot, View } from "../core/types.js" */
 
 /** @type {(name: string, shots: readonly Shot[], won: number) => HTMLElement} */
 function tally(name, shots, won) {
@@ -39,8 +28,8 @@ function headlines(view, { winner, reason }) {
   if (series?.winner) {
     const { you, opponent } = series.score;
     const score = `${Math.max(you, opponent)}–${Math.min(you, opponent)}`;
-    const headline = series.winner === "you" ? "Champion" : "Match lost";
-    return [headline, `${wins(view, series.winner)} the match ${score}`];
+    const headline = series.winner === "you" ? "Champion" : "Series lost";
+    return [headline, `${wins(view, series.winner)} the series ${score}`];
   }
   if (!winner) return ["No winner", ""];
   const loser = winner === "you" ? them(view) : "You";
@@ -61,10 +50,8 @@ export class Ending {
     onPress("#again-unwatched", () => explain("#again-text", player.accept({ unwatched: true })));
     onPress("#sit-out", () => player.setReady(false));
     onPress("#next-game", () => player.setReady(true));
-    onPress("#rematch", () => {
-      const { opponent, you } = player.view.offers;
-      if (opponent || !you) explain("#again-text", opponent ? player.accept() : player.offer());
-    });
+    onPress("#rematch", () => explain("#again-text", player.offer()));
+    onPress("#yes-rematch", () => explain("#again-text", player.accept()));
   }
 
   /** @param {View} view @param {Result} result */
@@ -83,17 +70,16 @@ export class Ending {
       tally(view.opponent, view.own.shots, score.opponent),
     );
     this.#drawOffers(view);
-    this.#drawParty(view.party, result);
+    this.#drawParty(view, result);
   }
 
-  /** At a party, the next game takes the place of a rematch. @param {PartyView | null} party @param {Result} result */
-  #drawParty(party, result) {
-    const { standings = null, ruling } = party ?? {};
-    const last = standings?.stage === "over" || standings?.stage === "ending";
-    show("#rematch", party === null);
-    show("#next-game", party !== null);
-    show("#sit-out", party !== null && !last);
+  /** At a party, the next game takes the place of a rematch. @param {View} view @param {Result} result */
+  #drawParty({ party, ways }, result) {
+    const last = ways.includes("standings");
+    show("#next-game", last || ways.includes("next_game"));
+    show("#sit-out", ways.includes("sit_out"));
     if (!party) return;
+    const { standings, ruling } = party;
     write("#next-game", last ? "Standings" : "Next game");
     const disputed = ruling && ruling.winner !== result.winner;
     const dispute = disputed ? `The organiser counts it otherwise: ${ruling.message} ` : "";
@@ -102,21 +88,18 @@ export class Ending {
 
   /** @param {View} view */
   #drawOffers(view) {
-    const { opponent: theirs, you: ours } = view.offers;
-    const midSeries = view.series !== null && !view.series.winner;
-    const next = midSeries ? (view.series?.decider ? "the decider" : "the next game") : "a rematch";
-    let text = view.declined ? refusal(view, view.declined) : "";
-    if (ours) text = `Waiting for ${them(view)} to accept.`;
-    if (theirs) {
-      const series = theirs.bestOf && !midSeries ? `; best of ${theirs.bestOf}` : "";
-      text = `${them(view)} offers ${next}: ${describeRules(theirs.rules)}${series}.`;
-      if (theirs.watchers) text += " Others may watch, and read all the chat of this match.";
-    }
+    const { offers, ways, series, declined } = view;
+    const { opponent: theirs, you: ours } = offers;
+    let text = declined ? refusal(view, declined) : "";
+    if (ours) text = `${offerInFull(view, ours, "you")} Waiting for ${them(view)} to accept.`;
+    if (theirs) text = offerInFull(view, theirs, "opponent");
     write("#again-text", text);
-    write("#rematch", theirs ? "Accept" : midSeries ? "Next game" : "Rematch");
-    enable("#rematch", view.link === "up" && (theirs !== null || ours === null));
-    show("#no-rematch", theirs !== null);
-    show("#again-unwatched", theirs?.watchers === true);
-    show("#save", theirs === null);
+    write("#rematch", series && !series.winner ? "Next game" : "Rematch");
+    const answering = ways.includes("accept");
+    show("#rematch", ways.includes("offer"));
+    show("#yes-rematch", answering);
+    show("#no-rematch", answering);
+    show("#again-unwatched", answering && theirs?.watchers === true);
+    show("#save", !answering);
   }
 }

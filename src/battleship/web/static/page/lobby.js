@@ -1,21 +1,46 @@
 // Before a game: the name and code, what stands in the way, and the rules on offer.
 
 import { CLASSIC, shipNames } from "../core/rules/rules.js";
+import { WayButtons } from "./buttons.js";
 import { announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { roster } from "./fleets.js";
 import { PartyCard } from "./party.js";
-import { explainRules, refusal, them, told } from "./words.js";
+import { explainRules, isolated, refusal, them, told } from "./words.js";
 
 /** @import { Done, Player, Rules, View } from "../core/types.js" */
 
-/** @type {Record<string, string | undefined>} By phase, or else by problem. */
+/** @type {Record<string, string | undefined>} By problem. */
 const TITLES = {
-  unsupported: "This browser cannot play",
+  no_ed25519: "This browser cannot play",
+  no_locks: "This browser cannot play",
+  no_storage: "Your games did not open",
+  later_storage: "Your games did not open",
   elsewhere: "Open in another tab",
   full: "The seat is taken",
   reserved: "The seat is being kept",
+  still_wanted: "The seat is being kept",
   unreachable: "Looking for the host",
+  no_match: "This match is over",
+  host_left: "The host has left",
+  stranger: "Another host is here",
+  party_now: "There is a party here",
 };
+
+/** @type {Record<NonNullable<View["earlier"]>["fate"], (name: string) => string>} */
+const FATES = {
+  finished: (name) => `This is a new match. Your last with ${name} is in Your games.`,
+  given_up: (name) => `${name} gave up your unfinished match, so this is a new one.`,
+  kept: (name) => `This is another host. Your unfinished match with ${name} is kept.`,
+};
+
+/** How a match that has been turned away stands. @param {View} view */
+function standstill(view) {
+  const { ended, inPlay, problem, party } = view;
+  if (ended)
+    return `${ended.how}, and ${them(view)} has not ${ended.told ? "shown their fleet" : "heard"}.`;
+  const kept = inPlay && !party && problem?.code !== "no_match" && problem?.code !== "secrets_lost";
+  return kept ? `Your match with ${them(view)} is kept.` : "";
+}
 
 /** The fleet in a picture, and the rules in words. @type {(view: View, rules: Rules, bestOf?: number | null) => Node[]} */
 export const rulesCard = (view, rules, bestOf) => [
@@ -36,7 +61,7 @@ export async function explain(selector, done) {
 }
 
 /** Says what this host offers besides a seat. @param {readonly string[]} features */
-export function offerWays(features) {
+export function showFeatures(features) {
   show("#join-overheard", features.includes("party"));
   show("#watch", features.includes("watch"));
   show("#notice-watch", features.includes("watch"));
@@ -54,19 +79,21 @@ export class Lobby {
   /** @type {HTMLInputElement} */
   #code = find("#code");
   #party;
+  #ways;
 
   /** @param {Player} player */
   constructor(player) {
     this.#party = new PartyCard(player);
+    this.#ways = new WayButtons("#notice .buttons", player);
     onPress("#watch", watch);
     onPress("#notice-watch", watch);
     onPress("#unwatched", () => explain("#offer-title", player.accept({ unwatched: true })));
     onSubmit("#join", () => {
-      const code = player.view.phase === "code" ? { code: this.#code.value } : {};
-      explain("#join-problem", player.join({ name: this.#name.value.trim(), ...code }));
+      const code = player.view.phase === "code" ? this.#code.value : undefined;
+      // The link then holds it, so that a reload does not ask again.
+      if (code) history.replaceState(null, "", `#${new URLSearchParams({ code })}`);
+      explain("#join-problem", player.join({ name: this.#name.value.trim(), code }));
     });
-    onPress("#notice-back", () => player.leave());
-    onPress("#notice-retry", () => player.retry());
     onPress("#accept", () => explain("#offer-title", player.accept()));
     onPress("#decline", () => explain("#offer-title", player.decline()));
     onPress("#counter", () =>
@@ -81,7 +108,7 @@ export class Lobby {
     show("#loading", phase === "checking");
     show("#join", asking);
     show("#offer", phase === "agreeing" && !view.party);
-    show("#notice", ["unsupported", "elsewhere", "connecting"].includes(phase));
+    show("#notice", ["unsupported", "failed", "elsewhere", "connecting"].includes(phase));
     if (this.#party.draw(view)) return "#party-title";
     if (phase === "agreeing") return this.#drawOffer(view);
     if (asking) {
@@ -91,12 +118,13 @@ export class Lobby {
       write("#join-problem", problem?.message ?? "");
       return phase === "code" ? "#code" : "#name";
     }
-    const stopped = view.link === "stopped";
-    const otherwise = stopped ? "Could not join" : "Joining the game";
-    write("#notice-title", TITLES[phase] ?? TITLES[problem?.code ?? ""] ?? otherwise);
+    const otherwise = view.game ? "The match has stopped" : "Could not join";
+    const title = view.link === "stopped" || view.game ? otherwise : "Joining the game";
+    write("#notice-title", TITLES[problem?.code ?? ""] ?? title);
     write("#notice-text", told(problem));
-    show("#notice-back", phase === "connecting" && problem !== null);
-    show("#notice-retry", phase === "connecting" && stopped);
+    write("#notice-more", standstill(view));
+    // Until there is something to say, a button would only flash past.
+    this.#ways.draw(problem ? view : { ways: [] }, true);
     return phase === "checking" ? "" : "#notice-title";
   }
 
@@ -112,11 +140,13 @@ export class Lobby {
     find("#offer-rules").replaceChildren(
       ...(offer ? rulesCard(view, offer.rules, offer.bestOf) : otherwise),
     );
-    show("#accept", theirs !== null);
+    const { ways, earlier } = view;
+    write("#earlier", earlier ? FATES[earlier.fate](isolated(earlier.opponent)) : "");
+    show("#accept", ways.includes("accept"));
     show("#offer-overheard", theirs?.watchers === true);
-    show("#unwatched", theirs?.watchers === true);
-    show("#decline", theirs !== null);
-    show("#counter", !offer && view.declined !== null);
+    show("#unwatched", ways.includes("accept") && theirs?.watchers === true);
+    show("#decline", ways.includes("decline"));
+    show("#counter", ways.includes("offer"));
     return "#offer-title";
   }
 }

@@ -9,6 +9,7 @@ import { Firing } from "./firing.js";
 import { piecesOf, roster } from "./fleets.js";
 import { Lobby } from "./lobby.js";
 import { Moments } from "./moments.js";
+import { PastGames } from "./past.js";
 import { Placing } from "./placing.js";
 import { sentence } from "./words.js";
 
@@ -35,6 +36,7 @@ export class Page {
       ending: new Ending(player),
       firing: new Firing(player, { you: this.#target, opponent: this.#own }),
       lobby: new Lobby(player),
+      past: new PastGames(player),
       placing: new Placing(player, this.#own),
     };
     for (const scene of document.querySelectorAll(".scene")) scene.prepend(copyOf("#scene"));
@@ -48,7 +50,7 @@ export class Page {
 
   /** @param {View} view @param {readonly Event[]} events */
   draw(view, events) {
-    const { bar, dialogs, lobby } = this.#parts;
+    const { bar, dialogs, lobby, past } = this.#parts;
     for (const said of events.map((event) => sentence(view, event))) if (said) announce(said);
     this.#moments.add(view, events);
     const inMatch = bar.draw(view);
@@ -68,7 +70,10 @@ export class Page {
       find("#game").classList.remove("spread");
       for (const board of [this.#own, this.#target]) board.zoom(false);
     }
+    past.draw(view, screen === "lobby");
     if (screen === "lobby") {
+      // Another tab may play on before this one is back at the boards.
+      this.#game = "";
       this.#moveFocus(lobby.draw(view));
     } else {
       this.#drawGame(view, events);
@@ -94,6 +99,7 @@ export class Page {
       this.#drawn.clear();
       this.#own.reset(view.rules.size);
       this.#target.reset(view.rules.size);
+      placing.reset();
       firing.reset(view);
     }
     this.#drawGrid(view, this.#own, view.own);

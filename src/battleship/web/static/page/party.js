@@ -23,7 +23,9 @@ export function prospects(standings) {
 function situation(view, { ready }, standings) {
   const { stage, next, rules, clock } = standings;
   if (stage === "over") return [champions(standings), prospects(standings)];
-  if (view.match) return [`You play ${them(view)}`, "The game starts once you are both here."];
+  if (view.problem?.code === "removed") return ["You are out of the party", ""];
+  if (view.phase === "agreeing")
+    return [`You play ${them(view)}`, "The game starts once you are both here."];
   if (stage === "gathering") {
     const how = `Rules: ${describeRules(rules)}. Take over ${count(clock, "second")} for a move, and you forfeit the game.`;
     return [ready ? "Waiting for the party to start" : "You are sitting out", how];
@@ -44,33 +46,34 @@ export class PartyCard {
     onPress("#party-next", () => player.setReady(true));
     onPress("#party-rest", () => player.setReady(false));
     onPress("#party-leave", () => player.leave());
+    onPress("#party-join", () => player.join());
     onPress("#party-retry", () => player.retry());
   }
 
   /** Returns whether it is on show. @param {View} view */
   draw(view) {
-    const { party, phase, link, problem } = view;
+    const { party, phase, link, problem, ways } = view;
     const shown = party !== null && (phase === "between_games" || phase === "agreeing");
     show("#party", shown && party.standings !== null);
     if (!shown || !party.standings) return false;
-    const { standings, ready, ruling } = party;
+    const { standings, ruling } = party;
     const [title, text] = situation(view, party, standings);
     write("#party-title", title);
     write("#party-text", text);
     const over = standings.stage === "over";
     const lost = link === "lost" && "Lost touch with the organiser. Nothing is lost. Reconnecting…";
-    write("#party-problem", view.match ? "" : lost || told(problem));
+    write("#party-problem", phase === "agreeing" ? "" : lost || told(problem));
     const news = ruling && ruling.reason !== "sunk" ? ruling.message : "";
     show("#party-ruling", news !== "");
     write("#party-ruling", news);
     if (news && news !== this.#said) announce(news);
     this.#said = news;
 
-    const choosing = !over && standings.stage !== "ending" && !view.match && link !== "stopped";
-    show("#party-next", choosing && !ready);
-    show("#party-rest", choosing && ready);
-    show("#party-retry", link === "stopped" && !view.match);
-    show("#party-leave", !view.match);
+    show("#party-next", ways.includes("next_game"));
+    show("#party-rest", ways.includes("sit_out"));
+    show("#party-retry", ways.includes("retry"));
+    show("#party-join", ways.includes("join"));
+    show("#party-leave", phase !== "agreeing");
     if (standings !== this.#drawn) {
       const early = standings.stage === "gathering";
       const top = over ? podium(standings) : progress(standings);

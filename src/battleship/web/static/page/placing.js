@@ -27,7 +27,6 @@ const HOW_BY_KEYS = "The arrows move it, R turns it, and Enter puts it down.";
 export class Placing {
   /** @type {Ship[]} */
   #fleet = [];
-  #game = "";
   #chosen = 0;
   /** @type {Grip | null} */
   #grip = null;
@@ -61,14 +60,15 @@ export class Placing {
     return this.#fleet[this.#chosen] ?? "A1";
   }
 
+  /** Starts a game that is new to this page, though its fleet may be half arranged. */
+  reset() {
+    [this.#fleet, this.#chosen, this.#grip] = [[], 0, null];
+  }
+
   /** @param {View} view */
   draw(view) {
-    const game = `${view.match} ${view.game}`;
-    if (game !== this.#game) {
-      this.#game = game;
-      this.#fleet = savedDraft(game) ?? randomFleet(view.rules) ?? [];
-      this.#chosen = 0;
-      this.#grip = null;
+    if (this.#fleet.length === 0) {
+      this.#fleet = [...(view.arrangement ?? earlierDraft(view) ?? randomFleet(view.rules) ?? [])];
     }
     this.#refusal = "";
     this.#paint();
@@ -89,7 +89,7 @@ export class Placing {
     const waiting = view.opponentReady ? ` ${them(view)} is ready.` : "";
     write("#advice", this.#refusal || fault || how + waiting);
     enable("#ready", !fault);
-    saveDraft(this.#game, this.#fleet);
+    this.#player.arrange(this.#fleet);
   }
 
   /** Why the ship with this index cannot lie there, or "". @param {Ship} ship @param {number} index */
@@ -229,21 +229,8 @@ export class Placing {
   }
 }
 
-// A draft is only a convenience, so a browser that will not keep it is no fault.
-
-/** @type {(game: string, fleet: readonly Ship[]) => void} */
-function saveDraft(game, fleet) {
-  try {
-    sessionStorage.setItem("draft", JSON.stringify({ version: 1, game, fleet }));
-  } catch {}
-}
-
-/** @type {(game: string) => Ship[] | null} */
-function savedDraft(game) {
-  try {
-    const draft = JSON.parse(sessionStorage.getItem("draft") ?? "{}");
-    return draft.version === 1 && draft.game === game ? draft.fleet : null;
-  } catch {
-    return null;
-  }
+/** Release 84c2c17 kept the arrangement with the tab. @type {(view: View) => Ship[] | null} */
+function earlierDraft({ match, game }) {
+  const draft = JSON.parse(sessionStorage.getItem("draft") ?? "{}");
+  return draft.version === 1 && draft.game === `${match} ${game}` ? draft.fleet : null;
 }

@@ -1,8 +1,10 @@
 // The view and its events in short sentences.
 
+import { needsCode } from "../core/problems.js";
+import { describeRules } from "../core/rules/rules.js";
 import { identify } from "./fleets.js";
 
-/** @import { Event, Problem, Rules, Shot, Side, View } from "../core/types.js" */
+/** @import { Event, Offer, Problem, Rules, Shot, Side, View } from "../core/types.js" */
 
 /** @type {(number: number, noun: string) => string} */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
@@ -36,7 +38,7 @@ export function status(view) {
     case "their_turn":
       return `${them(view)}'s turn`;
     case "auditing":
-      return "Checking the fleets";
+      return view.ended && view.link !== "up" ? view.ended.how : "Checking the fleets";
     case "over":
       if (view.offers.opponent) return "Play again?";
       return view.result?.winner ? wins(view, view.result.winner) : "No winner";
@@ -66,16 +68,62 @@ export function explainRules(view, rules, bestOf) {
     again: "Take turns to call one square. A hit earns another call.",
     salvo: "Each turn is a salvo: one square for each of your ships still afloat.",
   };
-  const starter = rules.first === view.role ? "You start." : `${them(view)} starts.`;
   return [
     `Hide ${count(rules.ships.length, "ship")} on a ${rules.size} by ${rules.size} grid. ` +
       (rules.touching ? "Ships may touch." : "Ships may not touch, even at a corner."),
-    `${turns[rules.turns]} ${rules.first === "coin" ? "A coin decides who starts." : starter}`,
+    `${turns[rules.turns]} ${whoStarts(view, rules)}`,
     rules.name_hits ? "Every hit and sinking also says which ship it is." : "",
     rules.timer ? `After ${rules.timer} s, this page calls a square for you.` : "",
     rules.hints ? `${them(view)} may ask for hints. This page gives none.` : "",
-    `Sink every ship to win.${bestOf ? ` The match is the best of ${bestOf} games.` : ""}`,
+    `Sink every ship to win.${bestOf ? ` The series is the best of ${bestOf} games.` : ""}`,
   ].filter(Boolean);
+}
+
+/** @type {(view: View, rules: Rules) => string} */
+function whoStarts(view, { first }) {
+  if (first === "coin") return "A coin decides who starts.";
+  return first === view.role ? "You start." : `${them(view)} starts.`;
+}
+
+/** Each rule but who starts, under the terminal's label for it. @type {(rules: Rules, bestOf: number | null) => string[]} */
+function settings({ size, ships, touching, turns, timer, hints, name_hits }, bestOf) {
+  const yes = (/** @type {boolean | undefined} */ on) => (on ? "yes" : "no");
+  const calls = { alternate: "one call each", again: "a hit earns another", salvo: "salvo" };
+  return [
+    `grid (${size} by ${size})`,
+    `ships (${ships})`,
+    `ships may touch (${yes(touching)})`,
+    `turns (${calls[turns]})`,
+    `timer (${timer ? `${timer} s a turn` : "none"})`,
+    `hints (${yes(hints)})`,
+    `hits name ships (${yes(name_hits)})`,
+    `series (${bestOf ? `best of ${bestOf}` : "single games"})`,
+  ];
+}
+
+/** An offer after a game, and all that it changes. @type {(view: View, offer: Offer, by: Side) => string} */
+export function offerInFull(view, { rules, bestOf, watchers }, by) {
+  const undecided = view.series?.winner ? null : view.series;
+  let game = bestOf ? `a best of ${bestOf}` : "a rematch";
+  let wiped = "";
+  if (undecided?.bestOf === bestOf) game = "the next game";
+  else if (undecided) {
+    const { you, opponent } = undecided.score;
+    const score = `${Math.max(you, opponent)}–${Math.min(you, opponent)}`;
+    const lead = `${you > opponent ? "your" : `${them(view)}'s`} ${score} lead`;
+    wiped = `This ends the best of ${undecided.bestOf}, and wipes ${you === opponent ? `its ${score} score` : lead}.`;
+  }
+  const before = settings(view.rules, view.series?.bestOf ?? null);
+  const changes = settings(rules, bestOf).filter((each) => !before.includes(each));
+  return [
+    `${by === "you" ? "You offer" : `${them(view)} offers`} ${game}: ${describeRules(rules)}.`,
+    whoStarts(view, rules),
+    changes.length > 0 && `Changes: ${new Intl.ListFormat("en-GB").format(changes)}.`,
+    wiped,
+    watchers && "Others may watch, and read all the chat of this match.",
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** @type {(view: View, by: Side, shot: Shot) => string} */
@@ -114,14 +162,21 @@ export const told = (problem) =>
 
 /** What stands in the way of a match, or "". @param {View} view */
 export function trouble(view) {
-  if (view.link === "left") {
-    const waiting =
-      view.phase === "over" ? "" : " The game is saved, and goes on when they are back.";
-    return `${them(view)} has left.${waiting}`;
+  const { link, problem, ended, inPlay, party } = view;
+  if (needsCode(problem))
+    return `${them(view)} has moved on to a private game, which needs its code.`;
+  if (problem && problem.code !== "unreachable") return told(problem);
+  if (link !== "left" && link !== "lost") return "";
+  const gone =
+    link === "left"
+      ? `${them(view)} has left.`
+      : `Lost touch with ${party ? "the organiser" : them(view)}.`;
+  if (ended) {
+    const awaited = ended.told ? "for their fleet, to check the game" : "to tell them";
+    return `${ended.how}. ${gone} Waiting ${awaited}.`;
   }
-  const lost = `Lost touch with ${view.party ? "the organiser" : them(view)}. The game is saved. Reconnecting…`;
-  const usual = !view.problem || view.problem.code === "unreachable";
-  return view.link === "lost" && usual ? lost : told(view.problem);
+  if (link === "lost") return `${gone} The game is saved. Reconnecting…`;
+  return inPlay ? `${gone} The match is saved, and goes on if they come back to it.` : gone;
 }
 
 /** What a screen reader says of an event, or "". @type {(view: View, event: Event) => string} */
@@ -132,7 +187,8 @@ export function sentence(view, event) {
     case "link":
       return event.state === "up" ? "Connected." : "";
     case "offered":
-      return event.by === "you" ? "" : `${them(view)} offers a game.`;
+      if (event.by === "you") return "";
+      return view.game ? offerInFull(view, event.offer, event.by) : `${them(view)} offers a game.`;
     case "declined":
       return refusal(view, event);
     case "started":
@@ -156,7 +212,7 @@ export function sentence(view, event) {
     case "game_over":
       return event.result.message;
     case "match_over":
-      return `${wins(view, event.winner)} the match.`;
+      return `${wins(view, event.winner)} the series.`;
     default:
       return "";
   }

@@ -68,6 +68,10 @@ export class Dialer {
     this.#feed({ type: "Leave" });
   }
 
+  vanish() {
+    this.#feed({ type: "Vanish" });
+  }
+
   /** Does whatever the time, or a change to the activity, has made due. */
   async tick() {
     const { clock } = this.#outside;
@@ -102,21 +106,24 @@ export class Dialer {
       return ending ? { type: "Ended", ending } : undefined;
     }
     const [{ connection }, hostKey] = [state.attempt, this.#caller.committedTo?.()];
+    const inPlay = this.#caller.inPlay?.() ?? false;
     if (frame.type === "refuse") {
       const { cause, message } = frame;
+      // A host counts wrong codes, so each is given only once.
+      if (cause === "wrong_code") this.code = undefined;
       const ofRequest = (state.name === "Requesting" && state.request.refusals) || [];
       const known = [...CODE_REFUSALS, /** @type {const} */ ("version"), ...ofRequest];
       const code = known.find((each) => each === cause);
       const why = code
         ? problem(code)
         : { code: "refused", message: `The host refused: ${message}` };
-      return { type: "Refused", cause, problem: why, committed: Boolean(hostKey) };
+      return { type: "Refused", cause, problem: why, inPlay };
     }
     if (state.name === "Greeting" && frame.type === "hello") {
       if (hostKey && !equal(hostKey, frame.key)) {
         return { type: "Ended", ending: { problem: problem("stranger") } };
       }
-      const code = hostKey ? undefined : this.code;
+      const code = hostKey && inPlay ? undefined : this.code;
       return { type: "Greeted", greeted: await answerHello(connection, this.#us, frame, code) };
     }
     if (state.name === "Proving" && frame.type === "admit") {
@@ -140,7 +147,7 @@ export class Dialer {
     for (const effect of effects) {
       if (effect.type === "Open") this.#open();
       else if (effect.type === "SayGoodbye") effect.activity.sayGoodbye(effect.error);
-      else if (effect.type === "GiveUp") this.#caller.giveUp?.(effect.problem);
+      else if (effect.type === "GiveUp") this.#caller.stopped?.(effect.problem);
       else {
         effect.activity?.drop();
         effect.connection.close();

@@ -16,14 +16,14 @@ import { problem } from "../problems.js";
  *   | {name: "Requesting", attempt: Attempt, request: Request}
  *   | {name: "Connected", connection: Connection, activity: Activity}
  *   | {name: "Stopped", problem: Problem}} State
- * @typedef {{type: "Dial"} | {type: "Leave"} | {type: "Tick"} | {type: "Dropped"}
+ * @typedef {{type: "Dial"} | {type: "Leave"} | {type: "Vanish"} | {type: "Tick"} | {type: "Dropped"}
  *   | {type: "Opened", connection: Connection}
  *   | {type: "Greeted", greeted: Greeted}
  *   | {type: "Requested", request: Request}
  *   | {type: "Welcomed"}
- *   | {type: "Refused", cause: string, problem: Problem, committed: boolean}
+ *   | {type: "Refused", cause: string, problem: Problem, inPlay: boolean}
  *   | {type: "Ended", ending: Ending}} Input
- *   A player is `committed` to a host with whom a game has started.
+ *   To `Vanish` is to leave with no goodbye, since another tab is going on with the match.
  * @typedef {{type: "Open"}
  *   | {type: "SayGoodbye", activity: Activity, error?: string}
  *   | {type: "HangUp", connection: Connection, activity?: Activity}
@@ -44,8 +44,8 @@ const AGAIN_MS = new Map([
 ]);
 
 /** Whether a host that refuses for this cause is worth asking again. */
-const mayRelent = (/** @type {string} */ cause, /** @type {boolean} */ committed) =>
-  cause === "reserved" || cause === "unavailable" || (cause === "full" && committed);
+const mayRelent = (/** @type {string} */ cause, /** @type {boolean} */ inPlay) =>
+  cause === "reserved" || cause === "unavailable" || (cause === "full" && inPlay);
 
 /** @type {(state: State) => Connection | null} */
 export const connectionOf = (state) =>
@@ -83,6 +83,9 @@ const Dial = (state, _, now) => dialAt(state, now);
 /** @type {(state: State) => Step} */
 const Leave = (state) => [{ name: "Idle" }, ...sayGoodbye(state)];
 
+/** @type {(state: State) => Step} */
+const Vanish = (state) => [{ name: "Idle" }, ...hangUp(state)];
+
 /** @type {(state: State, input: {ending: Ending}, now: number) => Step} */
 function Ended(state, { ending }, now) {
   const why = "problem" in ending ? ending.problem : undefined;
@@ -105,14 +108,15 @@ const isSilent = (/** @type {number} */ since, /** @type {number} */ now) =>
 const HANDSHAKE = {
   Dial,
   Leave,
+  Vanish,
   Ended,
   Dropped,
   /** @type {(state: State & {attempt: Attempt}, input: unknown, now: number) => Step} */
   Tick: (state, tick, now) =>
     isSilent(state.attempt.since, now) ? Dropped(state, tick, now) : [state],
   /** @type {(state: State, input: Input & {type: "Refused"}, now: number) => Step} */
-  Refused: (state, { cause, problem, committed }, now) =>
-    mayRelent(cause, committed) ? dialAt(state, now + PATIENT_MS, problem) : stop(state, problem),
+  Refused: (state, { cause, problem, inPlay }, now) =>
+    mayRelent(cause, inPlay) ? dialAt(state, now + PATIENT_MS, problem) : stop(state, problem),
 };
 
 /** @type {Table<State, Input, Step, number>} An input that has no row changes nothing. */
@@ -121,6 +125,7 @@ export const TRANSITIONS = {
   Waiting: {
     Dial,
     Leave,
+    Vanish,
     Tick: (state, _, now) =>
       now >= state.until || isSilent(state.until, now) ? [state, { type: "Open" }] : [state],
     Opened: ({ problem }, { connection }, since) => [
@@ -143,12 +148,13 @@ export const TRANSITIONS = {
   },
   Connected: {
     Leave,
+    Vanish,
     Ended,
     Dropped,
     Tick: (state, tick, now) =>
       isSilent(state.connection.heard, now) ? Dropped(state, tick, now) : [state],
   },
-  Stopped: { Dial, Leave },
+  Stopped: { Dial, Leave, Vanish },
 };
 
 /** @type {(state: State, input: Input, now: number) => Step} */

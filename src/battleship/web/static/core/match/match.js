@@ -72,6 +72,7 @@ export class Match {
     this.id = head.id;
     this.heading = head.heading;
     this.closed = head.closed;
+    this.givenUp = head.givenUp;
     this.role = head.heading.role;
     this.them = other(this.role);
     /** How many of the opponent's entries are stored. */
@@ -125,7 +126,7 @@ export class Match {
   /** While it is in play, or a reveal is missing or unacknowledged. */
   get unfinished() {
     const { game } = this.referee;
-    if (!game || this.abandoned) return false;
+    if (!game || this.abandoned || this.givenUp) return false;
     if (this.inPlay || this.state !== "agreeing") return true;
     if (game.audit?.lies[this.them]) return false; // Nothing is to be had by waiting for a cheat.
     const reveal = game.reveals[this.role];
@@ -272,23 +273,33 @@ export class Match {
     await referee.apply(entry);
   }
 
+  /** It is not to be asked for again. @param {"you" | "host"} by */
+  giveUp(by) {
+    if (this.unfinished) this.givenUp = by;
+    this.closed = true;
+  }
+
   /** Stores whatever has changed since the last write. */
   async flush() {
     const [{ head, stored }, { applied }] = [this.#journal, this.referee];
     const same =
       head.unfinished === this.unfinished &&
       head.closed === this.closed &&
+      head.givenUp === this.givenUp &&
       head.notes === this.#notes;
-    if (!same || stored?.entries !== applied.length) await this.#save(applied, {});
+    if (stored?.entries !== applied.length) await this.#save(applied, {});
+    // To be put away does not make a match the newest.
+    else if (!same) await this.#save(applied, this.closed ? { touched: head.touched } : {});
   }
 
   /** @type {(entries: Logged[], changes: Partial<Head>) => Promise<void>} */
   async #save(entries, changes) {
-    const { referee, unfinished, closed } = this;
+    const { referee, unfinished, closed, givenUp } = this;
     try {
       await this.#journal.save(entries, referee.count, {
         unfinished,
         closed,
+        givenUp,
         signedName: this.#signedName,
         notes: this.#notes,
         touched: this.#owner.now(),

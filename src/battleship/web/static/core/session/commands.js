@@ -2,13 +2,12 @@
 // signs one entry or throws a Rejection.
 
 import { Rejection } from "../problems.js";
-import { writeRecord } from "../protocol/record.js";
 import { CHAT_BYTES } from "../protocol/schema.js";
 import { utf8 } from "../protocol/wire.js";
 import { isPlayable } from "../rules/placing.js";
 import { between, extent, fleetFault, onGrid, other, readRules } from "../rules/rules.js";
 
-/** @import { Rules, Ship, Square, View } from "../types.js" */
+/** @import { Offer, Rules, Ship, Square, View } from "../types.js" */
 /** @import { Session } from "./session.js" */
 /** @template T @typedef {(session: Session, view: View, given: T) => Promise<void>} Command */
 
@@ -26,14 +25,19 @@ function theirOffer({ offers }) {
 function propose({ match, policy }, { phase, series }, { rules, bestOf, watchers }) {
   if (policy) throw notNow(policy.noOffers);
   if (phase !== "agreeing" && phase !== "over") throw notNow("Finish this game first.");
-  const last = match.referee.offers.findLast((offer) => offer.bestOf)?.bestOf ?? series?.bestOf;
-  return match.write(match.offer(rules, bestOf ?? last, watchers));
+  // A single game goes without saying, unless another length has been spoken of.
+  const single = match.referee.offers.some((offer) => offer.bestOf) ? 1 : undefined;
+  return match.write(match.offer(rules, bestOf ?? series?.bestOf ?? single, watchers));
 }
 
-/** @type {Command<{unwatched?: boolean}>} */
-export async function accept(session, view, { unwatched }) {
+/** @type {Command<{seen: Offer | null, unwatched?: boolean}>} */
+export async function accept(session, view, { seen, unwatched }) {
   const { rules, bestOf, watchers = false } = theirOffer(view);
-  const terms = { rules, bestOf: bestOf ?? undefined, watchers: watchers && !unwatched };
+  if (JSON.stringify(seen) !== JSON.stringify(view.offers.opponent)) {
+    throw notNow("The offer has just changed. Read it again.");
+  }
+  const single = view.series ? 1 : undefined;
+  const terms = { rules, bestOf: bestOf ?? single, watchers: watchers && !unwatched };
   if (isPlayable(rules)) return propose(session, view, terms);
   await decline(session, view, NO_FLEET);
   throw new Rejection("bad_rules", NO_FLEET);
@@ -47,10 +51,8 @@ export function decline({ match }, view, reason) {
 
 /** @type {Command<Partial<Rules> & {bestOf?: number}>} */
 export function offer(session, view, { bestOf, ...changes }) {
-  const { offers, game } = session.match.referee;
-  const offered = offers.findLast(({ rules }) => typeof rules !== "string")?.rules;
-  const last = offered ?? { ...view.rules, ...(game?.first && { first: other(game.first) }) };
-  const rules = readRules({ .../** @type {Rules} */ (last), ...changes });
+  const first = session.match.referee.game?.first;
+  const rules = readRules({ ...view.rules, ...(first && { first: other(first) }), ...changes });
   if (typeof rules === "string") throw new Rejection("bad_rules", rules);
   if (!isPlayable(rules)) throw new Rejection("bad_rules", NO_FLEET);
   if (bestOf !== undefined && !(between(bestOf, 1, 99) && bestOf % 2)) {
@@ -93,11 +95,4 @@ export function say({ match }, _, text) {
 export function resign({ match }) {
   if (match.referee.game?.over !== false) throw notNow("There is no game to resign.");
   return match.write({ type: "resign", game: match.referee.count });
-}
-
-/** The match's record, as a file. @param {Session} session */
-export async function record({ match: { id, heading, referee } }) {
-  const day = new Date(heading.began * 1000).toISOString().slice(0, 10);
-  const name = `${day}-${id.slice(0, 12)}-${heading.role}.record`;
-  return { name, bytes: await writeRecord(heading, referee) };
 }

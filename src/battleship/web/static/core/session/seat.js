@@ -1,5 +1,6 @@
 // Asking a host for its seat, and choosing the match that is played there (SPEC.md section 3).
 
+import { newestFirst } from "../history.js";
 import { Match } from "../match/match.js";
 import { needsCode, problem } from "../problems.js";
 import { matchId } from "../protocol/crypto.js";
@@ -9,7 +10,7 @@ import { Session } from "./session.js";
 
 /** @import { Activity, Admitted, Ending, Head, Request, Surroundings } from "../formats.js" */
 /** @import { Owner } from "../match/match.js" */
-/** @import { Problem } from "../types.js" */
+/** @import { Problem, View } from "../types.js" */
 
 /** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
 export const RECENT_MS = 3_600_000;
@@ -21,8 +22,12 @@ export const RECENT_MS = 3_600_000;
 export class Seat {
   /** @type {Session | null} */
   session = null;
-  /** @type {Set<string>} Matches that are not to be asked for again. */
+  /** @type {View["earlier"]} */
+  earlier = null;
+  /** @type {Set<string>} Matches that have been settled, whatever their host may go on saying. */
   #done = new Set();
+  /** Whether our last request was for the match that we hold. */
+  #asked = false;
   #handsBack = false;
   #owner;
   #outside;
@@ -41,6 +46,10 @@ export class Seat {
   get committedTo() {
     const match = this.#current;
     return match?.referee.game && match.heading.pairing.host_key;
+  }
+
+  get inPlay() {
+    return this.session?.match.inPlay ?? false;
   }
 
   /** The match in which we have had the seat since the page was loaded. */
@@ -69,10 +78,12 @@ export class Seat {
       equal(heading.pairing.host_key, hello.key);
     const heads = (committed ? [] : (await store.list()).heads)
       .filter((head) => isTheirs(head) && head.id !== current?.id && !this.#done.has(head.id))
-      .filter((head) => head.unfinished || listed.includes(head.id))
+      // A host that had only started afresh, and begun no other match, may list this one again.
+      .filter((head) => head.unfinished || (head.givenUp !== "you" && listed.includes(head.id)))
       .sort((a, b) => Number(b.unfinished) - Number(a.unfinished) || newestFirst(a, b));
     const playing = current !== undefined && isTheirs(current);
     const held = [...(playing ? [current] : []), ...heads].slice(0, LIST_ITEMS);
+    this.#asked = held.some(({ id }) => id === this.session?.match.id);
     const matches = await Promise.all(held.map(({ heading }) => matchId(heading.pairing)));
 
     /** @type {Request["begin"]} */
@@ -87,10 +98,12 @@ export class Seat {
         const match = head
           ? await Match.restore(owner, head, store)
           : Match.begin(owner, { ...people, role: "guest" }, id);
+        if (!welcome.settle || !head) this.#recall(this.#asked ? "given_up" : "kept");
         this.session = await Session.open(match, "New", clock);
+        if (!resumed) await this.#bury(heads.filter(({ unfinished }) => unfinished));
       }
       const { session } = this;
-      [session.opponent, session.match.closed] = [host, false];
+      [session.opponent, session.match.closed, session.match.givenUp] = [host, false, undefined];
       this.#handsBack = resumed && hello.features.includes("handback");
       session.seat(connection.send, { handsBack: this.#handsBack, settle: head && welcome.settle });
     };
@@ -117,7 +130,6 @@ export class Seat {
     const ending = await this.#after(this.session?.tick(now));
     const match = this.session?.match;
     if (!match?.maySign || !match.referee.game?.ready.guest || match.fleet) return ending;
-    this.#done.add(match.id);
     return { problem: problem("secrets_lost") };
   }
 
@@ -131,10 +143,11 @@ export class Seat {
   }
 
   /** @param {Problem} why The dialer has stopped. */
-  giveUp(why) {
+  stop(why) {
     this.session?.stop();
-    // A code is wanted only for a new match, so the host has no use for the one that we hold.
-    if (needsCode(why)) this.session = null;
+    // A game in play needs no code, so a host that asks for one has no more use for the game.
+    const unwanted = why.code === "no_match" || (needsCode(why) && this.inPlay);
+    if (unwanted && this.#asked) this.session?.match.giveUp("host");
   }
 
   /** @type {(why: Problem | null) => Problem | null} A problem of the dialer's, as it bears on us. */
@@ -144,23 +157,42 @@ export class Seat {
     const forked = match?.proof || match?.referee.game?.forked.guest;
     const error = why?.code === "protocol_error" || why?.code === "host_error";
     if (forked && error) return problem("host_left");
+    if (why?.code === "no_match" && !this.#asked) return problem("still_wanted");
     return this.link === "left" && why?.code === "unreachable" ? null : why;
   }
 
   async leave() {
     await this.session?.close();
-    this.session = null;
+    [this.session, this.earlier] = [null, null];
+  }
+
+  /** Notes what is becoming of the match that we hold. @param {"given_up" | "kept"} ifInPlay */
+  #recall(ifInPlay) {
+    const { match, opponent } = this.session ?? {};
+    if (!match?.referee.game || !opponent) return;
+    this.earlier = { opponent: opponent.name, fate: match.inPlay ? ifInPlay : "finished" };
+  }
+
+  /** A host that begins a new match with us has given up those that we asked for. @param {Head[]} heads */
+  async #bury(heads) {
+    for (const head of heads) {
+      const match = await Match.restore(this.#owner, head, this.#outside.store);
+      const opponent = head.heading.host.name;
+      if (match.inPlay) this.earlier = { opponent, fate: "given_up" };
+      match.giveUp("host");
+      // If storage refuses, it is only asked for again, and the host will not resume it.
+      await match.flush().catch(() => {});
+    }
   }
 
   /** A settled match makes way for a new one. @param {Ending | undefined} ending */
   async #after(ending) {
     if (this.session?.match.abandoned) {
       this.#done.add(this.session.match.id);
-      await this.leave();
+      this.#recall("kept");
+      await this.session.close();
+      this.session = null;
     }
     return ending;
   }
 }
-
-/** @type {(a: Head, b: Head) => number} */
-const newestFirst = (a, b) => b.touched - a.touched;

@@ -1,0 +1,223 @@
+// Coming back: second tabs, hosts that have moved on, and the games that are kept. Throughout,
+// World checks that every view is progressing or has a way on.
+
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { readRecord } from "../../../src/battleship/web/static/core/protocol/record.js";
+import { hex } from "../../../src/battleship/web/static/core/protocol/wire.js";
+import { identities } from "./known.js";
+import { FLEET, TINY, World } from "./world.js";
+
+const seats = ({ host }) => host.frames.filter(({ type }) => type === "seat");
+
+async function won(...rules) {
+  const world = await World.playing(...rules);
+  await world.sink();
+  return world;
+}
+
+/** The host is started again, with no use for its match, and perhaps with a code. */
+async function startAfresh(world, code) {
+  const { host } = world;
+  host.peer.end();
+  Object.assign(host, { match: null });
+  host.refusal = (given) => (given === code || !code ? null : given ? "wrong_code" : "code_needed");
+  await world.wait(1);
+}
+
+describe("a second tab", () => {
+  it("takes over at once, and the first can take it back", async () => {
+    const world = new World();
+    let tell = () => {};
+    const acquire = async (onLost) => {
+      tell();
+      tell = onLost;
+    };
+    await (await world.load({ acquire })).do("join", { name: "Zoë" });
+    await world.do("accept");
+    await world.do("ready", FLEET);
+    const first = await world.openTab({ acquire });
+    assert.deepEqual([first.view.phase, first.view.ways[0]], ["elsewhere", "take_over"]);
+    assert.equal(await world.do("fire", ["A1"]), null);
+    await first.takeOver();
+    await world.settle();
+    assert.deepEqual([world.view.phase, first.view.target.at.A1.result], ["elsewhere", "hit"]);
+    assert.ok(!world.host.frames.some(({ type }) => type === "goodbye"));
+  });
+
+  it("leaves a tab that was not told unable to sign", async () => {
+    const world = await World.playing();
+    const first = await world.openTab();
+    await world.do("fire", ["A1"]);
+    const kept = structuredClone(world.store.kept);
+    assert.equal(first.view.phase, "your_turn");
+    assert.equal((await first.fire(["E5"])).code, "elsewhere");
+    assert.deepEqual([first.view.phase, world.store.kept], ["elsewhere", kept]);
+  });
+
+  it("keeps the seat when a tab that was not told dials again", async () => {
+    const world = await World.playing();
+    const { peer } = world.host;
+    const first = await world.openTab();
+    peer.end();
+    await world.wait(1);
+    assert.deepEqual([first.view.phase, seats(world).length], ["elsewhere", 2]);
+  });
+});
+
+describe("a host that has moved on", () => {
+  it("takes the board away, and one tap reaches its new game", async () => {
+    const world = await World.playing();
+    const { match } = world.view;
+    await startAfresh(world);
+    const { phase, link, ways } = world.view;
+    assert.deepEqual([phase, link, ways], ["connecting", "stopped", ["join", "leave", "games"]]);
+    await world.do("join");
+    assert.deepEqual([world.view.ways[0], seats(world).at(-1).matches], ["accept", []]);
+    const [game] = await world.player.games();
+    assert.deepEqual([game.match, game.state, game.own.ships], [match, "given_up", FLEET]);
+  });
+
+  it("is reached with no tap by a new tab, which says what became of the old game", async () => {
+    const world = await World.playing();
+    const { match } = world.view;
+    world.page = null;
+    await startAfresh(world);
+    await world.load();
+    assert.equal(world.view.ways[0], "accept");
+    assert.deepEqual(world.view.earlier, { opponent: "Ann", fate: "given_up" });
+    await world.do("leave");
+    await world.do("join");
+    assert.ok(!seats(world).at(-1).matches.map(hex).includes(match));
+  });
+
+  it("is given the code after a game, and once only if it is wrong", async () => {
+    const world = await won();
+    await world.load({ code: "otter" });
+    await startAfresh(world, "seal");
+    await world.wait(5);
+    const codes = () => world.host.frames.filter(({ type }) => type === "auth").map((f) => f.code);
+    assert.deepEqual(codes(), [undefined, "otter", "otter"]);
+    assert.deepEqual([world.view.result.verdict, world.view.ways[0]], ["verified", "join"]);
+    await world.do("join");
+    assert.deepEqual([world.view.phase, codes().at(-1)], ["code", undefined]);
+    await world.do("join", { code: "seal" });
+    assert.equal(world.view.ways[0], "accept");
+  });
+
+  it("is waited for while it plays another, only if a game is in play", async () => {
+    for (const [world, link] of [
+      [await World.playing(), "lost"],
+      [await won(), "stopped"],
+    ]) {
+      world.host.refusal = () => "full";
+      world.host.peer.end();
+      await world.wait(1);
+      assert.deepEqual([world.view.link, world.view.toCall], [link, 0]);
+    }
+  });
+
+  it("does not cost a game that another host has only interrupted", async () => {
+    const world = await World.playing();
+    const { host } = world;
+    host.peer.link.sayGoodbye();
+    host.owner.key = identities.guest.key;
+    await world.wait(1);
+    assert.deepEqual([world.view.phase, world.view.ways[0]], ["connecting", "join"]);
+    world.reachable = false;
+    await world.do("join");
+    [host.owner.key, world.reachable] = [identities.host.key, true];
+    await world.wait(1);
+    assert.equal(world.view.phase, "your_turn");
+  });
+
+  it("is offered no rematch once it has left", async () => {
+    const world = await won();
+    assert.ok(world.view.ways.includes("offer"));
+    world.host.peer.link.sayGoodbye();
+    await world.settle();
+    assert.deepEqual(world.view.ways, ["join", "leave", "games"]);
+  });
+
+  it("is never asked again for a match that the player gave up", async () => {
+    const world = await World.playing();
+    assert.equal(await world.do("giveUp"), "not_now");
+    world.host.peer.link.sayGoodbye("it broke");
+    await world.settle();
+    world.host.refusal = () => "no_match";
+    await world.do("giveUp");
+    assert.deepEqual([seats(world).at(-1).matches, world.view.problem.code], [[], "still_wanted"]);
+  });
+});
+
+describe("offers", () => {
+  async function offered(world, rules, bestOf) {
+    const { host } = world;
+    host.inTurn(() => host.match.write(host.match.offer(rules, bestOf)));
+    await world.settle();
+  }
+
+  it("go back to the rules just played after a decline", async () => {
+    const world = await won(TINY, 3);
+    await offered(world, { ...TINY, size: 9 }, 5);
+    await world.do("decline");
+    await world.do("offer");
+    assert.deepEqual([world.view.rules, world.view.series.bestOf], [{ ...TINY, first: "host" }, 3]);
+  });
+
+  it("do not come back once they have been countered", async () => {
+    const world = await won();
+    world.host.edit = () => null;
+    await world.do("offer");
+    await offered(world, { ...TINY, size: 9 });
+    assert.equal(world.view.offers.you, null);
+    await world.do("decline");
+    assert.deepEqual(world.view.offers, { you: null, opponent: null });
+    assert.equal(world.view.ways[0], "offer");
+  });
+
+  it("are not accepted if they changed after the press", async () => {
+    const world = await won();
+    await offered(world, TINY);
+    const { match, peer } = world.host;
+    await match.write(match.offer({ ...TINY, size: 9 }));
+    peer.link.sendDue(world.clock.now());
+    assert.equal(await world.do("accept"), "not_now");
+    assert.equal(world.view.offers.opponent.rules.size, 9);
+  });
+});
+
+describe("past games", () => {
+  it("each have their verdict, both fleets and a record, however long the match", async () => {
+    const world = await World.playing();
+    for (let game = 1; game < 5; game++) {
+      await (game % 2 ? world.sink() : world.do("resign"));
+      await world.do("offer");
+      await world.do("ready", FLEET);
+    }
+    const { match } = world.view;
+    await world.do("leave");
+    const games = await (await world.load()).player.games();
+    assert.deepEqual(
+      games.map(({ game, state, result }) => `${game} ${result?.winner ?? state}`),
+      ["5 unfinished", "4 opponent", "3 you", "2 opponent", "1 you"],
+    );
+    assert.deepEqual([games[4].own.ships, games[4].target.ships], [FLEET, FLEET]);
+    assert.equal((await world.player.games(2)).length, 2);
+    assert.equal((await readRecord((await world.player.record(match)).bytes)).count, 5);
+  });
+
+  it("blame nobody for a resignation that was never delivered", async () => {
+    const world = await World.playing();
+    [world.host.peer.cut, world.reachable] = [true, false];
+    await world.do("resign");
+    await world.wait(20);
+    assert.deepEqual(world.view.ended, { how: "You resigned", told: false });
+    assert.equal((await world.player.games())[0].result, null);
+    world.reachable = true;
+    await startAfresh(world);
+    const [{ result, message }] = await world.player.games();
+    assert.deepEqual([world.view.result, result], [null, null]);
+    assert.equal(message, "You resigned. Ann gave the match up, so there is no verdict.");
+  });
+});

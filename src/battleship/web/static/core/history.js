@@ -1,0 +1,86 @@
+// The games that a store holds, each judged again from its logs. It only reads, so any tab may.
+
+import { readRows } from "./match/journal.js";
+import { matchId } from "./protocol/crypto.js";
+import { writeRecord } from "./protocol/record.js";
+import { Referee } from "./protocol/referee.js";
+import { other, shipNames } from "./rules/rules.js";
+import { endSentence, gridOf, resultOf } from "./view.js";
+
+/** @import { Head, Store } from "./formats.js" */
+/** @import { Game } from "./protocol/game.js" */
+/** @import { PastGame } from "./types.js" */
+
+/** @type {(a: Head, b: Head) => number} */
+export const newestFirst = (a, b) => b.touched - a.touched;
+
+/** @type {(store: Store, most: number) => Promise<PastGame[]>} The newest first. */
+export async function pastGames(store, most) {
+  /** @type {PastGame[]} */
+  const found = [];
+  for (const head of (await store.list()).heads.toSorted(newestFirst)) {
+    if (found.length >= most) break;
+    const { games } = await refereeOf(store, head);
+    const newest = games.toReversed().slice(0, most - found.length);
+    found.push(...newest.map((game, index) => pastGame(head, game, index === 0)));
+  }
+  return found;
+}
+
+/** A match's record, as a file. @param {Pick<Head, "id" | "heading"> & {referee: Referee}} match */
+export async function recordOf({ id, heading, referee }) {
+  const day = new Date(heading.began * 1000).toISOString().slice(0, 10);
+  const name = `${day}-${id.slice(0, 12)}-${heading.role}.record`;
+  return { name, bytes: await writeRecord(heading, referee) };
+}
+
+/** @param {Store} store @param {string} id */
+export async function storedRecord(store, id) {
+  const head = (await store.list()).heads.find((each) => each.id === id);
+  return head ? recordOf({ ...head, referee: await refereeOf(store, head) }) : null;
+}
+
+/** @type {(store: Store, head: Head) => Promise<Referee>} */
+async function refereeOf(store, { id, heading: { pairing } }) {
+  const [referee, rows] = [new Referee(pairing, await matchId(pairing)), await store.rows(id)];
+  try {
+    await referee.restore(readRows(rows), []);
+  } catch {
+    // The rows are damaged. The games before the damage still stand.
+  }
+  return referee;
+}
+
+/** @type {(head: Head, game: Game, newest: boolean) => PastGame} */
+function pastGame({ id, heading, secret, notes, unfinished, givenUp, touched }, game, newest) {
+  const [{ role }, { number, rules, audit, grids, reveals }] = [heading, game];
+  const { name } = heading[other(role)];
+  const { judged, ruling } = notes?.game === number ? notes : {};
+  // Nobody is blamed for a fleet that they may yet show, or were never asked for.
+  const awaited = newest && !judged && (unfinished || givenUp || ruling);
+  const result =
+    audit && !(awaited && audit.verdict === "unverified")
+      ? resultOf(game, audit, role, name)
+      : null;
+  const fleet = reveals[role]?.fleet ?? (secret?.game === number ? secret.ships : []);
+  const state = result || ruling ? "over" : givenUp ? "given_up" : "unfinished";
+  const why = givenUp
+    ? `${givenUp === "you" ? "You" : name} gave the match up, so there is no verdict.`
+    : unfinished
+      ? `It goes on when you and ${name} next meet at this address.`
+      : "It has no verdict.";
+  return {
+    match: id,
+    game: number,
+    opponent: name,
+    when: newest ? touched : heading.began * 1000,
+    rules,
+    names: shipNames(rules.ships),
+    own: gridOf(grids[other(role)], fleet, true),
+    target: gridOf(grids[role], result?.opponentFleet ?? [], false),
+    state,
+    result,
+    message:
+      result?.message ?? ruling ?? `${audit ? `${endSentence(game, role, name)}. ` : ""}${why}`,
+  };
+}

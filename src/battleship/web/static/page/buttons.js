@@ -1,0 +1,47 @@
+// The buttons for the ways past a problem. Which of them are on offer is the core's decision.
+
+import { announce, find, html } from "./dom.js";
+
+/** @import { Player, View, Way } from "../core/types.js" */
+
+/** @type {[Way, string, (player: Player) => unknown][]} The likeliest last, under the thumb. */
+const BUTTONS = [
+  ["leave", "Back", (player) => player.leave()],
+  ["give_up", "Give up this match", (player) => player.giveUp()],
+  ["copy_link", "Copy the link", copyLink],
+  ["reload", "Reload", () => location.reload()],
+  ["take_over", "Play here", (player) => player.takeOver()],
+  ["retry", "Try again", (player) => player.retry()],
+  ["join", "Join a new game", (player) => player.join()],
+];
+
+async function copyLink() {
+  await navigator.clipboard.writeText(location.href);
+  find("#notice-more").textContent = "Copied. Paste it into another browser.";
+  announce("Copied.");
+}
+
+/** A row of those buttons. */
+export class WayButtons {
+  #buttons;
+
+  /** @param {string} selector @param {Player} player @param {readonly Way[]} except */
+  constructor(selector, player, except = []) {
+    this.#buttons = BUTTONS.filter(([way]) => !except.includes(way)).map(([way, label, act]) => {
+      const button = html("button", { type: "button", hidden: "" }, label);
+      button.addEventListener("click", () => act(player));
+      find(selector).append(button);
+      return { way, button };
+    });
+  }
+
+  /** Returns whether any is on show. @param {Pick<View, "ways">} view */
+  draw({ ways }, leading = false) {
+    for (const { way, button } of this.#buttons) {
+      button.hidden = !ways.includes(way);
+      const safe = way !== "leave" && way !== "give_up";
+      button.classList.toggle("primary", leading && safe && way === ways[0]);
+    }
+    return this.#buttons.some(({ button }) => !button.hidden);
+  }
+}

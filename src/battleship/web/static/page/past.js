@@ -1,0 +1,133 @@
+// Your games: those that this browser has stored, each with its verdict, its fleets and its record.
+
+import { describeRules } from "../core/rules/rules.js";
+import { Board } from "./board.js";
+import { announce, find, html, onPress, show, write } from "./dom.js";
+import { piecesOf } from "./fleets.js";
+import { isolated } from "./words.js";
+
+/** @import { PastGame, Player, View } from "../core/types.js" */
+
+const ON_FIRST_SCREEN = 3;
+const AT_A_TIME = 30;
+const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const STATES = { over: "Over", unfinished: "Unfinished", given_up: "Given up" };
+
+/** Hands a match's record to the browser as a download. @param {Player} player @param {string} [match] */
+export async function saveRecord(player, match) {
+  const record = await player.record(match);
+  if (!record) return;
+  const href = URL.createObjectURL(new Blob([record.bytes], { type: "application/octet-stream" }));
+  html("a", { href, download: record.name }).click();
+  // Safari asks first, and reads the file only once the player has agreed.
+  setTimeout(() => URL.revokeObjectURL(href), 600_000);
+  announce(`Saving ${record.name}.`);
+}
+
+/** @param {PastGame} game */
+function outcome({ result, state }) {
+  if (!result) return STATES[state];
+  return result.winner ? { you: "Victory", opponent: "Defeat" }[result.winner] : "No winner";
+}
+
+/** @param {PastGame} game */
+const occasion = ({ when, game }) => `${DATES.format(when)}${game > 1 ? `, game ${game}` : ""}`;
+
+/** The newest few on the first screen, and a dialog with all of them. */
+export class PastGames {
+  /** @type {HTMLDialogElement} */
+  #dialog = find("#past");
+  /** @type {Record<"own" | "target", Board> | null} They are made when they are first wanted. */
+  #boards = null;
+  #wanted = AT_A_TIME;
+  #match = "";
+  /** The screen for which the store was last read. */
+  #readFor = "";
+  #player;
+
+  /** @param {Player} player */
+  constructor(player) {
+    this.#player = player;
+    find(".close", this.#dialog).addEventListener("click", () => this.#dialog.close());
+    for (const place of ["lobby", "trouble", "menu"]) {
+      onPress(`#${place}-past`, () => this.#list(AT_A_TIME));
+    }
+    onPress("#past-more", () => this.#list(this.#wanted + AT_A_TIME));
+    onPress("#past-back", () => this.#list(this.#wanted));
+    onPress("#past-save", () => saveRecord(player, this.#match));
+  }
+
+  /** @param {View} view @param {boolean} inLobby */
+  async draw({ phase, match, ways, party, earlier }, inLobby) {
+    const offered =
+      inLobby && ways.includes("games") && !party && (phase !== "agreeing" || earlier);
+    const screen = offered ? `${phase} ${match}` : "";
+    if (screen === this.#readFor) return;
+    this.#readFor = screen;
+    // The dialog says so if the store cannot be read, so its button stays.
+    const games = offered ? await this.#player.games(ON_FIRST_SCREEN).catch(() => null) : [];
+    if (screen !== this.#readFor) return;
+    show("#recent", games?.length !== 0);
+    find("#recent-list").replaceChildren(...this.#rows((phase === "name" && games) || []));
+  }
+
+  /** @param {readonly PastGame[]} games */
+  #rows(games) {
+    return games.map((game) => {
+      const what = html(
+        "span",
+        {},
+        html("b", {}, outcome(game)),
+        ` against ${isolated(game.opponent)}`,
+      );
+      const verdict = game.result ? ` · ${game.result.verdict}` : "";
+      const when = html("span", { class: "small" }, ` ${occasion(game)}${verdict}`);
+      const button = html("button", { type: "button" }, what, when);
+      button.addEventListener("click", () => this.#show(game));
+      return html("li", {}, button);
+    });
+  }
+
+  /** @param {number} most */
+  async #list(most) {
+    this.#wanted = most;
+    const games = await this.#player.games(most + 1).catch(() => null);
+    const none = games
+      ? "You have played no game at this address."
+      : "They cannot be read just now. Reload the page.";
+    write("#past-none", games?.length ? "" : none);
+    find("#past-list").replaceChildren(...this.#rows(games?.slice(0, most) ?? []));
+    show("#past-more", games !== null && games.length > most);
+    this.#open("Your games", "#past-all");
+  }
+
+  /** @param {PastGame} game */
+  #show(game) {
+    const { opponent, rules, names, result, message } = game;
+    this.#match = game.match;
+    write("#past-when", `${occasion(game)} · ${describeRules(rules)}`);
+    find("#past-verdict").dataset.verdict = result?.verdict ?? "";
+    write("#past-verdict", message);
+    this.#open(`${outcome(game)} against ${isolated(opponent)}`, "#past-one");
+    this.#boards ??= {
+      own: new Board(find("#past-own"), "Your fleet"),
+      target: new Board(find("#past-target"), "Your shots"),
+    };
+    this.#boards.target.head(result?.opponentFleet ? "Their fleet" : "Your shots");
+    for (const side of /** @type {const} */ (["own", "target"])) {
+      const board = this.#boards[side];
+      board.reset(rules.size);
+      const pieces = piecesOf(game, game[side]).filter(({ ship }) => board.holds(ship));
+      board.draw(pieces, game[side], names);
+    }
+  }
+
+  /** @param {string} title @param {string} part */
+  #open(title, part) {
+    write("#past-title", title);
+    for (const each of ["#past-all", "#past-one"]) show(each, each === part);
+    /** @type {HTMLDialogElement} */ (find("#menu")).close();
+    if (!this.#dialog.open) this.#dialog.showModal();
+    find("#past-title").focus();
+  }
+}

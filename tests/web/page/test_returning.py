@@ -1,0 +1,126 @@
+"""One browser profile through several runs of the host, with reloads, new tabs and new codes."""
+
+import re
+import shutil
+
+from tests.program import events, run
+from tests.web.page.guest import HOSTING, Guest, link_of
+from tests.web.page.test_page import FROZEN, come_back
+
+
+def another_tab(guest, link):
+    tab = Guest(guest.page.context)
+    tab.faults = guest.faults
+    tab.page.goto(link)
+    return tab
+
+
+def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
+    start, arrive, tmp_path
+):
+    host = start.small_host(*HOSTING, "--code", "amber-7", "--timer", 600, "--first", "guest")
+    first = arrive()
+    first.join(link := link_of(host))
+    first.press("Accept", "Random")
+    fleet = first.fleet()
+    phone = another_tab(first, link)
+    first.see("Open in another tab")
+    phone.see("Place your fleet")
+    assert phone.fleet() == fleet
+    phone.press("Ready")
+    phone.aim("B1")
+    phone.expect(phone.page.get_by_role("timer")).to_have_text(re.compile(r"9:[0-5][0-7]"))
+    first.press("Play here")
+    phone.see("Open in another tab")
+    first.see("Aimed at B1")
+    assert first.page.get_by_role("timer").inner_text() < "9:59"
+    phone.page.close()
+    phone = first
+
+    host.kill()
+    phone.see("Lost touch")
+    phone.press("Menu", "Resign", "Resign")
+    phone.see("You resigned. Lost touch with Ada. Waiting to tell them.")
+    host = start.again(host)
+    phone.see("the game is verified")
+
+    # A new code, whose link is opened in the tab that holds the old one.
+    host.kill()
+    host = start.small_host(*HOSTING, "--code", "otter-8")
+    link = link_of(host)
+    phone.see("moved on to a private game")
+    phone.see("Defeat")
+    phone.expect(phone.button("Rematch")).to_be_hidden()
+    phone.page.goto(link)
+    phone.see("Your last with Ada is in Your games")
+    phone.press("Accept", "Ready")
+    phone.see("Ada's turn")
+
+    host.kill()
+    host = start.small_host(*HOSTING, "--new", "--best-of", 3)
+    phone.see("this match cannot go on")
+    phone.expect(phone.button("Try again")).to_be_hidden()
+    assert phone.violations() == []
+    phone.press("Join a new game", "Accept")
+    host.expect("rules")
+    host.type("resign")
+    phone.see("Victory")
+    host.type("rematch --best-of 5 --timer 30")
+    phone.see("Changes: timer (30 s a turn) and series (best of 5)")
+    phone.see("wipes your 1–0 lead")
+    phone.press("Decline")
+    phone.see("You declined")
+    phone.press("Next game")
+    phone.see("You offer the next game: 5 by 5; ships 3,2.")
+    assert host.expect("offer", by="opponent", game=2)["timer"] is None
+
+    phone.press("Menu", "Leave")
+    games = phone.page.get_by_role("button", name="against Ada")
+    phone.expect(games).to_contain_text(["Victory", "Given up", "Defeat"])
+    found = phone.violations()
+    phone.lift()
+    games.last.click()
+    phone.see("Ada wins, as you resigned, and the game is verified")
+    phone.see_square("A3, destroyer")
+    assert phone.fleet() == fleet
+    assert found + phone.violations() == []
+    checked = run(tmp_path / "third", "verify", phone.save_record(tmp_path), "--json")
+    assert [verdict["winner"] for verdict in events(checked, "verdict")] == ["host"]
+
+
+def test_a_slow_or_failed_load_blames_no_browser_and_offers_a_reload(start, arrive):
+    link, phone = link_of(start.small_host(*HOSTING)), arrive()
+    phone.page.route("**/core/view.js", lambda route: route.abort())
+    phone.page.add_init_script(
+        """const {open} = indexedDB;
+        indexedDB.open = (...parts) => {
+            if (sessionStorage.failures-- > 0) throw new DOMException("", "UnknownError");
+            return open.apply(indexedDB, parts);
+        }"""
+    )
+    phone.page.goto(link)
+    phone.see("Part of the page did not arrive")
+    phone.expect(phone.page.get_by_text("Safari")).to_be_hidden()
+    phone.page.unroute("**/core/view.js")
+    # One more than the page tries, so that the load after it has to try twice.
+    phone.page.evaluate("sessionStorage.failures = 4")
+    phone.press("Reload")
+    phone.see("Your games did not open")
+    phone.press("Reload")
+    phone.expect(phone.button("Join")).to_be_visible()
+
+
+def test_the_games_that_a_release_stored_are_among_your_games(start, arrive, tmp_path):
+    shutil.copytree(FROZEN / "match/host", start.folder / "host")
+    host = start.small_host(*HOSTING, "--new")
+    phone = come_back(arrive(), link_of(host), FROZEN / "match/phone.json")
+    phone.see("Ada gave up your unfinished match")
+    phone.press("Your games")
+    games = phone.page.get_by_role("button", name="against Ada")
+    phone.expect(games).to_contain_text(["Given up", "Victory"])
+    phone.lift()
+    games.last.click()
+    phone.see("You win, as Ada resigned, and the game is verified")
+    phone.see_square("A1, cruiser")
+    checked = run(tmp_path / "third", "verify", phone.save_record(tmp_path), "--json")
+    assert events(checked, "verdict")[0]["verdict"] == "verified"
