@@ -5,7 +5,10 @@ import pytest
 from tests.web.page.guest import HOSTING, SMALLEST, link_of
 
 # The page's time stands still between the two taps, however slow this machine is.
-STILL = "performance.now = () => window.now ?? 0"
+STILL = """
+performance.now = () => window.now ?? 0;
+Object.defineProperty(Event.prototype, "timeStamp", {get: performance.now})"""
+PAUSE = "new Promise(done => setTimeout(() => done(window.now = performance.now() + 700), 110))"
 WAKE_LOCK_AFTER_A_TAP = """
 addEventListener("pointerup", () => { window.tapped = true }, true);
 navigator.wakeLock.request = async () => {
@@ -32,11 +35,8 @@ def test_what_appears_under_a_finger_or_a_key_ignores_its_second_press(start, ar
     guest.page.evaluate("clicks = 0; document.addEventListener('click', () => clicks++, true)")
     tap = guest.page.touchscreen.tap
 
-    def pause():
-        guest.page.evaluate("window.now = performance.now() + 700")
-
     def twice(press, words):
-        pause()
+        guest.page.evaluate(PAUSE)
         press()
         guest.see(words)
         before = clicks_heard(guest)
@@ -48,6 +48,14 @@ def test_what_appears_under_a_finger_or_a_key_ignores_its_second_press(start, ar
         spot = middle(guest.button(name))
         twice(lambda: tap(**spot), words)
 
+    guest.see("offers a game")
+    # Drawing the next screen takes a slow phone longer than any double tap.
+    guest.page.evaluate(
+        """new MutationObserver((_, observer) => {
+            observer.disconnect();
+            window.now = performance.now() + 900;
+        }).observe(document.body, {attributeFilter: ["data-screen"]})"""
+    )
     tap_twice("Accept", "Place your fleet")
     before = clicks_heard(guest)
     for _ in range(3):

@@ -26,8 +26,8 @@ function meaningOf(element) {
 /** One press: of a finger on a spot, or with no spot, of a key on whatever has the focus. */
 class Press {
   #made = performance.now();
-  /** When what was pressed was last known to be there, or the last ignored press ended. */
-  #since = this.#made;
+  /** Until when a press here is a second one. It starts once the change has been drawn, however late. */
+  #until = Number.POSITIVE_INFINITY;
   #spot;
   #meaning;
 
@@ -46,8 +46,9 @@ class Press {
     return meaningOf(this.#under) !== this.#meaning;
   }
 
-  get recent() {
-    return performance.now() - this.#since < SETTLING_MS;
+  /** By when the event was made, since a busy page hears of it late. @param {Event} event */
+  isRecent(event) {
+    return event.timeStamp < this.#until;
   }
 
   /** @param {{clientX: number, clientY: number}} [spot] */
@@ -58,14 +59,14 @@ class Press {
   }
 
   prolong() {
-    this.#since = performance.now();
+    this.#until = performance.now() + SETTLING_MS;
   }
 
   /** Returns whether it is still waiting for what was pressed to change. */
   look() {
-    const waiting = !this.changed && performance.now() - this.#made < ANSWER_MS;
-    if (waiting) this.prolong();
-    return waiting;
+    if (this.changed) this.prolong();
+    else if (performance.now() - this.#made > ANSWER_MS) this.#until = 0;
+    return this.#until === Number.POSITIVE_INFINITY;
   }
 }
 
@@ -92,7 +93,7 @@ export function ignoreSecondPresses() {
 
   /** @param {Event} event @param {PointerEvent} [spot] */
   function begin(event, spot, held = false) {
-    ignoring = last !== null && (held || last.recent) && last.isAt(spot) && last.changed;
+    ignoring = last !== null && (held || last.isRecent(event)) && last.isAt(spot) && last.changed;
     if (ignoring) ignore(event);
     else remember(new Press(spot));
   }
