@@ -6,8 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from battleship.rules.ruleset import Role
+from battleship.store.home import Home
 from tests.program import GUEST_CALLS, HOST_CALLS, LOOPBACK, events, play_out, run
 from tests.releases import RELEASES, as_far_as, install
+from tests.store.folders import keep
+from tests.store.test_rulings import rule, under_way
 from tests.table import on_later_rules
 
 TINY = ("--size", 5, "--ships", 2)
@@ -222,3 +226,19 @@ def test_a_party_gives_everyone_the_released_events_in_the_released_order(start)
 def test_it_shares_a_party_and_a_watched_game_with_this_release(start, old, story, old_part):
     hows = (old, {}) if old_part == "listens" else ({}, old)
     assert_printed_as_by_84c2c17(story(start, *hows))
+
+
+@since_parties
+def test_it_shares_a_folder_with_this_release_and_hides_no_forfeit(tmp_path, old):
+    def listed(**how):
+        games = events(run(tmp_path, "history", "--json", **how), "game")
+        return [game["result"] for game in games]
+
+    home = Home(tmp_path)
+    keep(home, under_way())
+    rule(home, nth=1, forfeit=True, winner=Role.HOST)
+    run(tmp_path, "solo", *TINY, "--bot", "easy", "--json", **old)
+    unruled, added = listed(**old)
+    assert (unruled, listed()) == ("unfinished", ["won", added])
+    home.index.unlink()
+    assert listed() == ["won", added]

@@ -150,7 +150,7 @@ def test_history_is_the_same_without_its_index(battleship, saved, tmp_path):
     saved(won().record())
     first = battleship("history")
     assert battleship("history") == first
-    (tmp_path / "home" / "history.json").write_text('{"format": 1, "records": [1]}')
+    (tmp_path / "home" / "index.sqlite").write_text("no index")
     assert battleship("history") == first
 
 

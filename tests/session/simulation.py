@@ -198,7 +198,7 @@ class World(Network):
 
     def _lose_a_derived_file(self, role):
         folder = self.folder / role
-        patterns = ("records/*.record", "unfinished/*.json", "history.json", "journals.json")
+        patterns = ("records/*.record", "unfinished/*.json", "index.sqlite")
         if derived := sorted(path for pattern in patterns for path in folder.glob(pattern)):
             path = self.rng.choice(derived)
             self.lost += 1

@@ -21,7 +21,7 @@ from battleship.store.rebuild import rebuild
 from tests.room import journal as journal_of
 from tests.table import GUEST, HOST
 
-DERIVED = ["records", "unfinished", "history.json", "journals.json"]
+DERIVED = ["records", "unfinished", "index.sqlite"]
 
 
 def results(home):
@@ -60,7 +60,7 @@ async def test_games_that_a_killed_program_had_not_recorded_are_in_the_history(
     monkeypatch.setattr(stored_match, "_SMALL_RECORD", 0)
     host, _ = await series(room, 9)
     home = killed(host, tmp_path / "killed")
-    assert len(read_history(home).games) < 9
+    assert records.load(records.newest_first(home)[0]).referee.count < 9
     assert (results(home), home.bookmarks()) == (["won"] * 9, [])
     assert results(host.home) == ["won"] * 9, "even while it is still open in another process"
 
@@ -173,7 +173,7 @@ def first_format(tmp_path):
 def test_the_first_formats_journals_give_back_their_games_and_bookmarks(first_format):
     [record], [mark] = records.newest_first(first_format), first_format.bookmarks()
     before = record.read_bytes()
-    for name in DERIVED:
+    for name in [*DERIVED, "history.json"]:
         remove(first_format.folder / name)
     assert results(first_format) == ["won", "unfinished"]
     assert record.read_bytes() == before

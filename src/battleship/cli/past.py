@@ -4,9 +4,9 @@ import argparse
 import sys
 from contextlib import AbstractContextManager
 
-from battleship.store.history import History, Report, read_history
+from battleship.store.history import History, read_history
 from battleship.store.home import Home
-from battleship.store.rebuild import rebuild
+from battleship.store.rebuild import Report, rebuild
 from battleship.ui.lines.output import Output
 from battleship.ui.lines.progress import progress
 
@@ -23,10 +23,8 @@ def catch_up(
 
 
 def whole_history(args: argparse.Namespace, home: Home, output: Output) -> History:
-    problems = catch_up(args, home, output)
-    with working("Checking records", args, output) as report:
-        history = read_history(home, report)
-    return history._replace(skipped=problems + history.skipped)
+    with working("Reading the history", args, output) as report:
+        return read_history(home, report)
 
 
 def list_history(args: argparse.Namespace, home: Home, output: Output) -> None:

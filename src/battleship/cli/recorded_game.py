@@ -3,7 +3,7 @@
 import argparse
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,9 +20,8 @@ from battleship.rules.ruleset import Role
 from battleship.rules.shots import Shot
 from battleship.store import records
 from battleship.store.files import StoreError, reason, typed_path
-from battleship.store.history import History, Report, read_history
+from battleship.store.history import read_history
 from battleship.store.home import Home
-from battleship.store.rebuild import rebuild
 from battleship.ui.lines.output import Output
 
 if TYPE_CHECKING:
@@ -72,11 +71,6 @@ def history_page(home: Home, *, animate: bool) -> "Page":
     from battleship.ui.pages.replay import ReplayPage
     from battleship.ui.pages.review import ReviewPage
 
-    def load(reporting: Callable[[str], Report]) -> History:
-        problems = rebuild(home, reporting("Reading journals"))
-        history = read_history(home, reporting("Checking records"))
-        return history._replace(skipped=problems + history.skipped)
-
     def open_game(file: str, number: int) -> Opener:
         path = home.records / file
         match = records.load_game(home, path, number)
@@ -90,7 +84,7 @@ def history_page(home: Home, *, animate: bool) -> "Page":
             lambda: ReviewPage(view, owner),
         )
 
-    return HistoryPage(load, open_game)
+    return HistoryPage(lambda report: read_history(home, report), open_game)
 
 
 def _for_review(
@@ -204,7 +198,7 @@ def _review(
         return
     with working("Reviewing", args, output) as report:
         for done, study in enumerate(review_words.studying(view, home)):  # noqa: B007
-            report(done, len(view.shots))
+            report("Reviewing", done, len(view.shots))
     assert study
     if output.as_json:
         _review_as_json(view, study, output)

@@ -14,6 +14,7 @@ from battleship.protocol.crypto import Identity
 from battleship.protocol.log import Pairing
 from battleship.protocol.record import Heading, Person
 from battleship.rules.ruleset import Role, Rules
+from battleship.store import records
 from battleship.store.files import InUse, StoreError, reason
 from battleship.store.home import Bookmark, Home
 from battleship.store.journal import (
@@ -24,9 +25,11 @@ from battleship.store.journal import (
     read_heading,
     why_not_resumable,
 )
-from battleship.store.rebuild import find_unfinished
+from battleship.store.rebuild import find_unfinished, note_closed
 
 _log = logging.getLogger(__name__)
+
+_READ_ON_CONNECTING = 4
 
 
 class MatchStore:
@@ -53,7 +56,7 @@ class MatchStore:
         if self._options.afresh:
             return []
         # A bookmark may have gone since we started, and a new match would then bury its game.
-        find_unfinished(self.home)
+        find_unfinished(self.home, _READ_ON_CONNECTING)
         marks = [mark for mark in self.home.bookmarks(self._role) if mark.opponent_key == key]
         ids = [mark.match for mark in marks if not (free and self.home.in_use(mark))]
         return ids[: limits.LIST_ITEMS // 2]
@@ -134,6 +137,9 @@ class MatchStore:
                 journal.note_ruling(Ruled(nth, forfeit, winner, rules.title, rules.size))
                 if not found:
                     journal.make_file()
+                if journal.saved.summaries:
+                    records.save(self.home, journal.saved.record)
+                    note_closed(self.home, journal.saved)
         except (StoreError, OSError):
             _log.info("A ruling was not stored", exc_info=True)
 

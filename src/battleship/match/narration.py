@@ -17,7 +17,7 @@ from battleship.protocol.referee import Referee
 from battleship.rules.fleet import Fleet, as_fleet
 from battleship.rules.ruleset import MAX_SHIPS, Role
 from battleship.rules.square import Square
-from battleship.store.history import read_history
+from battleship.store.history import has_new_key
 
 
 def side_of(role: Role, ours: Role) -> Side:
@@ -187,9 +187,7 @@ def introduction(
         )
     if options.party:
         return  # where two may well have one name
-    past = read_history(stored.home, indexed_only=True).matches
-    known = {m.opponent_key for m in past if m.opponent.casefold() == them.name.casefold()}
-    if known and key not in known:
+    if has_new_key(stored.home, them.name, key):
         yield ev.Notice(
             f"{them.name} has a new key ({key}), not the one you played before. "
             "It is another machine, or another person."

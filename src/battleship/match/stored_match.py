@@ -140,7 +140,8 @@ class StoredMatch:
             kept = False
         if not kept:
             raise OSError("the state folder now has another identity")
-        self.journal.make_file()
+        with rebuild.adding(self.home, self.home.journal(self.id, self.role)):
+            self.journal.make_file()
         self._bookmark, self._recorded = None, 0
 
     def write(

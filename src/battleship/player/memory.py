@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +12,14 @@ from battleship.notation.squares import parse_ship
 from battleship.protocol.crypto import Identity, fingerprint
 from battleship.rules.fleet import as_fleet
 from battleship.store.files import StoreError
-from battleship.store.history import read_history
+from battleship.store.history import games_against
 from battleship.store.home import Home
-from battleship.store.rebuild import rebuild
+from battleship.store.index import Index, consult
+from battleship.store.rebuild import rebuild_latest
 from battleship.store.summary import GameSummary, MatchSummary
 
 _MOST_REMEMBERED = 200
+_Played = tuple[MatchSummary, GameSummary]
 
 
 class Recollection(NamedTuple):
@@ -28,8 +31,8 @@ class Recollection(NamedTuple):
 
 
 def past_fleets(home: Home, opponent: str) -> list[PastGame]:
-    """Those that the opponent with this fingerprint revealed, oldest first."""
-    return _fleets(game for _, game in _games_against(home, opponent))
+    """The latest that the opponent with this fingerprint revealed, oldest first."""
+    return consult(home, lambda index: _latest_fleets(index, home, opponent))
 
 
 def recall(home: Home, record: str | None, number: int) -> Recollection:
@@ -38,13 +41,19 @@ def recall(home: Home, record: str | None, number: int) -> Recollection:
     if not (os.path.lexists(computer.folder) and os.path.lexists(home.identity_file)):
         return Recollection()
     try:
-        games = _games_against(computer, fingerprint(Identity(home.identity()).key))
+        player = fingerprint(Identity(home.identity()).key)
     except (OSError, StoreError):
         return Recollection()
-    wanted = _match_id(record or ""), number
-    places = (n for n, (m, game) in enumerate(games) if (_match_id(m.file), game.number) == wanted)
-    played = [game for _, game in games]
-    return Recollection(tuple(_fleets(played)), tuple(_fleets(played[: next(places, 0)])))
+
+    def is_another(played: _Played) -> bool:
+        return (_match_id(played[0].file), played[1].number) != (_match_id(record or ""), number)
+
+    def read(index: Index) -> Recollection:
+        now = _latest_fleets(index, computer, player)
+        earlier = islice(dropwhile(is_another, games_against(index, player)), 1, None)
+        return Recollection(tuple(now), tuple(_fleets(earlier)))
+
+    return consult(computer, read)
 
 
 def _match_id(record: str) -> list[str]:
@@ -52,13 +61,18 @@ def _match_id(record: str) -> list[str]:
     return Path(record).name.split("-")[-2:-1]
 
 
-def _games_against(home: Home, opponent: str) -> list[tuple[MatchSummary, GameSummary]]:
-    rebuild(home)
-    return [pair for pair in read_history(home).games if pair[0].opponent_key == opponent]
+def _latest_fleets(index: Index, home: Home, opponent: str) -> list[PastGame]:
+    """If the index was lost, no more journals are read than there is room for their fleets."""
+    rebuild_latest(index, home)
+    fleets = _fleets(games_against(index, opponent))
+    if rebuild_latest(index, home, _MOST_REMEMBERED - len(fleets)):
+        return _fleets(games_against(index, opponent))
+    return fleets
 
 
-def _fleets(games: Iterable[GameSummary]) -> list[PastGame]:
+def _fleets(newest_first: Iterable[_Played]) -> list[PastGame]:
+    revealed = (game for _, game in newest_first if game.opponent_fleet)
     return [
         PastGame(game.size, as_fleet(map(parse_ship, game.opponent_fleet or ())), game.touching)
-        for game in [game for game in games if game.opponent_fleet][-_MOST_REMEMBERED:]
+        for game in reversed(list(islice(revealed, _MOST_REMEMBERED)))
     ]

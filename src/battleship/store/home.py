@@ -44,9 +44,8 @@ class Home:
         self.folder = folder
         self.identity_file = folder / "identity.json"
         self.journals = folder / "journals"
-        self.journals_index = folder / "journals.json"
         self.records = folder / "records"
-        self.history_index = folder / "history.json"
+        self.index = folder / "index.sqlite"
         self.parties = folder / "parties"
         self.web_file = folder / "web.json"
         self._settings = folder / "settings.json"

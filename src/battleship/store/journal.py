@@ -15,6 +15,7 @@ from battleship.protocol.commitments import Secret
 from battleship.protocol.errors import Malformed, PeerError
 from battleship.protocol.log import Entry
 from battleship.protocol.messages import SQUARE, Signed
+from battleship.protocol.outcome import Reason, Verdict
 from battleship.protocol.record import Heading, Record
 from battleship.protocol.referee import Referee
 from battleship.rules.ruleset import Role
@@ -22,10 +23,11 @@ from battleship.rules.square import Square
 from battleship.store import blocks, files
 from battleship.store.files import CannotOpen, InUse, LockedFile, StoreError, reason
 from battleship.store.home import Bookmark, Home, newer
-from battleship.store.summary import GameSummary, summarize_game, winners
+from battleship.store.summary import GameSummary, result_for, summarize_game, winners
 
 _LONGEST_HEADING = 2_048
 _ANY_NUMBER = 2**32
+_DAY = 86_400
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +112,21 @@ class Saved:
     @property
     def summaries(self) -> list[GameSummary]:
         later = (game for game in self.referee.games if game.number > len(self.settled))
-        return [*self.settled, *(summarize_game(self.record, game) for game in later)]
+        return self.as_ruled([*self.settled, *(summarize_game(self.record, g) for g in later)])
+
+    def as_ruled(self, games: list[GameSummary]) -> list[GameSummary]:
+        """With a forfeit for the first game's result, unless its logs prove one, or agree."""
+        if not (self.ruled and self.ruled.forfeit):
+            return games
+        result = result_for(self.heading.role, self.ruled.winner)
+        unverified, forfeit = Verdict.UNVERIFIED.value, Reason.FORFEIT.value
+        ruled = GameSummary(
+            1, self.ruled.rules, self.ruled.size, result, forfeit, unverified, 0, None
+        )
+        ours = games[0] if games else ruled
+        if ours.verdict == "unfinished" or (ours.verdict == unverified and ours.result != result):
+            ours = ruled._replace(shots=ours.shots)
+        return [ours, *games[1:]]
 
     @property
     def bookmark(self) -> Bookmark:
@@ -302,7 +318,10 @@ def read_heading(path: Path) -> Heading | None:
 def is_superseded(home: Home, ours: Heading) -> bool:
     """A later match between the same keys gave this one up, even if its journal does not say so."""
     keys = ours.pairing.host_key, ours.pairing.guest_key
-    others = map(read_heading, home.journals.glob(f"*-{ours.role}.journal"))
+    # A later match was written to later, give or take what a copy does to a file's time.
+    found, since = files.stamps(home.journals, f"-{ours.role}.journal"), ours.began - _DAY
+    later = (name for name, (_, written, _) in found.items() if written / 1e9 > since)
+    others = (read_heading(home.journals / name) for name in later)
     return any(
         other
         and other.began > ours.began

@@ -1,136 +1,200 @@
-"""Making records, bookmarks and the history's index again from the journals.
+"""Making records, bookmarks and the index again from the journals.
 
-`journals.json` notes what was last made from each journal, so that a folder with nothing missing
-costs one look at each file's size and time. Like all the rest, it is made again if it is lost.
+The index gives each journal a state: `unread` since it last changed, `open` if it needs a bookmark,
+`closed`, or `unreadable`. It also holds the stamp of their folder, so that before a game they need
+be listed only if something else has added or removed one.
 """
 
 from __future__ import annotations
 
 import contextlib
-import math
+import hashlib
 import os
-import time
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from battleship.store import files, history_index
-from battleship.store.files import StoreError, stamps
-from battleship.store.history import Report
-from battleship.store.history_index import Row
-from battleship.store.home import Bookmark, Home, read_json, write_json
-from battleship.store.summary import summarize_match
+from battleship.store import files
+from battleship.store.files import CannotOpen, StoreError, stamps
+from battleship.store.home import Bookmark, Home
+from battleship.store.index import AT_LEISURE, Index, Row, consult, put_record, update
+from battleship.store.summary import summarize_game, summarize_match
 
 if TYPE_CHECKING:
     from battleship.store.journal import Saved
 
+Report = Callable[[str, int, int], None]
+"""Is told the stage of some long work, how many of its steps are done, and how many there are."""
 
-_LAUNCH_SECONDS = 0.5
-
-
-class _Made(NamedTuple):
-    """What was made from one journal. A stamp is a file's size and time."""
-
-    stamp: list[int]
-    record: str | None
-    record_stamp: list[int] | None
-    open: bool
+_LATEST = 16
+"""So many journals are looked at before a game, since one can grow while its folder stays still."""
 
 
-def rebuild(
-    home: Home,
-    report: Report = lambda done, total: None,
-    *,
-    bookmarks_only: bool = False,
-    seconds: float = math.inf,
-) -> list[str]:
+def unreported(stage: str, done: int, total: int) -> None:
+    """The `Report` of work that nobody is watching."""
+
+
+def rebuild(home: Home, report: Report = unreported, *, bookmarks_only: bool = False) -> list[str]:
     """Bring everything up to date, newest journal first. Returns what stood in the way.
 
-    `bookmarks_only` passes over journals that have one. What is not reached in so many `seconds`
-    is left for the next time.
+    `bookmarks_only` passes over journals that have one, and does not look for lost records.
     """
-    journals, index = stamps(home.journals, ".journal"), _read_index(home)
-    records = stamps(home.records, ".record")
-    marked = {home.journal(mark.match, mark.role).name for mark in home.bookmarks()}
+    return consult(home, lambda index: rebuild_all(index, home, report, bookmarks_only), AT_LEISURE)
 
-    def is_behind(name: str) -> bool:
-        made = index.get(name)
-        if made is None or made.stamp != journals[name][:2] or (made.open and name not in marked):
-            return not (bookmarks_only and name in marked)
-        found = records.get(made.record or "")
-        return not bookmarks_only and made.record_stamp != (found[:2] if found else None)
 
-    behind = sorted(filter(is_behind, journals), key=lambda name: -journals[name][1])
-    deadline, problems = time.monotonic() + seconds, []
-    written: dict[str, Row] = {}
-    for done, name in enumerate(behind):
-        report(done, len(behind))
-        try:
-            index[name] = _make(
-                home, home.journals / name, journals[name][:2], name in marked, written
-            )
-        except StoreError as error:
-            # A journal that cannot be read is no news to the history if its record is there.
+def rebuild_all(
+    index: Index, home: Home, report: Report, bookmarks_only: bool = False
+) -> list[str]:
+    with index:
+        _list_journals(index, home)
+        if not bookmarks_only:
+            _find_lost_records(index, home)
+    behind = list(_behind(index, home, ("open", "unread", "unreadable"), bookmarks_only))
+    problems = {}
+    for done, (name, marked) in enumerate(behind):
+        report("Reading journals", done, len(behind))
+        if problem := _make(index, home, name, marked):
             match, _, role = name.removesuffix(".journal").partition("-")
-            if not any(record.endswith(f"{match[:12]}-{role}.record") for record in records):
-                problems.append(str(error).splitlines()[0])
-        if time.monotonic() > deadline:
-            break
-    if behind:
-        history_index.add(home, written)
-        _write_index(home, {name: made for name, made in index.items() if name in journals})
-    return problems
+            problems[f"{match[:12]}-{role}"] = problem
+    # A journal that cannot be read is no news to the history if its record is there.
+    for record in home.records.glob("*.record") if problems else ():
+        problems.pop("-".join(record.stem.split("-")[-2:]), None)
+    return list(problems.values())
 
 
-def find_unfinished(home: Home) -> None:
-    """Rebuild lost bookmarks, as far as someone who is starting a game can wait for that."""
-    rebuild(home, bookmarks_only=True, seconds=_LAUNCH_SECONDS)
+def rebuild_latest(
+    index: Index, home: Home, most: int = _LATEST, *, bookmarks_only: bool = False
+) -> bool:
+    """From at most so many journals, at a cost that does not grow with the folder.
+
+    Returns whether any was behind.
+    """
+    with index:
+        if index.execute("SELECT stamp FROM folder").fetchall() != [(_folder_stamp(home),)]:
+            _list_journals(index, home)
+        query = "SELECT name, size, written FROM journals ORDER BY written DESC LIMIT ?"
+        for name, *known in index.execute(query, [_LATEST]).fetchall():
+            if (stamp := _stamp(home.journals / name)) != known:
+                _put_journal(index, name, stamp, "unread")
+    behind = list(islice(_behind(index, home, ("open", "unread"), bookmarks_only), most))
+    for name, marked in behind:
+        _make(index, home, name, marked)
+    return bool(behind)
+
+
+def find_unfinished(home: Home, most: int = _LATEST) -> None:
+    """Rebuild lost bookmarks, from as many journals as someone who wants to play can wait for."""
+    consult(home, lambda index: rebuild_latest(index, home, most, bookmarks_only=True))
+
+
+@contextlib.contextmanager
+def adding(home: Home, journal: Path) -> Iterator[None]:
+    """Round the making of a journal's file, so that the next start need not list them all."""
+    before = _folder_stamp(home)
+    yield
+    after = _folder_stamp(home)
+
+    def note(index: Index) -> None:
+        _put_journal(index, journal.name, _stamp(journal), "unread")
+        index.execute("UPDATE folder SET stamp = ? WHERE stamp = ?", [after, before])
+
+    update(home, note)
 
 
 def note_closed(home: Home, saved: Saved) -> None:
     """Index a match that we are closing, so that the next command need not read it."""
     path = home.journal(saved.heading.pairing.id, saved.heading.role)
-    with contextlib.suppress(OSError):
-        written: dict[str, Row] = {}
-        made = _index(home, saved, _stamp(path), written, is_open=saved.is_open)
-        history_index.add(home, written)
-        _write_index(home, _read_index(home) | {path.name: made})
+    update(home, lambda index: _index(index, home, saved, path.name, _stamp(path), saved.is_open))
 
 
-def _make(home: Home, path: Path, stamp: list[int], marked: bool, written: dict[str, Row]) -> _Made:
+def _list_journals(index: Index, home: Home) -> None:
+    folder = _folder_stamp(home)  # first, so that a journal made during the listing changes it
+    found = stamps(home.journals, ".journal")
+    rows = index.execute("SELECT name, size, written FROM journals")
+    known = {name: stamp for name, *stamp in rows}
+    for name, stamp in found.items():
+        if known.get(name) != stamp[:2] and name.isascii():
+            _put_journal(index, name, stamp[:2], "unread")
+    for name in known.keys() - found.keys():
+        index.execute("DELETE FROM journals WHERE name = ?", [name])
+    if index.execute("SELECT stamp FROM folder").fetchall() != [(folder,)]:
+        index.execute("DELETE FROM folder")
+        index.execute("INSERT INTO folder VALUES (?)", [folder])
+
+
+def _find_lost_records(index: Index, home: Home) -> None:
+    found = stamps(home.records, ".record")
+    query = "SELECT name, record, record_size, record_written FROM journals WHERE record NOT NULL"
+    for name, record, *stamp in index.execute(query).fetchall():
+        if found.get(record, [])[:2] != stamp:
+            index.execute("UPDATE journals SET state = 'unread' WHERE name = ?", [name])
+
+
+def _behind(
+    index: Index, home: Home, states: tuple[str, ...], bookmarks_only: bool
+) -> Iterator[tuple[str, bool]]:
+    """The name of each journal that is to be read, and whether it has a bookmark."""
+    marked = {home.journal(mark.match, mark.role).name for mark in home.bookmarks()}
+    query = "SELECT name FROM journals WHERE state = ? ORDER BY written DESC"
+    for state in states:
+        for (name,) in index.execute(query, [state]):
+            if name not in marked or not (bookmarks_only or state == "open"):
+                yield name, name in marked
+
+
+def _make(index: Index, home: Home, name: str, marked: bool) -> str:
+    """Returns what stood in the way. What the system only refuses for now is tried again."""
     # These load the cryptography, which a folder with nothing missing never needs.
     from battleship.store import journal, records
 
-    saved = journal.read(path)
-    if saved is None or not saved.referee.games:
-        return _Made(stamp, None, None, open=False)
-    is_open = saved.is_open and (marked or not journal.is_superseded(home, saved.heading))
+    path = home.journals / name
+    stamp = _stamp(path)
     try:
+        saved = journal.read(path)
+        if saved is None or not saved.summaries:
+            _put_journal(index, name, stamp, "closed")
+            return ""
+        is_open = saved.is_open and (marked or not journal.is_superseded(home, saved.heading))
         if is_open and not marked:
             home.mark(_bookmark(home, saved))
         # It takes its journal's time, since the newest record is the one that was played last.
         os.utime(records.save(home, saved.record), ns=(stamp[1], stamp[1]))
-        return _index(home, saved, stamp, written, is_open=is_open)
+        _index(index, home, saved, name, stamp, is_open)
     except OSError as error:
-        raise StoreError(f"{path}: {records.not_saved(error)}") from None
+        return f"{path}: {records.not_saved(error)}"
+    except StoreError as error:
+        if not isinstance(error, CannotOpen):
+            _put_journal(index, name, stamp, "unreadable")
+        return str(error).splitlines()[0]
+    finally:
+        index.commit()
+    return ""
 
 
 def _index(
-    home: Home,
-    saved: Saved,
-    stamp: list[int],
-    written: dict[str, Row],
-    *,
-    is_open: bool,
-) -> _Made:
+    index: Index, home: Home, saved: Saved, name: str, stamp: list[int], is_open: bool
+) -> None:
     from battleship.store import records
 
     path = records.path_of(home, saved.heading)
-    data = path.read_bytes()
-    # One that holds more than its journal, as after a backup, is left for the history to verify.
-    if records.holds_exactly(data, saved.record):
-        summary = summarize_match(path.name, saved.record, saved.summaries)
-        written[path.name] = Row(files.stamp(path.stat()), history_index.sha256(data), summary)
-    return _Made(stamp, path.name, _stamp(path), is_open)
+    data, record_stamp = path.read_bytes(), files.stamp(path.stat())
+    with contextlib.suppress(StoreError):  # the history reports a record that is unsound
+        record, games = saved.record, saved.summaries
+        if not records.holds_exactly(data, record):  # it holds more, as after a backup
+            record = records.decode(path, data)
+            games = saved.as_ruled([summarize_game(record, game) for game in record.referee.games])
+        match = summarize_match(path.name, record, games)
+        match = match._replace(party_game=saved.ruled.nth if saved.ruled else None)
+        put_record(index, Row(record_stamp, hashlib.sha256(data).hexdigest(), match))
+    _put_journal(index, name, stamp, "open" if is_open else "closed", (path.name, *record_stamp))
+
+
+def _put_journal(
+    index: Index, name: str, stamp: list[int], state: str, record: tuple[object, ...] = (None,) * 3
+) -> None:
+    row = name, *stamp, state, *record[:3]
+    index.execute("REPLACE INTO journals VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def _bookmark(home: Home, saved: Saved) -> Bookmark:
@@ -143,18 +207,15 @@ def _bookmark(home: Home, saved: Saved) -> Bookmark:
 
 
 def _stamp(path: Path) -> list[int]:
-    return files.stamp(path.stat())[:2]
-
-
-def _read_index(home: Home) -> dict[str, _Made]:
+    """A file's size and time, which a copy keeps. Zeros if there is no such file."""
     try:
-        rows = read_json(home.journals_index)["journals"]
-        index = {name: _Made._make(row) for name, row in rows.items()}
-    except (OSError, StoreError, AttributeError, LookupError, TypeError):
-        return {}
-    return {name: made for name, made in index.items() if isinstance(made.record, str | None)}
+        return files.stamp(path.stat())[:2]
+    except OSError:
+        return [0, 0]
 
 
-def _write_index(home: Home, index: dict[str, _Made]) -> None:
-    with contextlib.suppress(OSError):
-        write_json(home.journals_index, {"journals": index}, durable=False)
+def _folder_stamp(home: Home) -> str:
+    try:
+        return str(files.stamp(home.journals.stat()))
+    except OSError:
+        return ""

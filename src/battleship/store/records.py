@@ -7,9 +7,10 @@ from battleship.protocol import limits, record
 from battleship.protocol.errors import Altered, OutOfPlace, PeerError, TooNew
 from battleship.protocol.record import Heading, Record
 from battleship.protocol.referee import Referee
-from battleship.store import files, history_index
+from battleship.store import files
 from battleship.store.files import FromNewerRelease, StoreError
 from battleship.store.home import Home
+from battleship.store.index import consult, summary_of
 from battleship.store.summary import winners
 
 
@@ -70,7 +71,7 @@ def load_game(home: Home, path: Path, number: int | None) -> Record:
     are skipped.
     """
     data = read(path)
-    known = history_index.summary_of(home, data)
+    known = consult(home, lambda index: summary_of(index, data))
     if known is None:
         return decode(path, data)
     heading, logs = record.split(data)

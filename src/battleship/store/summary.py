@@ -46,6 +46,12 @@ class MatchSummary(NamedTuple):
     shared_key: bool
     """Whether both players used this one state folder."""
     games: list[GameSummary]
+    party_game: int | None = None
+    """Its place among our games at a party, if it was one."""
+
+
+def result_for(us: Role, winner: Role | None) -> str:
+    return {us: "won", us.other: "lost", None: "no winner"}[winner]
 
 
 def summarize_game(record: Record, game: Game) -> GameSummary:
@@ -56,7 +62,7 @@ def summarize_game(record: Record, game: Game) -> GameSummary:
         game.number,
         game.rules.title,
         game.rules.size,
-        {us: "won", us.other: "lost", None: "no winner"}[result.winner] if result else "unfinished",
+        result_for(us, result.winner) if result else "unfinished",
         result.reason.value if result else None,
         result.verdict.value if result else "unfinished",
         len(game.grids[us].replies),

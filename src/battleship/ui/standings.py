@@ -61,6 +61,16 @@ def _standing(matches: list[MatchSummary]) -> Rivalry:
     )
 
 
+def result_of(game: GameSummary) -> str:
+    forfeit = game.reason == "forfeit" and game.result != "no winner"
+    return game.result + " by forfeit" * forfeit
+
+
+def occasion_of(match: MatchSummary, game: GameSummary) -> str:
+    """The rules and, for a party's game, its place among ours there."""
+    return f"party game {match.party_game}, {game.rules}" if match.party_game else game.rules
+
+
 def date_of(match: MatchSummary) -> datetime:
     began = datetime.fromtimestamp(match.began, UTC)
     try:

@@ -42,10 +42,10 @@ def test_a_record_that_cannot_be_opened_is_told_and_the_list_stays():
 
 
 def test_checking_records_shows_its_progress_and_stops_when_the_page_is_left():
-    def load(reporting):
+    def load(report):
         threads.append(threading.current_thread())
         for done in range(9):
-            reporting("Checking records")(done, 9)
+            report("Checking records", done, 9)
             checked.append(done)
             if done == 3:
                 stuck.set(), let_go.wait()

@@ -5,7 +5,15 @@ from battleship.store.home import Home
 from battleship.store.summary import GameSummary, MatchSummary
 from battleship.ui.lines.output import Output
 from battleship.ui.printable import printable
-from battleship.ui.standings import Rivalry, Trend, date_of, standings, trends
+from battleship.ui.standings import (
+    Rivalry,
+    Trend,
+    date_of,
+    occasion_of,
+    result_of,
+    standings,
+    trends,
+)
 from battleship.ui.words import count, listed
 
 LISTED = 20
@@ -75,6 +83,8 @@ def _as_json(games: list[_Numbered], against: list[Rivalry], home: Home, output:
             "verdict": game.verdict,
             "shots": game.shots,
             "record": folder + match.file,
+            "reason": game.reason,
+            "party_game": match.party_game,
         }
         for number, match, game in games
     )
@@ -95,8 +105,8 @@ def _as_json(games: list[_Numbered], against: list[Rivalry], home: Home, output:
 def _as_sentences(games: list[_Numbered], against: list[Rivalry], output: Output) -> None:
     output.say(
         *(
-            f"{number}. {date_of(match):%Y-%m-%d}, {match.opponent}, {game.rules}: {game.result}, "
-            f"{count(game.shots, 'shot')}, {game.verdict}."
+            f"{number}. {date_of(match):%Y-%m-%d}, {match.opponent}, {occasion_of(match, game)}: "
+            f"{result_of(game)}, {count(game.shots, 'shot')}, {game.verdict}."
             for number, match, game in games
         ),
         *(
@@ -130,8 +140,8 @@ def _as_tables(games: list[_Numbered], against: list[Rivalry], output: Output) -
             cell(number),
             f"{date_of(match):%Y-%m-%d}",
             cell(match.opponent),
-            cell(game.rules),
-            cell(game.result, "bold" if game.result == "won" else ""),
+            cell(occasion_of(match, game)),
+            cell(result_of(game), "bold" if game.result == "won" else ""),
             cell(game.shots),
             cell(game.verdict, "" if game.verdict == "verified" else "bold red"),
         )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from battleship.store.history import Report
+from battleship.store.rebuild import Report
 from battleship.ui.look import Look
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _QUIET_SECONDS = 0.4
 def progress(label: str, look: Look, *, plain: bool) -> Iterator[Report]:
     """Only on a terminal, and gone afterwards. `plain` gets the label alone, which moves nothing.
 
-    Until the work reports, the bar just pulses.
+    Until the work reports, the bar just pulses beside `label`.
     """
     bar: Progress | None = None
 
@@ -30,9 +30,11 @@ def progress(label: str, look: Look, *, plain: bool) -> Iterator[Report]:
         else:
             bar = _start_bar(label, look)
 
-    def report(done: int, total: int) -> None:
+    def report(stage: str, done: int, total: int) -> None:
+        nonlocal label
+        label = stage
         if bar:
-            bar.update(bar.task_ids[0], completed=done, total=total)
+            bar.update(bar.task_ids[0], description=stage, completed=done, total=total)
 
     # rich redraws the bar by itself, but has no way to begin late.
     delay = threading.Timer(_QUIET_SECONDS, show)
@@ -54,7 +56,7 @@ def _start_bar(label: str, look: Look) -> "Progress":
 
     drawn = [] if look.ascii_only else [BarColumn()]
     bar = Progress(
-        label,
+        "{task.description}",
         *drawn,
         TaskProgressColumn(),
         console=Console(stderr=True, color_system="standard"),

@@ -8,7 +8,8 @@ from rich.console import Group
 from rich.region import Region
 
 from battleship.store.files import StoreError
-from battleship.store.history import History, Report
+from battleship.store.history import History
+from battleship.store.rebuild import Report
 from battleship.store.summary import GameSummary, MatchSummary
 from battleship.ui import standings
 from battleship.ui.pages.window import column, draw_progress
@@ -53,13 +54,13 @@ class HistoryPage(Page):
 
     def __init__(
         self,
-        load: Callable[[Callable[[str], Report]], History],
+        load: Callable[[Report], History],
         open_game: Callable[[str, int], Opener],
     ) -> None:
-        """`load` asks for a `Report` for each stage, by name. `open_game` raises `StoreError`."""
+        """`open_game` raises `StoreError`."""
         self._open_game = open_game
         self._progress = "Reading the history", 0, 1
-        self._loading: Job[History] | None = Job(_once(lambda: load(self._reporting)))
+        self._loading: Job[History] | None = Job(_once(lambda: load(self._report)))
         self._opening: Job[Opener] | None = None
         self._to_review = False
         self._busy_since = math.inf
@@ -67,18 +68,15 @@ class HistoryPage(Page):
         self._standings: list[standings.Rivalry] = []
         self._against: dict[tuple[str, str], standings.Rivalry] = {}
         self._trends: dict[tuple[str, ...], standings.Trend] = {}
-        self._place = self._top = 0
+        self._place = self._top = self._result_width = 0
         self._show_standings = False
         self._complaint = ""
         self._over: Page | None = None
 
-    def _reporting(self, stage: str) -> Report:
-        def report(done: int, total: int) -> None:
-            if self.done:
-                raise _Left
-            self._progress = f"{stage}: {done:,} of {total:,}", done, total
-
-        return report
+    def _report(self, stage: str, done: int, total: int) -> None:
+        if self.done:
+            raise _Left
+        self._progress = f"{stage}: {done:,} of {total:,}", done, total
 
     def tick(self, now: float) -> float:
         try:
@@ -99,6 +97,8 @@ class HistoryPage(Page):
 
     def _take(self, history: History) -> None:
         self._games = history.games[::-1]
+        results = {standings.result_of(game) for _, game in self._games}
+        self._result_width = max(map(len, {"Result", *results}))
         self._against = standings.standings(history.matches)
         self._standings = [*reversed(self._against.values())]
         self._trends = standings.trends(history.matches)
@@ -173,14 +173,21 @@ class HistoryPage(Page):
         # Its lines are kept whatever is chosen, so that the list stays still.
         panel = min(tall + (5 if wide else 8), height - 1 - _FEWEST_ROWS)
         rows = min(len(self._games), height - panel - 2)
-        columns = (4, 10, 18, 10, 5, width - 53) if wide else (4, width - 23, 10, 5)
+        result = self._result_width
+        columns = (
+            (4, 10, 14, result, 5, width - 39 - result)
+            if wide
+            else (4, width - 13 - result, result, 5)
+        )
 
         def cells(place: int) -> tuple[object, ...]:
             match, game = self._games[place]
-            number, outcome = len(self._games) - place, (match.opponent, game.result, game.shots)
-            doubt = "" if game.verdict in ("verified", "unfinished") else f"{game.verdict}; "
+            number = len(self._games) - place
+            outcome = match.opponent, standings.result_of(game), game.shots
+            plain = game.verdict in ("verified", "unfinished") or game.reason == "forfeit"
+            rules = f"{game.verdict}; " * (not plain) + standings.occasion_of(match, game)
             date = f"{standings.date_of(match):%Y-%m-%d}"
-            return (number, date, *outcome, doubt + game.rules) if wide else (number, *outcome)
+            return (number, date, *outcome, rules) if wide else (number, *outcome)
 
         headings = ("#", *["Date"] * wide, "Opponent", "Result", "Shots", "Rules")
         self._draw_table(canvas, region._replace(height=rows + 1), columns, headings, cells)
