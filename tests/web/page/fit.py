@@ -114,6 +114,55 @@ def classic(guest, start):
     yield "victory", guest
 
 
+def returning(guest, start):
+    """A crowded grid, a name written right to left, and all that a player meets on coming back."""
+    rules = ("--size", 26, "--ships", "12,9,8,7,6,5,4,4,3,2,1,1", "--turns", "salvo")
+    hosting = ("host", "host", *HOSTING, "--name", "عبد الرحمن بن خلدون", "--first", "guest")
+    host = start(*hosting, *rules)
+    link = link_of(host)
+    guest.page.route("**/core/view.js", lambda route: route.abort())
+    guest.page.goto(link)
+    guest.see("did not arrive")
+    yield "cut-short", guest
+    guest.page.unroute("**/core/view.js")
+    guest.join(link)
+    guest.see("offers a game")
+    yield "offer", guest
+    guest.press("Accept")
+    guest.see("Place your fleet")
+    yield "placing", guest
+    guest.press("Ready")
+    guest.see("is placing ships")
+    yield "ready", guest
+    host.type("random", "ready")
+    guest.await_turn()
+    guest.press("Zoom in on your shots")
+    guest.fire(*(f"{column}{row}" for column in "ABCD" for row in (1, 3, 5)))
+    yield "zoomed", guest
+    other = Guest(guest.page.context)
+    other.page.goto(link)
+    guest.see("Open in another tab")
+    other.page.close()
+    yield "elsewhere", guest
+    guest.press("Play here")
+    guest.see("'s turn")
+    host.type("resign")
+    guest.see("Victory")
+    host.kill()
+    start(*hosting, "--code", "otter-8")
+    guest.see("private game")
+    yield "moved-on", guest
+    guest.press("Your games")
+    guest.see("Victory against")
+    yield "games", guest
+    guest.lift()
+    guest.page.get_by_role("button", name="Victory against").click()
+    yield "game", guest
+    guest.press("Close", "Menu", "Leave")
+    guest.see("Victory against")
+    yield "recent", guest
+
+
 def party(guest, start):
     """A player's phone and the big screen, among bots whose names differ only at the end."""
     options = ("--size", 6, "--ships", "3,2", "--rounds", 5, "--code", "otter-7", "--players", 4)
@@ -153,7 +202,7 @@ def party(guest, start):
     yield "screen-podium", screen
 
 
-TOURS = {tour.__name__: tour for tour in (match, classic, party)}
+TOURS = {tour.__name__: tour for tour in (match, classic, returning, party)}
 
 
 def sheet(browser, pictures):

@@ -30,11 +30,13 @@ class Press {
   #until = Number.POSITIVE_INFINITY;
   #spot;
   #meaning;
+  #seen;
 
   /** @param {{clientX: number, clientY: number}} [spot] */
   constructor(spot) {
     this.#spot = spot;
     this.#meaning = meaningOf(this.#under);
+    this.#seen = this.#meaning;
   }
 
   get #under() {
@@ -62,11 +64,14 @@ class Press {
     this.#until = performance.now() + SETTLING_MS;
   }
 
-  /** Returns whether it is still waiting for what was pressed to change. */
+  /** Each change starts the guard afresh. Returns whether to look again. */
   look() {
-    if (this.changed) this.prolong();
-    else if (performance.now() - this.#made > ANSWER_MS) this.#until = 0;
-    return this.#until === Number.POSITIVE_INFINITY;
+    const before = this.#seen;
+    this.#seen = meaningOf(this.#under);
+    if (this.#seen !== before) this.prolong();
+    if (performance.now() - this.#made < ANSWER_MS) return true;
+    if (this.#until === Number.POSITIVE_INFINITY) this.#until = 0;
+    return false;
   }
 }
 

@@ -143,7 +143,10 @@ export function results(/** @type {View} */ view, /** @type {readonly Shot[]} */
   const replies = shots.map((shot) => reply(view, shot));
   const squares = (/** @type {string} */ said) =>
     shots.filter((_, index) => replies[index] === said).map((shot) => shot.square);
-  return [...new Set(replies)].map((said) => `${squares(said).join(", ")} ${said}`).join("; ");
+  const missesLast = [...new Set(replies)].sort(
+    (a, b) => Number(a === "miss") - Number(b === "miss"),
+  );
+  return missesLast.map((said) => `${squares(said).join(", ")} ${said}`).join("; ");
 }
 
 /** @type {(view: View, first: Side, tossed: boolean) => string} */
