@@ -120,9 +120,9 @@ def played(games):
     return table
 
 
-def processor_time(home, *args, typed=""):
+def processor_time(home, *args, **how):
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    run(home, *args, typed=typed)
+    run(home, *args, **how)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -25,10 +25,14 @@ def played(number=None):
     return (Table() if number is None else table_of(number)).begin().play(*HOST_WINS)
 
 
-def keep(home, table, began=BEGAN, *, opponent=("Bob", False), hinted=(), closed=True):
-    """Store the host's copy. Unless `closed`, the journal is all that is written."""
+def keep(home, table, began=BEGAN, *, pairing=None, opponent="Bob", hinted=(), closed=True):
+    """Store the host's copy. Unless `closed`, the journal is all that is written.
+
+    Under another `pairing` it is listed as any match is, but its record would not verify.
+    """
     referee = table.seats[HOST].referee
-    heading = Heading(referee.logs.pairing, Person("Ada", False), Person(*opponent), HOST, began)
+    people = Person("Ada", False), Person(opponent, False)
+    heading = Heading(pairing or referee.logs.pairing, *people, HOST, began)
     journal, path = Journal.new(home, heading), home.journal(heading.pairing.id, HOST)
     *entries, last = (entry.signed for role in tables.Role for entry in referee.logs[role])
     for entry in entries:
@@ -36,7 +40,7 @@ def keep(home, table, began=BEGAN, *, opponent=("Bob", False), hinted=(), closed
     journal.saved.referee = referee
     journal.commit(last, table.seats[HOST].secrets[1], HintsTaken(1, tuple(hinted)))
     if closed:
-        with rebuild.adding(home, path):
+        with rebuild.changing(home, path):
             journal.make_file()
         records.save(home, journal.saved.record)
         rebuild.note_closed(home, journal.saved)

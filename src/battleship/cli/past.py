@@ -28,7 +28,14 @@ def whole_history(args: argparse.Namespace, home: Home, output: Output) -> Histo
 
 
 def list_history(args: argparse.Namespace, home: Home, output: Output) -> None:
-    from battleship.ui.lines.history import show_history
+    from battleship.player.judging import Judgements
+    from battleship.ui.lines.history import LISTED, show_history
 
+    history, judgements = whole_history(args, home, output), Judgements(home)
+    # Only the latest, so that thousands of old games cannot hold up the list.
+    waiting = judgements.waiting(history.games[-2 * LISTED :])
+    with working("Judging games", args, output) as report:
+        for done, _ in enumerate(judgements.judge(waiting), 1):
+            report("Judging games", done, len(waiting))
     tables = not args.plain and sys.stdout is not None and sys.stdout.isatty()
-    show_history(whole_history(args, home, output), home, output, tables=tables, full=args.all)
+    show_history(history, judgements.of, home, output, tables=tables, full=args.all)

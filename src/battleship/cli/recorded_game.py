@@ -67,6 +67,7 @@ def run_on_record(
 
 def history_page(home: Home, *, animate: bool) -> "Page":
     """The menu's page of past games. What it is given here, it calls off the event loop."""
+    from battleship.player.judging import Judgements
     from battleship.ui.pages.history import HistoryPage, Opener
     from battleship.ui.pages.replay import ReplayPage
     from battleship.ui.pages.review import ReviewPage
@@ -84,7 +85,7 @@ def history_page(home: Home, *, animate: bool) -> "Page":
             lambda: ReviewPage(view, owner),
         )
 
-    return HistoryPage(lambda report: read_history(home, report), open_game)
+    return HistoryPage(lambda report: read_history(home, report), Judgements(home), open_game)
 
 
 def _for_review(

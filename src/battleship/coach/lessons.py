@@ -1,10 +1,14 @@
 """What a player might learn from one reviewed game."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from battleship.coach.faults import Fault
-from battleship.coach.review import Review
+
+if TYPE_CHECKING:  # the history quotes the advice without loading the odds
+    from battleship.coach.review import Review
 
 _MOST_LESSONS = 3
 
@@ -31,7 +35,7 @@ class _Teaching(NamedTuple):
     """Whether a run of such calls is one occasion."""
 
 
-_TEACHINGS = {
+TEACHINGS = {
     Fault.LEFT_WOUNDED: _Teaching(
         "left a wounded ship",
         "After a hit, try its four neighbours, and stay until the ship sinks.",
@@ -75,12 +79,16 @@ _TIMES = ("once", "twice", "three times", "four times", "five times", "six times
 
 def lessons(review: Review) -> list[Lesson]:
     """At most three, the costliest first. A well-played game has none."""
+    return all_lessons(review)[:_MOST_LESSONS]
+
+
+def all_lessons(review: Review) -> list[Lesson]:
     faults = [shot.fault for shot in review.shots]
     if Fault.LEFT_WOUNDED in faults:
         # A player who leaves plain hits too was not fooled by ships side by side.
         faults = [Fault.LEFT_WOUNDED if one is Fault.TWO_FOR_ONE else one for one in faults]
     found = []
-    for fault, teaching in _TEACHINGS.items():
+    for fault, teaching in TEACHINGS.items():
         shots = tuple(number for number, one in enumerate(faults, 1) if one is fault)
         cost = sum(1 - review.shots[number - 1].worth for number in shots)
         if cost > teaching.least_cost:
@@ -89,7 +97,7 @@ def lessons(review: Review) -> list[Lesson]:
             when = f"{'at' if times == 1 else 'first at'} shot {shots[0]}"
             text = f"You {teaching.did} {often} ({when})."
             found.append(Lesson(fault, times, shots, cost, text, teaching.advice))
-    return sorted(found, key=lambda lesson: -lesson.cost)[:_MOST_LESSONS]
+    return sorted(found, key=lambda lesson: -lesson.cost)
 
 
 def headline(review: Review) -> str:

@@ -25,7 +25,7 @@ from battleship.store.journal import (
     read_heading,
     why_not_resumable,
 )
-from battleship.store.rebuild import find_unfinished, note_closed
+from battleship.store.rebuild import changing, find_unfinished, note_closed
 
 _log = logging.getLogger(__name__)
 
@@ -136,7 +136,8 @@ class MatchStore:
                 journal.note_venue(Venue(party=True))
                 journal.note_ruling(Ruled(nth, forfeit, winner, rules.title, rules.size))
                 if not found:
-                    journal.make_file()
+                    with changing(self.home, self.home.journal(pairing.id, self._role)):
+                        journal.make_file()
                 if journal.saved.summaries:
                     records.save(self.home, journal.saved.record)
                     note_closed(self.home, journal.saved)

@@ -140,7 +140,7 @@ class StoredMatch:
             kept = False
         if not kept:
             raise OSError("the state folder now has another identity")
-        with rebuild.adding(self.home, self.home.journal(self.id, self.role)):
+        with rebuild.changing(self.home, self.home.journal(self.id, self.role)):
             self.journal.make_file()
         self._bookmark, self._recorded = None, 0
 
@@ -221,7 +221,8 @@ class StoredMatch:
         if self.started or (self.role is Role.GUEST and self.logs[self.role]):
             self.journal.close()
         else:
-            self.journal.discard()
+            with rebuild.changing(self.home, self.home.journal(self.id, self.role)):
+                self.journal.discard()
         return problem
 
     def _save_all(self, *, give_up: bool) -> str:

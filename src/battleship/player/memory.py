@@ -12,14 +12,12 @@ from battleship.notation.squares import parse_ship
 from battleship.protocol.crypto import Identity, fingerprint
 from battleship.rules.fleet import as_fleet
 from battleship.store.files import StoreError
-from battleship.store.history import games_against
+from battleship.store.history import Played, games_against
 from battleship.store.home import Home
 from battleship.store.index import Index, consult
 from battleship.store.rebuild import rebuild_latest
-from battleship.store.summary import GameSummary, MatchSummary
 
 _MOST_REMEMBERED = 200
-_Played = tuple[MatchSummary, GameSummary]
 
 
 class Recollection(NamedTuple):
@@ -45,7 +43,7 @@ def recall(home: Home, record: str | None, number: int) -> Recollection:
     except (OSError, StoreError):
         return Recollection()
 
-    def is_another(played: _Played) -> bool:
+    def is_another(played: Played) -> bool:
         return (_match_id(played[0].file), played[1].number) != (_match_id(record or ""), number)
 
     def read(index: Index) -> Recollection:
@@ -70,7 +68,7 @@ def _latest_fleets(index: Index, home: Home, opponent: str) -> list[PastGame]:
     return fleets
 
 
-def _fleets(newest_first: Iterable[_Played]) -> list[PastGame]:
+def _fleets(newest_first: Iterable[Played]) -> list[PastGame]:
     revealed = (game for _, game in newest_first if game.opponent_fleet)
     return [
         PastGame(game.size, as_fleet(map(parse_ship, game.opponent_fleet or ())), game.touching)

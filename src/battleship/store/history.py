@@ -13,6 +13,8 @@ from battleship.store.index import AT_LEISURE, Index, Row, consult, match_in, pu
 from battleship.store.rebuild import Report, rebuild_all, unreported
 from battleship.store.summary import GameSummary, MatchSummary, summarize_game, summarize_match
 
+Played = tuple[MatchSummary, GameSummary]
+
 
 class History(NamedTuple):
     """Every match that has a record."""
@@ -23,7 +25,7 @@ class History(NamedTuple):
     """What is wrong with each journal or record that could not be read."""
 
     @property
-    def games(self) -> list[tuple[MatchSummary, GameSummary]]:
+    def games(self) -> list[Played]:
         """Oldest first. A game's place here, from 1, is the number that players know it by."""
         return [(match, game) for match in self.matches for game in match.games]
 
@@ -76,7 +78,7 @@ def has_new_key(home: Home, name: str, key: str) -> bool:
     return consult(home, ask)
 
 
-def games_against(index: Index, key: str) -> Iterator[tuple[MatchSummary, GameSummary]]:
+def games_against(index: Index, key: str) -> Iterator[Played]:
     """The opponent with this fingerprint. Newest first, and read only as far as they are wanted."""
     query = "SELECT summary FROM records WHERE key = ? ORDER BY began DESC, written DESC"
     for (summary,) in index.execute(query, [key]):

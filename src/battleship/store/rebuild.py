@@ -89,14 +89,17 @@ def find_unfinished(home: Home, most: int = _LATEST) -> None:
 
 
 @contextlib.contextmanager
-def adding(home: Home, journal: Path) -> Iterator[None]:
-    """Round the making of a journal's file, so that the next start need not list them all."""
+def changing(home: Home, journal: Path) -> Iterator[None]:
+    """Round the making or removal of a journal, so that the next start need not list them all."""
     before = _folder_stamp(home)
     yield
     after = _folder_stamp(home)
 
     def note(index: Index) -> None:
-        _put_journal(index, journal.name, _stamp(journal), "unread")
+        if journal.exists():
+            _put_journal(index, journal.name, _stamp(journal), "unread")
+        else:
+            index.execute("DELETE FROM journals WHERE name = ?", [journal.name])
         index.execute("UPDATE folder SET stamp = ? WHERE stamp = ?", [after, before])
 
     update(home, note)

@@ -1,18 +1,11 @@
-"""What past games add up to: the score against each opponent, and whether we are improving."""
+"""What past games add up to: the score against each opponent, and each game in a few words."""
 
-import math
 from collections import defaultdict
 from datetime import UTC, datetime
 from itertools import takewhile
-from statistics import fmean, variance
 from typing import NamedTuple
 
 from battleship.store.summary import GameSummary, MatchSummary
-
-FEWEST_WINS = 4
-_MOST_WINS = 20
-_CLEAR = 2
-"""Standard errors. One game's shots vary by about nine, so a smaller change is only luck."""
 
 
 class Rivalry(NamedTuple):
@@ -66,6 +59,12 @@ def result_of(game: GameSummary) -> str:
     return game.result + " by forfeit" * forfeit
 
 
+def doubt_of(game: GameSummary) -> str:
+    """Its verdict, unless that is the usual one for its result."""
+    usual = game.verdict in ("verified", "unfinished") or game.reason == "forfeit"
+    return "" if usual else game.verdict
+
+
 def occasion_of(match: MatchSummary, game: GameSummary) -> str:
     """The rules and, for a party's game, its place among ours there."""
     return f"party game {match.party_game}, {game.rules}" if match.party_game else game.rules
@@ -77,64 +76,6 @@ def date_of(match: MatchSummary) -> datetime:
         return began.astimezone()
     except OSError:  # Windows has no local time before 1970, and a clock that was reset is near it
         return began
-
-
-class Trend(NamedTuple):
-    """The shots that our latest wins took, against one opponent and under one set of rules.
-
-    A lost game stops before its count is known. And only quick games are won against a strong
-    opponent, so wins against different ones cannot be compared either.
-    """
-
-    opponent: str
-    rules: str
-    shots: tuple[int, ...]
-    """Oldest first."""
-
-    @property
-    def title(self) -> str:
-        return f"Shots to win against {self.opponent}, {self.rules}"
-
-    @property
-    def can_be_judged(self) -> bool:
-        return len(self.shots) >= FEWEST_WINS
-
-    @property
-    def verdict(self) -> str:
-        """The later half of the wins, set beside the earlier."""
-        if not self.can_be_judged:
-            more = FEWEST_WINS - len(self.shots)
-            return f"Win {more} more like this to see whether you are improving."
-        half = len(self.shots) // 2
-        earlier, later = self.shots[:-half], self.shots[-half:]
-        gain = fmean(earlier) - fmean(later)
-        error = math.sqrt(variance(earlier) / len(earlier) + variance(later) / half)
-        if abs(gain) <= _CLEAR * error:
-            verdict = "No clear change"
-        else:
-            verdict = "You are improving" if gain > 0 else "You have slipped"
-        return (
-            f"{verdict}: {fmean(later):.1f} shots in the last {half} wins, "
-            f"{fmean(earlier):.1f} in the {len(earlier)} before."
-        )
-
-
-def kind_of_game(match: MatchSummary, game: GameSummary) -> tuple[str, ...]:
-    """Games of one kind can be compared."""
-    return *opponent_of(match), game.rules
-
-
-def trends(matches: list[MatchSummary]) -> dict[tuple[str, ...], Trend]:
-    """For each kind of game. The one that was played last comes last."""
-    found: dict[tuple[str, ...], Trend] = {}
-    for match in matches:
-        for game in match.games:
-            kind = kind_of_game(match, game)
-            shots = found.pop(kind).shots if kind in found else ()
-            if (game.result, game.reason) == ("won", "sunk"):
-                shots = (*shots, game.shots)[-_MOST_WINS:]
-            found[kind] = Trend(match.opponent, game.rules, shots)
-    return found
 
 
 def opponent_of(match: MatchSummary) -> tuple[str, str]:

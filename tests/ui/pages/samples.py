@@ -1,5 +1,8 @@
 """The menu and the history, with no state folder behind them."""
 
+from battleship.coach.faults import Fault
+from battleship.coach.progress import Judged
+from battleship.player.judging import Judgements
 from battleship.store.history import History
 from battleship.store.home import Settings
 from battleship.store.summary import GameSummary, MatchSummary
@@ -29,9 +32,20 @@ def past_match(opponent, shots, result="won", reason="sunk", rules="classic rule
     return MatchSummary(f"{opponent}.record", 10**9, opponent, f"key of {opponent}", False, games)
 
 
-def history_page(opponent="Bob", *keys, open_game=None):
-    matches = [past_match("Cy", [30], "lost"), past_match(opponent, range(80, 40, -1))]
-    page = HistoryPage(lambda reporting: History(matches, []), open_game)
+class Improving(Judgements):
+    """The fewer shots a game took, the sounder they were."""
+
+    def __init__(self):
+        pass
+
+    def of(self, played):
+        shots = played[1].shots
+        return Judged(100, 135 - shots if shots < 50 else 60, {Fault.DIAGONAL: 3})
+
+
+def history_page(opponent="Bob", *keys, open_game=None, judgements=None):
+    matches = [past_match("Cy", [40], "lost"), past_match(opponent, range(80, 40, -1))]
+    page = HistoryPage(lambda report: History(matches, []), judgements or Improving(), open_game)
     wait_for(page)
     after(page, *keys)
     return page

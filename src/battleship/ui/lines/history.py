@@ -1,71 +1,101 @@
-"""`battleship history`: each game, and the standing against each opponent."""
+"""`battleship history`: each game, the standing against each opponent, and our progress."""
 
-from battleship.store.history import History
+from collections.abc import Callable
+
+from battleship.coach.progress import Habit, Judged, share
+from battleship.store.history import History, Played
 from battleship.store.home import Home
 from battleship.store.summary import GameSummary, MatchSummary
 from battleship.ui.lines.output import Output
 from battleship.ui.printable import printable
-from battleship.ui.standings import (
-    Rivalry,
-    Trend,
-    date_of,
-    occasion_of,
-    result_of,
-    standings,
-    trends,
-)
+from battleship.ui.progress_words import Progress, soundness
+from battleship.ui.standings import Rivalry, date_of, doubt_of, occasion_of, result_of, standings
 from battleship.ui.words import count, listed
 
 LISTED = 20
 _MOST_TRENDS = 3
 _CHART_HEIGHT = 4
-_Numbered = tuple[int, MatchSummary, GameSummary]
+_Numbered = tuple[int, MatchSummary, GameSummary, Judged | None]
 
 
-def show_history(history: History, home: Home, output: Output, *, tables: bool, full: bool) -> None:
+def show_history(
+    history: History,
+    judged: Callable[[Played], Judged | None],
+    home: Home,
+    output: Output,
+    *,
+    tables: bool,
+    full: bool,
+) -> None:
     for problem in history.skipped:
         output.error(f"Skipped: {problem}")
-    games = [(number, *game) for number, game in enumerate(history.games, 1)]
-    against = list(standings(history.matches).values())
+    played, shown = history.games, slice(None if full or output.as_json else -LISTED, None)
+    games = [(n, *one, judged(one)) for n, one in list(enumerate(played, 1))[shown]]
+    against = list(standings(history.matches).values())[shown]
+    progress = _latest_progress(played, judged)
     if output.as_json:
         _as_json(games, against, home, output)
+        _progress_as_json(progress, output)
     elif not games:
         output.say("No games yet. Try `battleship solo`, or `battleship host`.")
     else:
-        shown = slice(None if full else -LISTED, None)
-        if tables:
-            _as_tables(games[shown], against[shown], output)
-        else:
-            _as_sentences(games[shown], against[shown], output)
-        if not full and len(games) > LISTED:
-            output.say(f"These are the last {LISTED} of {len(games):,} games; --all lists all.")
-        _show_trends(history, output, charts=tables)
+        (_as_tables if tables else _as_sentences)(games, against, output)
+        if len(games) < len(played):
+            output.say(f"These are the last {LISTED} of {len(played):,} games; --all lists all.")
+        for one in progress:
+            _show_progress(one, output, charts=tables)
         output.say(
-            f"To see a game again: battleship replay {len(games)}, or review or verify.",
+            f"To see a game again: battleship replay {len(played)}, or review or verify.",
             f"The records are in {home.records}",
         )
 
 
-def _show_trends(history: History, output: Output, *, charts: bool) -> None:
-    found = [trend for trend in trends(history.matches).values() if trend.can_be_judged]
-    for trend in found[-_MOST_TRENDS:]:
-        if charts:
-            output.say(f"{trend.title}:")
-            output.write(_chart(trend, output))
-        else:
-            output.say(f"{trend.title}, oldest first: {listed(trend.shots)}.")
-        output.say(trend.verdict, *[""] * charts)
+def _latest_progress(
+    played: list[Played], judged: Callable[[Played], Judged | None]
+) -> list[Progress]:
+    """For the rules that were played last, after any others of late that have a trend."""
+    titles = dict.fromkeys(game.rules for _, game in reversed(played[-LISTED:]))
+    found = [Progress.of(played, judged, rules) for rules in titles]
+    telling = [one for one in found if one.played] or found
+    return [*telling[:1], *(one for one in telling[1:] if one.direction)][:_MOST_TRENDS][::-1]
 
 
-def _chart(trend: Trend, output: Output) -> str:
+def _show_progress(progress: Progress, output: Output, *, charts: bool) -> None:
+    if progress.played and charts:
+        output.say("", f"{progress.title}:")
+        output.write(_chart(progress, output))
+    elif progress.played:
+        output.say(f"{progress.title}: {listed(f'{n}%' for n in progress.percentages)}.")
+    output.say(*progress.sentences(), *[""] * charts)
+
+
+def _chart(progress: Progress, output: Output) -> str:
     from rich.console import Console
 
     from battleship.ui.widgets.chart import BarChart
 
     console = Console()
     with console.capture() as drawn:
-        console.print(BarChart(trend.shots, _CHART_HEIGHT, output.look.ascii_only))
+        console.print(BarChart(progress.percentages, _CHART_HEIGHT, output.look.ascii_only))
     return drawn.get()
+
+
+def _progress_as_json(progress: list[Progress], output: Output) -> None:
+    def fault(habit: Habit | None) -> str | None:
+        return habit.fault.value if habit else None
+
+    for one in progress:
+        if one.played:
+            output.event(
+                "progress",
+                rules=one.rules,
+                shares=[round(share([game]), 3) for game in one.trend.games],
+                trend=one.direction,
+                recurring=fault(one.trend.recurring),
+                gone=fault(one.trend.gone),
+                next_level=one.next_level,
+                message=" ".join(one.sentences()),
+            )
 
 
 def _as_json(games: list[_Numbered], against: list[Rivalry], home: Home, output: Output) -> None:
@@ -85,8 +115,10 @@ def _as_json(games: list[_Numbered], against: list[Rivalry], home: Home, output:
             "record": folder + match.file,
             "reason": game.reason,
             "party_game": match.party_game,
+            "own_calls": judged.calls if judged else None,
+            "sound_calls": judged.sound if judged else None,
         }
-        for number, match, game in games
+        for number, match, game, judged in games
     )
     output.events(
         {
@@ -107,7 +139,8 @@ def _as_sentences(games: list[_Numbered], against: list[Rivalry], output: Output
         *(
             f"{number}. {date_of(match):%Y-%m-%d}, {match.opponent}, {occasion_of(match, game)}: "
             f"{result_of(game)}, {count(game.shots, 'shot')}, {game.verdict}."
-            for number, match, game in games
+            f"{_of_calls(game, judged)}"
+            for number, match, game, judged in games
         ),
         *(
             f"Against {s.opponent} (key {s.fingerprint}): won {s.won}, lost {s.lost}; "
@@ -115,6 +148,15 @@ def _as_sentences(games: list[_Numbered], against: list[Rivalry], output: Output
             for s in against
         ),
     )
+
+
+def _of_calls(game: GameSummary, judged: Judged | None) -> str:
+    if not judged:
+        return ""
+    if not judged.calls:
+        return " The computer chose every call."
+    hinted = game.shots - judged.calls
+    return f" {soundness(judged)} sound{f', leaving out {hinted} hinted' * bool(hinted)}."
 
 
 def _as_tables(games: list[_Numbered], against: list[Rivalry], output: Output) -> None:
@@ -134,16 +176,19 @@ def _as_tables(games: list[_Numbered], against: list[Rivalry], output: Output) -
     def cell(value: object, style: str = "") -> Text:
         return Text(printable(str(value), ascii_only=ascii_only), style)
 
-    played = table("#", "Date", "Opponent", "Rules", "Result", "Shots", "Verdict")
-    for number, match, game in games:
+    played = table("#", "Date", "Opponent", "Rules", "Result", "Shots", "Sound")
+    for number, match, game, judged in games:
+        result = cell(result_of(game), "bold" if game.result == "won" else "")
+        if doubt := doubt_of(game):
+            result.append(f" ({doubt})", "bold red")
         played.add_row(
             cell(number),
             f"{date_of(match):%Y-%m-%d}",
             cell(match.opponent),
             cell(occasion_of(match, game)),
-            cell(result_of(game), "bold" if game.result == "won" else ""),
+            result,
             cell(game.shots),
-            cell(game.verdict, "" if game.verdict == "verified" else "bold red"),
+            soundness(judged),
         )
     totals = table("Opponent", "Key", "Score", "Streak", "Shots to win")
     for s in against:

@@ -7,12 +7,14 @@ from typing import NamedTuple, TypeVar
 from rich.console import Group
 from rich.region import Region
 
+from battleship.coach.progress import MOST_GAMES
+from battleship.player.judging import Judgements
 from battleship.store.files import StoreError
-from battleship.store.history import History
+from battleship.store.history import History, Played
 from battleship.store.rebuild import Report
-from battleship.store.summary import GameSummary, MatchSummary
 from battleship.ui import standings
 from battleship.ui.pages.window import column, draw_progress
+from battleship.ui.progress_words import Progress, soundness
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
 from battleship.ui.terminal.job import Job
@@ -20,16 +22,18 @@ from battleship.ui.terminal.keys import Input, as_key, clicked
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import Header, KeyHint, draw_keys
 from battleship.ui.widgets.chart import BarChart
-from battleship.ui.widgets.label import Label, short_name, wrap
+from battleship.ui.widgets.label import Label, first_lines, short_name
 
 T = TypeVar("T")
 
 _STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
-_POLL, _SHOW_PROGRESS_AFTER = 0.03, 0.25
+_POLL, _POLL_JUDGING, _SHOW_PROGRESS_AFTER = 0.03, 0.3, 0.25
 """Seconds. Work that is done at once shows no progress bar."""
 _WIDE = 70
 """With this many columns, the list has the date, the rules and the verdict."""
-_FEWEST_ROWS = 4
+_FEWEST_ROWS, _TALLEST_BAR = 4, 6
+_PANEL = {True: 13, False: 18}
+"""Its lines, by whether the page is wide."""
 
 
 class Opener(NamedTuple):
@@ -55,19 +59,23 @@ class HistoryPage(Page):
     def __init__(
         self,
         load: Callable[[Report], History],
+        judgements: Judgements,
         open_game: Callable[[str, int], Opener],
     ) -> None:
         """`open_game` raises `StoreError`."""
-        self._open_game = open_game
+        self._judgements, self._open_game = judgements, open_game
         self._progress = "Reading the history", 0, 1
         self._loading: Job[History] | None = Job(_once(lambda: load(self._report)))
         self._opening: Job[Opener] | None = None
+        self._judging: Job[None] | None = None
+        self._to_judge = 0
         self._to_review = False
         self._busy_since = math.inf
-        self._games: list[tuple[MatchSummary, GameSummary]] = []
+        self._games: list[Played] = []
         self._standings: list[standings.Rivalry] = []
         self._against: dict[tuple[str, str], standings.Rivalry] = {}
-        self._trends: dict[tuple[str, ...], standings.Trend] = {}
+        self._trends: dict[str, Progress] = {}
+        """By rules, as far as games had been judged at the last tick."""
         self._place = self._top = self._result_width = 0
         self._show_standings = False
         self._complaint = ""
@@ -85,15 +93,22 @@ class HistoryPage(Page):
                 self._take(loaded[0])
             if self._opening and (opened := self._opening.results()):
                 self._opening = None
+                self._stop_judging()
                 self._over = opened[0].review() if self._to_review else opened[0].replay()
         except StoreError as error:
             self._loading = self._opening = None
             self._complaint = str(error).splitlines()[0]
+        if self._judging:
+            if self._judging.results() is not None:
+                self._judging = None
+            self._trends.clear()
         if self._loading or self._opening:
             self._busy_since = min(self._busy_since, now)
             return _POLL
         self._busy_since = math.inf
-        return self._over.tick(now) if self._over else math.inf
+        if self._over:
+            return self._over.tick(now)
+        return _POLL_JUDGING if self._judging else math.inf
 
     def _take(self, history: History) -> None:
         self._games = history.games[::-1]
@@ -101,11 +116,24 @@ class HistoryPage(Page):
         self._result_width = max(map(len, {"Result", *results}))
         self._against = standings.standings(history.matches)
         self._standings = [*reversed(self._against.values())]
-        self._trends = standings.trends(history.matches)
+        self._start_judging()
         if skipped := history.skipped:
             self._complaint = f"Skipped {len(skipped)}: {skipped[0]}"
 
+    def _start_judging(self) -> None:
+        waiting = self._judgements.waiting(self._games[::-1])
+        self._to_judge = len(waiting)
+        self._judging = Job(self._judgements.judge(waiting)) if waiting else None
+
+    def _stop_judging(self) -> None:
+        """It would take half of the processor from a review, or from a game."""
+        if self._judging:
+            self._judging.cancel()
+        self._judging = None
+        self._trends.clear()
+
     def leave(self) -> None:
+        self._stop_judging()
         self._loading = self._opening = None
         if self._over:
             self._over.leave()
@@ -116,6 +144,7 @@ class HistoryPage(Page):
             over.press(key, now)
             if over.done:
                 self._over = None
+                self._start_judging()
         elif key in ("escape", "q") and self._opening:
             self._opening = None
         elif key in ("escape", "q"):
@@ -162,45 +191,63 @@ class HistoryPage(Page):
         elif not self._loading:
             empty = Label.of(("No games yet. Play one!", colours.TEXT), centred=True)
             canvas.draw(empty, 0, canvas.height // 2 - 1)
-        canvas.draw(Label.of((self._complaint, colours.WARNING)), region.x, canvas.height - 2)
+        status = self._complaint, colours.WARNING
+        if self._judging and not self._complaint:
+            done = f"{self._judging.steps_done:,} of {self._to_judge:,}"
+            status = f"Judging games, newest first: {done}", colours.QUIET
+        canvas.draw(Label.of(status), region.x, canvas.height - 2)
         draw_keys(canvas, [*keys, KeyHint("escape", "back")], region.x)
 
     def _draw_games(self, canvas: Canvas, region: Region) -> None:
         x, y, width, height = region
-        match, game = self._games[self._place]
-        trend = self._trends[standings.kind_of_game(match, game)]
-        wide, tall = width >= _WIDE, min(6, height // 6)
-        # Its lines are kept whatever is chosen, so that the list stays still.
-        panel = min(tall + (5 if wide else 8), height - 1 - _FEWEST_ROWS)
-        rows = min(len(self._games), height - panel - 2)
-        result = self._result_width
-        columns = (
-            (4, 10, 14, result, 5, width - 39 - result)
-            if wide
-            else (4, width - 13 - result, result, 5)
-        )
+        wide, result = width >= _WIDE, self._result_width
+        # The panel's lines are kept whatever is chosen, so that the list stays still.
+        rows = min(len(self._games), max(_FEWEST_ROWS, height - _PANEL[wide] - 2))
+        columns: tuple[int, ...] = (5, width - 14 - result, result, 5)
+        headings: tuple[str, ...] = ("#", "Opponent", "Result", "Sound")
+        if wide:
+            columns = (5, 10, 17, result, 5, 5, width - 49 - result)
+            headings = ("#", "Date", "Opponent", "Result", "Shots", "Sound", "Rules")
 
         def cells(place: int) -> tuple[object, ...]:
-            match, game = self._games[place]
-            number = len(self._games) - place
-            outcome = match.opponent, standings.result_of(game), game.shots
-            plain = game.verdict in ("verified", "unfinished") or game.reason == "forfeit"
-            rules = f"{game.verdict}; " * (not plain) + standings.occasion_of(match, game)
-            date = f"{standings.date_of(match):%Y-%m-%d}"
-            return (number, date, *outcome, rules) if wide else (number, *outcome)
+            match, game = played = self._games[place]
+            doubt = standings.doubt_of(game)
+            row = {
+                "#": len(self._games) - place,
+                "Date": f"{standings.date_of(match):%Y-%m-%d}",
+                "Opponent": match.opponent,
+                "Result": standings.result_of(game),
+                "Shots": game.shots,
+                "Sound": soundness(self._judgements.of(played)),
+                "Rules": f"{doubt}; " * bool(doubt) + standings.occasion_of(match, game),
+            }
+            return tuple(row[heading] for heading in headings)
 
-        headings = ("#", *["Date"] * wide, "Opponent", "Result", "Shots", "Rules")
         self._draw_table(canvas, region._replace(height=rows + 1), columns, headings, cells)
-        y += rows + 2
+        self._draw_panel(canvas, Region(x, y + rows + 2, width, height - rows - 2))
+
+    def _draw_panel(self, canvas: Canvas, region: Region) -> None:
+        """The score against the chosen game's opponent, and our progress under its rules."""
+        x, y, width, height = region
+        match, game = self._games[self._place]
         standing = self._against[standings.opponent_of(match)]
         score = f"Against {short_name(match.opponent)}: won {standing.won}, lost {standing.lost}."
-        canvas.draw(Label.of((score, colours.STRONG)), x, y, width)
-        title = f"Shots to win, {trend.rules}" + ", oldest first" * wide
-        verdict = wrap(trend.verdict, colours.TEXT, width, canvas.ascii_only)
-        bars = min(tall, region.y + height - y - 3 - len(verdict))
-        chart = [Label.of((title, colours.QUIET)), BarChart(trend.shots, bars, canvas.ascii_only)]
-        shown = Group(*(chart if trend.shots and bars > 0 else ()), *verdict)
-        canvas.draw(shown, x, y + 1, width, region.y + height - y - 1)
+        if game.rules not in self._trends:
+            self._trends[game.rules] = Progress.of(
+                self._games[::-1], self._judgements.of, game.rules
+            )
+        progress, room = self._trends[game.rules], height - 1
+        words: list[Label] = []
+        settled = len(progress.played) == MOST_GAMES or not self._judging
+        for sentence in progress.sentences() if settled else ():
+            words += first_lines(
+                sentence, colours.TEXT, width, room - len(words), canvas.ascii_only
+            )
+        bars = min(_TALLEST_BAR, room - len(words) - 2)
+        title = Label.of((progress.title, colours.QUIET))
+        chart = [title, BarChart(progress.percentages, bars, canvas.ascii_only)]
+        shown = (*(chart if progress.played and bars > 0 else ()), *words)
+        canvas.draw(Group(Label.of((score, colours.STRONG)), *shown), x, y, width, height)
 
     def _draw_standings(self, canvas: Canvas, region: Region) -> None:
         def cells(place: int) -> tuple[object, ...]:

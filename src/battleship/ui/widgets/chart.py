@@ -81,18 +81,18 @@ class HitChart(NamedTuple):
 
 
 class BarChart(NamedTuple):
-    """Numbers as bars that rise from zero, each over its figure. Only the last that fit show."""
+    """Percentages as bars from zero, each over its figure. Only the last that fit show."""
 
     values: tuple[int, ...]
     height: int
-    """Of the tallest bar, in lines."""
+    """Of 100%, in lines."""
     ascii_only: bool
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width = max(2, len(str(max(self.values, default=0))))
         values = self.values[-max(1, options.max_width // (width + 1)) :]
         fills = " ___=####" if self.ascii_only or options.ascii_only else " ▁▂▃▄▅▆▇█"
-        eighths = [max(1, round(8 * self.height * v / max(1, *values))) for v in values]
+        eighths = [max(1, round(8 * self.height * value / 100)) for value in values]
         for line in reversed(range(self.height)):
             bars = (fills[max(0, min(8, bar - 8 * line))] * width for bar in eighths)
             yield Label.of((" ".join(bars), colours.ACCENT))
