@@ -6,6 +6,7 @@ The two are measured turn about, so a busy machine slows both.
 
 import os
 import resource
+import shutil
 import tempfile
 import time
 from contextlib import closing
@@ -27,8 +28,7 @@ from tests.releases import install
 from tests.store.folders import keep
 from tests.table import CLASSIC_FLEET, HOST, Table
 
-STORED, ROUNDS, TARGET = 10_000, 9, 1.2
-FOLDERS = "full", "empty"
+STORED, ROUNDS, TARGET = 10_000, 11, 1.2
 
 
 def fill(home, opponents):
@@ -49,6 +49,16 @@ def fill(home, opponents):
                 int(time.time()) - STORED + number,
                 pairing=pairing,
             )
+
+
+def emptied(start):
+    """A folder with a key and an index, and no game."""
+    shutil.rmtree(start.folder / "empty", ignore_errors=True)
+    home = Home(start.folder / "empty")
+    for one in (home, home.of_computer("hard")):
+        one.identity()
+        find_unfinished(one)
+    return "empty"
 
 
 def cost_of_ending(program):
@@ -87,9 +97,8 @@ def solo_game(start, folder):
 
 def party_game(start, folder):
     """From the end of a player's first game at a party to the end of their fifth."""
-    party = start(
-        "organiser", "party", *LOOPBACK, "--new", "--bots", 7, "--players", 8, "--rules", "quick"
-    )
+    bots = ("--bots", ",".join(["easy"] * 5), "--players", 6)
+    party = start("organiser", "party", *LOOPBACK, "--new", "--rules", "quick", *bots)
     player, used = start(folder, "join", party.address(), "--bot", "easy"), []
     for _ in range(5):
         player.expect("game_over")
@@ -128,6 +137,8 @@ if __name__ == "__main__":
         fill(full, [full.of_computer("hard"), Home(start.folder / "friend")])
         fill(full.of_computer("hard"), [full])
         for what, measure in MEASURES.items():
-            rounds = [[measure(start, folder) for folder in FOLDERS] for _ in range(ROUNDS)]
+            rounds = [
+                (measure(start, "full"), measure(start, emptied(start))) for _ in range(ROUNDS)
+            ]
             report(what, *map(median, zip(*rounds, strict=True)), TARGET)
         upgrading(start, full)
