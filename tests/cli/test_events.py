@@ -25,6 +25,15 @@ def paths(value, prefix=""):
             yield prefix + name
 
 
+def challenge(start):
+    address = start("organiser", "party", *LOOPBACK, "--stay").address()
+    ada, bob = (start(name, "join", address, "--stay", "--name", name) for name in ("Ada", "Bob"))
+    while len(ada.expect("standings")["players"]) < 2:
+        pass
+    ada.type("challenge Bob")
+    return bob.expect("challenge", opponent="Ada", by="opponent")
+
+
 def every_event(start):
     host = start.small_host(*LOOPBACK, "--turns", "salvo", "--hints", "--code", "otter")
     address = host.address()
@@ -43,11 +52,18 @@ def every_event(start):
         ("solo", "--bot", "easy", "--size", 5, "--ships", 3, "--name-hits", "--best-of", 3)
     ]
     commands += [("party", *LOOPBACK, "--bots", "easy,easy", "--players", 2, "--rules", "quick")]
+    commands += [("history",)]
     printed = [event for args in commands for event in events(run(home, *args, "--json"))]
     printed = [event for event in printed if event.get("players") != []]
     # Discovery needs a network of its own, so this one is not made by the program.
     name, fields = describe(ev.GamesFound((ev.NearbyGame("Ada", "", "", False),)), CLASSIC)
-    return [*host.seen, *guest.seen, *printed, json.loads(json.dumps({"event": name} | fields))]
+    return [
+        *host.seen,
+        *guest.seen,
+        *printed,
+        challenge(start),
+        json.loads(json.dumps({"event": name} | fields)),
+    ]
 
 
 def test_each_event_has_the_fields_in_the_manual_and_no_others(start):

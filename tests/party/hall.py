@@ -7,7 +7,9 @@ import trio
 
 from battleship.net.handshake import Me
 from battleship.net.listener import Listener
+from battleship.party.computers import Computers
 from battleship.party.organiser import Organiser
+from battleship.party.party import Party
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.events import Side
@@ -24,12 +26,18 @@ from tests.peers import Network, Peer
 TINY = Rules(5, (3, 2))
 
 
+async def at_once(work):
+    await trio.sleep(0.1)
+    return work()
+
+
 class Hall(Network):
     """The organiser's machine, the network to it, and whoever looks at its screen."""
 
-    def __init__(self, nursery, folder, code=None, seed=0, **settings):
+    def __init__(self, nursery, folder, code=None, seed=0, attended=False, stays=False, **settings):
         super().__init__()
         self.nursery, self.folder, self.code, self.rng = nursery, folder, code, Random(seed)
+        self.attended, self.stays = attended, stays
         self.settings = PartySettings(**{"rules": TINY} | settings)
         self.home, self.events, self.status = Home(folder / "organiser"), [], None
         self.view = View()
@@ -39,10 +47,16 @@ class Hall(Network):
     def open(self):
         """As the same command does."""
         home, settings = self.home, self.settings
-        stored = PartyFolder.reopen(home, settings) or PartyFolder.create(home, settings, "day")
+        stored = PartyFolder.reopen(home, settings, stays=self.stays) or PartyFolder.create(
+            home, settings, "day"
+        )
         me = Me(Identity(home.identity()), Person("Olga", bot=False), self.rng)
+        party = Party(stored, self.rng, trio.current_time, attended=self.attended, stays=self.stays)
         self.organiser = Organiser(
-            stored, me, self.code, self.show, [self._listen], invite=lambda: None, boards=True
+            *(party, home, me, self.code, self.show, [self._listen]),
+            computers=Computers(home, self.rng, think=at_once, bots_think=at_once),
+            invite=lambda: None,
+            boards=True,
         )
         self._scope, self.up = trio.CancelScope(), True
         self.nursery.start_soon(self._run, self.organiser, self._scope)
@@ -115,7 +129,7 @@ class Keen(Peer):
                 do(cmd.Deal())
                 do(cmd.FixFleet())
                 if self.cheats and view.phase is not Phase.PLACING:
-                    secrets = self.session.state.game.carried.session.stored.journal.saved.secrets
+                    secrets = self.session.state.match.session.stored.journal.saved.secrets
                     secrets[1] = replace(secrets[1], salt=bytes(32))
             elif view.phase is Phase.YOUR_TURN:
                 do(cmd.Fire(tuple(rng.sample(view.grids[Side.YOU].untried(), view.to_call))))

@@ -226,7 +226,7 @@ async def test_a_party_from_a_newer_release_is_left_alone(hall, autojump_clock):
     party = hall()
     await party.crash()
     [path] = party.home.parties.glob("*/party.log")
-    path.write_bytes(newer := path.read_bytes().replace(b"party\n\0\1", b"party\n\0\2"))
+    path.write_bytes(newer := path.read_bytes().replace(b"party\n\0\2", b"party\n\0\3"))
     with pytest.raises(StoreError, match="newer release"):
         PartyFolder.reopen(party.home, party.settings)
     assert path.read_bytes() == newer

@@ -32,7 +32,7 @@ from battleship.protocol.messages import (
     UnknownRules,
     write_rules,
 )
-from battleship.protocol.outcome import Presence, Reason, Stage
+from battleship.protocol.outcome import CallOff, Pause, Presence, Reason, Stage
 from battleship.protocol.record import Person
 from battleship.rules.ruleset import CLASSIC, First, Role, Turns
 from battleship.rules.shots import HIT, Hit
@@ -189,6 +189,22 @@ def good_party_frames():
         party_frames.Ruling(PAIRING.id, None, Reason.CHEATED, "Both cheated."),
         replace(standings, stage=Stage.PLAYING, total=3, seconds=600, players=rows, you=1, next=0),
         standings,
+        replace(
+            standings,
+            players=(replace(rows[0], left=True, awaited=True, free=True, against="Zoë"),),
+            tournament=bytes(range(8)),
+            paused=Pause.RESTARTED,
+            ends_in=90,
+        ),
+        party_frames.Following(PAIRING, ann, zoe, friendly=True),
+        party_frames.Pair(PAIRING, HOST, zoe, CLASSIC, party_frames.Friendly(3, True), True, 2),
+        party_frames.Clocks(PAIRING.id, None, None, (), Pause.LOST_EVERYBODY),
+        party_frames.Challenge("hard", CLASSIC, 1, computer=True),
+        party_frames.Challenge("Zoë", NAMED, 3, number=7, yours=False),
+        party_frames.ChallengeAnswer(7, accept=True),
+        party_frames.CalledOff(CallOff.DECLINED, False, "Zoë has declined the challenge."),
+        party_frames.Part(PAIRING.id, GUEST),
+        party_frames.League((party_frames.LeagueRow("Zoë", 5, 3, 2),), 2),
         frames.Heartbeat(0, 0),
         frames.Goodbye(0, 0, "you were removed", replaced=False),
     ]

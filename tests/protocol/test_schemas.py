@@ -12,7 +12,7 @@ from battleship.protocol.errors import Malformed
 from battleship.protocol.frames import FRAMES
 from battleship.protocol.log import Body
 from battleship.protocol.messages import MESSAGES, Proof
-from battleship.protocol.outcome import Presence, Reason, Stage
+from battleship.protocol.outcome import CallOff, Pause, Presence, Reason, Stage
 from battleship.protocol.party_frames import PARTY_FRAMES
 from tests.protocol.make_vectors import plain
 from tests.protocol.test_second_client import has_node, node
@@ -32,7 +32,7 @@ OF_ITS_TYPE = {
     str: [
         *("x" * (most + more) for most in TEXT_LIMITS for more in (0, 1)),
         *("host", "guest", "miss", "hit", "sunk", "Z26", "A27", "A1-A2", "A2-A1", "A1-B2"),
-        *map(str, [*Presence, *Reason, *Stage]),
+        *map(str, [*CallOff, *Pause, *Presence, *Reason, *Stage]),
     ],
     bytes: [
         PAIRING.host_key,

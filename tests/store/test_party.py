@@ -13,7 +13,7 @@ def test_a_party_that_was_stored_in_format_1_opens_whole(tmp_path):
     shutil.copytree(Path(__file__).parent / "party-format-1", tmp_path / "old")
     settings = PartySettings(Rules(5, (3,)), 100, 3, players=4, bots=("hard", "normal"))
     folder = PartyFolder.reopen(Home(tmp_path / "old"), settings)
-    party = Party(folder, Random(0), lambda: 0)
+    party = Party(folder, Random(0), lambda: 0, attended=False, stays=False)
     folder.close()
     found = {row.name: (row.won, row.lost) for row in party.standings()[0].players}
     entries = sorted(len(list(t.referee.logs.interleaved())) for t in party.tables.values())

@@ -123,6 +123,9 @@ def build_parser() -> argparse.ArgumentParser:
     join = command("join", "join a host, by address or from the games nearby", "192.168.1.5")
     _dialing_options(join)
     join.add_argument("--yes", action="store_true", help="accept the host's house rules unasked")
+    join.add_argument(
+        "--stay", action="store_true", help="as a program too, stay at a party for friendly matches"
+    )
     _playing_options(join)
 
     party = command("party", "hold a game night, where everyone plays everyone", "--browser")
@@ -148,6 +151,13 @@ def build_parser() -> argparse.ArgumentParser:
 
     history = command("history", "list past games, and the score against each opponent", "--all")
     history.add_argument("--all", action="store_true", help="every game, not only the last 20")
+    parties = history.add_mutually_exclusive_group()
+    parties.add_argument(
+        "--party", type=_between(1, 10**9 - 1), metavar="N", help="show a past party's final table"
+    )
+    parties.add_argument(
+        "--new-season", action="store_true", help="begin the league afresh; nothing is deleted"
+    )
 
     replay = command("replay", "step through a recorded game", "--svg game.svg")
     _record_options(replay)
@@ -253,6 +263,7 @@ def _party_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--bots", type=_levels, default=(), metavar="hard,normal", help="seat the computer")
     add("--new", action="store_true", help="start afresh, though this party is unfinished")
+    add("--stay", action="store_true", help="as a program too, stay open for friendly matches")
 
 
 def _wait_option(add: Callable[..., object], whom: str) -> None:

@@ -76,9 +76,7 @@ def _run(args: argparse.Namespace, output: Output) -> ExitStatus:
 
         return run_menu(home, output)
     if args.command == "history":
-        from battleship.cli.past import list_history
-
-        list_history(args, home, output)
+        _history(args, home, output)
         return ExitStatus.DONE
     if args.command in ("verify", "replay", "review"):
         from battleship.cli.recorded_game import run_on_record
@@ -91,6 +89,18 @@ def _run(args: argparse.Namespace, output: Output) -> ExitStatus:
     from battleship.cli.play import play
 
     return play(args, home, output, screen=screen)
+
+
+def _history(args: argparse.Namespace, home: Home, output: Output) -> None:
+    only_parties = args.party or args.new_season
+    if not only_parties:
+        from battleship.cli.past import list_history
+
+        list_history(args, home, output)
+    if only_parties or home.parties.exists():
+        from battleship.cli.past_parties import list_parties
+
+        list_parties(args, home, output)
 
 
 def _wants_screen(args: argparse.Namespace) -> bool:

@@ -16,11 +16,15 @@ from battleship.cli.play import ScreenExit
 from battleship.cli.running import BOT_PAUSE, until_signalled
 from battleship.net.handshake import Me
 from battleship.net.port import Port, open_port
-from battleship.party.hosting import let_in, seat_bots
+from battleship.party.computers import Computers
+from battleship.party.hosting import let_in, staying_awake
 from battleship.party.organiser import Organiser
+from battleship.party.party import Party
 from battleship.player import events as ev
+from battleship.player.computer import in_a_thread
 from battleship.player.events import ExitStatus
 from battleship.player.interface import Player
+from battleship.player.thinker import Thinker
 from battleship.protocol.code_text import make_code
 from battleship.protocol.crypto import Identity
 from battleship.protocol.record import Person
@@ -50,6 +54,7 @@ class PartyPlan:
     code: str | None
     port: Port
     web: Port | None
+    stays: bool
 
 
 def hold_party(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) -> ExitStatus:
@@ -58,9 +63,8 @@ def hold_party(args: argparse.Namespace, home: Home, output: Output, *, screen: 
     plan = _make_plan(args, home)
     writer = JsonWriter(output) if output.as_json else PlainWriter(output)
     with output.queued():
-        typed = is_terminal(sys.stdin)
-        front_end = LineFrontEnd(writer, output, typed=typed, reads_input=True)
-        return _organise(plan, home, front_end, on_signal=output.hurry, boards=False).status
+        front_end = LineFrontEnd(writer, output, typed=is_terminal(sys.stdin), reads_input=True)
+        return _organise(plan, home, front_end, output.hurry, output.has_room, screen=False).status
 
 
 def party_on_screen(args: argparse.Namespace, home: Home, output: Output) -> ScreenExit:
@@ -68,7 +72,7 @@ def party_on_screen(args: argparse.Namespace, home: Home, output: Output) -> Scr
 
     plan = _make_plan(args, home)
     with BigScreen(output.look) as screen:
-        status, _, error = _organise(plan, home, screen, on_signal=screen.dismiss, boards=True)
+        status, _, error = _organise(plan, home, screen, screen.dismiss, screen=True)
     if error:
         output.error(error)
     return ScreenExit(status, error, screen.dismissed, None)
@@ -80,9 +84,10 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
     seconds = math.ceil(args.minutes * 60) if args.minutes else None
     given = {name: value for name in ("rounds", "clock") if (value := getattr(args, name))}
     settings = PartySettings(rules, seconds=seconds, players=args.players, bots=args.bots, **given)
+    stays = args.stay or (is_terminal(sys.stdin) and not args.json)
     try:
         identity = Identity(home.identity())
-        folder = None if args.new else PartyFolder.reopen(home, settings)
+        folder = None if args.new else PartyFolder.reopen(home, settings, stays=stays)
         had = folder.reached if folder else Reached(0, 0, "")
         port, web = _open_ports(args, home, had)
         folder = folder or PartyFolder.create(home, settings, time.strftime("%Y-%m-%d"))
@@ -94,7 +99,9 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
     rng = SystemRandom()
     code = (had.code or make_code(rng)) if args.code is True else args.code
     me = Me(identity, Person(args.name or usual_name(home), bot=False), rng)
-    return PartyPlan(folder, rules, me, code, port, web)
+    rules_now = folder.latest_settings.rules
+    assert isinstance(rules_now, Rules)
+    return PartyPlan(folder, rules_now, me, code, port, web, stays)
 
 
 def _open_ports(args: argparse.Namespace, home: Home, had: Reached) -> tuple[Port, Port | None]:
@@ -104,7 +111,13 @@ def _open_ports(args: argparse.Namespace, home: Home, had: Reached) -> tuple[Por
 
 
 def _organise(
-    plan: PartyPlan, home: Home, front_end: Player, *, on_signal: Callable[[], None], boards: bool
+    plan: PartyPlan,
+    home: Home,
+    front_end: Player,
+    on_signal: Callable[[], None],
+    has_room: Callable[[], bool] = lambda: True,
+    *,
+    screen: bool,
 ) -> Ending:
     shown = listening(plan.port, plan.code, plan.rules, plan.web)
     shown = replace(shown, party=True, watchers=True)
@@ -114,15 +127,21 @@ def _organise(
 
     async def main() -> Ending:
         show, entrance = front_end.show, Entrance(plan.port, plan.web, shown, front_end.show)
-        # Bots keep a pace that can be followed, unless there are too many games to follow.
-        pause = BOT_PAUSE if boards and plan.folder.settings.rounds < 4 else 0
-        tasks = (
-            partial(let_in, entrance=entrance, home=home),
-            partial(seat_bots, rng=plan.me.rng, pause=pause),
+        party = Party(
+            plan.folder, plan.me.rng, trio.current_time, attended=screen, stays=plan.stays
         )
+        computers = Computers(
+            home, plan.me.rng, pause=BOT_PAUSE * screen, think=Thinker(), bots_think=in_a_thread
+        )
+        listen = partial(let_in, entrance=entrance, home=home)
         organiser = Organiser(
-            plan.folder, plan.me, plan.code, show, tasks, invite=entrance.invite, boards=boards
+            *(party, home, plan.me, plan.code, show, [listen]),
+            computers=computers,
+            invite=entrance.invite,
+            boards=screen,
+            has_room=has_room,
         )
         return await until_signalled(front_end, organiser, on_signal)
 
-    return trio.run(main)
+    with staying_awake():
+        return trio.run(main)

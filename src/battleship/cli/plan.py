@@ -49,7 +49,7 @@ class Plan:
 
 def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
     if args.command == "watch":
-        options = Options(usual_name(home), wait=args.wait, can_ask=can_ask)
+        options = Options(usual_name(home), wait=args.wait, can_ask=can_ask, stays=can_ask)
         return _join(Plan(Role.GUEST, options, None, "match", to_watch=True), args)
     changes = changes_from(args)
     best_of = changes.pop("best_of", 1)
@@ -69,6 +69,7 @@ def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
         best_of=best_of,
         watchers=getattr(args, "watchers", False),
         can_ask=can_ask and not bot,
+        stays=getattr(args, "stay", False) or (can_ask and not bot),
     )
     plan = Plan(Role.HOST, options, bot, args.games or "match")
     match args.command:

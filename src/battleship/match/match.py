@@ -217,6 +217,8 @@ class Match:
             case cmd.Answer():
                 self._check_between_games()
                 self._write(self._negotiation.answer(command.accept))
+            case cmd.Challenge() | cmd.Withdraw() | cmd.ToLobby():
+                raise Rejection(Why.NOT_NOW, "That is for a party, which this is not.")
             case cmd.FixFleet():
                 self._fix(self._open_game(), self._open_draft().fleet())
             case _:

@@ -177,7 +177,8 @@ def introduction(
     """Who the opponent is, and whatever is worth knowing before the match goes on."""
     key, solo = stored.heading.pairing.fingerprint(stored.role.other), options.solo is not None
     name = options.known_as or options.name
-    yield ev.Connected(them.name, them.bot, resumed, stored.role, key, name, solo, old_games)
+    how = solo, old_games, options.friendly, options.nth
+    yield ev.Connected(them.name, them.bot, resumed, stored.role, key, name, *how)
     if stored.journal.was_torn:
         yield ev.Notice("The last save was cut short, and dropped. Nothing sent is lost.")
     if stored.adopted:

@@ -75,7 +75,7 @@ class Negotiation:
             return
         by = side_of(author, self._role)
         self._unanswered = by is Side.OPPONENT and isinstance(message, Offer)
-        if self._options.one_game:
+        if self._options.agreed and message.game == 1:
             return
         if isinstance(message, Decline):
             yield ev.Declined(by, message.reason)

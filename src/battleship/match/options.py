@@ -33,8 +33,13 @@ class Options:
     """Whether a host lets others watch, if the guest agrees."""
     party: bool = False
     """Whether the match is one that a party's organiser has arranged."""
-    one_game: bool = False
-    """Whether the match is a single game on `rules`, which are not for the players to agree."""
+    agreed: bool = False
+    """Whether the first game's rules were settled before the match began, and so are no news."""
+    nth: int | None = None
+    """For a game in a tournament, its place among this player's games there."""
+    friendly: bool = False
+    stays: bool = False
+    """Whether to stay at a party between tournaments, and take part in friendly matches."""
     known_as: str | None = None
     """The name to show the player, where that is not the one that they gave."""
 

@@ -18,6 +18,10 @@ class NetError(Exception):
     """What happened, and on a second line what to try."""
 
 
+class NobodyListening(NetError):
+    """The machine is there, and the program is not."""
+
+
 class BadAddress(NetError):
     """Text that does not give exactly one address."""
 
@@ -147,6 +151,10 @@ def as_ip(host: str) -> IPv4Address | IPv6Address | None:
 def is_loopback(host: str) -> bool:
     ip = as_ip(host)
     return ip.is_loopback if ip else host.lower().rstrip(".") == "localhost"
+
+
+def is_this_machine(host: str) -> bool:
+    return is_loopback(host) or _can_bind(host)
 
 
 def is_elsewhere(host: str) -> bool:

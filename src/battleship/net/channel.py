@@ -12,6 +12,8 @@ from battleship.protocol.errors import Malformed
 from battleship.protocol.frames import FRAMES, Frame, Refuse
 
 F = TypeVar("F")
+_ENDED = trio.BrokenResourceError, trio.ClosedResourceError
+_AHEAD_BYTES, _AHEAD_SECONDS = 32 * 2**20, 0.1
 
 
 class Closed(Exception):
@@ -47,6 +49,9 @@ class Channel(ABC):
     @abstractmethod
     async def aclose(self) -> None: ...
 
+    async def read_ahead(self) -> None:  # noqa: B027, since only some channels can
+        """Keep what has arrived for `receive_map`, which must not be waiting meanwhile."""
+
     async def expect(self, kind: type[F]) -> F:
         return as_frame(kind, await self.receive_map())
 
@@ -70,7 +75,7 @@ class StreamChannel(Channel):
     async def send(self, *frames: Frame | wire.Map) -> None:
         try:
             await self._stream.send_all(b"".join(wire.framed(as_map(f)) for f in frames))
-        except (trio.BrokenResourceError, trio.ClosedResourceError) as error:
+        except _ENDED as error:
             raise Closed from error
 
     async def receive_map(self) -> wire.Map:
@@ -80,13 +85,18 @@ class StreamChannel(Channel):
         while value is None:
             try:
                 data = await self._stream.receive_some()
-            except (trio.BrokenResourceError, trio.ClosedResourceError) as error:
+            except _ENDED as error:
                 raise Closed from error
             if not data:
                 raise Closed
             self._frames.feed(data)
             value = self._frames.take()
         return value
+
+    async def read_ahead(self) -> None:
+        with trio.move_on_after(_AHEAD_SECONDS), contextlib.suppress(*_ENDED):
+            while len(self._frames) < _AHEAD_BYTES and (data := await self._stream.receive_some()):
+                self._frames.feed(data)
 
     async def aclose(self) -> None:
         await trio.aclose_forcefully(self._stream)

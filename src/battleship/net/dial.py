@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import trio
 
-from battleship.net.address import Address, NetError, as_ip, link_local_zones
+from battleship.net.address import Address, NetError, NobodyListening, as_ip, link_local_zones
 
 REDIAL_SECONDS = 0.5
 _ATTEMPT_SECONDS = 8
@@ -89,7 +89,7 @@ def _explain(address: Address, errors: list[BaseException]) -> NetError:
     # trio keeps the causes of a failure to connect behind one error, in a group.
     causes = [error.__cause__ or error for error in errors]
     if causes and BaseExceptionGroup("", causes).subgroup(ConnectionRefusedError):
-        return NetError(
+        return NobodyListening(
             f"Nothing is listening at {address}.\n"
             "Has your opponent run `battleship host`? Their screen shows the line to type. "
             "If so, their firewall may be refusing you."

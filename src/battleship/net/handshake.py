@@ -176,9 +176,9 @@ async def _greet_page(
     return GreetedGuest(Peer.of(theirs, pairing), None, barred, signature)
 
 
-async def greet_host(channel: Channel, me: Me, code: str | None) -> GreetedHost:
+async def greet_host(channel: Channel, me: Me, code: str | None, *features: str) -> GreetedHost:
     exchange = _exchange(Role.GUEST, code, channel.host_key, me.identity.key, me.rng)
-    ours = me.hello(exchange)
+    ours = me.hello(exchange, *features)
     await channel.send(ours)
     theirs = await _receive_hello(channel)
     PublicKey(theirs.key)

@@ -16,15 +16,25 @@ from battleship.protocol.wire import Map
 _BEAT = FRAMES.write(Heartbeat(0, 0))
 _QUEUED = 64
 _LAST_SECONDS = 0.5
+_HELD_UP_SECONDS = 1
 
 
 class Multiplexer:
     """Lets several tasks share one channel, and any of them be cancelled without harming it."""
 
-    def __init__(self, channel: Channel, *opening: Frame) -> None:
-        """`opening` is sent first: the frame that ends the handshake, if that is ours to send."""
+    def __init__(self, channel: Channel, *opening: Frame, read_ahead: bool = False) -> None:
+        """`opening` is sent first: the frame that ends the handshake, if that is ours to send.
+
+        `read_ahead` is for a guest whose output can hold it up. It is then not cut off for failing
+        to read, and the host's last frames outlast the connection.
+        """
+        self._read_ahead, self._reading = read_ahead, trio.Lock()
         self.fault: PeerError | None = None
         """What the peer sent that made us end the connection."""
+        self.heard = trio.current_time()
+        """When a frame last came."""
+        self.went_silent = False
+        """Whether it ended in silence, as on a broken network, rather than by being closed."""
         self._channel = channel
         self._outbox, self._outgoing = trio.open_memory_channel[list[Map]](_QUEUED)
         if opening:
@@ -62,27 +72,30 @@ class Multiplexer:
         self._writing.cancel()
 
     async def send(self, *frames: PartyFrame | Map) -> None:
-        written = [f if isinstance(f, dict) else PARTY_FRAMES.write(f) for f in frames]
         try:
-            await self._outbox.send(written)
+            await self._outbox.send(list(map(_written, frames)))
         except (trio.BrokenResourceError, trio.ClosedResourceError):
             raise Closed from None
 
-    def post(self, frame: PartyFrame) -> None:
+    def post(self, frame: PartyFrame | Map) -> None:
         """Without waiting. A peer that has stopped reading is cut off, and will be back."""
         try:
             with contextlib.suppress(trio.BrokenResourceError, trio.ClosedResourceError):
-                self._outbox.send_nowait([PARTY_FRAMES.write(frame)])
+                self._outbox.send_nowait([_written(frame)])
         except trio.WouldBlock:
             self.cut()
 
     async def receive(self) -> PartyFrame:
         """The next frame that is not a match's. Raises `PeerError` or, on silence too, `Closed`."""
         while True:
-            with trio.move_on_after(limits.SILENCE_SECONDS) as silence:
-                value = await self._channel.receive_map()
+            with trio.move_on_at(trio.current_time() + limits.SILENCE_SECONDS) as silence:
+                value = await self._receive_map()
             if silence.cancelled_caught:
+                self.went_silent = True
+                if trio.current_time() > silence.deadline + _HELD_UP_SECONDS:
+                    continue  # it is we who were suspended
                 raise Closed
+            self.heard = trio.current_time()
             try:
                 frame = PARTY_FRAMES.read(value)
             except UnknownType:
@@ -100,12 +113,28 @@ class Multiplexer:
         self._carried = CarriedChannel(self, self._channel, match)
         return self._carried
 
+    async def _receive_map(self) -> Map:
+        if not self._read_ahead:
+            return await self._channel.receive_map()
+        async with self._reading:
+            return await self._channel.receive_map()
+
     async def _write(self, body: trio.CancelScope) -> None:
-        with self._writing, contextlib.suppress(Closed, trio.TooSlowError), self._outgoing:
-            while (frames := await self._next()) is not None:
-                # Whoever stops reading must not make us keep more and more for them.
-                with trio.fail_after(limits.SILENCE_SECONDS):
-                    await self._channel.send(*frames)
+        with self._writing, contextlib.suppress(Closed), self._outgoing:
+            try:
+                while (frames := await self._next()) is not None:
+                    held_up = trio.current_time() > self.heard + _HELD_UP_SECONDS
+                    if self._read_ahead and held_up and not self._reading.locked():
+                        async with self._reading:
+                            await self._channel.read_ahead()
+                    # Whoever stops reading must not make us keep more and more for them.
+                    with trio.fail_after(limits.SILENCE_SECONDS):
+                        await self._channel.send(*frames)
+            except Closed:
+                return  # the peer's last frames may still be waiting to be read
+            except trio.TooSlowError:
+                self.went_silent = True
+                raise Closed from None
             await self._channel.send(self._goodbye)
             # Closing with frames unread could destroy our last ones.
             with contextlib.suppress(PeerError):
@@ -117,6 +146,10 @@ class Multiplexer:
         with trio.move_on_after(limits.HEARTBEAT_SECONDS):
             return await anext(self._outgoing, None)
         return [_BEAT]
+
+
+def _written(frame: PartyFrame | Map) -> Map:
+    return frame if isinstance(frame, dict) else PARTY_FRAMES.write(frame)
 
 
 class CarriedChannel(Channel):

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from battleship.protocol.game import State
-from battleship.protocol.outcome import Reason
+from battleship.protocol.outcome import Pause, Reason
 from battleship.protocol.party_frames import Clocks, Ruling
 from battleship.protocol.record import Record
 from battleship.rules.ruleset import Role
@@ -20,7 +20,7 @@ _OWED = {
 class ForfeitClocks:
     """The two clocks of one game. Each runs while its player owes a move."""
 
-    def __init__(self, record: Record, allowed: int) -> None:
+    def __init__(self, record: Record, allowed: float) -> None:
         self._heading, self._referee, self._allowed = record.heading, record.referee, allowed
         self._owing: dict[Role, tuple[str, int]] = {}
         self._since: dict[Role, float] = {}
@@ -36,26 +36,34 @@ class ForfeitClocks:
         }
         self._owing = owing
 
-    def forfeit(self, now: float, removed: Sequence[Role]) -> Ruling | None:
-        """Against whoever has been removed from the party, or else has run out of time."""
+    def late(self, now: float) -> list[Role]:
+        return [role for role, since in self._since.items() if since <= now - self._allowed]
+
+    def forfeit(
+        self, heard_until: float, removed: Sequence[Role], excused: Sequence[Role]
+    ) -> Ruling | None:
+        """Against whoever has been removed, or ran out of time while the organiser could hear.
+
+        The organiser's own bots are `excused`, since only its own troubles can hold them up.
+        """
         if removed:
             return self._against(removed, "the organiser removed a player")
-        late = [role for role, since in self._since.items() if since <= now - self._allowed]
+        late = [role for role in self.late(heard_until) if role not in excused]
         debts = " and ".join(f"{self._name(role)}'s {self._owing[role][0]}" for role in late)
         return self._against(late, f"{debts} did not come in time") if late else None
 
-    def news(self, now: float, away: tuple[Role, ...]) -> Clocks | None:
+    def news(self, now: float, away: tuple[Role, ...], pause: Pause | None) -> Clocks | None:
         """When either has run for a moment, when two thirds have gone, and when a player drops."""
         allowed = self._allowed
         # Programs move at once, and telling of every move's clock would be half of the traffic.
-        worth_telling = now - min(1, allowed / 3)
+        worth_telling = -math.inf if pause or allowed == math.inf else now - min(1, allowed / 3)
         since = [t if (t := self._since.get(r, math.inf)) <= worth_telling else None for r in Role]
-        news = since, [t is not None and now - t > allowed * 2 / 3 for t in since], away
+        news = since, [t is not None and now - t > allowed * 2 / 3 for t in since], away, pause
         if news == self._told:
             return None
         self._told = news
         host, guest = (None if t is None else max(0, round(t + allowed - now)) for t in since)
-        return Clocks(self._heading.pairing.id, host, guest, away)
+        return Clocks(self._heading.pairing.id, host, guest, away, pause)
 
     def tell_again(self) -> None:
         """Someone has come who has not had the `news`."""

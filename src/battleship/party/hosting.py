@@ -1,25 +1,18 @@
-"""What brings players to an organiser: its ports and its advert, and its own bots."""
+"""What keeps a party reachable: its ports and its advert, and a machine that stays awake."""
 
 import contextlib
-from functools import partial
-from random import Random
+import logging
+import threading
+from collections.abc import Iterator
 
 import trio
 
-from battleship.bots.level import Level
-from battleship.match.options import Options
-from battleship.net.listener import Listener
 from battleship.party.organiser import Organiser
-from battleship.party.player import PartyPlayer
-from battleship.player.computer import Computer
-from battleship.rules.ruleset import Role
-from battleship.session.activity import run_for
-from battleship.session.dialer import Dialer
 from battleship.session.entrance import ADDRESS_CHECK_SECONDS, Entrance
-from battleship.session.route import MemoryRoute
-from battleship.session.setup import Setup
 from battleship.store.home import Home
 from battleship.store.party import Reached
+
+_log = logging.getLogger(__name__)
 
 
 async def let_in(organiser: Organiser, entrance: Entrance, home: Home) -> None:
@@ -42,15 +35,23 @@ async def let_in(organiser: Organiser, entrance: Entrance, home: Home) -> None:
     )
 
 
-async def seat_bots(organiser: Organiser, rng: Random, pause: float) -> None:
-    """Each is a player like any other, with its own key and journals, on a stream in memory."""
-    folder, key = organiser.party.folder, organiser.me.identity.key
-    listener = Listener(partial(organiser.admit, trusted=True))
-    async with trio.open_nursery() as nursery:
-        route = MemoryRoute(listener, key, nursery)
-        for number, name in enumerate(folder.settings.bots):
-            level, home = Level(name), folder.home_of_bot(number)
-            options = Options(f"Computer ({level})", bot=True)
-            computer = Computer(level, rng, home, "match", pause)
-            setup = Setup.load(Role.GUEST, options, home, rng, computer.show)
-            nursery.start_soon(run_for, computer, PartyPlayer(setup, Dialer(setup, route)))
+@contextlib.contextmanager
+def staying_awake() -> Iterator[None]:
+    """Keep this machine and its display on. A machine with no desktop has nothing to be asked."""
+    done = threading.Event()
+
+    # In a thread of its own, since asking can be slow, and Windows ties the request to a thread.
+    def stay_awake() -> None:
+        from wakepy import keep
+
+        with keep.presenting(on_fail="pass") as mode:
+            _log.info("Staying awake by %s", mode.active_method)
+            done.wait()
+
+    thread = threading.Thread(target=stay_awake, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join(timeout=0.5)

@@ -1,38 +1,54 @@
 """Runs a party under trio: it admits players and watchers, carries their frames, and keeps time."""
 
 import logging
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+import math
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
 import trio
 
-from battleship.net.address import NetError
+from battleship.net.address import NetError, is_this_machine
 from battleship.net.channel import Channel, Refused, as_frame
-from battleship.net.handshake import CodeGuard, GreetedGuest, Me, greet_guest
+from battleship.net.handshake import CodeGuard, Me, greet_guest
 from battleship.net.listener import Serve
 from battleship.net.multiplex import Multiplexer
+from battleship.party.admission import identify
+from battleship.party.announcer import Announcer
+from battleship.party.computers import Computers
 from battleship.party.connection import PlayerConnection
-from battleship.party.party import Entrant, Party
+from battleship.party.friendlies import Friendlies
+from battleship.party.league import begin_season, read_past
+from battleship.party.ledger import Entrant
+from battleship.party.party import Party
 from battleship.party.table import Table
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.commands import Command, Rejection, Why
 from battleship.player.events import Event, ExitStatus
-from battleship.protocol import limits, schema
+from battleship.protocol import schema
 from battleship.protocol.errors import innermost
 from battleship.protocol.frames import Admit, Cause, SeatRequest, Welcome
 from battleship.protocol.outcome import Stage
-from battleship.protocol.party_frames import PARTY, PARTY_FRAMES, WATCH, Enter
+from battleship.protocol.party_frames import (
+    PARTY,
+    PARTY_FRAMES,
+    ROOM,
+    WATCH,
+    Challenge,
+    ChallengeAnswer,
+    Enter,
+    Part,
+    PartyFrame,
+    Readiness,
+)
 from battleship.protocol.wire import Map
+from battleship.rules.ruleset import Rules
 from battleship.session.activity import Ending, refusal
 from battleship.session.alarm import Alarm
 from battleship.store.files import StoreError, reason
-from battleship.store.party import PartyFolder
-from battleship.watch import party_news
-from battleship.watch.narration import WatcherNarrator
-from battleship.watch.server import WatchServer
+from battleship.store.home import Home
 
 _log = logging.getLogger(__name__)
 
@@ -40,6 +56,10 @@ _TICK_SECONDS = 0.5
 _LAST_WORD_SECONDS = 3
 """How long the players, and then the watchers, get to be told the final standings."""
 _SAVED = "The party is saved: the same command carries on."
+_REWRITTEN = (
+    "The party's folder was deleted, and has been written again with every result. "
+    "The records of earlier games are gone from it, but their players have them."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +69,7 @@ class Running:
 
 @dataclass(frozen=True, slots=True)
 class CannotSave:
-    """The disk refuses, so nothing that must be stored can happen."""
+    """The disk refuses, so nothing that must be stored can happen, and no clock runs."""
 
     trouble: str
 
@@ -70,44 +90,49 @@ class Organiser:
 
     def __init__(
         self,
-        folder: PartyFolder,
+        party: Party,
+        home: Home,
         me: Me,
         code: str | None,
         show: Callable[[Event], None],
         tasks: Sequence[Task],
         *,
+        computers: Computers,
         invite: Callable[[], None],
         boards: bool,
+        has_room: Callable[[], bool] = lambda: True,
     ) -> None:
-        """The `tasks` bring the players. With `boards`, every shot is shown too."""
-        self.me, self.show = me, show
+        """The `tasks` bring the players. While the output has no room, no game starts."""
+        self.party, self.me, self.show, self._home = party, me, show, home
         self.guard = CodeGuard(code, me.rng) if code else None
-        self.party = Party(folder, me.rng, trio.current_time)
         self.state: OrganiserState = Running()
-        self._tasks, self._invite, self._boards = tasks, invite, boards
-        self._watchers = WatchServer()
+        self._tasks, self._invite, self._computers = tasks, invite, computers
         self._connections: dict[Entrant, PlayerConnection] = {}
-        self._narrators: dict[bytes, WatcherNarrator] = {}
-        self._standings: tuple[Map, list[Entrant]] | None = None
+        self._news = Announcer(party, self._connections, show, has_room, boards=boards)
+        self._friendlies = Friendlies(party, self._connections, computers.key, self._open)
+        self._has_room, self._rewritten = has_room, 0
         self._alarm, self._open_for_play = Alarm(), trio.CancelScope()
+        party.tables.on_disk_error = self._cannot_save
 
     async def run(self) -> Ending:
-        with closing(self.party.folder):
-            for table in self.party.tables.values():
-                self._open(table)
-            self._publish()
-            async with trio.open_nursery() as workers:
+        party = self.party
+        with closing(party.folder):
+            async with trio.open_nursery() as self._workers:
+                for table in party.tables.values():
+                    self._open(table)
+                self._arrange()
                 for task in self._tasks:
-                    workers.start_soon(self._guarded, task)
-                self._alarm.set(trio.current_time() + _TICK_SECONDS)
-                workers.start_soon(self._alarm.run, self._advance)
+                    self._start(partial(task, self))
+                self._start(partial(self._alarm.run, self._advance))
+                self._advance()
+                self._read_league()
                 with self._open_for_play:
                     await trio.sleep_forever()
                 await self._see_off()
-                workers.cancel_scope.cancel()
+                self._workers.cancel_scope.cancel()
         assert isinstance(self.state, Closing)
-        if self.party.stage is Stage.OVER:
-            return Ending(ExitStatus.DONE, f"The records are in {self.party.folder.records}")
+        if party.stage is Stage.OVER:
+            return Ending(ExitStatus.DONE, f"The records are in {party.folder.records}")
         error = self.state.error
         return Ending(ExitStatus.COULD_NOT if error else ExitStatus.UNFINISHED, _SAVED, error)
 
@@ -122,223 +147,217 @@ class Organiser:
                 self._obey(command)
             self._advance()
 
-    async def admit(self, channel: Channel, *, trusted: bool = False) -> Serve:
-        """The whole handshake. A `trusted` guest is in this process, and needs no code."""
-        guard = None if trusted else self.guard
-        guest = await greet_guest(channel, self.me, guard, PARTY, WATCH)
+    async def admit(self, channel: Channel, *, own: bool = False) -> Serve:
+        """The whole handshake. Our `own` bots are in this process, and need no code."""
+        party, features = self.party, (PARTY, WATCH, *[ROOM] * self.party.stays)
+        guest = await greet_guest(channel, self.me, None if own else self.guard, *features)
         await channel.send(Admit((), guest.confirm, guest.signature))
-        asked = await channel.receive_map()
+        asked, stays = await channel.receive_map(), ROOM in guest.peer.features
         if asked.get("type") == WATCH:
-            return self._watchers.admit(channel, guest)
+            party.changed = True  # the times in the last standings have gone stale
+            for table in party.tables.values():
+                table.clocks.tell_again()
+            return self._news.watchers.admit(channel, guest, stays=stays and party.stays)
         if asked.get("type") != PARTY_FRAMES.types[Enter]:
             as_frame(SeatRequest, asked)
             raise Refused(Cause.UPGRADE, Cause.UPGRADE.sentence)
-        request = schema.read(Enter, asked)
-        player = self._identify(guest, request)
-        if old := self._connections.get(player):
+        request, before = schema.read(Enter, asked), party.ledger.joined
+        player = await identify(
+            party, self._connections, guest, request, stays=stays and party.stays
+        )
+        if old := self._connections.pop(player, None):
             old.drop()
-        missed = self.party.finished_table(request.playing, player) if request.playing else None
-        multiplexer = Multiplexer(channel, Welcome(guest.peer.pairing.id, settle=False))
-        connection = PlayerConnection(multiplexer, player, self, request.run, missed)
-        self._connections[player] = connection
-        self.party.set_ready(player, ready=request.ready and not request.playing)
+            self._friendlies.lapse(player)
+        # What their program says of its last game is not of this party, if they are new to it.
+        is_new = player.number >= before and not player.seen
+        ready = is_new or (request.ready and not request.playing)
+        stale_no = is_new and not (request.ready or request.playing)
+        missed = party.tables.finished(request.playing or player.untold, player)
+        line = Multiplexer(channel, Welcome(guest.peer.pairing.id, settle=False))
+        connection = PlayerConnection(line, player, self, missed, stale_no=stale_no)
+        self._connections[player], player.stays, player.own = connection, stays, own
+        player.untold = missed.id if missed else None
+        party.connect(player, line, remote=not (own or is_this_machine(channel.peer.host)))
+        party.set_ready(player, ready=ready)
         return partial(self._serve, connection)
 
     # What a connection tells and asks
 
-    def ready_changed(self, player: Entrant, ready: bool) -> None:
-        self.party.set_ready(player, ready=ready)
-        self._standings = None
-        self._pair()
+    def take(self, player: Entrant, frame: PartyFrame) -> None:
+        match frame:
+            case Readiness(ready):
+                self.party.set_ready(player, ready=ready)
+                self._pair()
+            case Challenge() | ChallengeAnswer() if player.stays:
+                self._friendlies.take(player, frame)
+            case Part(match) if match == player.match and self.party.tables[match].friendly:
+                table = self.party.tables[match]
+                table.leaver = table.role_of(player.number)
+                self._close_if_due(table)
 
     def table_changed(self, table: Table) -> None:
-        for connection in self._connections_at(table):
-            connection.wake()
-        if table.id not in self.party.tables:
-            return
-        self._watchers.show(table.record)
-        if narrator := self._narrators.get(table.id):
-            self._show_all(narrator.news())
-        self._rule_if_due(table)
+        self._news.changed(table)
+        self._computers.wake(table)
+        if not table.over:
+            self._close_if_due(table)
 
     def standings_for(self, player: Entrant) -> Map:
-        written, order = self._standings or self._publish()
-        opponent = self.party.next_for(player)
-        return (
-            written
-            | {"you": order.index(player)}
-            | ({"next": order.index(opponent)} if opponent else {})
-        )
+        return self._news.standings_for(player)
 
-    # The rest
+    # The organiser's commands
 
     def _obey(self, command: Command) -> None:
-        party = self.party
+        party, stage = self.party, self.party.stage
         match command:
-            case cmd.StartParty() if party.stage is not Stage.GATHERING:
-                raise Rejection(Why.NOT_NOW, "The party has started.")
+            case cmd.StartParty() if stage is not Stage.GATHERING:
+                again = " To play another tournament, type again." * (stage is Stage.OVER)
+                raise Rejection(Why.NOT_NOW, f"The party has started.{again}")
             case cmd.StartParty():
-                if sum(not player.removed for player in party.players) < 2:
+                if len(party.ledger.entrants() - party.ghosts()) < 2:
                     raise Rejection(Why.NOT_NOW, "A party needs two players.")
                 party.begin()
-            case cmd.EndParty() if party.stage is Stage.ENDING:
-                party.abandon()
+            case cmd.PlayAgain() | cmd.Arrange() | cmd.NewSeason() if party.is_under_way:
+                raise Rejection(Why.NOT_NOW, "That is for when this tournament is over.")
+            case cmd.PlayAgain():
+                if stage is Stage.OVER:
+                    party.again()
+                if len(party.here()) > 1:
+                    party.begin()
+            case cmd.Arrange(rules, rounds, minutes, clock, bots):
+                seconds = math.ceil(minutes * 60) if minutes else None
+                changes = replace(party.ledger.settings, rules=rules, rounds=rounds, clock=clock)
+                party.arrange(replace(changes, seconds=seconds, bots=bots))
+                self._arrange()
+            case cmd.NewSeason():
+                try:
+                    self._news.show_league(begin_season(self._home).league)
+                except StoreError as error:
+                    raise Rejection(Why.NOT_NOW, str(error)) from None
+            case cmd.EndParty() if stage is Stage.ENDING:
+                self._end(party.end)
             case cmd.EndParty():
                 party.stop_pairing()
             case cmd.RemovePlayer(name):
-                named = (p for p in party.players if p.person.name.casefold() == name.casefold())
-                if (player := next(named, None)) is None or player.removed:
+                if (player := party.named(name)) is None:
                     raise Rejection(Why.UNCLEAR, f"Nobody here is called {name}.")
                 party.remove(player)
-                if connection := self._connections.get(player):
-                    connection.wake()
+                self._friendlies.lapse(player)
             case cmd.InviteBrowser():
                 self._invite()
             case _:
                 raise refusal(command, "The organiser plays no game. Type help.")
-        self._standings = None
 
-    def _identify(self, guest: GreetedGuest, request: Enter) -> Entrant:
-        """A player is a key and a name. Two programs running at once with both are two players."""
-        party, person, key = self.party, guest.peer.person, guest.peer.pairing.guest_key
+    def _arrange(self) -> None:
+        folder, settings = self.party.folder, self.party.ledger.settings
+        assert isinstance(settings.rules, Rules)
+        minutes = settings.seconds / 60 if settings.seconds else None
+        self.show(
+            ev.Arranged(settings.rules, settings.rounds, minutes, settings.clock, settings.bots)
+        )
+        admit = partial(self.admit, own=True)
+        self._computers.seat_bots(self._workers, folder, settings, admit, self.me.identity.key)
 
-        def claim(player: Entrant) -> tuple[bool, bool, bool]:
-            connection = self._connections.get(player)
-            same_run = connection is not None and connection.run == request.run
-            same_game = connection is None and party.was_in(request.playing, player)
-            return same_run, same_game, connection is None
+    def _read_league(self) -> None:
+        async def read() -> None:
+            past = await trio.to_thread.run_sync(read_past, self._home, abandon_on_cancel=True)
+            self._news.show_league(past.league)
 
-        alike = party.find(key, person.name)
-        known = max(alike, key=claim) if any(any(claim(player)) for player in alike) else None
-        if known and known.removed:
-            raise Refused(Cause.REMOVED, Cause.REMOVED.sentence)
-        if known:
-            return known
-        if guest.barred:
-            raise Refused(guest.barred, guest.barred.sentence)
-        if len(party.players) >= limits.PLAYERS:
-            raise Refused(
-                Cause.FULL, f"This party has {limits.PLAYERS} players, which is the limit."
-            )
-        if party.stage in (Stage.ENDING, Stage.OVER):
-            raise Refused(Cause.NO_MATCH, "This party is ending, and no more games will start.")
-        try:
-            return party.add(key, person)
-        except OSError as error:
-            raise Refused(
-                Cause.UNAVAILABLE, f"The party cannot be saved: {reason(error)}."
-            ) from None
+        if self.party.stays:
+            self._start(read)
+
+    # Keeping it going
+
+    def _start(self, work: Callable[[], Awaitable[None]]) -> None:
+        async def guarded() -> None:
+            try:
+                await work()
+            except* (NetError, StoreError) as group:
+                self.state = Closing(error=str(innermost(group)))
+                self.show(ev.Failed(self.state.error))
+                self.stop()
+
+        self._workers.start_soon(guarded)
 
     async def _serve(self, connection: PlayerConnection) -> None:
-        player = connection.player
-        self._standings = None
+        player, goodbye = connection.player, False
         self._pair()
         try:
-            left = await connection.serve()
+            goodbye = await connection.serve()
         finally:
             current = self._connections.get(player) is connection
             if current:
                 del self._connections[player]
         if current:
-            self.party.set_away(player, for_good=left)
-            self._standings = None
-
-    async def _guarded(self, task: Task) -> None:
-        try:
-            await task(self)
-        except* (NetError, StoreError) as group:
-            self.state = Closing(error=str(innermost(group)))
-            self.show(ev.Failed(self.state.error))
-            self.stop()
+            self._friendlies.lapse(player)
+            self.party.disconnect(player, goodbye=goodbye)
 
     def _advance(self) -> None:
         """What is due by the clock, and the news that can wait for it."""
-        if self._alarm.overslept:
-            self.party.restart_clocks()
         self._alarm.set(trio.current_time() + _TICK_SECONDS)
-        for table in list(self.party.tables.values()):
-            self._rule_if_due(table)
-            if table.ruling is None and (clocks := self.party.clocks_to_tell(table)):
-                for connection in self._connections_at(table):
-                    connection.post(clocks)
-                self._watchers.post(clocks)
-                if self._boards:
-                    self.show(ev.Seen(table.id, ev.ForfeitClock(clocks.host, clocks.guest)))
-        self._pair()
-        self._check_the_end()
-        if self._standings is None:
-            self._publish()
+        if not isinstance(self.state, Closing):
+            self._check_the_disk()
             for connection in self._connections.values():
-                connection.refresh()
-
-    def _rule_if_due(self, table: Table) -> None:
-        if ruling := self.party.due(table):
-            with self._storing():
-                self._conclude(table, self.party.rule(table, ruling))
-
-    def _check_the_end(self) -> None:
-        stage = self.party.stage
-        with self._storing():
-            self.party.keep_time()
-        if self.party.stage is not stage:
-            self._standings = None
-        if self.party.stage is Stage.OVER:
-            self.stop()
+                connection.note_told()
+            for table in list(self.party.tables.values()):
+                self._close_if_due(table)
+            self._pair()
+            self._end(self.party.keep_time)
+        self._news.catch_up()
 
     def _pair(self) -> None:
-        stage = self.party.stage
-        with self._storing():
-            for table in self.party.pair():
-                self._open(table)
-        if self.party.stage is not stage:
-            self._standings = None
+        if self._has_room() and isinstance(self.state, Running):
+            with self._storing():
+                for table in self.party.pair():
+                    self._open(table)
 
     def _open(self, table: Table) -> None:
-        self._standings = None
-        self._watchers.show(table.record)
-        if self._boards:
-            self._narrators[table.id] = WatcherNarrator(table.record)
-            self._show_all(self._narrators[table.id].introduce())
-        for connection in self._connections_at(table):
-            connection.wake()
+        for number in table.players.values():
+            self._friendlies.lapse(self.party.players[number])
+        self._news.opened(table)
+        if table.level:
+            self._start(partial(self._computers.play_friendly, table, self.table_changed))
 
-    def _conclude(self, table: Table, record: str) -> None:
-        assert table.ruling
-        if narrator := self._narrators.pop(table.id, None):
-            self._show_all(narrator.news(waiting=False))
-        self._watchers.conclude(table.ruling)
-        self.show(party_news.ruling(table.record.heading, table.ruling, record))
-        self._publish()
-        for connection in self._connections_at(table):
-            connection.wake()
+    def _close_if_due(self, table: Table) -> None:
+        with self._storing():
+            if ending := self.party.due(table):
+                self._news.closed(table, self.party.close(table, ending))
+                self._computers.wake(table)
 
-    def _publish(self) -> tuple[Map, list[Entrant]]:
-        frame, order = self.party.standings()
-        self._standings = PARTY_FRAMES.write(frame), order
-        self._watchers.show_standings(self._standings[0])
-        self.show(party_news.standings(frame))
-        return self._standings
+    def _end(self, may_end: Callable[[], None]) -> None:
+        """Do something that may end the tournament."""
+        party, stage = self.party, self.party.stage
+        games = [party.tables[match] for match in party.ledger.tournament_games()]
+        with self._storing():
+            may_end()
+        if party.stage is Stage.OVER and stage is not Stage.OVER:
+            for table in games:
+                self._news.closed(table)
+            self._read_league()
+        if party.stage is Stage.OVER and not party.stays:
+            self.stop()
 
     async def _see_off(self) -> None:
-        if self.party.stage is Stage.OVER:
-            if self._standings is None:
-                self._publish()
-            for connection in self._connections.values():
-                connection.refresh()
-            with trio.move_on_after(_LAST_WORD_SECONDS):
-                while self._connections:  # noqa: ASYNC110, since it is for a moment only
-                    await trio.sleep(0.02)
-            await self._watchers.dismiss(_LAST_WORD_SECONDS)
-        else:
-            await self._watchers.dismiss()
+        over = self.party.stage is Stage.OVER and not self.party.stays
+        with trio.move_on_after(_LAST_WORD_SECONDS * over):
+            while self._connections:  # noqa: ASYNC110, since it is for a moment only
+                await trio.sleep(0.02)
+        await self._news.watchers.dismiss(*[_LAST_WORD_SECONDS] * over)
 
-    def _connections_at(self, table: Table) -> Iterator[PlayerConnection]:
-        players = (self.party.players[number] for number in table.players.values())
-        return (self._connections[player] for player in players if player in self._connections)
+    # The disk
 
-    def _show_all(self, events: Iterable[ev.Seen]) -> None:
-        for event in events:
-            self.show(event)
+    def _check_the_disk(self) -> None:
+        folder = self.party.folder
+        with self._storing():
+            folder.keep_on_disk()
+            if isinstance(self.state, CannotSave):
+                folder.check_room()
+                self.state, self.party.can_save = Running(), True
+                self.show(ev.Notice("The party is being saved again."))
+        if folder.rewritten != self._rewritten:
+            self._rewritten = folder.rewritten
+            self.show(ev.Notice(_REWRITTEN))
+            with suppress(OSError, StoreError):  # the players know us by it
+                self._home.identity(self.me.identity.seed)
 
     @contextmanager
     def _storing(self) -> Iterator[None]:
@@ -346,12 +365,13 @@ class Organiser:
         try:
             yield
         except OSError as error:
-            _log.info("The party could not be saved", exc_info=True)
-            trouble = reason(error)
-            if self.state != CannotSave(trouble) and not isinstance(self.state, Closing):
-                self.state = CannotSave(trouble)
-                self.show(
-                    ev.Failed(
-                        f"The party cannot be saved: {trouble}.\nIt waits until that is mended."
-                    )
-                )
+            self._cannot_save(error)
+
+    def _cannot_save(self, error: OSError) -> None:
+        _log.info("The party could not be saved", exc_info=error)
+        trouble, self.party.can_save = reason(error), False
+        if self.state != CannotSave(trouble) and not isinstance(self.state, Closing):
+            self.state = CannotSave(trouble)
+            self.show(
+                ev.Failed(f"The party cannot be saved: {trouble}.\nIt waits until that is mended.")
+            )

@@ -1,326 +1,398 @@
 """A party with no network: who is here, who plays whom, and how it ends. Nothing here waits."""
 
-import logging
+import contextlib
+import hashlib
 import math
 import time
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
-from battleship.party.pairing import Meetings, next_opponent, pair_up
-from battleship.party.standings import Tally, ranked
+from battleship.party.hearing import Hearing, Line
+from battleship.party.ledger import Entrant, Ledger
+from battleship.party.pairing import next_opponent, pair_up
 from battleship.party.table import Table
-from battleship.protocol import limits
-from battleship.protocol.errors import PeerError
+from battleship.party.tables import Tables
+from battleship.party.waiting import Wait
 from battleship.protocol.log import Pairing
-from battleship.protocol.messages import Signed
-from battleship.protocol.outcome import Presence, Stage
-from battleship.protocol.party_frames import Clocks, PlayerRow, Ruling, StandingsFrame
-from battleship.protocol.record import Heading, Person, Record
-from battleship.protocol.referee import Referee
-from battleship.rules.ruleset import First, Role, Rules
+from battleship.protocol.names import plain_name
+from battleship.protocol.outcome import Pause, Presence, Reason, Stage
+from battleship.protocol.party_frames import Clocks, Friendly, Part, Ruling, StandingsFrame
+from battleship.protocol.record import Person
+from battleship.rules.ruleset import Role, Rules
 from battleship.store import party as stored
-from battleship.store import records
-from battleship.store.files import StoreError
-from battleship.store.party import Happening, PartyFolder
+from battleship.store.party import Happening, PartyFolder, PartySettings
 
-_log = logging.getLogger(__name__)
 _ELAPSED_STEP = 10
-
-
-@dataclass(eq=False)
-class Entrant:
-    """One player at a party, whether or not they are connected."""
-
-    number: int
-    key: bytes
-    given_name: str
-    person: Person
-    """With a name that no other player has."""
-    connected: bool = False
-    ready: bool = False
-    removed: bool = False
-    table: Table | None = None
-    expected_until: float = -math.inf
-    """While they are not ready, the party does not end without them before this."""
-
-    @property
-    def presence(self) -> Presence:
-        if self.removed or self.table:
-            return Presence.REMOVED if self.removed else Presence.PLAYING
-        if not self.connected:
-            return Presence.AWAY
-        return Presence.READY if self.ready else Presence.RESTING
+_DESERTED_SECONDS = 30 * 60
+"""A friendly match ends when nobody has been at it for so long."""
 
 
 class Party:
-    """The players, the games under way and the results. Each change is stored before it counts.
+    """The players, the matches under way and the results. Each change is stored before it counts.
 
     A method that stores raises `OSError` if the disk refuses, and has then changed nothing.
     """
 
-    def __init__(self, folder: PartyFolder, rng: Random, clock: Callable[[], float]) -> None:
-        self.folder, self.settings, self._rng, self._clock = folder, folder.settings, rng, clock
-        assert isinstance(self.settings.rules, Rules)
-        self.rules = replace(self.settings.rules, first=First.HOST)
-        """Whoever is to call first is made the host."""
-        self.stage = Stage.GATHERING
-        self.players: list[Entrant] = []
-        self.tables: dict[bytes, Table] = {}
-        self._met, self._tally = Meetings(self.settings.rounds), Tally()
-        self._ruled: dict[bytes, tuple[dict[Role, int], Ruling]] = {}
-        self._elapsed, self._elapsed_noted, self._counted_to = 0.0, 0, clock()
+    def __init__(
+        self,
+        folder: PartyFolder,
+        rng: Random,
+        clock: Callable[[], float],
+        *,
+        attended: bool,
+        stays: bool,
+    ) -> None:
+        """If it is `attended`, a person decides whether to go on without a player.
+
+        If it `stays`, it is open before and after a tournament too, for friendly matches.
+        """
+        self.stays = stays
+        self.folder, self._rng, self._clock, self._attended = folder, rng, clock, attended
+        self.ledger = Ledger(folder.settings)
         for happening in folder.past:
-            self._apply(happening)
-        for table in self.tables.values():
-            self._reload(table)
-        self.restart_clocks()
+            self.ledger.apply(happening)
+        self.players, self.tables = self.ledger.players, Tables(folder, self.ledger, clock)
+        self.changed = True
+        """Whether the standings may differ from the last that were made."""
+        self.can_save = True
+        self._hearing = Hearing(clock(), self.ledger.entrants() if self.is_under_way else ())
+        self._elapsed, self._counted_to = float(self.ledger.tournament.elapsed), clock()
+        self._awaited: list[Entrant] = []
+        self._wait: Wait | None = None
+        self._by_soonest: list[int] = []
+        self._next: dict[int, int | None] = {}
+
+    @property
+    def stage(self) -> Stage:
+        return self.ledger.tournament.stage
+
+    @property
+    def tournament_id(self) -> bytes:
+        name = f"{self.folder.folder.name} {self.ledger.tournament.number}"
+        return hashlib.sha256(name.encode(errors="replace")).digest()[:8]
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.stage in (Stage.PLAYING, Stage.ENDING)
+
+    @property
+    def pause(self) -> Pause | None:
+        return self._hearing.pause if self.is_under_way else None
 
     # Players
 
-    def find(self, key: bytes, name: str) -> list[Entrant]:
-        """More than one, if several programs have come with one key and one name."""
-        return [p for p in self.players if (p.key, p.given_name) == (key, name)]
+    def named(self, name: str) -> Entrant | None:
+        wanted, players = plain_name(name), self.players.values()
+        return next(
+            (p for p in players if plain_name(p.person.name) == wanted and not p.removed), None
+        )
 
-    def add(self, key: bytes, person: Person) -> Entrant:
-        self._happen(stored.Joined(key, person.name, person.bot))
-        return self.players[-1]
+    def here(self) -> list[Entrant]:
+        return [
+            player for player in self.players.values() if player.connected and not player.removed
+        ]
 
-    def was_in(self, match: bytes | None, player: Entrant) -> bool:
-        table = self.tables.get(match or b"")
-        players = table.players if table else self._ruled.get(match or b"", ({}, None))[0]
-        return player.number in players.values()
+    def ghosts(self) -> set[int]:
+        """Those who have quit, have not come back to this run, or have come under a new name."""
+        here = {player.key for player in self.here()}
+        absent = (p for p in self.players.values() if not (p.connected or p.match))
+        return {p.number for p in absent if p.quit or not p.seen or p.key in here}
+
+    def add(self, key: bytes, person: Person, run: bytes) -> Entrant:
+        self._happen(stored.Joined(key, person.name, person.bot, run))
+        return next(reversed(self.players.values()))
+
+    def replace_run(self, player: Entrant, run: bytes) -> None:
+        """A full disk must not keep a player out, so this counts even if it is not stored."""
+        try:
+            self._happen(stored.Returned(player.number, run))
+        except OSError:
+            player.runs.append(run)
+
+    def connect(self, player: Entrant, line: Line, *, remote: bool) -> None:
+        player.connected, player.seen, player.quit, self.changed = True, True, False, True
+        if player.own:
+            self._hearing.forget(player.number)
+        else:
+            self._hearing.connect(player.number, line, remote=remote)
 
     def set_ready(self, player: Entrant, *, ready: bool) -> None:
-        """For a player who is connected."""
-        if player.ready and not ready:
-            player.expected_until = self._clock() + self.settings.clock
-        player.ready, player.connected = ready and not player.table, True
+        ready &= not player.match
+        self.changed |= ready != player.ready
+        player.ready = ready
 
-    def set_away(self, player: Entrant, *, for_good: bool) -> None:
-        """A drop is waited out for as long as the clock allows. A goodbye is not."""
-        self.set_ready(player, ready=False)
-        player.connected = False
-        if for_good:
-            player.expected_until = -math.inf
+    def disconnect(self, player: Entrant, *, goodbye: bool) -> None:
+        player.connected, player.ready, player.quit, self.changed = False, False, goodbye, True
+        if goodbye or player.removed:
+            self._hearing.forget(player.number, goodbye=goodbye)
+        else:
+            self._hearing.lose(player.number, self._clock())
+        if goodbye:
+            with contextlib.suppress(OSError):  # it is done again as the tournament begins
+                self.forget(player)
+
+    def forget(self, player: Entrant) -> None:
+        """Take them off the list, unless a game or a removal needs them on it."""
+        unplayed = not (player.match or self.ledger.tournament.tally.results(player.number))
+        if unplayed and not (self.is_under_way or player.removed) and player.number in self.players:
+            self._happen(stored.Forgotten(player.number))
+            self._hearing.forget(player.number)
 
     def remove(self, player: Entrant) -> None:
         """Their results stand. `due` then gives the forfeit of any game that they are in."""
         self._happen(stored.Removed(player.number))
+        self._hearing.forget(player.number)
 
-    # Games
+    # The tournament
+
+    def arrange(self, settings: PartySettings) -> None:
+        self._happen(stored.Changed(settings))
 
     def begin(self) -> None:
-        if self.stage is Stage.GATHERING:
-            self._happen(stored.Begun())
+        for number in sorted(self.ghosts()):
+            self.forget(self.players[number])
+        self._happen(stored.Begun())
+
+    def again(self) -> None:
+        """A new tournament, which is yet to begin, with those who are here."""
+        others = (p for p in self.players.values() if not (p.match or p.removed))
+        gone = (player for player in others if not (player.connected and player.stays))
+        forgotten = [stored.Forgotten(player.number) for player in gone]
+        self._happen(stored.Again(int(time.time())), *forgotten)
+        self._elapsed = 0
+        for happening in forgotten:
+            self._hearing.forget(happening.player)
+        for player in self.players.values():
+            self.set_ready(player, ready=player.connected)
 
     def stop_pairing(self) -> None:
         if self.stage in (Stage.GATHERING, Stage.PLAYING):
             self._happen(stored.Stopped(final=False))
 
-    def abandon(self) -> None:
-        """End now. The games under way count for nobody, and each leaves its record."""
-        for table in self.tables.values():
-            self.folder.save_record(table.record)
-        self._happen(stored.Stopped(final=True))
+    def end(self) -> None:
+        """Any games under way count for nobody, and each leaves its record."""
+        for match in self.ledger.tournament_games():
+            self.folder.save_record(self.tables[match].record)
+        awaited = {player.number for player in self._awaited if not player.match}
+        absent = (
+            n for n, p in self.players.items() if p.removed or not p.connected or n in awaited
+        )
+        self._happen(stored.Stopped(final=True, absent=tuple(absent)))
+        self._awaited, self._wait = [], None
 
     def pair(self) -> list[Table]:
         """Start every game that can start."""
-        free = [p.number for p in self.players if p.presence is Presence.READY]
-        wanted = self.settings.players
-        if wanted and sum(p.connected and not p.removed for p in self.players) >= wanted:
+        free = [n for n, player in self.players.items() if player.presence is Presence.READY]
+        wanted = self.ledger.settings.players
+        if self.stage is Stage.GATHERING and wanted and len(self.here()) >= wanted:
             self.begin()
         if self.stage is not Stage.PLAYING or len(free) < 2:
             return []
-        pairs = pair_up(free, self._expected(), self._met)
-        made = [self._paired(host, guest) for host, guest in pairs]
-        self._happen(*made)
-        return [self.tables[paired.pairing.id] for paired in made]
+        pairs = pair_up(free, self._staying(), self.ledger.tournament.met)
+        made = [
+            stored.Paired(
+                self._pairing(host, self.players[guest].key), host, guest, int(time.time())
+            )
+            for host, guest in pairs
+        ]
+        return self._seat(*made) if made else []
 
-    def due(self, table: Table) -> Ruling | None:
-        """The result of a game, if it has one now."""
+    def due(self, table: Table) -> Ruling | Part | None:
+        """What ends this match, if anything does now."""
+        players = {role: self.players[number] for role, number in table.players.items()}
+        removed = [role for role, player in players.items() if player.removed]
+        if table.friendly:
+            return self._parting(table, players)
         table.clocks.note(now := self._clock())
-        removed = [role for role, number in table.players.items() if self.players[number].removed]
-        return (None if removed else table.audited()) or table.clocks.forfeit(now, removed)
+        if not removed and (audited := table.audited()):
+            return audited
+        if not (removed or table.clocks.late(now)):
+            return None
+        if not removed:
+            self.folder.check_room()  # a player on this machine may be stuck on the same disk
+        own = [role for role, player in players.items() if player.own]
+        return table.clocks.forfeit(self._heard_until(), removed, excused=own)
 
-    def rule(self, table: Table, ruling: Ruling) -> str:
+    def close(self, table: Table, ending: Ruling | Part) -> str:
         """Returns the record's path."""
-        game, winner = table.referee.game, ruling.winner
-        result = table.referee.result(game) if game else None
-        shots = len(game.grids[winner].replies) if game and winner else 0
-        cheats = tuple(result.lies) if result else ()
-        message = limits.clipped(ruling.message, limits.REASON_BYTES)
-        # The game's entries are kept until its result is, and its result needs its record.
+        # The match's entries are kept until its end is, and its end needs its record.
         path = self.folder.save_record(table.record)
-        self._happen(stored.Ruling(table.id, winner, ruling.reason, message, shots, cheats))
-        self.folder.forget_entries(table.id)
+        self._happen(ending if isinstance(ending, Part) else table.to_store(ending))
+        for role, number in table.players.items():
+            player = self.players[number]
+            player.untold, player.awaited_until = table.id, -math.inf
+            if isinstance(ending, Part):
+                player.ready = player.connected
+            elif ending.reason is Reason.FORFEIT:
+                player.quit |= role is not ending.winner and not player.connected
+            else:
+                player.awaited_until = self._a_clock_from_now()
         return str(path)
 
-    def finished_table(self, match: bytes, player: Entrant) -> Table | None:
-        """A game of theirs whose end a player has missed, read back from its record."""
-        players, ruling = self._ruled.get(match, ({}, None))
-        if player.number not in players.values():
-            return None
-        try:
-            record = records.load(self.folder.record_path(match))
-        except StoreError:
-            _log.info("A party's record could not be read", exc_info=True)
-            return None
-        table = Table(record, players, self.rules, self.settings.clock)
-        table.ruling = ruling
-        return table
+    # Friendly matches
+
+    def is_free(self, player: Entrant) -> bool:
+        """Whether they can take a friendly match: no tournament needs them."""
+        able = self.stays and player.stays and player.connected and not player.own
+        return able and not (player.removed or player.match or self.next_for(player))
+
+    def pair_friendly(
+        self, host: Entrant, guest: Entrant | tuple[str, bytes], rules: Rules, terms: Friendly
+    ) -> Table:
+        """The guest is a player, or the computer's level and key."""
+        number, (level, key) = (
+            (guest.number, (None, guest.key)) if isinstance(guest, Entrant) else (None, guest)
+        )
+        pairing, began = self._pairing(host.number, key), int(time.time())
+        return self._seat(
+            stored.PairedFriendly(pairing, host.number, began, rules, terms, number, level)
+        )[0]
+
+    def _parting(self, table: Table, players: dict[Role, Entrant]) -> Part | None:
+        """Someone who quits in the middle of a friendly match may be back, and is waited for."""
+        gone = (r for r, p in players.items() if p.removed or (p.quit and not table.in_play))
+        if leaver := next(gone, table.leaver):
+            return Part(table.id, leaver)
+        if table.attended_at is None or any(player.connected for player in players.values()):
+            table.attended_at = self._clock()
+        return Part(table.id) if self._clock() > table.attended_at + _DESERTED_SECONDS else None
 
     # Time
 
     def clocks_to_tell(self, table: Table) -> Clocks | None:
         away = tuple(role for role, n in table.players.items() if not self.players[n].connected)
-        return table.clocks.news(self._clock(), away)
-
-    def restart_clocks(self) -> None:
-        """No clock runs while the organiser does not."""
-        now = self._counted_to = self._clock()
-        for table in self.tables.values():
-            table.clocks.note(now, afresh=True)
-        for player in self.players:
-            if player.expected_until > -math.inf or not player.connected:
-                player.expected_until = now + self.settings.clock
+        return table.clocks.news(self._clock(), away, None if table.friendly else self.pause)
 
     def keep_time(self) -> None:
-        """Stop pairing when the time is up, and end when nothing is left to play."""
-        now, limit = self._clock(), self.settings.seconds
-        if self.stage is Stage.PLAYING:
+        """Stop pairing when the time is up, and end when nothing is left to play or to wait for."""
+        heard, now, tournament = self._heard_until(), self._clock(), self.ledger.tournament
+        if self.stage is Stage.PLAYING and not self.pause:
             self._elapsed += now - self._counted_to
-        self._counted_to = now
-        if limit and self._elapsed >= self._elapsed_noted + _ELAPSED_STEP:
+        self._counted_to, limit = now, tournament.settings.seconds
+        if limit and self._elapsed >= tournament.elapsed + _ELAPSED_STEP:
             self._happen(stored.Elapsed(int(self._elapsed)))
         if limit and self._elapsed >= limit:
             self.stop_pairing()
-        if self.tables or self.stage in (Stage.GATHERING, Stage.OVER):
+        idle = self.is_under_way and not self.ledger.tournament_games()
+        more = idle and self.stage is Stage.PLAYING and self._await_players(now)
+        if not idle:
+            self._awaited, self._wait = [], None
+        elif more and not (self._wait and heard >= self._wait.until):
             return
-        expected = self._expected()
-        if self.stage is Stage.ENDING or not any(self._met.left(p, expected) for p in expected):
-            self._happen(stored.Stopped(final=True))
+        elif not any(
+            p.untold and not p.quit and now < p.awaited_until for p in self.players.values()
+        ):
+            self.end()
+
+    def _await_players(self, now: float) -> bool:
+        """With no game under way, note whom the rest need. Returns whether any is left to play."""
+        met, before = self.ledger.tournament.met, (self._awaited, self._ends_at())
+        field = self.ledger.entrants() if self._attended else self._staying()
+        needed = [self.players[n] for n in sorted(field) if met.left(n, field)]
+        ready = {player.number for player in needed if player.presence is Presence.READY}
+        # Two who are ready and due to meet are waiting for the organiser, and for nobody else.
+        self._awaited = [] if met.all_left(ready) else [p for p in needed if p.number not in ready]
+        busy = any(p.connected and p.match and self.tables[p.match].in_play for p in self._awaited)
+        if self._attended or self.pause or busy or not self._awaited:
+            self._wait = None
+        else:
+            self._wait = self._wait or Wait(now, self.ledger.tournament.settings.clock)
+            self._wait.ask(self._awaited, now)
+        self.changed |= before != (self._awaited, self._ends_at())
+        return bool(needed)
+
+    def _heard_until(self) -> float:
+        """Every clock is judged by this, and starts afresh for as long as the party is paused."""
+        before, now = self.pause, self._clock()
+        heard = self._hearing.until(now, can_save=self.can_save)
+        self.changed |= self.pause is not before
+        if before or self.pause:
+            for table in self.tables.values():
+                table.clocks.note(now, afresh=True)
+            for player in self.players.values():
+                if player.awaited_until > -math.inf:
+                    player.awaited_until = self._a_clock_from_now()
+        return heard
+
+    def _a_clock_from_now(self) -> float:
+        return self._clock() + self.ledger.tournament.settings.clock
+
+    def _ends_at(self) -> float | None:
+        return self._wait.until if self._wait else None
 
     # Standings
 
     def standings(self) -> tuple[StandingsFrame, list[Entrant]]:
         """And the players, in the same order."""
-        tally, settings = self._tally, self.settings
-        places = ranked(range(len(self.players)), tally)
-        order = [self.players[number] for number, _ in places]
-        rows = tuple(
-            PlayerRow(
-                *(player.person.name, player.key, player.person.bot, player.presence, place),
-                *(tally.won[n], tally.lost[n], tally.sinkings[n], tally.shots[n], tally.cheated[n]),
-            )
-            for player, (n, place) in zip(order, places, strict=True)
+        ledger, tournament, ends_at = self.ledger, self.ledger.tournament, self._ends_at()
+        (places, leavers), settings = ledger.order(), tournament.settings
+        soonest = list(Presence).index
+        self._by_soonest = sorted(
+            self._staying(), key=lambda n: (soonest(self.players[n].presence), n)
         )
-        expected = self._expected() if self.stage in (Stage.GATHERING, Stage.PLAYING) else set()
-        total = tally.games + len(self.tables) + self._met.all_left(expected)
+        self._next.clear()
+        rows = tuple(
+            replace(
+                ledger.row(player, place, leavers),
+                awaited=player in self._awaited or None,
+                free=self.is_free(player) or None,
+                against=self.tables.friendly_opponent(player),
+            )
+            for player, place in places
+        )
+        to_come = ledger.entrants() if self.stage in (Stage.GATHERING, Stage.PLAYING) else set()
+        played = tournament.tally.games
+        total = played + len(ledger.tournament_games()) + tournament.met.all_left(to_come)
         left = max(0, math.ceil(settings.seconds - self._elapsed)) if settings.seconds else None
         frame = StandingsFrame(
-            self.stage,
-            settings.rules,
-            settings.clock,
-            settings.rounds,
-            tally.games,
-            total,
-            left,
-            rows,
+            *(
+                self.stage,
+                settings.rules,
+                settings.clock,
+                settings.rounds,
+                played,
+                total,
+                left,
+                rows,
+            ),
+            tournament=self.tournament_id,
+            paused=self.pause,
+            ends_in=None if ends_at is None else max(0, math.ceil(ends_at - self._clock())),
         )
-        return frame, order
+        self.changed = False
+        return frame, [player for player, _ in places]
 
     def next_for(self, player: Entrant) -> Entrant | None:
+        """As of the last `standings`."""
         if self.stage is not Stage.PLAYING or player.removed:
             return None
-        soonest = list(Presence).index
-        others = sorted(
-            (self.players[n] for n in self._expected()), key=lambda p: soonest(p.presence)
-        )
-        number = next_opponent(player.number, (other.number for other in others), self._met)
-        return None if number is None else self.players[number]
+        if player.number not in self._next:
+            met = self.ledger.tournament.met
+            self._next[player.number] = next_opponent(player.number, self._by_soonest, met)
+        return None if (number := self._next[player.number]) is None else self.players.get(number)
 
-    def _expected(self) -> set[int]:
-        now = self._clock()
-        return {
-            player.number
-            for player in self.players
-            if not player.removed and (player.ready or player.table or now < player.expected_until)
-        }
+    def _staying(self) -> set[int]:
+        return {n for n, player in self.players.items() if not (player.removed or player.quit)}
 
     # What is stored
 
-    def _paired(self, host: int, guest: int) -> stored.Paired:
-        keys = self.players[host].key, self.players[guest].key
-        pairing = Pairing(*keys, self._rng.randbytes(32), self._rng.randbytes(32))
-        return stored.Paired(pairing, host, guest, int(time.time()))
+    def _pairing(self, host: int, guest_key: bytes) -> Pairing:
+        nonces = self._rng.randbytes(32), self._rng.randbytes(32)
+        return Pairing(self.players[host].key, guest_key, *nonces)
+
+    def _seat(self, *pairings: stored.Paired | stored.PairedFriendly) -> list[Table]:
+        self._happen(*pairings)
+        tables = [self.tables[paired.pairing.id] for paired in pairings]
+        for table in tables:
+            for number in table.players.values():
+                self.players[number].ready = False
+        self._awaited, self._wait = [], None
+        return tables
 
     def _happen(self, *happenings: Happening) -> None:
-        if happenings:
-            self.folder.note(*happenings)
+        self.folder.note(*happenings)
         for happening in happenings:
-            self._apply(happening)
-
-    def _apply(self, happening: Happening) -> None:
-        match happening:
-            case stored.Joined(key, name, bot):
-                person = Person(_unlike(name, (p.person.name for p in self.players)), bot)
-                self.players.append(Entrant(len(self.players), key, name, person))
-            case stored.Begun():
-                self.stage = Stage.PLAYING
-            case stored.Stopped(final):
-                self.stage = Stage.OVER if final else Stage.ENDING
-            case stored.Removed(number):
-                self.players[number].removed = True
-            case stored.Elapsed(seconds):
-                self._elapsed, self._elapsed_noted = max(self._elapsed, seconds), seconds
-            case stored.Paired():
-                self._seat(happening)
-            case stored.Ruling():
-                self._score(happening)
-
-    def _seat(self, paired: stored.Paired) -> None:
-        host, guest = self.players[paired.host], self.players[paired.guest]
-        heading = Heading(paired.pairing, host.person, guest.person, Role.HOST, paired.began)
-
-        def store(entry: Signed) -> None:
-            try:
-                self.folder.note_entry(paired.pairing.id, entry)
-            except OSError:  # the players have it, and can hand it back
-                _log.info("An entry was not stored", exc_info=True)
-
-        numbers = {Role.HOST: host.number, Role.GUEST: guest.number}
-        record = Record(heading, Referee(paired.pairing))
-        table = Table(record, numbers, self.rules, self.settings.clock, store)
-        table.clocks.note(self._clock())
-        self.tables[table.id] = host.table = guest.table = table
-        host.ready = guest.ready = False
-        self._met.add(host.number, guest.number)
-
-    def _score(self, ruling: stored.Ruling) -> None:
-        table = self.tables.pop(ruling.match)
-        table.ruling = Ruling(ruling.match, ruling.winner, ruling.reason, ruling.message)
-        self._ruled[table.id] = table.players, table.ruling
-        winner = table.players[ruling.winner] if ruling.winner else None
-        cheats = [table.players[role] for role in ruling.cheats]
-        self._tally.add(table.players.values(), winner, ruling.reason, ruling.shots, cheats)
-        for player in (self.players[number] for number in table.players.values()):
-            player.table = None
-            if player.connected:
-                player.expected_until = self._clock() + self.settings.clock
-
-    def _reload(self, table: Table) -> None:
-        try:
-            for entry in self.folder.entries(table.id):
-                table.referee.apply(entry)
-        except (OSError, PeerError):  # the players hand back the rest
-            _log.info("A game's entries could not all be read", exc_info=True)
-
-
-def _unlike(name: str, taken: Iterable[str]) -> str:
-    """The name, with a number after it if it could be mistaken for one that is taken."""
-    seen, number, unique = {" ".join(other.casefold().split()) for other in taken}, 1, name
-    while " ".join(unique.casefold().split()) in seen:
-        number += 1
-        unique = limits.clipped(name, limits.NAME_BYTES - 6) + f" ({number})"
-    return unique
+            self.ledger.apply(happening)
+        self.tables.follow_ledger()
+        self.changed = True

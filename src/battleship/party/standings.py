@@ -1,11 +1,22 @@
 """The order of the players, from the results so far. Pure."""
 
-from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 
 from battleship.protocol.outcome import Reason
+
+
+@dataclass(slots=True)
+class Wins:
+    """Some of one player's wins."""
+
+    games: int = 0
+    sinkings: int = 0
+    shots: int = 0
+    """Fired in the games that were won by sinking the fleet."""
 
 
 class Tally:
@@ -13,9 +24,10 @@ class Tally:
 
     def __init__(self) -> None:
         self.games = 0
-        self.won, self.lost, self.cheated = Counter[int](), Counter[int](), Counter[int]()
-        self.sinkings, self.shots = Counter[int](), Counter[int]()
-        self._beaten: dict[int, Counter[int]] = {}
+        self.wins = defaultdict[int, Wins](Wins)
+        self.lost, self.forfeited, self.cheated = Counter[int](), Counter[int](), Counter[int]()
+        self._over = defaultdict[int, dict[int, Wins]](dict)
+        """For each player, their wins over each other."""
 
     def add(
         self,
@@ -29,34 +41,55 @@ class Tally:
         losers = [player for player in players if player != winner]
         self.games += 1
         self.lost.update(losers)
+        self.forfeited.update(losers * (reason is Reason.FORFEIT))
         self.cheated.update(cheats)
         if winner is not None:
-            self.won[winner] += 1
-            self._beaten.setdefault(winner, Counter()).update(losers)
-            if reason is Reason.SUNK:
-                self.sinkings[winner] += 1
-                self.shots[winner] += shots
+            for wins in self.wins[winner], self._over[winner].setdefault(losers[0], Wins()):
+                wins.games += 1
+                if reason is Reason.SUNK:
+                    wins.sinkings += 1
+                    wins.shots += shots
 
-    def wins_over(self, player: int, others: Container[int]) -> int:
-        return sum(n for other, n in self._beaten.get(player, Counter()).items() if other in others)
+    def results(self, player: int) -> int:
+        return self.wins[player].games + self.lost[player]
+
+    def played(self, player: int) -> int:
+        """A game that they forfeited is not one that they played."""
+        return self.results(player) - self.forfeited[player]
+
+    def wins_over(self, player: int, others: Collection[int]) -> Wins:
+        over = self._over[player]
+        some = [
+            over[other] for other in min(over, others, key=len) if other in over and other in others
+        ]
+        return Wins(*(sum(getattr(w, part) for w in some) for part in Wins.__slots__))
 
 
-def ranked(players: Sequence[int], tally: Tally) -> list[tuple[int, int]]:
+def early_leavers(absent: Iterable[int], games_each: int, tally: Tally) -> set[int]:
+    """Those who have left before half of their games, as in chess."""
+    return {player for player in absent if 2 * tally.played(player) < games_each}
+
+
+def ranked(
+    players: Sequence[int], tally: Tally, leavers: Collection[int] = ()
+) -> list[tuple[int, int]]:
     """Each player with their place: by wins, then wins over those level, then fewest shots to win.
 
-    Players whom nothing separates share a place, and keep their order.
+    Games against `leavers` do not count, and they come last. Players whom nothing separates share
+    a place, and keep their order.
     """
+    counted: dict[int, tuple[tuple[bool, int], Fraction | float]] = {}
+    for player in players:
+        wins, aside = tally.wins[player], tally.wins_over(player, leavers)
+        sinkings = wins.sinkings - aside.sinkings
+        mean = Fraction(wins.shots - aside.shots, sinkings) if sinkings else float("inf")
+        counted[player] = (player in leavers, aside.games - wins.games), mean
     order: list[tuple[int, int]] = []
-    by_wins = sorted(players, key=lambda player: -tally.won[player])
-    for _, group in groupby(by_wins, key=lambda player: tally.won[player]):
+    by_wins = sorted(players, key=lambda player: counted[player][0])
+    for _, group in groupby(by_wins, key=lambda player: counted[player][0]):
         level = dict.fromkeys(group)
-        keys = {p: (-tally.wins_over(p, level), _mean_shots(p, tally)) for p in level}
+        keys = {p: (-tally.wins_over(p, level).games, counted[p][1]) for p in level}
         for _, tied in groupby(sorted(level, key=keys.__getitem__), key=keys.__getitem__):
             place = len(order) + 1
             order += [(player, place) for player in tied]
     return order
-
-
-def _mean_shots(player: int, tally: Tally) -> Fraction | float:
-    sinkings = tally.sinkings[player]
-    return Fraction(tally.shots[player], sinkings) if sinkings else float("inf")

@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from battleship.notation.ships import WrittenShip
+from battleship.rules.ruleset import Rules
 from battleship.rules.square import Ship, Square
 
 
@@ -114,7 +115,7 @@ class Propose:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """Accept or decline the opponent's offer."""
+    """Accept or decline the opponent's offer, or their challenge. To decline ours withdraws it."""
 
     accept: bool
 
@@ -164,6 +165,47 @@ class SitOut:
 
 
 @dataclass(frozen=True, slots=True)
+class Challenge:
+    """At a party, offer a friendly match on the party's rules, with these changes."""
+
+    opponent: str
+    """A player or, with `computer`, a level."""
+    changes: Mapping[str, Any]
+    computer: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Withdraw:
+    """Take back our challenge."""
+
+
+@dataclass(frozen=True, slots=True)
+class ToLobby:
+    """Leave a friendly match, between games."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arrange:
+    """As organiser, choose how the next tournament is to be played."""
+
+    rules: Rules
+    rounds: int
+    minutes: float | None
+    clock: int
+    bots: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PlayAgain:
+    """As organiser, start a new tournament with those who are here."""
+
+
+@dataclass(frozen=True, slots=True)
+class NewSeason:
+    """As organiser, begin the league afresh. Nothing is deleted."""
+
+
+@dataclass(frozen=True, slots=True)
 class StartParty:
     """As organiser, begin to pair the players."""
 
@@ -210,6 +252,12 @@ Command = (
     | StartAfresh
     | BeReady
     | SitOut
+    | Challenge
+    | Withdraw
+    | ToLobby
+    | Arrange
+    | PlayAgain
+    | NewSeason
     | StartParty
     | EndParty
     | RemovePlayer

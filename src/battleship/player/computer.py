@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from random import Random
-from typing import Literal, TypeVar
+from typing import Literal, Protocol, TypeVar
 
 import trio
 
@@ -35,14 +35,30 @@ Games that were over before a guest came back to linger are not counted.
 """
 
 
+class Think(Protocol):
+    """Does some work off the event loop."""
+
+    async def __call__(self, work: Callable[[], T]) -> T: ...
+
+
+async def in_a_thread(work: Callable[[], T]) -> T:
+    return await trio.to_thread.run_sync(work, abandon_on_cancel=True)
+
+
 class Computer:
     """A `Player` that places and shoots by `bots`. It does its thinking off the event loop."""
 
     def __init__(
-        self, level: Level, rng: Random, home: Home, games: GameLimit, pause: float = 0
+        self,
+        level: Level,
+        rng: Random,
+        home: Home,
+        games: GameLimit,
+        pause: float = 0,
+        think: Think = in_a_thread,
     ) -> None:
         self._level, self._rng, self._home = level, rng, home
-        self._games, self._pause = games, pause
+        self._games, self._pause, self._think = games, pause, think
         self._view = View()
         self._past: list[PastGame] = []
         self._stranger: str | None = None
@@ -90,17 +106,21 @@ class Computer:
             slow = not view.shots or any(isinstance(s.reply, Sunk) for s in _last_call(view))
             await trio.sleep(self._pause * (2 if slow else 1))
             if self._stranger:
-                self._past = await _off_loop(past_fleets, self._home, self._stranger)
+                self._past = await in_a_thread(partial(past_fleets, self._home, self._stranger))
                 self._stranger = None
             grid = ShotGrid(view.rules, view.grids[Side.YOU].shots)
-            choosing = partial(choose_calls, self._level, grid, view.to_call, self._rng)
-            return [cmd.Fire(tuple(await _off_loop(choosing, self._past.copy())))]
+            choosing = partial(choose_calls, self._level, grid, view.to_call, self._own_rng())
+            return [cmd.Fire(tuple(await self._think(partial(choosing, self._past.copy()))))]
         if view.phase is Phase.PLACING:
-            fleet = await _off_loop(choose_fleet, self._level, view.rules, self._rng)
+            fleet = await self._think(
+                partial(choose_fleet, self._level, view.rules, self._own_rng())
+            )
             return [cmd.PlaceFleet(fleet), cmd.FixFleet()]
+        if view.challenge:
+            return [cmd.Answer(accept=True)] * (view.challenge.by is Side.OPPONENT)
         if view.at_party:
             return [cmd.BeReady()] if view.phase is Phase.OVER and not view.ready else []
-        if view.phase is Phase.OVER and self._games is not None:
+        if view.phase is Phase.OVER and self._games is not None and not view.friendly:
             played = view.game - view.old_games
             done = view.series is None if self._games == "match" else played >= self._games
             refused = self._offer_declined and not view.offers
@@ -111,6 +131,10 @@ class Computer:
         if view.phase.between_games and Side.OPPONENT in view.offers:
             return [cmd.Answer(accept=True)]
         return []
+
+    def _own_rng(self) -> Random:
+        """For one piece of work, which may be done in another process."""
+        return Random(self._rng.getrandbits(256))
 
 
 class Mirrored:
@@ -132,7 +156,3 @@ class Mirrored:
 def _last_call(view: View) -> list[ev.Landed]:
     first = max(number for number, shot in enumerate(view.shots) if shot.opens_call)
     return view.shots[first:]
-
-
-async def _off_loop(work: Callable[..., T], *arguments: object) -> T:
-    return await trio.to_thread.run_sync(work, *arguments, abandon_on_cancel=True)

@@ -6,7 +6,7 @@ from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 from battleship.player.commands import Why
-from battleship.protocol.outcome import Offence, Presence, Reason, Stage, Verdict
+from battleship.protocol.outcome import Offence, Pause, Presence, Reason, Stage, Verdict
 from battleship.rules.fleet import Fleet
 from battleship.rules.ruleset import Role, Rules
 from battleship.rules.shots import Reply
@@ -143,6 +143,10 @@ class Connected:
     solo: bool = False
     old_games: int = 0
     """How many games were over before this run, if the guest has only come back to them."""
+    friendly: bool = False
+    """Whether it is at a party, and counts in no standings."""
+    nth: int | None = None
+    """For a game in a tournament, its place among this player's games there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -344,11 +348,19 @@ class Standing(NamedTuple):
     shots_to_win: float | None
     """The mean, over the games that they won by sinking the fleet."""
     cheated: int
+    left: bool = False
+    """Whether they left before half of their games, which then do not decide the order."""
+    awaited: bool = False
+    """Whether no more games can start without them."""
+    free: bool = False
+    """Whether they can be challenged."""
+    against: str | None = None
+    """Their opponent, in a friendly match."""
 
 
 @dataclass(frozen=True, slots=True)
 class Standings:
-    """A party as it stands. The last has the stage `OVER`."""
+    """A party as it stands. The last of each tournament has the stage `OVER`."""
 
     stage: Stage
     rules: Rules
@@ -363,6 +375,57 @@ class Standings:
     you: Standing | None = None
     next: Standing | None = None
     """Our likeliest next opponent."""
+    paused: Pause | None = None
+    ends_in: int | None = None
+    """The seconds until it ends without those who are awaited, unless a person will decide that."""
+    stays: bool = False
+    """Whether this program stays on after the final standings."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arranged:
+    """For an organiser: how the next tournament is to be played, or this one is."""
+
+    rules: Rules
+    rounds: int
+    minutes: float | None
+    clock: int
+    bots: tuple[str, ...]
+
+
+class LeaguePlace(NamedTuple):
+    """One name's results, over all the tournaments of a season."""
+
+    name: str
+    won: int
+    lost: int
+    parties: int
+
+
+@dataclass(frozen=True, slots=True)
+class League:
+    """The running table of a season, best first."""
+
+    players: tuple[LeaguePlace, ...]
+    parties: int
+
+
+@dataclass(frozen=True, slots=True)
+class Challenged:
+    """At a party: a friendly match is on offer. `Connected` or `ChallengeOff` follows."""
+
+    by: Side
+    opponent: str
+    rules: Rules
+    best_of: int
+
+
+@dataclass(frozen=True, slots=True)
+class ChallengeOff:
+    """The challenge that stood has been declined or withdrawn, or has lapsed."""
+
+    by: Side
+    message: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -378,6 +441,8 @@ class ForfeitClock:
 
     you: int | None
     opponent: int | None
+    away: tuple[Side, ...] = ()
+    paused: Pause | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -423,7 +488,19 @@ class SetAside(Notice):
 
 @dataclass(frozen=True, slots=True)
 class OutOfTouch(Notice):
-    """The link to a party, or to a watched host, is down. Another `Notice` says when it is back."""
+    """The link to a party, or to a watched host, is down."""
+
+
+@dataclass(frozen=True, slots=True)
+class InTouch(Notice):
+    """That link is back."""
+
+
+@dataclass(frozen=True, slots=True)
+class Parted(Notice):
+    """A friendly match has ended, and we are back among the others."""
+
+    by: Side = Side.OPPONENT
 
 
 @dataclass(frozen=True, slots=True)
@@ -469,6 +546,10 @@ Event = (
     | GameOver
     | MatchOver
     | Standings
+    | Arranged
+    | League
+    | Challenged
+    | ChallengeOff
     | Readied
     | ForfeitClock
     | Seen

@@ -57,6 +57,10 @@ class View:
         self.standings: ev.Standings | None = None
         self.ready: bool | None = None
         """Whether we are waiting to be paired. None unless we are a player at a party."""
+        self.challenge: ev.Challenged | None = None
+        self.friendly = False
+        """Whether we are in a friendly match at a party."""
+        self.nth: int | None = None
         self._begin(ev.Started(0, CLASSIC, Score(), hints=False))
 
     def _begin(self, started: ev.Started) -> None:
@@ -115,6 +119,7 @@ class View:
                 self.phase, self.link = Phase.AGREEING, LinkState.RESTORED
                 self.name, self.opponent, self.role = event.name, event.opponent, event.role
                 self.solo, self.old_games, self.seat_wanted = event.solo, event.old_games, False
+                self.challenge, self.friendly, self.nth = None, event.friendly, event.nth
                 if event.name == event.opponent:  # as two people with one login name will be
                     self.name += f" ({event.role})"
                     self.opponent += f" ({event.role.other})"
@@ -127,7 +132,7 @@ class View:
                 self.declined = not self.offers
             case ev.Started():
                 self._begin(event)
-                self.ready = False if self.at_party else None
+                self.ready = None if self.ready is None else False
                 self.phase = Phase.PLACING
             case ev.Drafted():
                 self.ships = event.ships
@@ -150,6 +155,13 @@ class View:
                 self.match_over = event
             case ev.Standings():
                 self.standings = event
+            case ev.Challenged():
+                self.challenge = event
+            case ev.ChallengeOff() | ev.OutOfTouch():
+                self.challenge = None
+            case ev.Parted():
+                self.friendly, self.offers = False, {}
+                self.phase = Phase.OVER if self.phase is Phase.OVER else Phase.WAITING
             case ev.Readied():
                 self.ready = event.ready
             case ev.ForfeitClock():
@@ -159,7 +171,8 @@ class View:
 
     @property
     def at_party(self) -> bool:
-        return self.ready is not None
+        """Whether we are a player at one, and are not in a friendly match there."""
+        return self.ready is not None and not self.friendly
 
     @property
     def organising(self) -> bool:
@@ -168,7 +181,7 @@ class View:
     @property
     def wants_game(self) -> bool:
         """Whether we have asked for another, and need do no more to get it."""
-        return bool(self.ready) or Side.YOU in self.offers
+        return (self.at_party and bool(self.ready)) or Side.YOU in self.offers
 
     @property
     def offer(self) -> ev.Offered | None:
@@ -207,6 +220,8 @@ class View:
     @property
     def needs_you(self) -> bool:
         """Whether nothing more will happen until this player does something."""
+        if self.challenge:
+            return self.challenge.by is Side.OPPONENT
         if self.phase is Phase.OVER:
             return Side.OPPONENT in self.offers or not self.wants_game
         if self.phase is Phase.AGREEING:

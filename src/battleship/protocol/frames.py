@@ -32,6 +32,7 @@ class Cause(StrEnum):
     UNAVAILABLE = "unavailable"
     UPGRADE = "upgrade"
     REMOVED = "removed"
+    REPLACED = "replaced"
 
     @property
     def sentence(self) -> str:
@@ -49,6 +50,7 @@ _SENTENCES = {
     Cause.UNAVAILABLE: "The host cannot open its journal of this match.",
     Cause.UPGRADE: "This is a party, which your program does not know. Upgrade Battleship to join.",
     Cause.REMOVED: "The organiser has removed you from this party.",
+    Cause.REPLACED: "You have joined this party again from another program. Play there.",
 }
 
 

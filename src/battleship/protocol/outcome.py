@@ -78,3 +78,23 @@ class Presence(StrEnum):
     """Here, and not ready for a game: just out of one, or sitting out."""
     AWAY = "away"
     REMOVED = "removed"
+
+
+class Pause(StrEnum):
+    """Why a party's clocks have stopped: its organiser could not have heard a move."""
+
+    SUSPENDED = "suspended"
+    CANNOT_SAVE = "cannot_save"
+    RESTARTED = "restarted"
+    LOST_EVERYBODY = "lost_everybody"
+
+
+class CallOff(StrEnum):
+    """Why a challenge came to nothing."""
+
+    DECLINED = "declined"
+    WITHDRAWN = "withdrawn"
+    REFUSED = "refused"
+    """The organiser would not pass it on."""
+    LAPSED = "lapsed"
+    """One of the two has gone, or has been given a game."""

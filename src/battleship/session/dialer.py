@@ -17,6 +17,7 @@ from battleship.player import events as ev
 from battleship.protocol import limits
 from battleship.protocol.errors import PeerError
 from battleship.protocol.frames import Cause
+from battleship.protocol.party_frames import ROOM
 from battleship.session.alarm import sleep_awake
 from battleship.session.questions import Questions
 from battleship.session.route import Route
@@ -32,6 +33,7 @@ _ADVICE: dict[str, str] = {
     Cause.WRONG_CODE: "Check it against the host's screen.",
     Cause.TOO_MANY_CODES: "Wait a minute, and check the code against the host's screen.",
     Cause.VERSION: "Whoever has the older release should upgrade: see `battleship --version`.",
+    Cause.REPLACED: "This one has stopped, so that the other can take up your game.",
     Cause.FULL: "Wait until it ends, or ask your opponent to host another.",
     Cause.NO_MATCH: "To resume, neither of you should use --new. To start afresh, both should.",
 }
@@ -68,6 +70,7 @@ class Dialer:
         """Why we are not in yet, which is what to say if we give up."""
         self._setup, self._route = setup, route
         self._questions = questions if setup.options.can_ask else None
+        self._features = [ROOM] * setup.options.stays
         self._unused: Admitted | None = None
 
     async def reach(self) -> GreetedHost:
@@ -83,7 +86,7 @@ class Dialer:
         self,
         ask: Callable[[Admitted], Awaitable[Serve]],
         known: KnownHost | None,
-        on_delay: Callable[[str], None] = lambda why: None,
+        on_delay: Callable[[object], None] = lambda why: None,
     ) -> Serve:
         """Dial until `ask`, the rest of the handshake, succeeds. Raises `NetError`, in a group.
 
@@ -107,7 +110,7 @@ class Dialer:
         self,
         ask: Callable[[Admitted], Awaitable[T]],
         known: KnownHost | None,
-        on_delay: Callable[[str], None],
+        on_delay: Callable[[object], None],
     ) -> tuple[Channel, T]:
         # Nothing says that a host is worth waiting for, unless we know it or were told to wait.
         hasty = known is None and self._setup.options.wait is None
@@ -116,7 +119,7 @@ class Dialer:
 
         def delayed(why: object, everywhere: bool = False) -> None:
             self.why = str(why)
-            on_delay(self.why)
+            on_delay(why)
             if hasty and everywhere:
                 patience.cancel()
 
@@ -155,7 +158,7 @@ class Dialer:
         if known and known.only and known.key != channel.host_key:
             raise Stranger
         code = self.code if known is None or known.needs_code else None
-        return Admitted(channel, await greet_host(channel, self._setup.me, code))
+        return Admitted(channel, await greet_host(channel, self._setup.me, code, *self._features))
 
     async def _ask_for_code(self, questions: Questions, cause: Cause) -> None:
         questions.ask(

@@ -232,7 +232,7 @@ class Session:
             self.handle(on.Dropped(link, silent_for))
         elif isinstance(ending, Goodbye) and not ending.error:
             left = on.Left(link, match.stored.in_game)
-            self.handle(on.Concluded(link) if self.options.one_game else left)
+            self.handle(on.Concluded(link) if self.options.party else left)
         else:
             problem = "" if match.stored.forked else _explain(ending, name, self.role)
             self.handle(on.Faulted(link, silent_for, problem, match.stored.started))

@@ -23,8 +23,8 @@ _OVER = "Your match is over, and the host has moved on.\nTo play, join again."
 async def join(dialer: Dialer, session: Session) -> None:
     """Ask for the seat, and again after each lost link, for as long as the session lasts."""
 
-    def delayed(why: str) -> None:
-        session.handle(on.Delayed(why))
+    def delayed(why: object) -> None:
+        session.handle(on.Delayed(str(why)))
 
     while True:
         stored, committed = session.stored, session.committed

@@ -52,8 +52,8 @@ class Appender:
         self.size += len(data)
 
 
-def preface(magic: bytes) -> bytes:
-    return magic + VERSION.to_bytes(2)
+def preface(magic: bytes, version: int = VERSION) -> bytes:
+    return magic + version.to_bytes(2)
 
 
 def block(payload: bytes) -> bytes:
@@ -61,14 +61,13 @@ def block(payload: bytes) -> bytes:
     return described + zlib.crc32(described).to_bytes(4) + payload
 
 
-def split(data: bytes, magic: bytes = MAGIC) -> Contents:
-    """Raises `Damaged` or `Newer`."""
-    start_of_file = preface(magic)
-    position = len(start_of_file)
-    if not data.startswith(start_of_file):
-        if start_of_file.startswith(data.rstrip(b"\0")):
+def split(data: bytes, magic: bytes = MAGIC, newest: int = VERSION) -> Contents:
+    """Of a file in any version up to `newest`. Raises `Damaged` or `Newer`."""
+    position = len(preface(magic))
+    if not data.startswith(tuple(preface(magic, older + 1) for older in range(newest))):
+        if preface(magic).startswith(data.rstrip(b"\0")):
             return Contents([], 0)
-        if data.startswith(magic) and int.from_bytes(data[len(magic) : position]) > VERSION:
+        if data.startswith(magic) and int.from_bytes(data[len(magic) : position]) > newest:
             raise Newer
         raise Damaged("it does not begin as a journal does")
     payloads = []

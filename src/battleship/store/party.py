@@ -2,9 +2,10 @@
 
 import contextlib
 import os
+import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from battleship.protocol import limits, party_frames, record, schema, wire
 from battleship.protocol.errors import Malformed, PeerError
@@ -18,6 +19,12 @@ from battleship.store.files import InUse, LockedFile, StoreError, reason
 from battleship.store.home import Home, newer
 
 _MAGIC = b"battleship party\n"
+_FORMAT = 2
+"""Of `party.log`. Format 1 had fewer kinds of block, and so reads as this one does."""
+_PREFACE = blocks.preface(_MAGIC, _FORMAT)
+_EVENING_SECONDS = 6 * 3600
+_SPARE_BYTES = 2**16
+"""More than a game's record takes."""
 _Limit = Annotated[int | None, schema.nullable(schema.integer(1))]
 _Words = Annotated[str, schema.text(limits.REASON_BYTES)]
 
@@ -52,6 +59,29 @@ class Joined:
     key: Bytes32
     name: Name
     bot: Flag
+    run: Annotated[bytes | None, schema.binary(32)] = None
+
+
+@dataclass(frozen=True, slots=True)
+class Returned:
+    """A player has come back in another run of their program, which replaces any earlier."""
+
+    player: Count
+    run: Bytes32
+
+
+@dataclass(frozen=True, slots=True)
+class Forgotten:
+    """A player who is not here, and has no game in this tournament, is taken off the list."""
+
+    player: Count
+
+
+@dataclass(frozen=True, slots=True)
+class Changed:
+    """The organiser has chosen other settings, for the tournament that is to come."""
+
+    settings: Annotated[PartySettings, schema.struct(PartySettings)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +97,19 @@ class Paired:
     host: Count
     guest: Count
     began: Count
+
+
+@dataclass(frozen=True, slots=True)
+class PairedFriendly:
+    """A player has been given a friendly match, against another or against the computer."""
+
+    pairing: Annotated[Pairing, schema.struct(Pairing)]
+    host: Count
+    began: Count
+    rules: WrittenRules
+    terms: Annotated[party_frames.Friendly, schema.struct(party_frames.Friendly)]
+    guest: Annotated[int | None, schema.integer(0)] = None
+    level: Annotated[str | None, schema.text(64)] = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,88 +137,160 @@ class Elapsed:
 
 @dataclass(frozen=True, slots=True)
 class Stopped:
-    """No more games start. Once it is `final`, the party is over."""
+    """No more games start. Once it is `final`, the tournament is over."""
 
     final: Flag
+    absent: Annotated[tuple[int, ...], schema.array(schema.integer(0))] = ()
+    """The players who had left by the end."""
 
 
-Happening = Reached | Joined | Begun | Paired | Ruling | Removed | Elapsed | Stopped
+@dataclass(frozen=True, slots=True)
+class Again:
+    """A new tournament, with no results, takes the place of one that is over."""
+
+    began: Count
+
+
+Happening = (
+    Reached
+    | Joined
+    | Returned
+    | Forgotten
+    | Changed
+    | Begun
+    | Paired
+    | PairedFriendly
+    | party_frames.Part
+    | Ruling
+    | Removed
+    | Elapsed
+    | Stopped
+    | Again
+)
 _HAPPENINGS = Tagged[Happening](Happening, decided=Ruling)
+
+
+class PartyLog(NamedTuple):
+    """All that a party's file holds."""
+
+    settings: PartySettings
+    past: list[Happening]
+    size: int
+    """Where its last whole block ends."""
+
+    @property
+    def is_over(self) -> bool:
+        turns = (h for h in reversed(self.past) if isinstance(h, Stopped | Again))
+        return isinstance(last := next(turns, None), Stopped) and last.final
+
+    @property
+    def has_friendlies(self) -> bool:
+        """Whether any is still open."""
+        begun = {h.pairing.id for h in self.past if isinstance(h, PairedFriendly)}
+        return bool(begun - {h.match for h in self.past if isinstance(h, party_frames.Part)})
+
+
+def party_files(home: Home) -> list[Path]:
+    """The one last written comes first."""
+    return sorted(home.parties.glob("*/party.log"), key=lambda path: -path.stat().st_mtime_ns)
+
+
+def read_log(path: Path, file: LockedFile | None = None) -> PartyLog | None:
+    """None if it was cut short before its settings were written. Raises `StoreError`."""
+    try:
+        payloads, size = blocks.split(file.read() if file else path.read_bytes(), _MAGIC, _FORMAT)
+        if not payloads:
+            return None
+        past = [_HAPPENINGS.read(wire.unpack(block)) for block in payloads[1:]]
+        return PartyLog(schema.read(PartySettings, wire.unpack(payloads[0])), past, size)
+    except blocks.Newer:
+        raise newer(path) from None
+    except (OSError, blocks.Damaged, PeerError) as error:
+        raise _cannot_open(path, error) from None
+
+
+def _cannot_open(path: Path, error: Exception) -> StoreError:
+    why = reason(error) if isinstance(error, OSError) else f"it is damaged ({error})"
+    return StoreError(
+        f"Cannot open {path}: {why}. It is left as it is.\nAdd --new to start another party."
+    )
 
 
 class PartyFolder:
     """One party's files, which one process has open. Raises `OSError` where it writes."""
 
-    def __init__(self, file: blocks.Appender, settings: PartySettings) -> None:
-        self.folder, self.settings = file.file.path.parent, settings
+    def __init__(self, file: LockedFile, log: PartyLog) -> None:
+        self.folder, self.settings = file.path.parent, log.settings
         self.records = self.folder / "records"
-        self.past: list[Happening] = []
+        self.past = log.past
         """What had happened when it was opened."""
-        self._file = file
+        self.rewritten = 0
+        """How many times the party's file has been deleted under us, and written again."""
+        self._file = blocks.Appender(file, log.size, ragged=True)
         self._games: dict[bytes, blocks.Appender] = {}
 
     @classmethod
     def create(cls, home: Home, settings: PartySettings, date: str) -> "PartyFolder":
         path = home.parties / f"{date}-{os.urandom(3).hex()}" / "party.log"
-        file = blocks.Appender(LockedFile(path, create=True), 0, ragged=False)
-        file.append(blocks.preface(_MAGIC) + blocks.block(wire.pack(schema.write(settings))))
-        file.file.sync_name()
-        return cls(file, settings)
+        data = _PREFACE + blocks.block(wire.pack(schema.write(settings)))
+        return cls(_new_file(path, data).file, PartyLog(settings, [], len(data)))
 
     @classmethod
-    def reopen(cls, home: Home, settings: PartySettings) -> "PartyFolder | None":
+    def reopen(
+        cls, home: Home, settings: PartySettings, *, stays: bool = False
+    ) -> "PartyFolder | None":
         """The newest party on these settings that no other process has open, unless it is over.
 
+        If it `stays`, one that is over is reopened too, for a friendly match of the same evening.
         Raises `StoreError`, if the newest of all cannot be read.
         """
-        paths = sorted(home.parties.glob("*/party.log"), key=lambda path: -path.stat().st_mtime_ns)
-        for path in paths:
-            try:
-                party = cls._open(path)
-            except InUse:
-                continue
-            except StoreError:
-                if path == paths[0]:
-                    raise
-                continue
-            if party and party.settings == settings and Stopped(final=True) not in party.past:
-                return party
-            if party:
-                party.close()
-            if party and party.settings == settings:
-                break
+        for newer_ones, path in enumerate(party_files(home)):
+            with contextlib.ExitStack() as undo:
+                try:
+                    file = LockedFile(path, create=False)
+                    undo.callback(file.close)
+                    log = read_log(path, file)
+                except InUse:
+                    continue
+                except (OSError, StoreError) as error:
+                    if newer_ones:
+                        continue
+                    problem = _cannot_open(path, error) if isinstance(error, OSError) else error
+                    raise problem from None
+                if log and log.settings == settings:
+                    lately = path.stat().st_mtime > time.time() - _EVENING_SECONDS
+                    if log.is_over and not (stays and lately and log.has_friendlies):
+                        return None
+                    file.write(0, _PREFACE)
+                    undo.pop_all()
+                    return cls(file, log)
         return None
-
-    @classmethod
-    def _open(cls, path: Path) -> "PartyFolder | None":
-        """None if it was cut short before its settings were written."""
-        with contextlib.ExitStack() as undo:
-            try:
-                file = LockedFile(path, create=False)
-                undo.callback(file.close)
-                payloads, size = blocks.split(file.read(), _MAGIC)
-                if not payloads:
-                    return None
-                settings = schema.read(PartySettings, wire.unpack(payloads[0]))
-                party = cls(blocks.Appender(file, size, ragged=True), settings)
-                party.past = [_HAPPENINGS.read(wire.unpack(block)) for block in payloads[1:]]
-            except blocks.Newer:
-                raise newer(path) from None
-            except (OSError, blocks.Damaged, PeerError) as error:
-                why = reason(error) if isinstance(error, OSError) else f"it is damaged ({error})"
-                raise StoreError(
-                    f"Cannot open {path}: {why}. It is left as it is.\n"
-                    "Add --new to start another party."
-                ) from None
-            undo.pop_all()
-        return party
 
     @property
     def reached(self) -> Reached:
         """Where it last listened."""
         return next((h for h in reversed(self.past) if isinstance(h, Reached)), Reached(0, 0, ""))
 
+    @property
+    def latest_settings(self) -> PartySettings:
+        changes = (h.settings for h in reversed(self.past) if isinstance(h, Changed))
+        return next(changes, self.settings)
+
+    def keep_on_disk(self) -> None:
+        """Write again whichever of the open files have been deleted. Older records cannot be."""
+        if not self._file.file.has_its_name():
+            self._file = _again(self._file)
+            self.rewritten += 1
+            for match, game in self._games.items():
+                self._games[match] = _again(game)
+
+    def check_room(self) -> None:
+        """Raise `OSError` unless a result could be stored now."""
+        files.publish(spare := self.folder / "spare", bytes(_SPARE_BYTES), durable=False)
+        spare.unlink()
+
     def note(self, *happenings: Happening) -> None:
+        self.keep_on_disk()
         packed = (wire.pack(_HAPPENINGS.write(happening)) for happening in happenings)
         self._file.append(b"".join(map(blocks.block, packed)))
 
@@ -195,9 +310,14 @@ class PartyFolder:
             found = [Entry(schema.read(Signed, wire.unpack(payload))) for payload in payloads]
         except (blocks.Damaged, blocks.Newer, Malformed):
             found, size = [], 0
-        self._games[match] = appender = blocks.Appender(file, size, ragged=True)
-        if size == 0:
-            appender.append(blocks.preface(_MAGIC), sync=False)
+        appender = blocks.Appender(file, size, ragged=True)
+        try:
+            if size == 0:
+                appender.append(blocks.preface(_MAGIC), sync=False)
+        except OSError:
+            file.close()
+            raise
+        self._games[match] = appender
         return found
 
     def record_path(self, match: bytes) -> Path:
@@ -224,3 +344,22 @@ class PartyFolder:
 
     def _game_path(self, match: bytes) -> Path:
         return self.folder / "games" / f"{match.hex()[:32]}.log"
+
+
+def _new_file(path: Path, data: bytes) -> blocks.Appender:
+    file = blocks.Appender(LockedFile(path, create=True), 0, ragged=False)
+    try:
+        file.append(data)
+        file.file.sync_name()
+    except OSError:
+        file.file.close()
+        path.unlink(missing_ok=True)
+        raise
+    return file
+
+
+def _again(old: blocks.Appender) -> blocks.Appender:
+    old.file.path.unlink(missing_ok=True)
+    new = _new_file(old.file.path, old.file.read()[: old.size])
+    old.file.close()
+    return new

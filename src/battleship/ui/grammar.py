@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from battleship.bots.level import Level
 from battleship.notation.ships import WrittenShip
 from battleship.notation.squares import (
     Misshapen,
@@ -15,7 +16,9 @@ from battleship.notation.squares import (
 )
 from battleship.player import commands as cmd
 from battleship.player.commands import Command, Unreadable, Why
+from battleship.player.events import Standings
 from battleship.player.view import Phase, View
+from battleship.protocol.names import plain_name
 from battleship.rules.ruleset import BadRules
 from battleship.rules.square import COLUMNS
 from battleship.ui.houserules import parse_offer
@@ -24,6 +27,7 @@ MAX_LINE = 4096
 NOT_A_COMMAND = Unreadable(
     Why.UNCLEAR, "That is not a square like C7. To chat, begin with say; or type help."
 )
+_CHALLENGE_WHOM = "Challenge whom? Put a player's name after it, or easy, normal or hard."
 
 HELP = [
     ("C7", "call a square; a salvo's squares go on one line or several"),
@@ -49,11 +53,21 @@ PARTY_HELP = [
     ("sit out", "at a party, take no game until you type next"),
     ("standings", "at a party, show the table"),
 ]
+FRIENDLY_HELP = [
+    (
+        "challenge NAME",
+        "offer a friendly match to a player, or to easy, normal or hard; house rules may follow",
+    ),
+    ("withdraw", "take back your challenge"),
+    ("lobby", "leave a friendly match, between games"),
+]
 ORGANISER_HELP = [
     ("start", "begin to pair the players"),
     ("standings", "show the table"),
     ("remove NAME", "put a player out"),
     ("end", "start no more games; typed again, stop those under way"),
+    ("again", "once it is over, start a new tournament with those who are here"),
+    ("new season", "begin the league afresh; nothing is deleted"),
     ("browser", "show the link and QR code for phones"),
     ("quit", "stop, with the party saved"),
     ("help", "show this list"),
@@ -102,11 +116,15 @@ _ALONE: dict[str, Request] = {
 _AT_A_PARTY: dict[str, Request] = {
     "sitout": cmd.SitOut(),
     "next": cmd.BeReady(),
+    "lobby": cmd.ToLobby(),
+    "withdraw": cmd.Withdraw(),
     "standings": ShowStandings(),
 }
 _ORGANISERS: dict[str, Request] = {
     "start": cmd.StartParty(),
     "end": cmd.EndParty(),
+    "again": cmd.PlayAgain(),
+    "newseason": cmd.NewSeason(),
     "standings": ShowStandings(),
     **{word: _ALONE[word] for word in ("browser", "quit", "exit", "help", "?")},
 }
@@ -120,9 +138,14 @@ def parse(line: str, view: View) -> Request | None:
 
 
 def meant_by(request: Request, view: View) -> Request:
-    """At a party, the words for agreeing on a game say only whether the player wants one."""
+    """At a party, the words for agreeing on a game say only whether the player wants one.
+
+    A challenge can be read only once the players are known.
+    """
     match request:
-        case cmd.Answer(accept) if view.at_party:
+        case cmd.Challenge(text, computer=False) if not request.changes and view.standings:
+            return _challenge(text, view.standings)
+        case cmd.Answer(accept) if view.at_party and not view.challenge:
             return cmd.BeReady() if accept else cmd.SitOut()
         case cmd.Propose(changes) if view.at_party and not changes:
             return cmd.BeReady()
@@ -138,8 +161,11 @@ def _read(line: str, view: View) -> Request | None:
     verb, rest = fold(words[0]).lower(), "".join(words[1:]).strip()
     if view.organising:
         return _parse_as_organiser(verb, rest)
-    if view.at_party and (request := _AT_A_PARTY.get(verb + rest.lower())):
+    in_a_room = view.ready is not None or verb in ("lobby", "withdraw")
+    if in_a_room and (request := _AT_A_PARTY.get(verb + rest.lower())):
         return request
+    if verb == "challenge":
+        return cmd.Challenge(rest, {}) if rest else Unreadable(Why.UNCLEAR, _CHALLENGE_WHOM)
     if not rest and (request := _ALONE.get(verb.rstrip(".!"))):
         return request
     if view.phase is Phase.CODE:
@@ -163,7 +189,13 @@ def parse_as_ship(line: str, view: View) -> Request | None:
 
 
 def help_for(view: View) -> list[tuple[str, str]]:
-    return ORGANISER_HELP if view.organising else HELP + PARTY_HELP * view.at_party
+    if view.organising:
+        return ORGANISER_HELP
+    return (
+        HELP
+        + PARTY_HELP * view.at_party
+        + FRIENDLY_HELP * bool(view.standings and view.standings.stays)
+    )
 
 
 def is_yes(line: str) -> bool:
@@ -174,8 +206,28 @@ def is_yes(line: str) -> bool:
 def _parse_as_organiser(verb: str, rest: str) -> Request:
     if verb == "remove" and rest:
         return cmd.RemovePlayer(rest)
-    request = None if rest else _ORGANISERS.get(verb.rstrip(".!"))
-    return request or Unreadable(Why.UNCLEAR, "Type start, standings, remove NAME, end or quit.")
+    request = _ORGANISERS.get((verb + rest.lower()).rstrip(".!"))
+    return request or Unreadable(
+        Why.UNCLEAR, "Type start, standings, remove NAME, end, again or quit."
+    )
+
+
+def _challenge(text: str, standings: Standings) -> Request:
+    """A name may have spaces in it, so only the list of players says where the rules begin."""
+    names, words = {plain_name(player.name) for player in standings.players}, text.split()
+    starts = (
+        count for count in range(len(words), 0, -1) if plain_name(" ".join(words[:count])) in names
+    )
+    if length := next(starts, 0):
+        name, computer = " ".join(words[:length]), False
+    elif computer := words[0].lower() in list(Level):
+        name, length = words[0].lower(), 1
+    else:
+        return Unreadable(Why.UNCLEAR, f"Nobody here is called {text.split(' --')[0]}.")
+    try:
+        return cmd.Challenge(name, parse_offer(" ".join(words[length:])).changes, computer)
+    except BadRules as error:
+        return Unreadable(Why.UNCLEAR, str(error))
 
 
 def _parse(verb: str, rest: str, line: str, view: View) -> Request:

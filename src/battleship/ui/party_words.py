@@ -5,7 +5,7 @@ import math
 from battleship.player import events as ev
 from battleship.player.events import Event, Side
 from battleship.player.view import View
-from battleship.protocol.outcome import Presence, Reason, Stage
+from battleship.protocol.outcome import Pause, Presence, Reason, Stage
 from battleship.rules.shots import Sunk, named_ship
 from battleship.ui import words
 from battleship.ui.words import count, listed
@@ -13,8 +13,88 @@ from battleship.ui.words import count, listed
 RATES_FROM = 5
 """With this many rounds a party is a contest, and its table gives win rates."""
 _Z = 1.96
+_MOST_NAMED = 4
 _TIES = "Equal wins go by the games between those players, and then by fewest shots to win."
 _ABSENCES = {Presence.AWAY: "away", Presence.REMOVED: "removed"}
+
+
+_PAUSES = {
+    Pause.SUSPENDED: "the organiser's machine was asleep",
+    Pause.CANNOT_SAVE: "the organiser's machine cannot save it",
+    Pause.RESTARTED: "the organiser has started again, and is waiting for the players",
+    Pause.LOST_EVERYBODY: "the organiser lost touch with everybody at once",
+}
+
+
+def paused(pause: Pause) -> str:
+    return f"The party is paused, and no clock runs: {_PAUSES[pause]}."
+
+
+def hold_up(standings: ev.Standings, seconds: float | None) -> str:
+    """What keeps the party from going on, if anything. `seconds` is what is left of `ends_in`."""
+    if standings.paused:
+        return paused(standings.paused)
+    you = standings.you
+    names = ["you"] * bool(you and you.awaited)
+    names += [player.name for player in standings.players if player.awaited and player != you]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
+    if not names:
+        return ""
+    ends = "" if seconds is None else f" Otherwise it ends in {minutes(seconds)}."
+    return f"The party is waiting for {listed(names)} to be ready.{ends}"
+
+
+class HoldUps:
+    """For lines of output: says once that the party is paused, or whom it is waiting for."""
+
+    def __init__(self) -> None:
+        self._pause: Pause | None = None
+        self._awaited: list[str] = []
+
+    def news(self, event: Event) -> list[str]:
+        if not isinstance(event, ev.Standings | ev.ForfeitClock):
+            return []
+        before, self._pause = self._pause, event.paused
+        if event.paused is not before and (event.paused or not _is_over(event)):
+            self._awaited = []
+            return [paused(event.paused) if event.paused else "The party goes on."]
+        if event.paused or not isinstance(event, ev.Standings):
+            return []
+        told, self._awaited = self._awaited, [p.name for p in event.players if p.awaited]
+        return [hold_up(event, event.ends_in)] * bool(set(self._awaited) - set(told))
+
+
+def _is_over(event: Event) -> bool:
+    return isinstance(event, ev.Standings) and event.stage is Stage.OVER
+
+
+def set_aside(standings: ev.Standings) -> str:
+    """Why the order is not that of the wins, if it is not."""
+    names = [player.name for player in standings.players if player.left]
+    return f"Games against {listed(names)}, who left early, do not decide the order." * bool(names)
+
+
+def parties(number: int) -> str:
+    return f"{number:,} {'party' if number == 1 else 'parties'}"
+
+
+def league(table: ev.League) -> list[str]:
+    rows = (
+        f"{row.name}: {row.won} won, {row.lost} lost, at {parties(row.parties)}."
+        for row in table.players
+    )
+    return [f"The league, after {parties(table.parties)}:", *rows]
+
+
+def challenge(event: ev.Challenged) -> str:
+    series = f"a best of {event.best_of}" if event.best_of > 1 else "a game"
+    who = (
+        f"You challenge {event.opponent}"
+        if event.by is Side.YOU
+        else f"{event.opponent} challenges you"
+    )
+    return f"{who} to {series}, on {words.rules_in_full(event.rules)}."
 
 
 def ordinal(number: int) -> str:
@@ -69,7 +149,8 @@ def table(standings: ev.Standings) -> list[str]:
         heading = f"Final standings, after {count(standings.played, 'game')}:"
     rows = [_row(player, standings) for player in standings.players]
     level = len({player.won for player in standings.players}) < len(standings.players)
-    return [heading, *rows, *[_TIES] * (level and standings.played > 0)]
+    notes = _TIES * (level and standings.played > 0), set_aside(standings)
+    return [heading, *rows, *filter(None, notes)]
 
 
 def podium(standings: ev.Standings) -> str:
@@ -82,6 +163,8 @@ def podium(standings: ev.Standings) -> str:
 def own_place(standings: ev.Standings) -> str:
     """For a player between games."""
     you, players = standings.you, standings.players
+    if you and standings.stage is Stage.OVER and not you.won + you.lost:
+        return "You are at a party, between tournaments."
     if standings.stage is Stage.GATHERING or you is None:
         return f"You are at a party, on {standings.rules.title}. It starts when the organiser says."
     place = (
@@ -127,5 +210,6 @@ def _row(player: ev.Standing, standings: ev.Standings) -> str:
         f"{player.shots_to_win:.1f} shots to win" if player.shots_to_win else "",
         f"cheated in {count(player.cheated, 'game')}" if player.cheated else "",
         _ABSENCES.get(player.presence, "") if standings.stage is not Stage.OVER else "",
+        f"playing {player.against}" if player.against else "",
     ]
     return f"{player.place}. {player.name}: {', '.join(filter(None, facts))}."

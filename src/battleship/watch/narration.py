@@ -20,7 +20,8 @@ _HOST = Role.HOST
 class WatcherNarrator:
     """Tells a match as a player's events, with the host as "you". Each comes inside a `Seen`."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, *, friendly: bool = False) -> None:
+        self._friendly = friendly
         self._record, self._referee = record, record.referee
         self._narrator: Narrator | None = None
         self._results: dict[int, Result] = {}
@@ -39,7 +40,9 @@ class WatcherNarrator:
         """Who is playing, and whatever the logs already hold of the newest game."""
         heading = self._record.heading
         guest, key = heading.guest, heading.pairing.fingerprint(Role.GUEST)
-        met = ev.Connected(guest.name, guest.bot, False, _HOST, key, heading.host.name)
+        met = ev.Connected(
+            guest.name, guest.bot, False, _HOST, key, heading.host.name, friendly=self._friendly
+        )
         return self._seen([met, *self._follow(waiting=True)])
 
     def news(self, entry: Entry | None = None, *, waiting: bool = True) -> list[ev.Seen]:

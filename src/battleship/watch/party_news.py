@@ -1,14 +1,15 @@
 """An organiser's frames as events, for whoever plays, watches or organises."""
 
+from battleship.match.narration import side_of
 from battleship.player import events as ev
 from battleship.protocol.crypto import fingerprint
 from battleship.protocol.errors import Malformed
-from battleship.protocol.party_frames import PlayerRow, Ruling, StandingsFrame
+from battleship.protocol.party_frames import Clocks, League, PlayerRow, Ruling, StandingsFrame
 from battleship.protocol.record import Heading
-from battleship.rules.ruleset import Rules
+from battleship.rules.ruleset import Role, Rules
 
 
-def standings(frame: StandingsFrame) -> ev.Standings:
+def standings(frame: StandingsFrame, *, stays: bool = False) -> ev.Standings:
     """Raises `Malformed`."""
     if not isinstance(frame.rules, Rules):
         raise Malformed("the party's rules are a later release's, so upgrade to take part")
@@ -17,9 +18,24 @@ def standings(frame: StandingsFrame) -> ev.Standings:
     players = tuple(map(_standing, frame.players))
     you, next_ = (None if i is None or not players else players[i] for i in (frame.you, frame.next))
     progress = frame.played, frame.total, frame.seconds
-    return ev.Standings(
-        frame.stage, frame.rules, frame.clock, frame.rounds, *progress, players, you, next_
-    )
+    terms = frame.stage, frame.rules, frame.clock, frame.rounds
+    return ev.Standings(*terms, *progress, players, you, next_, frame.paused, frame.ends_in, stays)
+
+
+def clocks(frame: Clocks, us: Role = Role.HOST) -> ev.ForfeitClock:
+    seconds = {Role.HOST: frame.host, Role.GUEST: frame.guest}
+    away = tuple(side_of(role, us) for role in frame.away)
+    return ev.ForfeitClock(seconds[us], seconds[us.other], away, frame.paused)
+
+
+def league(frame: League) -> ev.League:
+    rows = (ev.LeaguePlace(row.name, row.won, row.lost, row.parties) for row in frame.players)
+    return ev.League(tuple(rows), frame.parties)
+
+
+def parted(match: bytes) -> ev.Seen:
+    """The last word of a match that has no ruling."""
+    return ev.Seen(match, ev.Parted("The match has ended."))
 
 
 def ruling(heading: Heading, frame: Ruling, record: str | None) -> ev.Ruling:
@@ -33,4 +49,5 @@ def ruling(heading: Heading, frame: Ruling, record: str | None) -> ev.Ruling:
 def _standing(row: PlayerRow) -> ev.Standing:
     shots = row.shots / row.sinkings if row.sinkings else None
     who = row.name, fingerprint(row.key), row.bot, row.presence
-    return ev.Standing(*who, row.place, row.won, row.lost, shots, row.cheated)
+    flags = bool(row.left), bool(row.awaited), bool(row.free)
+    return ev.Standing(*who, row.place, row.won, row.lost, shots, row.cheated, *flags, row.against)

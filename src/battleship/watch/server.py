@@ -12,7 +12,7 @@ from battleship.net.multiplex import Multiplexer
 from battleship.protocol import limits
 from battleship.protocol.frames import Cause, Goodbye, Welcome
 from battleship.protocol.outcome import Stage
-from battleship.protocol.party_frames import Clocks, Following, PartyFrame, Ruling
+from battleship.protocol.party_frames import Clocks, Following, League, Part, PartyFrame, Ruling
 from battleship.protocol.record import Record
 from battleship.protocol.wire import Map
 from battleship.rules.ruleset import Role
@@ -27,7 +27,8 @@ class _Followed:
     record: Record
     public: dict[Role, int]
     """How much of each log may be shown."""
-    ruling: Ruling | None = None
+    friendly: bool
+    ending: Ruling | Part | None = None
 
 
 @dataclass(eq=False)
@@ -36,6 +37,10 @@ class _Watcher:
     behind: dict[_Followed, None]
     """The matches that have something new for it, in order."""
     standings: Map | None
+    stays: bool
+    """Whether it is shown friendly matches and the league, and stays after a tournament."""
+    final: Map | None = None
+    """Final standings that are yet to be sent, which no later ones may replace."""
     sent: dict[_Followed, dict[Role, int]] = field(default_factory=dict)
     woken: trio.Event = field(default_factory=trio.Event)
 
@@ -46,6 +51,7 @@ class WatchServer:
     def __init__(self) -> None:
         self._matches: dict[bytes, _Followed] = {}
         self._standings: Map | None = None
+        self._league: League | None = None
         self._watchers: set[_Watcher] = set()
         self._ending = False
 
@@ -56,30 +62,38 @@ class WatchServer:
                 self._matches.clear()
             self.show(record)
 
-    def show(self, record: Record) -> None:
+    def show(self, record: Record, *, friendly: bool = False) -> None:
         """Let them see all that this match's logs now hold."""
         public = {role: len(record.referee.logs[role]) for role in Role}
-        followed = self._matches.setdefault(record.heading.pairing.id, _Followed(record, {}))
+        followed = self._matches.setdefault(
+            record.heading.pairing.id, _Followed(record, {}, friendly)
+        )
         if followed.public != public:
             followed.public = public
             self._tell(followed)
 
-    def conclude(self, ruling: Ruling) -> None:
+    def conclude(self, match: bytes, ending: Ruling | Part | None) -> None:
         """Those who come later will not be shown that match."""
-        if followed := self._matches.pop(ruling.match, None):
-            followed.ruling = ruling
+        if followed := self._matches.pop(match, None):
+            followed.ending = ending or Part(match)
             self._tell(followed)
 
     def show_standings(self, standings: Map) -> None:
         self._standings = standings
         for watcher in self._watchers:
-            watcher.standings = standings
-            watcher.woken.set()
+            _queue(watcher, standings)
+
+    def show_league(self, league: League) -> None:
+        self._league = league
+        for watcher in self._watchers:
+            if watcher.stays:
+                watcher.link.post(league)
 
     def post(self, clocks: Clocks) -> None:
-        """Only to those who are up to date, for whom alone it is news."""
+        """Only to those who are up to date with that match, for whom alone it is news."""
+        followed = self._matches.get(clocks.match)
         for watcher in self._watchers:
-            if not watcher.behind:
+            if followed in watcher.sent and followed not in watcher.behind:
                 watcher.link.post(clocks)
 
     async def dismiss(self, patience: float = 0.3) -> None:
@@ -91,7 +105,7 @@ class WatchServer:
             while self._watchers:  # noqa: ASYNC110, since it is for a moment only
                 await trio.sleep(0.02)
 
-    def admit(self, channel: Channel, guest: GreetedGuest) -> Serve:
+    def admit(self, channel: Channel, guest: GreetedGuest, *, stays: bool = False) -> Serve:
         """Raises `Refused`."""
         if guest.barred:
             raise Refused(guest.barred, guest.barred.sentence)
@@ -100,7 +114,12 @@ class WatchServer:
                 Cause.FULL, f"There are {limits.WATCHERS} watchers already, which is the limit."
             )
         link = Multiplexer(channel, Welcome(guest.peer.pairing.id, settle=False))
-        watcher = _Watcher(link, dict.fromkeys(self._matches.values()), self._standings)
+        shown = (followed for followed in self._matches.values() if stays or not followed.friendly)
+        watcher = _Watcher(link, dict.fromkeys(shown), None, stays)
+        if self._standings:
+            _queue(watcher, self._standings)
+        if self._league and stays:
+            link.post(self._league)
         self._watchers.add(watcher)
 
         async def serve() -> None:
@@ -116,6 +135,8 @@ class WatchServer:
 
     def _tell(self, followed: _Followed) -> None:
         for watcher in self._watchers:
+            if followed.friendly and not watcher.stays:
+                continue
             watcher.behind[followed] = None
             watcher.woken.set()
             if len(watcher.behind) > _MOST_BEHIND:
@@ -127,9 +148,14 @@ class WatchServer:
             while watcher.behind:
                 await link.send(*_next_frames(watcher, next(iter(watcher.behind))))
                 # One who never catches up must still get the standings. The final ones come last.
-                if watcher.standings and watcher.standings["stage"] != Stage.OVER.value:
+                if watcher.standings and not watcher.final:
                     break
-            if standings := watcher.standings:
+            if final := watcher.final:
+                watcher.final = None
+                await link.send(final)
+                if not watcher.stays:
+                    return
+            elif standings := watcher.standings:
                 watcher.standings = None
                 await link.send(standings)
             elif self._ending:
@@ -138,12 +164,22 @@ class WatchServer:
                 await watcher.woken.wait()
 
 
+def _queue(watcher: _Watcher, standings: Map) -> None:
+    if standings["stage"] == Stage.OVER:
+        watcher.final, watcher.standings = standings, None
+    else:
+        watcher.standings = standings
+    watcher.woken.set()
+
+
 def _next_frames(watcher: _Watcher, followed: _Followed) -> list[PartyFrame]:
     heading, referee = followed.record
     frames: list[PartyFrame] = []
     if followed not in watcher.sent:
         watcher.sent[followed] = dict.fromkeys(Role, 0)
-        frames.append(Following(heading.pairing, heading.host, heading.guest))
+        frames.append(
+            Following(heading.pairing, heading.host, heading.guest, followed.friendly or None)
+        )
     sent = watcher.sent[followed]
     unsent = referee.logs.interleaved(sent.copy())
     public = (entry for entry in unsent if entry.body.number <= followed.public[entry.body.role])
@@ -154,8 +190,8 @@ def _next_frames(watcher: _Watcher, followed: _Followed) -> list[PartyFrame]:
     del watcher.behind[followed]
     if sent != followed.public:
         watcher.behind[followed] = None
-    elif followed.ruling:
-        frames.append(followed.ruling)
+    elif followed.ending:
+        frames.append(followed.ending)
         del watcher.sent[followed]
     return frames
 

@@ -12,6 +12,7 @@ import trio
 from battleship.player import commands as cmd
 from battleship.player.events import Side
 from battleship.player.view import Phase, View
+from battleship.protocol.outcome import Stage
 from battleship.ui.grammar import MAX_LINE, Request, ShowBoard
 
 
@@ -88,6 +89,17 @@ def timing(request: Request, view: View) -> Timing:
             applies = phase in (Phase.WAITING, Phase.OVER)
         case cmd.BeReady() | cmd.Propose() if view.at_party:
             applies = view.ready is False and phase in (Phase.WAITING, Phase.OVER)
+        case cmd.Challenge():
+            applies = (
+                view.at_party and phase in (Phase.WAITING, Phase.OVER) and bool(view.standings)
+            )
+        case cmd.ToLobby():
+            away = Side.OPPONENT in view.forfeit_clock.away
+            applies = phase.between_games or away or view.at_party
+        case cmd.Answer() if view.challenge:
+            applies = True
+        case cmd.PlayAgain():
+            applies = view.standings is not None and view.standings.stage is Stage.OVER
         case cmd.StartParty():
             applies = view.standings is not None and len(view.standings.players) > 1
         case cmd.Answer() if phase.between_games:

@@ -14,6 +14,7 @@ from battleship.protocol.outcome import Stage
 from battleship.rules.ruleset import Rules
 from battleship.rules.shots import Reply, Shot, named_ship
 from battleship.rules.square import Ship, Square
+from battleship.ui import party_words
 from battleship.ui.grammar import Query, ShowHelp, ShowStandings, help_for
 from battleship.ui.lines.output import Output
 from battleship.ui.lines.watched import WatchedMatches
@@ -26,9 +27,10 @@ class JsonWriter:
 
     def __init__(self, output: Output) -> None:
         self.view, self._watched, self._output = View(), WatchedMatches(), output
+        self._standings: dict[str, Any] = {}
+        self._hold_ups = party_words.HoldUps()
 
     def show(self, event: Event) -> None:
-        before = self.view.standings
         self.view.apply(event)
         self._watched.apply(event)
         if isinstance(event, ev.Failed):
@@ -37,10 +39,15 @@ class JsonWriter:
             if seen := describe_seen(event.event, self._watched.matches[event.match]):
                 self._output.event(seen[0], match=event.match.hex()[:12], **seen[1])
         elif isinstance(event, ev.Standings):
-            if before is None or _standings(event) != _standings(before):
-                self._output.event("standings", **_standings(event))
+            # A tournament's player is told of them between games, when they hold the last result.
+            in_game = self.view.at_party and self.view.phase.in_game
+            if not in_game and (fields := standings_fields(event)) != self._standings:
+                self._standings = fields
+                self._output.event("standings", **fields)
         elif described := describe(event, self.view.rules):
             self._output.event(described[0], **described[1])
+        for message in self._hold_ups.news(event):
+            self._output.event("notice", message=message)
 
     def answer(self, request: Query, typed: str) -> None:
         if isinstance(request, ShowHelp):
@@ -48,7 +55,7 @@ class JsonWriter:
             return
         if isinstance(request, ShowStandings):
             if self.view.standings:
-                self._output.event("standings", **_standings(self.view.standings))
+                self._output.event("standings", **standings_fields(self.view.standings))
             return
         rules, grids = self.view.rules, self.view.grids
         sides = {
@@ -88,6 +95,11 @@ def describe(event: Event, rules: Rules) -> tuple[str, dict[str, Any]] | None:
                 **_rules(event.rules, event.best_of),
                 "watchers": event.watchers,
             }
+        case ev.Challenged():
+            offer = {"by": event.by, "game": 1, **_rules(event.rules, event.best_of)}
+            return "challenge", {"opponent": event.opponent, **offer, "watchers": True}
+        case ev.ChallengeOff():
+            return "declined", {"by": event.by, "reason": event.message}
         case ev.Declined():
             return "declined", {"by": event.by, "reason": event.reason}
         case ev.Started():
@@ -170,7 +182,7 @@ def describe_seen(event: Event, view: View) -> tuple[str, dict[str, Any]] | None
     return name, fields
 
 
-def _standings(standings: ev.Standings) -> dict[str, Any]:
+def standings_fields(standings: ev.Standings) -> dict[str, Any]:
     players = [
         {
             "name": player.name,
@@ -180,6 +192,7 @@ def _standings(standings: ev.Standings) -> dict[str, Any]:
             "lost": player.lost,
             "shots_to_win": player.shots_to_win,
             "cheated": player.cheated,
+            "left": player.left,
         }
         for player in standings.players
     ]

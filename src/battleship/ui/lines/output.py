@@ -57,9 +57,12 @@ class Output:
         """A signal has come, so leaving `queued` will not wait for a reader who has stopped."""
         self._patience = _LAST_CHANCE_SECONDS
 
+    def has_room(self) -> bool:
+        return not (self._writer and self._writer.backlog > _MOST_QUEUED)
+
     async def wait_for_room(self) -> None:
         """Until the queue is not full. If it is not, this returns at once, with no checkpoint."""
-        while self._writer and self._writer.backlog > _MOST_QUEUED:
+        while self._writer and not self.has_room():
             import trio
 
             room = trio.Event()

@@ -130,7 +130,7 @@ class PlainWriter:
             case ev.GameOver() if view.at_party:
                 return "Type next when you are ready for another game."
             case ev.GameOver(series=None) | ev.MatchOver():
-                return "Type rematch, or quit."
+                return f"Type rematch, or {'lobby' if view.friendly else 'quit'}."
             case ev.GameOver(series=ev.Series(best_of, _, score)) if max(score) <= best_of // 2:
                 standing = f"you {score.you}, {view.opponent} {score.opponent}"
                 return f"Best of {best_of}: {standing}. Type rematch for the next game."

@@ -84,9 +84,9 @@ class AtParty:
             case ev.GameOver():
                 self.moved_on = False
             case ev.Readied():
-                self.moved_on, self.out_of_touch = True, False
-            case ev.OutOfTouch():
-                self.out_of_touch = True
+                self.moved_on = True
+            case ev.OutOfTouch() | ev.InTouch():
+                self.out_of_touch = isinstance(event, ev.OutOfTouch)
 
 
 @dataclass(slots=True)

@@ -77,7 +77,7 @@
  *   reason: Audit["reason"] | "forfeit", message: string}} Ruling
  * @typedef {Pick<Standings, "stage" | "clock" | "rounds" | "played" | "total"> & {type: "standings",
  *   rules: object, seconds: number | null, players: (Standing & {key: Bytes})[], you?: number,
- *   next?: number}} StandingsFrame
+ *   next?: number, tournament?: Bytes}} StandingsFrame
  * @typedef {Pair | Ruling | StandingsFrame
  *   | {type: "watch"}
  *   | {type: "enter", run: Bytes, ready: boolean, playing?: Bytes}

@@ -33,7 +33,10 @@ export function partyRules(written) {
 export const timeAfter = (seconds, now) => (seconds === null ? null : now + seconds * 1000);
 
 /** @type {(frame: StandingsFrame, now: number) => Standings} */
-export function readStandings({ type, rules, seconds, players, you, next, ...rest }, now) {
+export function readStandings(
+  { type, rules, seconds, players, you, next, tournament, ...rest },
+  now,
+) {
   const rows = players.map(({ key, ...row }) => row);
   if ([you, next].some((index) => index !== undefined && index >= rows.length)) {
     throw malformed(`the ${type} point to a player who is not in them`);

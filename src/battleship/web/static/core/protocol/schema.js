@@ -116,8 +116,12 @@ export const FRAMES = {
 /** @type {(kind: Kind) => Kind} */
 const orNil = (kind) => (value, name) => (value === null ? value : kind(value, name));
 const pairing = map({ host_key: key, guest_key: key, host_nonce: bytes32, guest_nonce: bytes32 });
+const shownName = text(NAME_BYTES + 8);
+const yes = optional(flag);
+const bestOf = where((v) => between(v, 1, 99));
+const paused = only((v) => ["suspended", "cannot_save", "restarted", "lost_everybody"].includes(v));
 const row = map({
-  name: text(NAME_BYTES + 8),
+  name: shownName,
   key: bytes32,
   bot: flag,
   presence: oneOf(["ready", "playing", "resting", "away", "removed"]),
@@ -127,6 +131,10 @@ const row = map({
   sinkings: count,
   shots: count,
   cheated: count,
+  left: yes,
+  awaited: yes,
+  free: yes,
+  against: optional(shownName),
 });
 
 /** @type {Kind} */
@@ -137,12 +145,20 @@ const playerIndex = where((v) => between(v, 0, PLAYERS - 1));
 export const PARTY_FRAMES = {
   watch: {},
   enter: { run: bytes32, ready: flag, playing: optional(bytes32) },
-  match: { pairing, host: map(PERSON), guest: map(PERSON) },
+  match: { pairing, host: map(PERSON), guest: map(PERSON), friendly: yes },
   entry: SIGNED,
-  pair: { pairing, role, opponent: map(PERSON), rules: anyMap },
+  pair: {
+    pairing,
+    role,
+    opponent: map(PERSON),
+    rules: anyMap,
+    friendly: optional(map({ best_of: bestOf, agreed: flag })),
+    missed: yes,
+    nth: optional(number),
+  },
   carry: { match: bytes32, frame: anyMap },
   ready: { ready: flag },
-  clocks: { match: bytes32, host: orNil(count), guest: orNil(count), away },
+  clocks: { match: bytes32, host: orNil(count), guest: orNil(count), away, paused },
   ruling: {
     match: bytes32,
     winner: orNil(role),
@@ -160,6 +176,28 @@ export const PARTY_FRAMES = {
     players: list(row),
     you: optional(playerIndex),
     next: optional(playerIndex),
+    tournament: optional(bytes(8)),
+    paused,
+    ends_in: optional(count),
+  },
+  challenge: {
+    opponent: shownName,
+    rules: anyMap,
+    best_of: bestOf,
+    computer: yes,
+    number: optional(number),
+    yours: yes,
+  },
+  answer: { number, accept: flag },
+  called_off: {
+    why: oneOf(["declined", "withdrawn", "refused", "lapsed"]),
+    yours: flag,
+    message: reason,
+  },
+  part: { match: bytes32, by: optional(role) },
+  league: {
+    players: list(map({ name: shownName, won: count, lost: count, parties: count })),
+    parties: count,
   },
   heartbeat: FRAMES.heartbeat,
   goodbye: FRAMES.goodbye,
