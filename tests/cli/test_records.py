@@ -134,7 +134,7 @@ def test_history_sums_up_by_key_and_skips_a_damaged_record(battleship, saved):
     saved(Table(names=("Ada", "Robert")).begin().play(*WIN).begin().record(), "b")
     saved(Table(names=("Robert", "Ada")).begin().play(*WIN).record(GUEST), "c")
     damaged = saved(won().record(), "d")
-    assert len(battleship("history", "--json")[1]) == 8
+    assert len(battleship("history", "--json")[1]) == 9
     damaged.write_bytes(damaged.read_bytes()[:-1])
     status, (skipped, *games, bob, other) = battleship("history", "--json")
     assert (status, "d.record" in skipped["message"]) == (0, True)

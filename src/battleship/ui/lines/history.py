@@ -85,17 +85,16 @@ def _progress_as_json(progress: list[Progress], output: Output) -> None:
         return habit.fault.value if habit else None
 
     for one in progress:
-        if one.played:
-            output.event(
-                "progress",
-                rules=one.rules,
-                shares=[round(share([game]), 3) for game in one.trend.games],
-                trend=one.direction,
-                recurring=fault(one.trend.recurring),
-                gone=fault(one.trend.gone),
-                next_level=one.next_level,
-                message=" ".join(one.sentences()),
-            )
+        output.event(
+            "progress",
+            rules=one.rules,
+            shares=[round(share([game]), 3) for game in one.trend.games],
+            trend=one.direction,
+            recurring=fault(one.trend.recurring),
+            gone=fault(one.trend.gone),
+            next_level=one.next_level,
+            message=" ".join(one.sentences()),
+        )
 
 
 def _as_json(games: list[_Numbered], against: list[Rivalry], home: Home, output: Output) -> None:
