@@ -136,7 +136,7 @@ def test_history_sums_up_by_key_and_skips_a_damaged_record(battleship, saved):
     damaged = saved(won().record(), "d")
     assert len(battleship("history", "--json")[1]) == 9
     damaged.write_bytes(damaged.read_bytes()[:-1])
-    status, (skipped, *games, bob, other) = battleship("history", "--json")
+    status, (skipped, *games, bob, other, _) = battleship("history", "--json")
     assert (status, "d.record" in skipped["message"]) == (0, True)
     assert [game["result"] for game in games] == ["lost", "won", "won", "unfinished", "lost"]
     assert [bob[key] for key in ("opponent", "won", "lost", "streak", "mean_shots")] == [
