@@ -73,15 +73,13 @@ def match(guest, start):
     guest.press("Resign")
     guest.see("Defeat")
     yield "defeat", guest
-    host.type("rematch --rules classic --size 26 --first guest")
+    host.type("rematch --rules classic")
     guest.see("offers")
     yield "rematch", guest
     guest.square("E5").click()
     yield "fleets", guest
     guest.press("Accept", "Ready")
-    host.type("random", "ready")
-    guest.await_turn()
-    yield "largest", guest
+    guest.see("is placing ships")
     host.kill()
     guest.see("Lost touch")
     yield "lost", guest

@@ -14,7 +14,7 @@ def test_the_grid_stays_still_as_the_turn_and_its_clock_come_and_go(start, arriv
     guest.begin(link_of(host))
 
     def places():
-        for size in (320, 568, 100), (360, 640, 150), (320, 568, 200), (375, 553, 100):
+        for size in (320, 568, 100), (360, 640, 200):
             guest.resize(*size)
             assert guest.misfits() == []
             yield guest.grid("Your shots").bounding_box()

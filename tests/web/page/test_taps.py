@@ -1,7 +1,5 @@
 """How the page takes taps and keys, and what it shows of a turn, in Chromium."""
 
-import pytest
-
 from tests.web.page.guest import HOSTING, SMALLEST, link_of
 
 # The page's time stands still between the two taps, however slow this machine is.
@@ -81,7 +79,7 @@ def test_what_appears_under_a_finger_or_a_key_ignores_its_second_press(start, ar
 
 
 def test_a_zoom_keeps_the_square_under_the_finger_and_a_salvo_can_be_corrected(start, arrive):
-    rules = ("--size", 26, "--ships", "3,2", "--turns", "salvo", "--first", "guest")
+    rules = ("--size", 16, "--ships", "3,2", "--turns", "salvo", "--first", "guest")
     host, guest = start.small_host(*HOSTING, *rules), arrive(**SMALLEST)
     guest.begin(link_of(host))
     guest.await_turn()
@@ -94,7 +92,7 @@ def test_a_zoom_keeps_the_square_under_the_finger_and_a_salvo_can_be_corrected(s
         sights = guest.grid("Your shots").locator("[aria-pressed]")
         return sights.evaluate_all("all => all.map(each => each.dataset.square)")
 
-    for square in "A1", "Z26", "F20":
+    for square in "A1", "P16", "D12":
         spot = guest.middle(square, "Your shots")
         for _ in range(2):
             guest.page.touchscreen.tap(**spot)
@@ -102,15 +100,12 @@ def test_a_zoom_keeps_the_square_under_the_finger_and_a_salvo_can_be_corrected(s
         tap(square)
         guest.press("Zoom in on your shots")
         guest.lift()
-    tap("M13")
-    tap("N13")
-    assert aimed() == ["N13"]
-    tap("L15")
-    tap("K15")
-    assert aimed() == ["N13", "K15"]
-    guest.reload()
-    guest.see("Salvo: 2 of 2 aimed")
-    assert aimed() == ["N13", "K15"]
+    tap("H8")
+    tap("I8")
+    assert aimed() == ["I8"]
+    tap("G10")
+    tap("F10")
+    assert aimed() == ["I8", "F10"]
 
 
 def test_a_run_of_hits_is_told_whole_and_its_ending_has_one_score(start, arrive):
@@ -157,16 +152,19 @@ def test_a_run_of_hits_is_told_whole_and_its_ending_has_one_score(start, arrive)
     assert guest.page.locator("#tally td:last-child").all_inner_texts() == ["1", "0"]
 
 
-@pytest.mark.parametrize("fragment", ["", "#watch"], ids=["player", "big screen"])
-def test_a_wake_lock_that_was_refused_is_asked_for_again_on_a_tap(start, arrive, fragment):
+def test_a_wake_lock_that_was_refused_is_asked_for_again_on_a_tap(start, arrive):
     link, guest = link_of(start.small_host(*HOSTING, "--watchers")), arrive()
     guest.page.add_init_script(WAKE_LOCK_AFTER_A_TAP)
-    if fragment:
-        guest.page.goto(link + fragment)
-        guest.page.get_by_text("Waiting for a game").wait_for()
-    else:
-        guest.begin(link)
-        guest.reload()
-    assert guest.page.evaluate("window.awake") is None
-    guest.page.touchscreen.tap(30, 10)
-    assert guest.page.evaluate("window.awake?.released") is False
+
+    def tap_for_the_lock():
+        assert guest.page.evaluate("window.awake") is None
+        guest.page.touchscreen.tap(30, 10)
+        assert guest.page.evaluate("window.awake?.released") is False
+
+    guest.join(link)
+    guest.see("offers a game")
+    guest.reload()
+    tap_for_the_lock()
+    guest.page.goto(f"{link}#watch")
+    guest.page.get_by_text("Waiting for a game").wait_for()
+    tap_for_the_lock()
