@@ -95,7 +95,7 @@ it("sends nothing while storage refuses, says so, and then carries on by itself"
 it("tries storage again before it says that it failed, and then offers a reload", async () => {
   for (const [failures, phase, ways] of [
     [2, "name", ["join", "games"]],
-    [3, "failed", ["reload"]],
+    [3, "failed", ["reload", "games"]],
   ]) {
     const world = new World();
     let reads = 0;

@@ -47,6 +47,15 @@ it("calls a game unverified once a reveal is ten seconds late", async () => {
   }
 });
 
+it("blames nobody while it is only out of touch", async () => {
+  const { world, host, watcher } = await watching();
+  await host.say(MATCH, ...ENTRIES.slice(0, -1));
+  host.refusal = () => "unavailable";
+  host.visitor.end();
+  await world.wait(12);
+  assert.equal(watcher.view.matches[0].result, null);
+});
+
 it("stops at an entry that is forged, or of no match on show", async () => {
   for (const frames of [[MATCH, { ...ENTRIES[0], signature: ENTRIES[1].signature }], ENTRIES]) {
     const { host, watcher } = await watching();

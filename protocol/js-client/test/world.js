@@ -216,7 +216,8 @@ export class World {
     this.events = [];
     this.player.subscribe((view, events) => {
       if (live()) this.events.push(...events);
-      const stranded = !view.progressing && view.ways.every((way) => way === "games");
+      const onward = view.ways.filter((way) => way !== "games" && way !== "leave");
+      const stranded = !view.progressing && !onward.length && view.problem?.code !== "removed";
       if (stranded) this.broken = { stranded: view.phase };
     });
     await this.settle();

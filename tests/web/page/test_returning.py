@@ -4,6 +4,7 @@ import re
 import shutil
 
 from tests.program import events, run
+from tests.web.page import storage
 from tests.web.page.guest import HOSTING, Guest, link_of
 from tests.web.page.test_page import FROZEN, come_back
 
@@ -88,7 +89,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     assert [verdict["winner"] for verdict in events(checked, "verdict")] == ["host"]
 
 
-def test_a_slow_or_failed_load_blames_no_browser_and_offers_a_reload(start, arrive):
+def test_a_failed_load_offers_a_reload_and_a_tab_that_slept_can_store_nothing(start, arrive):
     link, phone = link_of(start.small_host(*HOSTING)), arrive()
     phone.page.route("**/core/view.js", lambda route: route.abort())
     phone.page.add_init_script(
@@ -96,18 +97,26 @@ def test_a_slow_or_failed_load_blames_no_browser_and_offers_a_reload(start, arri
         indexedDB.open = (...parts) => {
             if (sessionStorage.failures-- > 0) throw new DOMException("", "UnknownError");
             return open.apply(indexedDB, parts);
-        }"""
+        }
+        // Like a frozen tab, it will hear nothing of the lock.
+        navigator.locks.request = (name, options, hold) => hold()"""
     )
     phone.page.goto(link)
     phone.see("Part of the page did not arrive")
     phone.expect(phone.page.get_by_text("Safari")).to_be_hidden()
     phone.page.unroute("**/core/view.js")
-    # One more than the page tries, so that the load after it has to try twice.
-    phone.page.evaluate("sessionStorage.failures = 4")
+    phone.page.evaluate("sessionStorage.failures = 99")
     phone.press("Reload")
     phone.see("Your games did not open")
+    phone.expect(phone.button("Your games")).to_be_visible()
+    phone.page.evaluate("sessionStorage.failures = 1")
     phone.press("Reload")
-    phone.expect(phone.button("Join")).to_be_visible()
+    phone.page.get_by_label("Your name").fill("Sleeper")
+
+    another_tab(phone, link).see("Your name")
+    phone.press("Join")
+    phone.see("Open in another tab")
+    assert "Sleeper" not in storage.dump(phone.page)
 
 
 def test_the_games_that_a_release_stored_are_among_your_games(start, arrive, tmp_path):

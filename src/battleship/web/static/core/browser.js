@@ -41,7 +41,9 @@ async function acquire(onLost) {
   // It is stolen, since a frozen tab would never let go. It is then held until that is done to us.
   await new Promise((resolve, reject) => {
     const hold = () => new Promise(() => resolve(null));
-    navigator.locks.request(NAME, { steal: true }, hold).catch(reject).then(onLost);
+    navigator.locks
+      .request(NAME, { steal: true }, hold)
+      .catch((error) => (error.name === "AbortError" ? resolve(onLost()) : reject(error)));
   });
 }
 

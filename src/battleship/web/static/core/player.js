@@ -140,6 +140,7 @@ export class Player {
     this.#publish();
     try {
       await this.#outside.acquire?.(() => this.#lose(token));
+      if (this.#token !== token) return;
       const parts = await this.#assemble(token);
       if (this.#token === token) this.#state = parts;
     } catch (error) {

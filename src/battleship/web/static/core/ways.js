@@ -10,7 +10,7 @@ import { needsCode } from "./problems.js";
 const UNCONNECTED = {
   checking: [],
   unsupported: ["copy_link"],
-  failed: ["reload"],
+  failed: ["reload", "games"],
   elsewhere: ["take_over", "games"],
   name: ["join", "games"],
   code: ["join", "games"],

@@ -1,13 +1,12 @@
 // After a game: who won, the verdict, each side's shooting, the record and the rematch.
 
-import { find, html, onPress, show, write } from "./dom.js";
-import { explain } from "./lobby.js";
+import { announce, find, html, onPress, show, write } from "./dom.js";
 import { named } from "./names.js";
 import { prospects } from "./party.js";
 import { saveRecord } from "./past.js";
 import { offerInFull, refusal, them, wins } from "./words.js";
 
-/** @import { Player, Result, Shot, View } from "../core/types.js" */
+/** @import { Done, Player, Result, Shot, View } from "../core/types.js" */
 
 /** @type {(name: string, shots: readonly Shot[], won: number) => HTMLElement} */
 function tally(name, shots, won) {
@@ -41,17 +40,26 @@ function headlines(view, { winner, reason }) {
   return [winner === "you" ? "Victory" : "Defeat", bylines[reason]];
 }
 
+/** Says why a command was refused, and leaves the offer on show. @param {Done} done */
+async function explain(done) {
+  const problem = await done;
+  if (!problem) return;
+  const said = find("#again-text").textContent ?? "";
+  if (!said.startsWith(problem.message)) write("#again-text", `${problem.message} ${said}`);
+  announce(problem.message);
+}
+
 /** The victory or defeat screen. */
 export class Ending {
   /** @param {Player} player */
   constructor(player) {
     onPress("#save", () => saveRecord(player));
-    onPress("#no-rematch", () => explain("#again-text", player.decline()));
-    onPress("#again-unwatched", () => explain("#again-text", player.accept({ unwatched: true })));
+    onPress("#no-rematch", () => explain(player.decline()));
+    onPress("#again-unwatched", () => explain(player.accept({ unwatched: true })));
     onPress("#sit-out", () => player.setReady(false));
     onPress("#next-game", () => player.setReady(true));
-    onPress("#rematch", () => explain("#again-text", player.offer()));
-    onPress("#yes-rematch", () => explain("#again-text", player.accept()));
+    onPress("#rematch", () => explain(player.offer()));
+    onPress("#yes-rematch", () => explain(player.accept()));
   }
 
   /** @param {View} view @param {Result} result */

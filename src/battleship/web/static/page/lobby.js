@@ -53,7 +53,7 @@ export const rulesCard = (view, rules, bestOf) => [
 ];
 
 /** Shows why a command was refused, if it was. @param {string} selector @param {Done} done */
-export async function explain(selector, done) {
+async function explain(selector, done) {
   const problem = await done;
   if (!problem) return;
   write(selector, problem.message);

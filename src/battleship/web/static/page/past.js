@@ -58,9 +58,10 @@ export class PastGames {
   }
 
   /** @param {View} view @param {boolean} inLobby */
-  async draw({ phase, match, ways, party, earlier }, inLobby) {
-    const offered =
-      inLobby && ways.includes("games") && !party && (phase !== "agreeing" || earlier);
+  async draw({ phase, link, match, ways, party, earlier }, inLobby) {
+    // It stays out of the way of a party that goes on, and of an offer that replaces nothing.
+    const busy = party ? link === "up" : phase === "agreeing" && !earlier;
+    const offered = inLobby && ways.includes("games") && !busy;
     const screen = offered ? `${phase} ${match}` : "";
     if (screen === this.#readFor) return;
     this.#readFor = screen;

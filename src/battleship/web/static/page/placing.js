@@ -231,6 +231,10 @@ export class Placing {
 
 /** Release 84c2c17 kept the arrangement with the tab. @type {(view: View) => Ship[] | null} */
 function earlierDraft({ match, game }) {
-  const draft = JSON.parse(sessionStorage.getItem("draft") ?? "{}");
-  return draft.version === 1 && draft.game === `${match} ${game}` ? draft.fleet : null;
+  try {
+    const draft = JSON.parse(sessionStorage.getItem("draft") ?? "{}");
+    return draft.version === 1 && draft.game === `${match} ${game}` ? draft.fleet : null;
+  } catch {
+    return null;
+  }
 }

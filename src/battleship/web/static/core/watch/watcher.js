@@ -170,7 +170,9 @@ export class Watcher {
   #look(id, { referee, players, clocks, heard, ruling }, now) {
     const { game, chat, count } = referee;
     const awaited = game?.audit?.withheld.some((role) => !game.audit?.lies[role]);
-    const patient = !this.#over && !ruling && (this.#standings || now < heard + REVEAL_MS);
+    // A reveal that we could not have heard is not late.
+    const late = !this.#standings && this.#link === "up" && now >= heard + REVEAL_MS;
+    const patient = !this.#over && !ruling && !late;
     const audit = awaited && patient ? null : game?.audit;
     const fleetOf = (/** @type {Role} */ role) => (audit && game?.reveals[role]?.fleet) || NO_SHIPS;
     return {
