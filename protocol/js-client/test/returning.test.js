@@ -91,6 +91,14 @@ describe("a host that has moved on", () => {
     assert.ok(!seats(world).at(-1).matches.map(hex).includes(match));
   });
 
+  it("may ask a new tab for a code, which then also says what became of the old game", async () => {
+    const world = await World.playing();
+    world.page = null;
+    await startAfresh(world, "seal");
+    const { phase, earlier } = (await world.load()).view;
+    assert.deepEqual([phase, earlier.fate], ["code", "given_up"]);
+  });
+
   it("is given the code after a game, and once only if it is wrong", async () => {
     const world = await won();
     await world.load({ code: "otter" });

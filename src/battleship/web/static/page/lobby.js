@@ -28,8 +28,8 @@ const TITLES = {
 
 /** @type {Record<NonNullable<View["earlier"]>["fate"], (name: string) => string>} */
 const FATES = {
-  finished: (name) => `This is a new match. Your last with ${name} is in Your games.`,
-  given_up: (name) => `${name} gave up your unfinished match, so this is a new one.`,
+  finished: (name) => `Your last match with ${name} is in Your games.`,
+  given_up: (name) => `${name} gave up your unfinished match. It is in Your games.`,
   kept: (name) => `This is another host. Your unfinished match with ${name} is kept.`,
 };
 
@@ -103,7 +103,9 @@ export class Lobby {
 
   /** Returns what should have the focus. @param {View} view */
   draw(view) {
-    const { phase, problem } = view;
+    const { phase, problem, party } = view;
+    const earlier = !party && (phase === "code" || phase === "agreeing") && view.earlier;
+    write("#earlier", earlier ? FATES[earlier.fate](isolated(earlier.opponent)) : "");
     const asking = phase === "name" || phase === "code";
     show("#loading", phase === "checking");
     show("#join", asking);
@@ -140,8 +142,7 @@ export class Lobby {
     find("#offer-rules").replaceChildren(
       ...(offer ? rulesCard(view, offer.rules, offer.bestOf) : otherwise),
     );
-    const { ways, earlier } = view;
-    write("#earlier", earlier ? FATES[earlier.fate](isolated(earlier.opponent)) : "");
+    const { ways } = view;
     show("#accept", ways.includes("accept"));
     show("#offer-overheard", theirs?.watchers === true);
     show("#unwatched", ways.includes("accept") && theirs?.watchers === true);

@@ -4,8 +4,14 @@
 {
   const SLOW_MS = 5000;
   const find = (/** @type {string} */ id) => /** @type {Element} */ (document.getElementById(id));
-  const reveal = (/** @type {string} */ id) => {
-    if (document.getElementById("loading")) find(id).removeAttribute("hidden");
+  // The big screen takes these elements away once it has started.
+  const loading = find("loading");
+  const reveal = (/** @type {string} */ id) =>
+    loading.isConnected && find(id).removeAttribute("hidden");
+  const fail = (/** @type {string} */ why) => {
+    loading.children[0].textContent = "The game did not load";
+    reveal(why);
+    reveal("load-again");
   };
 
   find("load-again").addEventListener("click", () => location.reload());
@@ -13,9 +19,8 @@
   addEventListener(
     "error",
     ({ target, error }) => {
-      if (error instanceof SyntaxError) reveal("too-old");
-      else if (target instanceof HTMLScriptElement) reveal("cut-short");
-      reveal("load-again");
+      if (error instanceof SyntaxError) fail("too-old");
+      else if (target instanceof HTMLScriptElement) fail("cut-short");
     },
     true,
   );

@@ -98,7 +98,7 @@ export class Seat {
         const match = head
           ? await Match.restore(owner, head, store)
           : Match.begin(owner, { ...people, role: "guest" }, id);
-        if (!welcome.settle || !head) this.#recall(this.#asked ? "given_up" : "kept");
+        if (!welcome.settle || !head) this.#recall();
         this.session = await Session.open(match, "New", clock);
         if (!resumed) await this.#bury(heads.filter(({ unfinished }) => unfinished));
       }
@@ -147,7 +147,9 @@ export class Seat {
     this.session?.stop();
     // A game in play needs no code, so a host that asks for one has no more use for the game.
     const unwanted = why.code === "no_match" || (needsCode(why) && this.inPlay);
-    if (unwanted && this.#asked) this.session?.match.giveUp("host");
+    if (!unwanted) return;
+    this.#recall();
+    if (this.#asked) this.session?.match.giveUp("host");
   }
 
   /** @type {(why: Problem | null) => Problem | null} A problem of the dialer's, as it bears on us. */
@@ -166,10 +168,11 @@ export class Seat {
     [this.session, this.earlier] = [null, null];
   }
 
-  /** Notes what is becoming of the match that we hold. @param {"given_up" | "kept"} ifInPlay */
-  #recall(ifInPlay) {
+  /** Notes what is becoming of the match that we hold. */
+  #recall() {
     const { match, opponent } = this.session ?? {};
     if (!match?.referee.game || !opponent) return;
+    const ifInPlay = this.#asked ? "given_up" : "kept";
     this.earlier = { opponent: opponent.name, fate: match.inPlay ? ifInPlay : "finished" };
   }
 
@@ -189,7 +192,7 @@ export class Seat {
   async #after(ending) {
     if (this.session?.match.abandoned) {
       this.#done.add(this.session.match.id);
-      this.#recall("kept");
+      this.#recall();
       await this.session.close();
       this.session = null;
     }

@@ -127,7 +127,7 @@ export class Session {
       this.#timer = { of, at: now + 1000 * (timer?.of === of ? timer.seconds : whole) };
     }
     const at = this.#timer?.at ?? null;
-    if (at !== null) match.note({ timer: { of, seconds: Math.ceil((at - now) / 1000) } });
+    if (at !== null) match.note({ timer: { of, seconds: Math.round((at - now) / 1000) } });
     const waited = (at !== null && now >= at) || (hopeless && (plain || match.endIsKnown));
     if (game?.over && (match.verdictIsDue || waited)) match.note({ judged: true });
     this.deadline = turn ? at : null;
