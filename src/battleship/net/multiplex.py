@@ -14,19 +14,24 @@ from battleship.protocol.schema import UnknownType
 from battleship.protocol.wire import Map
 
 _BEAT = FRAMES.write(Heartbeat(0, 0))
-_QUEUED = 64
-_LAST_SECONDS = 0.5
+_QUEUED = 2 * limits.PLAYERS
+"""More than can be posted at one moment, as when every game of a party is forfeited."""
+_LAST_SECONDS: float = 0.5
 _HELD_UP_SECONDS = 1
+_CAUGHT_UP_SECONDS = 0.1
 
 
 class Multiplexer:
     """Lets several tasks share one channel, and any of them be cancelled without harming it."""
 
-    def __init__(self, channel: Channel, *opening: Frame, read_ahead: bool = False) -> None:
+    def __init__(
+        self, channel: Channel, *opening: Frame, read_ahead: bool = False, queued: int = _QUEUED
+    ) -> None:
         """`opening` is sent first: the frame that ends the handshake, if that is ours to send.
 
         `read_ahead` is for a guest whose output can hold it up. It is then not cut off for failing
-        to read, and the host's last frames outlast the connection.
+        to read, and the host's last frames outlast the connection. With nothing `queued`, a `send`
+        waits until the one before it has been written, and nothing can be posted.
         """
         self._read_ahead, self._reading = read_ahead, trio.Lock()
         self.fault: PeerError | None = None
@@ -34,14 +39,12 @@ class Multiplexer:
         self.heard = trio.current_time()
         """When a frame last came."""
         self.went_silent = False
-        """Whether it ended in silence, as on a broken network, rather than by being closed."""
-        self._channel = channel
-        self._outbox, self._outgoing = trio.open_memory_channel[list[Map]](_QUEUED)
-        if opening:
-            self._outbox.send_nowait(list(map(as_map, opening)))
+        """Whether we have been out of touch, by either side's fault, and have not caught up."""
+        self._channel, self._opening = channel, list(map(as_map, opening))
+        self._outbox, self._outgoing = trio.open_memory_channel[list[Map]](queued)
         self._carried: CarriedChannel | None = None
         self._writing = trio.CancelScope(shield=True)
-        self._goodbye = Goodbye(0, 0)
+        self._goodbye, self._last_seconds = Goodbye(0, 0), _LAST_SECONDS
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -59,9 +62,13 @@ class Multiplexer:
                 self.fail(str(error))
             finally:
                 self._outbox.close()
-                self._writing.relative_deadline = _LAST_SECONDS
+                self._writing.relative_deadline = self._last_seconds
                 if self._carried:
                     self._carried.end()
+
+    def see_off(self) -> None:
+        """When the body ends, give the peer until it is cancelled, or silent, to take the rest."""
+        self._writing.shield, self._last_seconds = False, limits.SILENCE_SECONDS
 
     def fail(self, error: str) -> None:
         """Say this in the goodbye."""
@@ -88,14 +95,7 @@ class Multiplexer:
     async def receive(self) -> PartyFrame:
         """The next frame that is not a match's. Raises `PeerError` or, on silence too, `Closed`."""
         while True:
-            with trio.move_on_at(trio.current_time() + limits.SILENCE_SECONDS) as silence:
-                value = await self._receive_map()
-            if silence.cancelled_caught:
-                self.went_silent = True
-                if trio.current_time() > silence.deadline + _HELD_UP_SECONDS:
-                    continue  # it is we who were suspended
-                raise Closed
-            self.heard = trio.current_time()
+            value = await self._hear()
             try:
                 frame = PARTY_FRAMES.read(value)
             except UnknownType:
@@ -112,6 +112,24 @@ class Multiplexer:
             self._carried.end()
         self._carried = CarriedChannel(self, self._channel, match)
         return self._carried
+
+    async def _hear(self) -> Map:
+        while True:
+            asked, value = trio.current_time(), None
+            try:
+                with trio.move_on_at(asked + limits.SILENCE_SECONDS):
+                    value = await self._receive_map()
+            finally:
+                now = trio.current_time()
+                silent = now >= self.heard + limits.SILENCE_SECONDS
+                self.went_silent |= silent
+            if value is not None:
+                self.heard = now
+                self.went_silent &= silent or now < asked + _CAUGHT_UP_SECONDS
+                return value
+            # To wake much later than we meant to is to have been suspended ourselves.
+            if now <= asked + limits.SILENCE_SECONDS + _HELD_UP_SECONDS:
+                raise Closed
 
     async def _receive_map(self) -> Map:
         if not self._read_ahead:
@@ -143,6 +161,9 @@ class Multiplexer:
         body.cancel()
 
     async def _next(self) -> list[Map] | None:
+        if opening := self._opening:
+            self._opening = []
+            return opening
         with trio.move_on_after(limits.HEARTBEAT_SECONDS):
             return await anext(self._outgoing, None)
         return [_BEAT]

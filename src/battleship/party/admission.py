@@ -1,6 +1,7 @@
 """Which player a new connection belongs to, and whether a new player is let in."""
 
 from collections.abc import Mapping
+from enum import Enum, auto
 
 import trio
 
@@ -10,11 +11,21 @@ from battleship.party.connection import PlayerConnection
 from battleship.party.hearing import QUIET_SECONDS
 from battleship.party.ledger import Entrant, players_of
 from battleship.party.party import Party
+from battleship.party.table import Table
 from battleship.protocol import limits
 from battleship.protocol.frames import Cause
 from battleship.protocol.outcome import Pause, Stage
 from battleship.protocol.party_frames import Enter
 from battleship.store.files import reason
+
+
+class Arrival(Enum):
+    """What is new about a connection."""
+
+    NEW_PLAYER = auto()
+    NEW_RUN = auto()
+    """Of a known player's program."""
+    SAME_RUN = auto()
 
 
 async def identify(
@@ -24,7 +35,7 @@ async def identify(
     request: Enter,
     *,
     stays: bool,
-) -> Entrant:
+) -> tuple[Entrant, Arrival]:
     """A player is a key and a name. Two programs that run at once with both are two players.
 
     Whether an earlier program still runs is found by listening for it. Raises `Refused`.
@@ -51,12 +62,23 @@ async def identify(
     stopped = (player for player in alike() if not is_running(player))
     player = known or max(stopped, key=lambda p: _claim(party, p, request), default=None)
     if player is None:
-        return _add(party, guest, request, stays=stays)
+        return _add(party, guest, request, stays=stays), Arrival.NEW_PLAYER
     if player.removed:
         raise Refused(Cause.REMOVED, Cause.REMOVED.sentence)
-    if request.run not in player.runs:
-        party.replace_run(player, request.run)
-    return player
+    if request.run in player.runs:
+        return player, Arrival.SAME_RUN
+    party.replace_run(player, request.run)
+    return player, Arrival.NEW_RUN
+
+
+def missed_match(party: Party, player: Entrant, arrival: Arrival, request: Enter) -> Table | None:
+    """The one that ended while this player was away, which they are to be shown first."""
+    table = party.tables.finished(request.playing or player.untold, player)
+    if table is None or (table.friendly and not player.stays):
+        return None
+    # A run that has moved in a match would name it, if it had not had the end.
+    moved = len(table.referee.logs[table.role_of(player.number)]) > 0
+    return None if arrival is Arrival.SAME_RUN and moved and not request.playing else table
 
 
 def _claim(party: Party, player: Entrant, request: Enter) -> tuple[bool, ...]:

@@ -47,10 +47,10 @@ class Announcer:
     def catch_up(self) -> None:
         """The news that can wait for a tick: the clocks and the standings."""
         for table in self._party.tables.values():
-            if clocks := self._party.clocks_to_tell(table):
+            if clocks := self._party.tables.clocks_to_tell(table, self._party.pause):
                 for connection in self._connections_at(table):
                     connection.post(clocks)
-                self.watchers.post(clocks)
+                self.watchers.show_clocks(clocks)
                 if self._boards:
                     self._show(ev.Seen(table.id, party_news.clocks(clocks)))
         self._make_standings()

@@ -24,7 +24,7 @@ from battleship.rules.ruleset import Rules
 from battleship.session.activity import Ending
 from battleship.session.driver import Session
 from battleship.session.setup import Setup
-from battleship.store.files import InUse
+from battleship.store.files import CannotOpen, InUse
 from battleship.watch import party_news
 
 _RETRY_SECONDS = 0.5
@@ -119,9 +119,10 @@ class CarriedMatch:
             for attempt in itertools.count():
                 try:
                     return open_match(self.session, self.pair.pairing, self.pair.opponent)
-                except InUse:
+                except (InUse, CannotOpen) as error:
                     if not attempt:
-                        self.session.show(ev.Failed(_HELD_ELSEWHERE))
+                        held = isinstance(error, InUse)
+                        self.session.show(ev.Failed(_HELD_ELSEWHERE if held else str(error)))
                 await trio.sleep(_RETRY_SECONDS)
         return None
 

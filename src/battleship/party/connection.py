@@ -84,7 +84,7 @@ class PlayerConnection:
     def note_told(self, *, surely: bool = False) -> None:
         match, sent = self._ended
         if self.player.untold == match and (surely or self.heard > sent + _TOLD_SECONDS):
-            self.player.untold = None
+            self._organiser.party.note_told(self.player)
 
     def drop(self) -> None:
         self._multiplexer.cut()
@@ -124,15 +124,18 @@ class PlayerConnection:
             await self._play(self._missed)
         while not (player.removed and player.match is None):
             self._woken = trio.Event()
-            if player.match and told == party.tournament_id and not self._final:
-                await self._play(party.tables[player.match])
-            elif self._final or self._standings_due or player.match:
+            table = party.tables.get(player.match or b"")
+            playable = table if table and (player.stays or not table.friendly) else None
+            if playable and told == party.tournament_id and not self._final:
+                await self._play(playable)
+            elif self._final or self._standings_due or playable:
                 standings = self._final or self._organiser.standings_for(player)
                 self._standings_due &= self._final is not None and party.stage is not Stage.OVER
                 self._final = None
                 await send(standings)
                 over, told = standings["stage"] == Stage.OVER, standings["tournament"]
-                if over and not (player.stays and party.stays):
+                if over and not player.stays:
+                    self._multiplexer.see_off()
                     break
             else:
                 await self._woken.wait()

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import trio
 
 from battleship.party.organiser import Organiser
+from battleship.rules.ruleset import Rules
 from battleship.session.entrance import ADDRESS_CHECK_SECONDS, Entrance
 from battleship.store.home import Home
 from battleship.store.party import Reached
@@ -19,7 +20,7 @@ async def let_in(organiser: Organiser, entrance: Entrance, home: Home) -> None:
     party, guard, noted = organiser.party, organiser.guard, organiser.party.folder.reached
 
     async def pause() -> None:
-        """So that the same command brings back the same ports and code."""
+        """Store the ports and code, for the same command, and follow a change of rules."""
         nonlocal noted
         web, code = entrance.web.number if entrance.web else 0, guard.code if guard else ""
         if (reached := Reached(entrance.port.number, web, code)) != noted:
@@ -27,6 +28,9 @@ async def let_in(organiser: Organiser, entrance: Entrance, home: Home) -> None:
                 party.folder.note(reached)
                 noted = reached
         await trio.sleep(ADDRESS_CHECK_SECONDS)
+        rules = party.ledger.settings.rules
+        assert isinstance(rules, Rules)
+        entrance.rules = rules
 
     await entrance.keep_open(
         *(organiser.me, home, guard, organiser.admit),

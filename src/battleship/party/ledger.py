@@ -32,6 +32,8 @@ class Entrant:
     removed: bool = False
     match: bytes | None = None
     """The one that they are in."""
+    untold: bytes | None = None
+    """A match of theirs whose end they may not have heard."""
 
     # The rest holds only for this run of the organiser.
     connected: bool = False
@@ -43,8 +45,6 @@ class Entrant:
     """Whether their program has the feature `room`."""
     own: bool = False
     """Whether they are one of the organiser's own bots."""
-    untold: bytes | None = None
-    """A match of theirs whose end they may not have heard."""
     awaited_until: float = -math.inf
     """Before this, the tournament does not end with a game's verdict untold to them."""
 
@@ -101,6 +101,8 @@ class Ledger:
                 self.players[number].runs.append(run)
             case stored.Forgotten(number):
                 del self.players[number]
+            case stored.Untold(number, match):
+                self.players[number].untold = match
             case stored.Removed(number):
                 self.players[number].removed = True
             case stored.Changed(settings):

@@ -1,10 +1,9 @@
 """Runs a party under trio: it admits players and watchers, carries their frames, and keeps time."""
 
-import logging
 import math
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
 from functools import partial
 
 import trio
@@ -14,7 +13,7 @@ from battleship.net.channel import Channel, Refused, as_frame
 from battleship.net.handshake import CodeGuard, Me, greet_guest
 from battleship.net.listener import Serve
 from battleship.net.multiplex import Multiplexer
-from battleship.party.admission import identify
+from battleship.party.admission import Arrival, identify, missed_match
 from battleship.party.announcer import Announcer
 from battleship.party.computers import Computers
 from battleship.party.connection import PlayerConnection
@@ -22,12 +21,13 @@ from battleship.party.friendlies import Friendlies
 from battleship.party.league import begin_season, read_past
 from battleship.party.ledger import Entrant
 from battleship.party.party import Party
+from battleship.party.saving import Saving
 from battleship.party.table import Table
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.commands import Command, Rejection, Why
 from battleship.player.events import Event, ExitStatus
-from battleship.protocol import schema
+from battleship.protocol import limits, schema
 from battleship.protocol.errors import innermost
 from battleship.protocol.frames import Admit, Cause, SeatRequest, Welcome
 from battleship.protocol.outcome import Stage
@@ -44,44 +44,15 @@ from battleship.protocol.party_frames import (
     Readiness,
 )
 from battleship.protocol.wire import Map
-from battleship.rules.ruleset import Rules
+from battleship.rules.ruleset import Role, Rules
 from battleship.session.activity import Ending, refusal
 from battleship.session.alarm import Alarm
-from battleship.store.files import StoreError, reason
+from battleship.store.files import StoreError
 from battleship.store.home import Home
 
-_log = logging.getLogger(__name__)
-
 _TICK_SECONDS = 0.5
-_LAST_WORD_SECONDS = 3
-"""How long the players, and then the watchers, get to be told the final standings."""
 _SAVED = "The party is saved: the same command carries on."
-_REWRITTEN = (
-    "The party's folder was deleted, and has been written again with every result. "
-    "The records of earlier games are gone from it, but their players have them."
-)
 
-
-@dataclass(frozen=True, slots=True)
-class Running:
-    """The party goes on."""
-
-
-@dataclass(frozen=True, slots=True)
-class CannotSave:
-    """The disk refuses, so nothing that must be stored can happen, and no clock runs."""
-
-    trouble: str
-
-
-@dataclass(frozen=True, slots=True)
-class Closing:
-    """The party is over or is being left, and everyone is being told."""
-
-    error: str = ""
-
-
-OrganiserState = Running | CannotSave | Closing
 Task = Callable[["Organiser"], Awaitable[None]]
 
 
@@ -105,14 +76,13 @@ class Organiser:
         """The `tasks` bring the players. While the output has no room, no game starts."""
         self.party, self.me, self.show, self._home = party, me, show, home
         self.guard = CodeGuard(code, me.rng) if code else None
-        self.state: OrganiserState = Running()
+        self._saving = Saving(party, home, me.identity, show)
         self._tasks, self._invite, self._computers = tasks, invite, computers
         self._connections: dict[Entrant, PlayerConnection] = {}
         self._news = Announcer(party, self._connections, show, has_room, boards=boards)
         self._friendlies = Friendlies(party, self._connections, computers.key, self._open)
-        self._has_room, self._rewritten = has_room, 0
+        self._has_room, self._error = has_room, ""
         self._alarm, self._open_for_play = Alarm(), trio.CancelScope()
-        party.tables.on_disk_error = self._cannot_save
 
     async def run(self) -> Ending:
         party = self.party
@@ -130,20 +100,22 @@ class Organiser:
                     await trio.sleep_forever()
                 await self._see_off()
                 self._workers.cancel_scope.cancel()
-        assert isinstance(self.state, Closing)
         if party.stage is Stage.OVER:
             return Ending(ExitStatus.DONE, f"The records are in {party.folder.records}")
-        error = self.state.error
+        error = self._error
         return Ending(ExitStatus.COULD_NOT if error else ExitStatus.UNFINISHED, _SAVED, error)
 
     def stop(self, patience: float = 0) -> None:
-        if not isinstance(self.state, Closing):
-            self.state = Closing()
         self._open_for_play.cancel()
 
+    @property
+    def _is_open(self) -> bool:
+        """Until the party is over or is being left. Everyone is then told."""
+        return not self._open_for_play.cancel_called
+
     def do(self, command: Command, typed: str = "") -> None:
-        if not isinstance(self.state, Closing):
-            with self._storing():
+        if self._is_open:
+            with self._saving.attempt():
                 self._obey(command)
             self._advance()
 
@@ -152,33 +124,33 @@ class Organiser:
         party, features = self.party, (PARTY, WATCH, *[ROOM] * self.party.stays)
         guest = await greet_guest(channel, self.me, None if own else self.guard, *features)
         await channel.send(Admit((), guest.confirm, guest.signature))
-        asked, stays = await channel.receive_map(), ROOM in guest.peer.features
+        asked, stays = await channel.receive_map(), party.stays and ROOM in guest.peer.features
         if asked.get("type") == WATCH:
             party.changed = True  # the times in the last standings have gone stale
             for table in party.tables.values():
                 table.clocks.tell_again()
-            return self._news.watchers.admit(channel, guest, stays=stays and party.stays)
+            return self._news.watchers.admit(channel, guest, stays=stays)
         if asked.get("type") != PARTY_FRAMES.types[Enter]:
             as_frame(SeatRequest, asked)
             raise Refused(Cause.UPGRADE, Cause.UPGRADE.sentence)
-        request, before = schema.read(Enter, asked), party.ledger.joined
-        player = await identify(
-            party, self._connections, guest, request, stays=stays and party.stays
-        )
+        request = schema.read(Enter, asked)
+        player, arrival = await identify(party, self._connections, guest, request, stays=stays)
         if old := self._connections.pop(player, None):
             old.drop()
             self._friendlies.lapse(player)
-        # What their program says of its last game is not of this party, if they are new to it.
-        is_new = player.number >= before and not player.seen
-        ready = is_new or (request.ready and not request.playing)
-        stale_no = is_new and not (request.ready or request.playing)
-        missed = party.tables.finished(request.playing or player.untold, player)
         line = Multiplexer(channel, Welcome(guest.peer.pairing.id, settle=False))
-        connection = PlayerConnection(line, player, self, missed, stale_no=stale_no)
-        self._connections[player], player.stays, player.own = connection, stays, own
-        player.untold = missed.id if missed else None
+        player.stays, player.own = stays, own
         party.connect(player, line, remote=not (own or is_this_machine(channel.peer.host)))
-        party.set_ready(player, ready=ready)
+        if player.match and party.tables[player.match].friendly:
+            self._close_if_due(party.tables[player.match])  # this program may know of none
+        if not (missed := missed_match(party, player, arrival, request)):
+            party.note_told(player)
+        # What their program says of its last game is not of this party, if they are new to it.
+        is_new = arrival is Arrival.NEW_PLAYER
+        party.set_ready(player, ready=is_new or (request.ready and not request.playing))
+        stale_no = is_new and not (request.ready or request.playing)
+        connection = PlayerConnection(line, player, self, missed, stale_no=stale_no)
+        self._connections[player] = connection
         return partial(self._serve, connection)
 
     # What a connection tells and asks
@@ -209,9 +181,10 @@ class Organiser:
     def _obey(self, command: Command) -> None:
         party, stage = self.party, self.party.stage
         match command:
+            case cmd.StartParty() | cmd.EndParty() if stage is Stage.OVER:
+                raise Rejection(Why.NOT_NOW, "This tournament is over. For another, type again.")
             case cmd.StartParty() if stage is not Stage.GATHERING:
-                again = " To play another tournament, type again." * (stage is Stage.OVER)
-                raise Rejection(Why.NOT_NOW, f"The party has started.{again}")
+                raise Rejection(Why.NOT_NOW, "The party has started.")
             case cmd.StartParty():
                 if len(party.ledger.entrants() - party.ghosts()) < 2:
                     raise Rejection(Why.NOT_NOW, "A party needs two players.")
@@ -223,6 +196,8 @@ class Organiser:
                     party.again()
                 if len(party.here()) > 1:
                     party.begin()
+                else:
+                    self.show(ev.Notice("A party needs two players. Start it when they are here."))
             case cmd.Arrange(rules, rounds, minutes, clock, bots):
                 seconds = math.ceil(minutes * 60) if minutes else None
                 changes = replace(party.ledger.settings, rules=rules, rounds=rounds, clock=clock)
@@ -230,9 +205,11 @@ class Organiser:
                 self._arrange()
             case cmd.NewSeason():
                 try:
-                    self._news.show_league(begin_season(self._home).league)
+                    past = begin_season(self._home)
                 except StoreError as error:
                     raise Rejection(Why.NOT_NOW, str(error)) from None
+                self._news.show_league(past.league)
+                self.show(ev.Notice(f"The next tournament begins season {past.season}."))
             case cmd.EndParty() if stage is Stage.ENDING:
                 self._end(party.end)
             case cmd.EndParty():
@@ -272,8 +249,8 @@ class Organiser:
             try:
                 await work()
             except* (NetError, StoreError) as group:
-                self.state = Closing(error=str(innermost(group)))
-                self.show(ev.Failed(self.state.error))
+                self._error = str(innermost(group))
+                self.show(ev.Failed(self._error))
                 self.stop()
 
         self._workers.start_soon(guarded)
@@ -294,8 +271,8 @@ class Organiser:
     def _advance(self) -> None:
         """What is due by the clock, and the news that can wait for it."""
         self._alarm.set(trio.current_time() + _TICK_SECONDS)
-        if not isinstance(self.state, Closing):
-            self._check_the_disk()
+        if self._is_open:
+            self._saving.check()
             for connection in self._connections.values():
                 connection.note_told()
             for table in list(self.party.tables.values()):
@@ -305,8 +282,8 @@ class Organiser:
         self._news.catch_up()
 
     def _pair(self) -> None:
-        if self._has_room() and isinstance(self.state, Running):
-            with self._storing():
+        if self._has_room() and self._is_open and self.party.can_save:
+            with self._saving.attempt():
                 for table in self.party.pair():
                     self._open(table)
 
@@ -315,10 +292,18 @@ class Organiser:
             self._friendlies.lapse(self.party.players[number])
         self._news.opened(table)
         if table.level:
-            self._start(partial(self._computers.play_friendly, table, self.table_changed))
+            self._start(partial(self._play_computer, table))
+
+    async def _play_computer(self, table: Table) -> None:
+        """If the computer cannot play on, it leaves that match, and harms no other."""
+        try:
+            await self._computers.play_friendly(table, self.table_changed)
+        except* StoreError as group:
+            self.show(ev.Notice(f"The computer has left a match. {innermost(group)}"))
+        table.leaver = Role.GUEST
 
     def _close_if_due(self, table: Table) -> None:
-        with self._storing():
+        with self._saving.attempt():
             if ending := self.party.due(table):
                 self._news.closed(table, self.party.close(table, ending))
                 self._computers.wake(table)
@@ -327,7 +312,7 @@ class Organiser:
         """Do something that may end the tournament."""
         party, stage = self.party, self.party.stage
         games = [party.tables[match] for match in party.ledger.tournament_games()]
-        with self._storing():
+        with self._saving.attempt():
             may_end()
         if party.stage is Stage.OVER and stage is not Stage.OVER:
             for table in games:
@@ -337,41 +322,11 @@ class Organiser:
             self.stop()
 
     async def _see_off(self) -> None:
-        over = self.party.stage is Stage.OVER and not self.party.stays
-        with trio.move_on_after(_LAST_WORD_SECONDS * over):
-            while self._connections:  # noqa: ASYNC110, since it is for a moment only
+        """Anyone who does not take the final standings in this time has noticed the silence."""
+        if self.party.stage is not Stage.OVER:
+            await self._news.watchers.dismiss()
+            return
+        with trio.move_on_after(limits.SILENCE_SECONDS):
+            await self._news.watchers.dismiss(math.inf)
+            while any(not player.stays for player in self._connections):  # noqa: ASYNC110, briefly
                 await trio.sleep(0.02)
-        await self._news.watchers.dismiss(*[_LAST_WORD_SECONDS] * over)
-
-    # The disk
-
-    def _check_the_disk(self) -> None:
-        folder = self.party.folder
-        with self._storing():
-            folder.keep_on_disk()
-            if isinstance(self.state, CannotSave):
-                folder.check_room()
-                self.state, self.party.can_save = Running(), True
-                self.show(ev.Notice("The party is being saved again."))
-        if folder.rewritten != self._rewritten:
-            self._rewritten = folder.rewritten
-            self.show(ev.Notice(_REWRITTEN))
-            with suppress(OSError, StoreError):  # the players know us by it
-                self._home.identity(self.me.identity.seed)
-
-    @contextmanager
-    def _storing(self) -> Iterator[None]:
-        """What the disk refuses does not happen, and is tried again at the next tick."""
-        try:
-            yield
-        except OSError as error:
-            self._cannot_save(error)
-
-    def _cannot_save(self, error: OSError) -> None:
-        _log.info("The party could not be saved", exc_info=error)
-        trouble, self.party.can_save = reason(error), False
-        if self.state != CannotSave(trouble) and not isinstance(self.state, Closing):
-            self.state = CannotSave(trouble)
-            self.show(
-                ev.Failed(f"The party cannot be saved: {trouble}.\nIt waits until that is mended.")
-            )

@@ -17,15 +17,13 @@ from battleship.party.waiting import Wait
 from battleship.protocol.log import Pairing
 from battleship.protocol.names import plain_name
 from battleship.protocol.outcome import Pause, Presence, Reason, Stage
-from battleship.protocol.party_frames import Clocks, Friendly, Part, Ruling, StandingsFrame
+from battleship.protocol.party_frames import Friendly, Part, Ruling, StandingsFrame
 from battleship.protocol.record import Person
-from battleship.rules.ruleset import Role, Rules
+from battleship.rules.ruleset import Rules
 from battleship.store import party as stored
 from battleship.store.party import Happening, PartyFolder, PartySettings
 
 _ELAPSED_STEP = 10
-_DESERTED_SECONDS = 30 * 60
-"""A friendly match ends when nobody has been at it for so long."""
 
 
 class Party:
@@ -58,8 +56,11 @@ class Party:
         self.can_save = True
         self._hearing = Hearing(clock(), self.ledger.entrants() if self.is_under_way else ())
         self._elapsed, self._counted_to = float(self.ledger.tournament.elapsed), clock()
-        self._awaited: list[Entrant] = []
-        self._wait: Wait | None = None
+        self._wait = Wait()
+        self._told: set[Entrant] = set()
+        """Those who have heard how their last match ended, while that is yet to be stored."""
+        for player in self.players.values():
+            player.awaited_until = self._a_clock_from_now() if player.untold else -math.inf
         self._by_soonest: list[int] = []
         self._next: dict[int, int | None] = {}
 
@@ -122,6 +123,11 @@ class Party:
         self.changed |= ready != player.ready
         player.ready = ready
 
+    def note_told(self, player: Entrant) -> None:
+        if player.untold:
+            player.untold = None
+            self._told.add(player)
+
     def disconnect(self, player: Entrant, *, goodbye: bool) -> None:
         player.connected, player.ready, player.quit, self.changed = False, False, goodbye, True
         if goodbye or player.removed:
@@ -174,16 +180,17 @@ class Party:
         """Any games under way count for nobody, and each leaves its record."""
         for match in self.ledger.tournament_games():
             self.folder.save_record(self.tables[match].record)
-        awaited = {player.number for player in self._awaited if not player.match}
+        awaited = {player.number for player in self._wait.players if not player.match}
         absent = (
             n for n, p in self.players.items() if p.removed or not p.connected or n in awaited
         )
         self._happen(stored.Stopped(final=True, absent=tuple(absent)))
-        self._awaited, self._wait = [], None
+        self._wait = Wait()
 
     def pair(self) -> list[Table]:
         """Start every game that can start."""
-        free = [n for n, player in self.players.items() if player.presence is Presence.READY]
+        ready = (p for p in self.players.values() if p.presence is Presence.READY)
+        free = [player.number for player in ready if not player.untold]
         wanted = self.ledger.settings.players
         if self.stage is Stage.GATHERING and wanted and len(self.here()) >= wanted:
             self.begin()
@@ -196,14 +203,17 @@ class Party:
             )
             for host, guest in pairs
         ]
-        return self._seat(*made) if made else []
+        if not made:
+            return []
+        self._wait = Wait()
+        return self._seat(*made)
 
     def due(self, table: Table) -> Ruling | Part | None:
         """What ends this match, if anything does now."""
-        players = {role: self.players[number] for role, number in table.players.items()}
-        removed = [role for role, player in players.items() if player.removed]
         if table.friendly:
-            return self._parting(table, players)
+            return self.tables.parting(table)
+        players = self.tables.players_at(table)
+        removed = [role for role, player in players.items() if player.removed]
         table.clocks.note(now := self._clock())
         if not removed and (audited := table.audited()):
             return audited
@@ -218,14 +228,14 @@ class Party:
         """Returns the record's path."""
         # The match's entries are kept until its end is, and its end needs its record.
         path = self.folder.save_record(table.record)
-        self._happen(ending if isinstance(ending, Part) else table.to_store(ending))
-        for role, number in table.players.items():
-            player = self.players[number]
-            player.untold, player.awaited_until = table.id, -math.inf
+        untold = (stored.Untold(number, table.id) for number in table.players.values())
+        self._happen(ending if isinstance(ending, Part) else table.to_store(ending), *untold)
+        for role, player in self.tables.players_at(table).items():
+            player.awaited_until = -math.inf
             if isinstance(ending, Part):
                 player.ready = player.connected
-            elif ending.reason is Reason.FORFEIT:
-                player.quit |= role is not ending.winner and not player.connected
+            elif ending.reason is Reason.FORFEIT and role is not ending.winner:
+                player.quit |= not player.connected
             else:
                 player.awaited_until = self._a_clock_from_now()
         return str(path)
@@ -249,20 +259,7 @@ class Party:
             stored.PairedFriendly(pairing, host.number, began, rules, terms, number, level)
         )[0]
 
-    def _parting(self, table: Table, players: dict[Role, Entrant]) -> Part | None:
-        """Someone who quits in the middle of a friendly match may be back, and is waited for."""
-        gone = (r for r, p in players.items() if p.removed or (p.quit and not table.in_play))
-        if leaver := next(gone, table.leaver):
-            return Part(table.id, leaver)
-        if table.attended_at is None or any(player.connected for player in players.values()):
-            table.attended_at = self._clock()
-        return Part(table.id) if self._clock() > table.attended_at + _DESERTED_SECONDS else None
-
     # Time
-
-    def clocks_to_tell(self, table: Table) -> Clocks | None:
-        away = tuple(role for role, n in table.players.items() if not self.players[n].connected)
-        return table.clocks.news(self._clock(), away, None if table.friendly else self.pause)
 
     def keep_time(self) -> None:
         """Stop pairing when the time is up, and end when nothing is left to play or to wait for."""
@@ -274,32 +271,31 @@ class Party:
             self._happen(stored.Elapsed(int(self._elapsed)))
         if limit and self._elapsed >= limit:
             self.stop_pairing()
-        idle = self.is_under_way and not self.ledger.tournament_games()
-        more = idle and self.stage is Stage.PLAYING and self._await_players(now)
-        if not idle:
-            self._awaited, self._wait = [], None
-        elif more and not (self._wait and heard >= self._wait.until):
+        if told := [p for p in self.players.values() if p in self._told and not p.untold]:
+            self._happen(*(stored.Untold(player.number) for player in told))
+        self._told.clear()
+        if not self.is_under_way or self.ledger.tournament_games():
             return
-        elif not any(
-            p.untold and not p.quit and now < p.awaited_until for p in self.players.values()
+        more = self.stage is Stage.PLAYING and self._await_players(now)
+        if more and (self._wait.until is None or heard < self._wait.until):
+            return
+        players = self.players.values()
+        if not any(
+            p.untold and not (p.quit or p.removed) and now < p.awaited_until for p in players
         ):
             self.end()
 
     def _await_players(self, now: float) -> bool:
         """With no game under way, note whom the rest need. Returns whether any is left to play."""
-        met, before = self.ledger.tournament.met, (self._awaited, self._ends_at())
+        met, clock = self.ledger.tournament.met, self.ledger.tournament.settings.clock
         field = self.ledger.entrants() if self._attended else self._staying()
         needed = [self.players[n] for n in sorted(field) if met.left(n, field)]
         ready = {player.number for player in needed if player.presence is Presence.READY}
         # Two who are ready and due to meet are waiting for the organiser, and for nobody else.
-        self._awaited = [] if met.all_left(ready) else [p for p in needed if p.number not in ready]
-        busy = any(p.connected and p.match and self.tables[p.match].in_play for p in self._awaited)
-        if self._attended or self.pause or busy or not self._awaited:
-            self._wait = None
-        else:
-            self._wait = self._wait or Wait(now, self.ledger.tournament.settings.clock)
-            self._wait.ask(self._awaited, now)
-        self.changed |= before != (self._awaited, self._ends_at())
+        awaited = [] if met.all_left(ready) else [p for p in needed if p.number not in ready]
+        busy = any(p.connected and p.match and self.tables[p.match].in_play for p in awaited)
+        counts = not (self._attended or self.pause or busy)
+        self.changed |= self._wait.follow(awaited, now, clock if counts else None)
         return bool(needed)
 
     def _heard_until(self) -> float:
@@ -318,14 +314,11 @@ class Party:
     def _a_clock_from_now(self) -> float:
         return self._clock() + self.ledger.tournament.settings.clock
 
-    def _ends_at(self) -> float | None:
-        return self._wait.until if self._wait else None
-
     # Standings
 
     def standings(self) -> tuple[StandingsFrame, list[Entrant]]:
         """And the players, in the same order."""
-        ledger, tournament, ends_at = self.ledger, self.ledger.tournament, self._ends_at()
+        ledger, tournament, ends_at = self.ledger, self.ledger.tournament, self._wait.until
         (places, leavers), settings = ledger.order(), tournament.settings
         soonest = list(Presence).index
         self._by_soonest = sorted(
@@ -335,7 +328,7 @@ class Party:
         rows = tuple(
             replace(
                 ledger.row(player, place, leavers),
-                awaited=player in self._awaited or None,
+                awaited=player in self._wait.players or None,
                 free=self.is_free(player) or None,
                 against=self.tables.friendly_opponent(player),
             )
@@ -387,7 +380,6 @@ class Party:
         for table in tables:
             for number in table.players.values():
                 self.players[number].ready = False
-        self._awaited, self._wait = [], None
         return tables
 
     def _happen(self, *happenings: Happening) -> None:

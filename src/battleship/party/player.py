@@ -192,17 +192,15 @@ class PartyPlayer:
         if stored and stored.in_game and not (match.opponent_is_away or match.finished.is_set()):
             raise Rejection(Why.NOT_NOW, "Finish this game first, or resign.")
         self.state = replace(state, leaving=True)
+        self._show(ev.Asked())
         if self._connection:
             self._connection.link.post(Part(match.id))
 
     def _lobby(self) -> ev.Standings:
         if not (self._standings and self._standings.stays):
-            why = (
-                "Add --stay"
-                if not self._options.stays
-                else "The organiser would have to add --stay"
-            )
-            raise Rejection(Why.NOT_NOW, f"There are no friendly matches for you here. {why}.")
+            who = "The organiser" if self._options.stays else "You"
+            why = f"There are no friendly matches for you here. {who} would have to add --stay."
+            raise Rejection(Why.NOT_NOW, why)
         return self._standings
 
     def _challenger(self) -> Challenger:
@@ -232,6 +230,7 @@ class PartyPlayer:
                 await self._take(frame, connection)
             ending = frame
         self._connection = None
+        connection.challenger.cut_off()
         if link.fault:
             self._visit.fail(f"The organiser sent something that cannot be accepted: {link.fault}.")
         elif ending and ending.error:
@@ -256,6 +255,7 @@ class PartyPlayer:
             case Challenge() | CalledOff():
                 connection.challenger.take(frame)
             case StandingsFrame():
+                await self._setup.wait_for_room()
                 await self._take_standings(frame, connection.organiser)
 
     async def _take_pair(self, pair: Pair, connection: _Connection) -> None:
@@ -279,9 +279,11 @@ class PartyPlayer:
         last, self._tournament = self._tournament, frame.tournament
         if you:
             self._options = replace(self._options, known_as=you.name)
-        if (you and you.presence is not Presence.PLAYING) or (over and not stays):
+        is_new = last not in (None, frame.tournament)
+        left_behind = (over and not stays) or (is_new and isinstance(self.state, InGame))
+        if left_behind or (you and you.presence is not Presence.PLAYING):
             await self._end_match(None)
-        if last not in (None, frame.tournament) and not self._match:
+        if is_new and not self._match:
             self._show(ev.Notice("This is a new tournament, and you are ready for it."))
             self._choose(ready=True)
         self._show(standings)

@@ -8,6 +8,8 @@ from battleship.party.ledger import AnyPaired, Entrant, Ledger, players_of
 from battleship.party.table import Table
 from battleship.protocol.errors import PeerError
 from battleship.protocol.messages import Signed
+from battleship.protocol.outcome import Pause
+from battleship.protocol.party_frames import Clocks, Part
 from battleship.protocol.record import Heading, Person, Record
 from battleship.protocol.referee import Referee
 from battleship.rules.ruleset import First, Role, Rules
@@ -17,6 +19,9 @@ from battleship.store.files import StoreError
 from battleship.store.party import PartyFolder
 
 _log = logging.getLogger(__name__)
+
+_DESERTED_SECONDS = 30 * 60
+"""A friendly match ends when nobody has been at it for so long."""
 
 
 def computer(level: str) -> Person:
@@ -29,6 +34,8 @@ class Tables(dict[bytes, Table]):
     def __init__(self, folder: PartyFolder, ledger: Ledger, clock: Callable[[], float]) -> None:
         self._folder, self._ledger, self._clock = folder, ledger, clock
         self.on_disk_error: Callable[[OSError], None] = lambda error: None
+        self._last: dict[int, Table] = {}
+        """Each player's latest, which they may have missed the end of."""
         self.follow_ledger()
         for table in self.values():
             try:
@@ -40,18 +47,24 @@ class Tables(dict[bytes, Table]):
     def follow_ledger(self) -> None:
         ledger = self._ledger
         for match in self.keys() - ledger.pairings.keys():
-            self.pop(match).close(ledger.ended[match][1] if match in ledger.ended else None)
+            table = self.pop(match)
+            table.close(ledger.ended[match][1] if match in ledger.ended else None)
+            self._last |= dict.fromkeys(table.players.values(), table)
             self._folder.forget_entries(match)
+        for number in self._last.keys() - ledger.players.keys():
+            del self._last[number]
         for match, paired in ledger.pairings.items():
             if match not in self:
                 self[match] = self._table(paired, self._new_record(paired))
                 self[match].clocks.note(self._clock())
 
     def finished(self, match: bytes | None, player: Entrant) -> Table | None:
-        """A match of theirs whose end a player has missed, read back from its record."""
+        """A match of theirs whose end a player has missed. After a restart it is read back."""
         paired, ending = self._ledger.ended.get(match or b"", (None, None))
         if paired is None or player.number not in players_of(paired).values():
             return None
+        if (last := self._last.get(player.number)) and last.id == match:
+            return last
         try:
             record = records.load(self._folder.record_path(paired.pairing.id))
         except StoreError:
@@ -60,6 +73,27 @@ class Tables(dict[bytes, Table]):
         table = self._table(paired, record)
         table.close(ending)
         return table
+
+    def parting(self, table: Table) -> Part | None:
+        """What ends a friendly match now. Quitting in a game does not, since they may be back."""
+        players, now = self.players_at(table), self._clock()
+        for role, player in players.items():
+            unable = player.removed or (player.connected and not player.stays)
+            if unable or (player.quit and not table.in_play):
+                return Part(table.id, role)
+        if table.attended_at is None or any(player.connected for player in players.values()):
+            table.attended_at = now
+        deserted = now > table.attended_at + _DESERTED_SECONDS
+        return Part(table.id, table.leaver) if table.leaver or deserted else None
+
+    def clocks_to_tell(self, table: Table, pause: Pause | None) -> Clocks | None:
+        away = tuple(
+            role for role, player in self.players_at(table).items() if not player.connected
+        )
+        return table.clocks.news(self._clock(), away, None if table.friendly else pause)
+
+    def players_at(self, table: Table) -> dict[Role, Entrant]:
+        return {role: self._ledger.players[number] for role, number in table.players.items()}
 
     def friendly_opponent(self, player: Entrant) -> str | None:
         table = self.get(player.match or b"")

@@ -429,6 +429,14 @@ class ChallengeOff:
 
 
 @dataclass(frozen=True, slots=True)
+class Asked:
+    """At a party: a challenge, an answer to one or a parting has gone to the organiser.
+
+    Nothing is needed of us until `Challenged`, `ChallengeOff`, `Connected`, `Parted` or `Rejected`.
+    """
+
+
+@dataclass(frozen=True, slots=True)
 class Readied:
     """At a party: whether we are to be paired. `BeReady` and `SitOut` change it."""
 
@@ -550,6 +558,7 @@ Event = (
     | League
     | Challenged
     | ChallengeOff
+    | Asked
     | Readied
     | ForfeitClock
     | Seen

@@ -40,6 +40,9 @@ class Phase(Enum):
         return self in (Phase.AGREEING, Phase.OVER)
 
 
+_ASKED_OR_ANSWERED = ev.Asked, ev.Challenged, ev.ChallengeOff, ev.Connected, ev.Parted, ev.Rejected
+
+
 class View:
     """One player's picture of the match, built from their events."""
 
@@ -58,6 +61,8 @@ class View:
         self.ready: bool | None = None
         """Whether we are waiting to be paired. None unless we are a player at a party."""
         self.challenge: ev.Challenged | None = None
+        self.asked = False
+        """Whether the organiser is yet to answer what we last asked of it."""
         self.friendly = False
         """Whether we are in a friendly match at a party."""
         self.nth: int | None = None
@@ -88,6 +93,8 @@ class View:
         self.forfeit_clock = ev.ForfeitClock(None, None)
 
     def apply(self, event: Event) -> None:
+        if isinstance(event, _ASKED_OR_ANSWERED):
+            self.asked = isinstance(event, ev.Asked)
         match event:
             case ev.Landed():
                 self.grids[event.by].mark(event.square, event.reply)
@@ -157,7 +164,7 @@ class View:
                 self.standings = event
             case ev.Challenged():
                 self.challenge = event
-            case ev.ChallengeOff() | ev.OutOfTouch():
+            case ev.ChallengeOff():
                 self.challenge = None
             case ev.Parted():
                 self.friendly, self.offers = False, {}
@@ -173,6 +180,13 @@ class View:
     def at_party(self) -> bool:
         """Whether we are a player at one, and are not in a friendly match there."""
         return self.ready is not None and not self.friendly
+
+    @property
+    def in_lobby(self) -> bool:
+        """Whether we are in a party's open room, with no tournament that needs us."""
+        standings = self.standings
+        unneeded = standings is not None and standings.stays and standings.next is None
+        return unneeded and self.at_party and self.phase in (Phase.WAITING, Phase.OVER)
 
     @property
     def organising(self) -> bool:
@@ -220,6 +234,8 @@ class View:
     @property
     def needs_you(self) -> bool:
         """Whether nothing more will happen until this player does something."""
+        if self.asked:
+            return False
         if self.challenge:
             return self.challenge.by is Side.OPPONENT
         if self.phase is Phase.OVER:

@@ -28,7 +28,7 @@ class Entrance:
         self, port: Port, web: Port | None, shown: Listening, show: Callable[[Event], None]
     ) -> None:
         """The player has seen `shown`. Without `web`, a port is opened if they ask for the page."""
-        self.port, self.web = port, web
+        self.port, self.web, self.rules = port, web, shown.rules
         self._shown, self._show = shown, show
         self._invited, self._invitations = trio.open_memory_channel[None](math.inf)
 
@@ -78,7 +78,7 @@ class Entrance:
 
     def _announce(self, guard: CodeGuard | None, *, again: bool = False) -> None:
         shown = self._shown
-        now = listening(self.port, guard.code if guard else None, shown.rules, self.web)
+        now = listening(self.port, guard.code if guard else None, self.rules, self.web)
         now = replace(now, party=shown.party, watchers=shown.watchers)
         if now != shown or again:
             self._shown = now

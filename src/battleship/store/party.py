@@ -122,6 +122,14 @@ class Ruling(party_frames.Ruling):
 
 
 @dataclass(frozen=True, slots=True)
+class Untold:
+    """A player may not have heard how this match of theirs ended. With no match, now they have."""
+
+    player: Count
+    match: Annotated[bytes | None, schema.binary(32)] = None
+
+
+@dataclass(frozen=True, slots=True)
 class Removed:
     """The organiser has put a player out."""
 
@@ -162,6 +170,7 @@ Happening = (
     | PairedFriendly
     | party_frames.Part
     | Ruling
+    | Untold
     | Removed
     | Elapsed
     | Stopped

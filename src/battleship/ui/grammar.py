@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from battleship.bots.level import Level
 from battleship.notation.ships import WrittenShip
@@ -133,7 +134,7 @@ _VERBS = [*_ALONE, "say", "place", "remove", "rematch", "board", "fire", "call",
 
 def parse(line: str, view: View) -> Request | None:
     """None for a blank line. The view says only what sort of answer the player was asked for."""
-    request = _read(line, view)
+    request = read_line(line, view)
     return request and meant_by(request, view)
 
 
@@ -145,14 +146,15 @@ def meant_by(request: Request, view: View) -> Request:
     match request:
         case cmd.Challenge(text, computer=False) if not request.changes and view.standings:
             return _challenge(text, view.standings)
-        case cmd.Answer(accept) if view.at_party and not view.challenge:
+        case cmd.Answer(accept) if view.at_party and not (view.challenge or view.in_lobby):
             return cmd.BeReady() if accept else cmd.SitOut()
         case cmd.Propose(changes) if view.at_party and not changes:
             return cmd.BeReady()
     return request
 
 
-def _read(line: str, view: View) -> Request | None:
+def read_line(line: str, view: View) -> Request | None:
+    """What the words say, for a line that may wait. `meant_by` finishes it when its turn comes."""
     if len(line.encode(errors="replace")) > MAX_LINE:
         return Unreadable(Why.TOO_LONG, f"That line is over the limit of {MAX_LINE // 1024} KiB.")
     words = line.lstrip("\ufeff").split(maxsplit=1)
@@ -223,7 +225,9 @@ def _challenge(text: str, standings: Standings) -> Request:
     elif computer := words[0].lower() in list(Level):
         name, length = words[0].lower(), 1
     else:
-        return Unreadable(Why.UNCLEAR, f"Nobody here is called {text.split(' --')[0]}.")
+        # The organiser may know of someone who has only just come.
+        name = " ".join(takewhile(lambda word: not word.startswith("--"), words)) or words[0]
+        length = len(name.split())
     try:
         return cmd.Challenge(name, parse_offer(" ".join(words[length:])).changes, computer)
     except BadRules as error:

@@ -28,20 +28,32 @@ class _Followed:
     public: dict[Role, int]
     """How much of each log may be shown."""
     friendly: bool
+    clocks: Clocks | None = None
     ending: Ruling | Part | None = None
+
+
+@dataclass
+class _Sent:
+    """How much of one match a watcher has had."""
+
+    entries: dict[Role, int] = field(default_factory=lambda: dict.fromkeys(Role, 0))
+    clocks: Clocks | None = None
 
 
 @dataclass(eq=False)
 class _Watcher:
+    """Of all that changes, only the latest is kept for it, so a slow one costs no more."""
+
     link: Multiplexer
     behind: dict[_Followed, None]
     """The matches that have something new for it, in order."""
-    standings: Map | None
     stays: bool
     """Whether it is shown friendly matches and the league, and stays after a tournament."""
+    league: League | None
+    standings: Map | None = None
     final: Map | None = None
     """Final standings that are yet to be sent, which no later ones may replace."""
-    sent: dict[_Followed, dict[Role, int]] = field(default_factory=dict)
+    sent: dict[_Followed, _Sent] = field(default_factory=dict)
     woken: trio.Event = field(default_factory=trio.Event)
 
 
@@ -52,7 +64,7 @@ class WatchServer:
         self._matches: dict[bytes, _Followed] = {}
         self._standings: Map | None = None
         self._league: League | None = None
-        self._watchers: set[_Watcher] = set()
+        self._watchers: list[_Watcher] = []
         self._ending = False
 
     def follow(self, record: Record) -> None:
@@ -87,14 +99,13 @@ class WatchServer:
         self._league = league
         for watcher in self._watchers:
             if watcher.stays:
-                watcher.link.post(league)
+                watcher.league = league
+                watcher.woken.set()
 
-    def post(self, clocks: Clocks) -> None:
-        """Only to those who are up to date with that match, for whom alone it is news."""
-        followed = self._matches.get(clocks.match)
-        for watcher in self._watchers:
-            if followed in watcher.sent and followed not in watcher.behind:
-                watcher.link.post(clocks)
+    def show_clocks(self, clocks: Clocks) -> None:
+        if followed := self._matches.get(clocks.match):
+            followed.clocks = clocks
+            self._tell(followed)
 
     async def dismiss(self, patience: float = 0.3) -> None:
         """Give each so many seconds to be sent the rest, and a goodbye."""
@@ -113,23 +124,22 @@ class WatchServer:
             raise Refused(
                 Cause.FULL, f"There are {limits.WATCHERS} watchers already, which is the limit."
             )
-        link = Multiplexer(channel, Welcome(guest.peer.pairing.id, settle=False))
+        link = Multiplexer(channel, Welcome(guest.peer.pairing.id, settle=False), queued=0)
         shown = (followed for followed in self._matches.values() if stays or not followed.friendly)
-        watcher = _Watcher(link, dict.fromkeys(shown), None, stays)
+        watcher = _Watcher(link, dict.fromkeys(shown), stays, self._league if stays else None)
         if self._standings:
             _queue(watcher, self._standings)
-        if self._league and stays:
-            link.post(self._league)
-        self._watchers.add(watcher)
+        self._watchers.append(watcher)
 
         async def serve() -> None:
             try:
                 async with link.running(), trio.open_nursery() as nursery:
                     nursery.start_soon(_until_goodbye, link, nursery.cancel_scope)
                     await self._send(watcher, link)
+                    link.see_off()
                     nursery.cancel_scope.cancel()
             finally:
-                self._watchers.discard(watcher)
+                self._watchers.remove(watcher)
 
         return serve
 
@@ -145,19 +155,21 @@ class WatchServer:
     async def _send(self, watcher: _Watcher, link: Multiplexer) -> None:
         while True:
             watcher.woken = trio.Event()
-            while watcher.behind:
-                await link.send(*_next_frames(watcher, next(iter(watcher.behind))))
-                # One who never catches up must still get the standings. The final ones come last.
-                if watcher.standings and not watcher.final:
-                    break
-            if final := watcher.final:
+            frames: list[PartyFrame | Map] = []
+            while watcher.behind and len(frames) < _BATCH:
+                frames += _next_frames(watcher, next(iter(watcher.behind)))
+            # One who never catches up must still get the standings. The final ones come last.
+            if watcher.final and not watcher.behind:
+                frames.append(watcher.final)
                 watcher.final = None
-                await link.send(final)
                 if not watcher.stays:
+                    await link.send(*frames)
                     return
-            elif standings := watcher.standings:
-                watcher.standings = None
-                await link.send(standings)
+            if not watcher.final:
+                frames += filter(None, (watcher.standings, watcher.league))
+                watcher.standings = watcher.league = None
+            if frames:
+                await link.send(*frames)
             elif self._ending:
                 return
             else:
@@ -176,23 +188,26 @@ def _next_frames(watcher: _Watcher, followed: _Followed) -> list[PartyFrame]:
     heading, referee = followed.record
     frames: list[PartyFrame] = []
     if followed not in watcher.sent:
-        watcher.sent[followed] = dict.fromkeys(Role, 0)
+        watcher.sent[followed] = _Sent()
         frames.append(
             Following(heading.pairing, heading.host, heading.guest, followed.friendly or None)
         )
     sent = watcher.sent[followed]
-    unsent = referee.logs.interleaved(sent.copy())
+    unsent = referee.logs.interleaved(sent.entries.copy())
     public = (entry for entry in unsent if entry.body.number <= followed.public[entry.body.role])
     for entry in islice(public, _BATCH):
-        sent[entry.body.role] = entry.body.number
+        sent.entries[entry.body.role] = entry.body.number
         frames.append(entry.signed)
     # It goes to the back if it has more, so that a long match does not hold up the others.
     del watcher.behind[followed]
-    if sent != followed.public:
+    if sent.entries != followed.public:
         watcher.behind[followed] = None
     elif followed.ending:
         frames.append(followed.ending)
         del watcher.sent[followed]
+    elif followed.clocks and followed.clocks is not sent.clocks:
+        frames.append(followed.clocks)
+        sent.clocks = followed.clocks
     return frames
 
 

@@ -9,7 +9,7 @@ from battleship.player import events as ev
 from battleship.player.events import Event
 from battleship.player.interface import Do
 from battleship.player.view import View
-from battleship.ui.grammar import Query, Request, is_yes, meant_by, parse
+from battleship.ui.grammar import Query, Request, is_yes, meant_by, parse, read_line
 from battleship.ui.lines.input import Lines, Timing, timing
 from battleship.ui.lines.output import Output
 
@@ -64,7 +64,7 @@ class LineFrontEnd:
         lines = Lines()
         while (line := await lines.next()) is not None:
             await self._output.wait_for_room()
-            request = parse(line, self._view)
+            request = read_line(line, self._view)
             if request is None or not await self._may_go(request, lines):
                 continue
             # A script's line may have been read before we knew that this is a party.

@@ -76,8 +76,9 @@ _PLACING = (cmd.PlaceShip, cmd.PlaceWritten, cmd.Remove, cmd.Deal, cmd.Clear, cm
 def timing(request: Request, view: View) -> Timing:
     """A scripted line waits until it can apply, unless only a later line could bring that about."""
     phase = view.phase
-    if phase in (Phase.FIRED, Phase.AUDITING):
+    if phase in (Phase.FIRED, Phase.AUDITING) or (view.asked and request != cmd.Quit()):
         return Timing.LATER
+    at_rest = phase in (Phase.WAITING, Phase.OVER) and view.standings is not None
     match request:
         case cmd.Fire() | cmd.AskHint() if phase is Phase.OVER and not view.wants_game:
             return Timing.NEVER
@@ -86,18 +87,16 @@ def timing(request: Request, view: View) -> Timing:
         case cmd.AskHint():
             applies = phase is Phase.YOUR_TURN or (phase.in_game and not view.hints)
         case cmd.SitOut():
-            applies = phase in (Phase.WAITING, Phase.OVER)
+            applies = at_rest
         case cmd.BeReady() | cmd.Propose() if view.at_party:
-            applies = view.ready is False and phase in (Phase.WAITING, Phase.OVER)
+            applies = (view.ready is False and at_rest) or view.in_lobby
         case cmd.Challenge():
-            applies = (
-                view.at_party and phase in (Phase.WAITING, Phase.OVER) and bool(view.standings)
-            )
+            applies = view.at_party and at_rest
         case cmd.ToLobby():
             away = Side.OPPONENT in view.forfeit_clock.away
             applies = phase.between_games or away or view.at_party
-        case cmd.Answer() if view.challenge:
-            applies = True
+        case cmd.Answer() if view.challenge or view.in_lobby:
+            return Timing.NOW if view.challenge else Timing.LATER
         case cmd.PlayAgain():
             applies = view.standings is not None and view.standings.stage is Stage.OVER
         case cmd.StartParty():

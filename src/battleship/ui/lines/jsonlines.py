@@ -41,10 +41,14 @@ class JsonWriter:
         elif isinstance(event, ev.Standings):
             # A tournament's player is told of them between games, when they hold the last result.
             in_game = self.view.at_party and self.view.phase.in_game
-            if not in_game and (fields := standings_fields(event)) != self._standings:
+            fields = standings_fields(event)
+            final_again = fields["final"] and self._standings.get("final")
+            if fields != self._standings and not (in_game or final_again):
                 self._standings = fields
                 self._output.event("standings", **fields)
         elif described := describe(event, self.view.rules):
+            if isinstance(event, ev.Parted) and event.by is Side.OPPONENT:
+                self._output.event("link", state=ev.LinkState.LEFT)
             self._output.event(described[0], **described[1])
         for message in self._hold_ups.news(event):
             self._output.event("notice", message=message)
