@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
+from battleship.contest.standings import Tally, ranked
 from battleship.party.pairing import Meetings, pair_up
-from battleship.party.standings import Tally, ranked
 from battleship.protocol.outcome import Reason
 from battleship.ui.party_words import win_interval
 

@@ -62,7 +62,7 @@ class FleetFile:
             if data.startswith(starts):
                 raise BadFleetFile(f"{name} is {kind}. {_ADVICE}")
         _check_size(name, data)
-        return cls.of_text(name, _decode(data))
+        return cls.of_text(name, decoded(data))
 
     @classmethod
     def of_text(cls, name: str, text: str) -> "FleetFile":
@@ -192,7 +192,7 @@ def _check_size(name: str, content: bytes | str) -> None:
         raise BadFleetFile(f"{name} is over the limit of {MAX_FLEET_FILE // 1024} KiB. {_ADVICE}")
 
 
-def _decode(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     from charset_normalizer import from_bytes  # it is slow to load, and most games read no file
 
     # A drawn grid is nothing like prose, and judged as prose it is misread. So the sample is too

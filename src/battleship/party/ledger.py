@@ -1,13 +1,12 @@
 """What a party's stored happenings add up to: its players, its pairings and its results. Pure."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from battleship.contest.standings import Tally, early_leavers, ranked
 from battleship.party.pairing import Meetings
-from battleship.party.standings import Tally, early_leavers, ranked
-from battleship.protocol import limits
-from battleship.protocol.names import plain_name
+from battleship.protocol.names import unlike
 from battleship.protocol.outcome import Presence, Stage
 from battleship.protocol.party_frames import Part, PlayerRow, Ruling
 from battleship.protocol.record import Person
@@ -93,7 +92,7 @@ class Ledger:
         tournament = self.tournament
         match happening:
             case stored.Joined(key, name, bot, run):
-                person = Person(_unlike(name, (p.person.name for p in self.players.values())), bot)
+                person = Person(unlike(name, (p.person.name for p in self.players.values())), bot)
                 runs = [run] if run else []
                 self.players[self.joined] = Entrant(self.joined, key, name, person, runs)
                 self.joined += 1
@@ -189,12 +188,3 @@ def players_of(paired: AnyPaired) -> dict[Role, int]:
     """The computer in a friendly match is no player at the party."""
     numbers = {Role.HOST: paired.host, Role.GUEST: paired.guest}
     return {role: number for role, number in numbers.items() if number is not None}
-
-
-def _unlike(name: str, taken: Iterable[str]) -> str:
-    """The name, with a number after it if it could be mistaken for one that is taken."""
-    seen, number, unique = set(map(plain_name, taken)), 1, name
-    while plain_name(unique) in seen:
-        number += 1
-        unique = limits.clipped(name, limits.NAME_BYTES - 6) + f" ({number})"
-    return unique

@@ -40,7 +40,8 @@ class PartySettings:
     """After which no more games start."""
     players: _Limit = None
     """How many make it start by itself."""
-    bots: Annotated[tuple[str, ...], schema.array(schema.text(64))] = ()
+    bots: Annotated[tuple[str, ...], schema.array(schema.text(4096))] = ()
+    """Each is a level, or the whole path of a file."""
 
 
 @dataclass(frozen=True, slots=True)
