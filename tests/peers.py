@@ -86,14 +86,20 @@ class Network:
         pass
 
     async def connect(self, on_failure=None, *, source="10.0.0.2"):
-        while not (self.up and self._host):  # noqa: ASYNC110, since a real guest polls too
+        while not (cable := self.plug_in(source)):  # noqa: ASYNC110, since a real guest polls too
             await trio.sleep(0.5)
+        return StreamChannel(cable, self._host[1], b"", Address("10.0.0.1", 1))
+
+    def plug_in(self, source, kind=StreamChannel):
+        """The guest's end of a new connection, if a host can be reached."""
+        if not (self.up and self._host):
+            return None
         listener, key, nursery = self._host
         ours, theirs = (Cable(self, stream) for stream in stream_pair())
         ours.other, theirs.other = theirs, ours
         self.cables += [ours, theirs]
-        nursery.start_soon(listener.accept, StreamChannel(theirs, key, b"", Address(source, 2)))
-        return StreamChannel(ours, key, b"", Address("10.0.0.1", 1))
+        nursery.start_soon(listener.accept, kind(theirs, key, b"", Address(source, 2)))
+        return ours
 
 
 class Peer:
