@@ -1,10 +1,13 @@
 """A real organiser and real players on memory streams, for tests under a mock clock."""
 
+from contextlib import contextmanager
 from dataclasses import replace
 from random import Random
 
 import trio
 
+from battleship.net.address import Address, NobodyListening
+from battleship.net.channel import StreamChannel
 from battleship.net.handshake import Me
 from battleship.net.listener import Listener
 from battleship.party.computers import Computers
@@ -15,13 +18,15 @@ from battleship.player import events as ev
 from battleship.player.events import Side
 from battleship.player.view import Phase, View
 from battleship.protocol.crypto import Identity
+from battleship.protocol.outcome import Stage
 from battleship.protocol.record import Person
 from battleship.rules.ruleset import Role, Rules
 from battleship.session.activity import commands_to, run_for
 from battleship.store.home import Home
 from battleship.store.party import PartyFolder, PartySettings
 from battleship.ui.grammar import parse
-from tests.peers import Network, Peer
+from tests.party.machines import Socket
+from tests.peers import Peer
 
 TINY = Rules(5, (3, 2))
 
@@ -31,25 +36,79 @@ async def at_once(work):
     return work()
 
 
-class Hall(Network):
-    """The organiser's machine, the network to it, and whoever looks at its screen."""
+class Wifi:
+    """One machine's connection to the network, and its sockets."""
+
+    def __init__(self):
+        self.up, self.sockets = True, []
+
+    @contextmanager
+    def outage(self):
+        self.up = False
+        try:
+            yield
+        finally:
+            self.up = True
+            for socket in self.sockets:
+                socket.deliver(), socket.other.deliver()
+
+    def die(self, *, fin):
+        for socket in self.sockets:
+            socket.die(fin=fin)
+
+
+class Route(Wifi):
+    """One program's way to whichever organiser is listening now."""
+
+    def __init__(self, hall, source="10.0.0.2"):
+        super().__init__()
+        self.hall, self.source = hall, source
+
+    def describe(self):
+        return "the host"
+
+    async def find(self, questions):
+        return self
+
+    async def search(self, key):
+        pass
+
+    def is_up(self):
+        return self.source == "127.0.0.1" or (self.up and self.hall.up)
+
+    async def connect(self, on_failure=lambda *_: None):
+        await trio.lowlevel.checkpoint()
+        while not (self.is_up() and self.hall.listening):
+            if self.is_up():
+                on_failure(NobodyListening("Nothing is listening there."), False)
+            await trio.sleep(0.5)
+        listener, key, nursery = self.hall.listening
+        ours, theirs = Socket.pair(self.is_up)
+        self.sockets.append(ours), self.hall.sockets.append(theirs)
+        nursery.start_soon(
+            listener.accept, StreamChannel(theirs, key, b"", Address(self.source, 2))
+        )
+        return StreamChannel(ours, key, b"", Address("10.0.0.1", 1))
+
+
+class Hall(Wifi):
+    """The organiser's machine, and whoever looks at its screen."""
 
     def __init__(self, nursery, folder, code=None, seed=0, attended=False, stays=False, **settings):
         super().__init__()
         self.nursery, self.folder, self.code, self.rng = nursery, folder, code, Random(seed)
-        self.attended, self.stays = attended, stays
+        self.attended, self.stays, self.has_room = attended, stays, True
         self.settings = PartySettings(**{"rules": TINY} | settings)
-        self.home, self.events, self.status = Home(folder / "organiser"), [], None
+        self.home, self.events, self.listening = Home(folder / "organiser"), [], None
         self.view = View()
         self.view.apply(ev.Listening(1, (), code, (), TINY, party=True))
         self.open()
 
-    def open(self):
+    def open(self, *, new=False):
         """As the same command does."""
         home, settings = self.home, self.settings
-        stored = PartyFolder.reopen(home, settings, stays=self.stays) or PartyFolder.create(
-            home, settings, "day"
-        )
+        stored = None if new else PartyFolder.reopen(home, settings, stays=self.stays)
+        stored = stored or PartyFolder.create(home, settings, "day")
         me = Me(Identity(home.identity()), Person("Olga", bot=False), self.rng)
         party = Party(stored, self.rng, trio.current_time, attended=self.attended, stays=self.stays)
         self.organiser = Organiser(
@@ -57,24 +116,31 @@ class Hall(Network):
             computers=Computers(home, self.rng, think=at_once, bots_think=at_once),
             invite=lambda: None,
             boards=True,
+            has_room=lambda: self.has_room,
         )
-        self._scope, self.up = trio.CancelScope(), True
+        self._scope, self.up, self.status = trio.CancelScope(), True, None
         self.nursery.start_soon(self._run, self.organiser, self._scope)
 
-    async def crash(self):
-        self.partition()
+    async def crash(self, *, fin=False):
+        """With `fin` it is killed. Without, the whole machine is off until `open`."""
+        self.die(fin=fin)
+        self.up, self.listening = fin, None
         self._scope.cancel()
         await trio.sleep(1)
 
+    def connect(self):
+        return Route(self).connect()
+
     async def _listen(self, organiser):
         async with trio.open_nursery() as nursery:
-            self._host = Listener(organiser.admit), organiser.me.identity.key, nursery
+            self.listening = Listener(organiser.admit), organiser.me.identity.key, nursery
             try:
                 await trio.sleep_forever()
             finally:
-                self._host = None
+                self.listening = None
 
     async def _run(self, organiser, scope):
+        self.task = trio.lowlevel.current_task()
         with scope:
             self.status = (await run_for(self, organiser)).status
 
@@ -85,33 +151,73 @@ class Hall(Network):
     async def play(self, do):
         pass
 
-    def type(self, line):
-        commands_to(self.organiser, self)(parse(line, self.view), line)
+    def do(self, command, typed=""):
+        commands_to(self.organiser, self)(command, typed)
 
-    def join(self, name, kind=None, machine=None, **options):
+    def type(self, line):
+        self.do(parse(line, self.view), line)
+
+    def join(self, name, kind=None, machine=None, source="10.0.0.2", **options):
         folder, seed = self.folder / (machine or name), self.rng.random()
-        peer = (kind or Keen)(self, Role.GUEST, folder, seed, name=name, **options)
-        self.nursery.start_soon(peer.run)
+        peer = (kind or Keen)(Route(self, source), Role.GUEST, folder, seed, name=name, **options)
+        self.nursery.start_soon(_run, peer)
         return peer
 
-    def watch(self, **options):
-        return self.join("watcher", Peer, watch=True, **options)
+    def watch(self, kind=Peer, **options):
+        return self.join("watcher", kind, watch=True, **options)
+
+    def all(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
 
     @property
     def results(self):
-        return [event for event in self.events if isinstance(event, ev.Ruling)]
+        return self.all(ev.Ruling)
 
     @property
     def table(self):
         return {player.name: player for player in self.view.standings.players}
 
+    @property
+    def is_over(self):
+        return bool(self.view.standings) and self.view.standings.stage is Stage.OVER
+
     async def until(self, holds, seconds=600):
         with trio.fail_after(seconds):
             while not holds():  # noqa: ASYNC110
-                await trio.sleep(0.1)
+                await trio.sleep(0.5)
 
     async def end(self, seconds=600):
         await self.until(lambda: self.status is not None, seconds)
+
+
+async def _run(peer):
+    peer.task = trio.lowlevel.current_task()
+    await peer.run()
+
+
+def kill(peer, *, fin=True):
+    peer.network.die(fin=fin)
+    peer.scope.cancel()
+
+
+class Reader:
+    """Whoever reads a program's output, as its `wait_for_room`."""
+
+    def __init__(self):
+        self._reading = trio.Event()
+        self._reading.set()
+
+    async def __call__(self):
+        if not self._reading.is_set():
+            await self._reading.wait()
+
+    @contextmanager
+    def stopped(self):
+        self._reading = trio.Event()
+        try:
+            yield
+        finally:
+            self._reading.set()
 
 
 class Keen(Peer):
@@ -121,17 +227,26 @@ class Keen(Peer):
     cheats = False
 
     async def play(self, do):
-        view, rng = self.view, self.setup.me.rng
+        view = self.view
         while not view.ended:
             await self.until(lambda: view.needs_you or view.ended)
             await trio.sleep(self.thinks)
             if view.phase is Phase.PLACING:
-                do(cmd.Deal())
+                self.place(do)
                 do(cmd.FixFleet())
                 if self.cheats and view.phase is not Phase.PLACING:
                     secrets = self.session.state.match.session.stored.journal.saved.secrets
                     secrets[1] = replace(secrets[1], salt=bytes(32))
             elif view.phase is Phase.YOUR_TURN:
-                do(cmd.Fire(tuple(rng.sample(view.grids[Side.YOU].untried(), view.to_call))))
-            elif view.phase is Phase.OVER and view.needs_you:
-                do(cmd.BeReady())
+                do(cmd.Fire(tuple(self.aim(view.grids[Side.YOU].untried()))))
+            elif view.needs_you:
+                await self.between_games(do)
+
+    def place(self, do):
+        do(cmd.Deal())
+
+    def aim(self, untried):
+        return self.setup.me.rng.sample(untried, self.view.to_call)
+
+    async def between_games(self, do):
+        do(cmd.BeReady())

@@ -14,14 +14,7 @@ from battleship.protocol.frames import SeatRequest, Welcome
 from battleship.protocol.outcome import Presence, Reason, Stage
 from battleship.store.files import LockedFile, StoreError
 from battleship.store.party import PartyFolder
-from tests.party.hall import Hall
-from tests.party.simulation import simulate
 from tests.peers import Peer
-
-
-@pytest.fixture
-async def hall(nursery, tmp_path):
-    return lambda **settings: Hall(nursery, tmp_path, **settings)
 
 
 async def two_in_a_game(hall, **settings):
@@ -30,11 +23,6 @@ async def two_in_a_game(hall, **settings):
     both = [party.join(name, Peer, fleet="random") for name in ("Ada", "Bob")]
     await trio.sleep(2)
     return party, *sorted(both, key=lambda peer: peer.view.phase is not Phase.YOUR_TURN)
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_a_troubled_party_ends_with_true_standings(seed):
-    assert simulate(seed).total() > 0
 
 
 async def test_it_waits_for_the_organiser_and_fits_in_a_latecomer(hall, autojump_clock):

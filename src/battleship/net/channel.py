@@ -33,6 +33,8 @@ class Channel(ABC):
 
     from_page: ClassVar[bool] = False
     """Whether the guest is a page, which sees no certificate and cannot run the code's exchange."""
+    is_carried: ClassVar[bool] = False
+    """Whether it runs inside another connection, which alone can judge a silence, and end it."""
 
     def __init__(self, host_key: bytes, certificate: bytes, peer: Address) -> None:
         """Unless `from_page`, its carrier must vouch that its host end belongs to `host_key`."""

@@ -105,7 +105,8 @@ class Link:
         with self._scope:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._write)
-                nursery.start_soon(self._watch)
+                if not self._channel.is_carried:
+                    nursery.start_soon(self._watch)
                 await self._read()
                 self.drop()
         return self._ending

@@ -176,6 +176,8 @@ def _written(frame: PartyFrame | Map) -> Map:
 class CarriedChannel(Channel):
     """One match's frames, each inside a `carry`."""
 
+    is_carried = True
+
     def __init__(self, multiplexer: Multiplexer, outer: Channel, match: bytes) -> None:
         super().__init__(outer.host_key, outer.certificate, outer.peer)
         self._multiplexer, self.match = multiplexer, match

@@ -157,7 +157,7 @@ class PlayerConnection:
         table.clocks.tell_again()
         with trio.CancelScope() as scope:
             self._game = table, link, scope
-            self.wake()
+            self.refresh() if self._standings_due and not table.over else self.wake()
             await link.run()
         self._game = None
         await channel.aclose()
