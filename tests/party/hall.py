@@ -250,3 +250,30 @@ class Keen(Peer):
 
     async def between_games(self, do):
         do(cmd.BeReady())
+
+
+async def two_in_a_game(hall, **settings):
+    """Ada and Bob do only what the test types. Whoever is to call comes first."""
+    party = hall(players=2, **settings)
+    both = [party.join(name, Peer, fleet="random") for name in ("Ada", "Bob")]
+    await trio.sleep(2)
+    return party, *sorted(both, key=lambda peer: peer.view.phase is not Phase.YOUR_TURN)
+
+
+async def lobby(hall, *names, **settings):
+    """A room that stays open, and people in it who do only what the test types."""
+    party = hall(stays=True, **settings)
+    people = [party.join(name, Peer, fleet="random", stays=True, can_ask=True) for name in names]
+    await trio.sleep(2)
+    return party, *people
+
+
+async def say(peer, *lines):
+    """Type each line, and give everyone a moment to hear of it."""
+    for line in lines:
+        peer.type(line)
+        await trio.sleep(0.6)
+
+
+def notices(peer):
+    return "\n".join(event.message for event in peer.all(ev.Notice))

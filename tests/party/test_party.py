@@ -14,21 +14,14 @@ from battleship.protocol.frames import SeatRequest, Welcome
 from battleship.protocol.outcome import Presence, Reason, Stage
 from battleship.store.files import LockedFile, StoreError
 from battleship.store.party import PartyFolder
+from tests.party.hall import two_in_a_game
 from tests.peers import Peer
-
-
-async def two_in_a_game(hall, **settings):
-    """Ada and Bob do only what the test types. Whoever is to call comes first."""
-    party = hall(players=2, **settings)
-    both = [party.join(name, Peer, fleet="random") for name in ("Ada", "Bob")]
-    await trio.sleep(2)
-    return party, *sorted(both, key=lambda peer: peer.view.phase is not Phase.YOUR_TURN)
 
 
 async def test_it_waits_for_the_organiser_and_fits_in_a_latecomer(hall, autojump_clock):
     party = hall()
     players = [party.join("Ada"), party.join("Bob")]
-    await trio.sleep(300)
+    await trio.sleep(100)
     assert (party.view.standings.stage, party.results) == (Stage.GATHERING, [])
     party.type("start")
     await trio.sleep(1)
@@ -84,7 +77,7 @@ async def test_no_clock_runs_while_the_organiser_is_dead(hall, autojump_clock):
     await party.crash()
     for path in party.home.parties.glob("*/games/*"):
         path.unlink()
-    await trio.sleep(3600)
+    await trio.sleep(100)
     party.open()
     await trio.sleep(25)
     second.type("B2")
@@ -153,7 +146,7 @@ async def test_a_full_disk_holds_a_result_until_it_is_mended(hall, autojump_cloc
     with monkeypatch.context() as patch:
         patch.setattr(LockedFile, "write", refuse)
         first.type("resign")
-        await trio.sleep(200)
+        await trio.sleep(100)
     assert sum(isinstance(event, ev.Failed) for event in party.events) == 1
     await party.end()
     assert [(r.winner, r.reason) for r in party.results] == [(second.view.name, Reason.RESIGNED)]

@@ -1,0 +1,85 @@
+"""One tournament after another in a room that stays open, and the league that they make."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import trio
+
+from battleship.party.league import read_past
+from battleship.player import commands as cmd
+from battleship.player import events as ev
+from battleship.player.events import ExitStatus
+from battleship.protocol.outcome import Stage
+from tests.party.hall import TINY, lobby, say
+from tests.peers import Peer
+
+RELEASED = Path(__file__).parents[1] / "store" / "release-84c2c17" / "finished-party" / "organiser"
+
+
+async def tournament(party, line, loser):
+    await say(party, line)
+    await say(loser, "resign")
+    await party.until(lambda: party.is_over)
+    await trio.sleep(1)
+
+
+def league(peer):
+    return [tuple(row) for row in peer.all(ev.League)[-1].players]
+
+
+async def test_again_plays_with_the_same_people_all_ready(hall, autojump_clock):
+    party, ada, bob = await lobby(hall, "Ada", "Bob")
+    screen = party.watch(stays=True)
+    await tournament(party, "start", ada)
+    await say(ada, "sit out")
+    await tournament(party, "again", bob)
+    assert (list(party.table), party.view.standings.played) == (["Ada", "Bob"], 1)
+    assert league(screen) == league(party) == [("Ada", 1, 1, 2), ("Bob", 1, 1, 2)]
+    party.type("quit")
+    assert [await peer.exit() for peer in (ada, bob, screen)] == [ExitStatus.DONE] * 3
+
+
+async def test_a_program_ends_at_the_final_standings_however_soon_again_follows(
+    hall, autojump_clock
+):
+    party, ada = await lobby(hall, "Ada")
+    program, watcher = party.join("Bob", Peer, fleet="random"), party.watch()
+    await trio.sleep(1)
+    await say(party, "start", "end", "again")
+    assert "when this tournament is over" in party.all(ev.Rejected)[-1].message
+    party.type("end"), party.type("again")
+    for peer in (program, watcher):
+        assert (await peer.exit(), peer.view.standings.stage) == (ExitStatus.DONE, Stage.OVER)
+    await trio.sleep(1)
+    assert (ada.view.standings.stage, list(party.table)) == (Stage.GATHERING, ["Ada"])
+
+
+async def test_what_the_organiser_arranges_holds_after_a_restart(hall, autojump_clock):
+    party, ada = await lobby(hall, "Ada", bots=("hard",))
+    party.do(cmd.Arrange(bigger := replace(TINY, size=6), 2, None, 20, ("easy", "normal")))
+    await trio.sleep(2)
+    await party.crash(fin=True)
+    party.open()
+    await trio.sleep(2)
+    await say(party, "start")
+    standings = ada.view.standings
+    assert (standings.rules, standings.clock, standings.total) == (bigger, 20, 6)
+    assert sorted(party.table) == ["Ada", "Computer (easy)", "Computer (normal)"]
+    party.do(cmd.Arrange(TINY, 1, None, 20, ()))
+    assert party.all(ev.Rejected)
+
+
+async def test_the_league_counts_a_released_party_until_a_new_season(
+    hall, autojump_clock, tmp_path
+):
+    shutil.copytree(RELEASED / "parties", tmp_path / "organiser" / "parties")
+    party, ada, _ = await lobby(hall, "ADA", "Cy")
+    assert league(party) == [("Ada", 1, 1, 1), ("Bob", 1, 1, 1)]
+    await tournament(party, "start", ada)
+    assert league(party) == [("Cy", 1, 0, 1), ("Bob", 1, 1, 1), ("ADA", 1, 2, 2)]
+    await say(party, "new season")
+    assert league(party) == []
+    await tournament(party, "again", ada)
+    assert league(party) == [("Cy", 1, 0, 1), ("ADA", 0, 1, 1)]
+    assert [past.season for past in read_past(party.home).tournaments] == [1, 1, 2]
