@@ -7,6 +7,8 @@ from unittest import mock
 from battleship.match.narration import retell
 from battleship.net.address import BadAddress, join_arguments, parse_address
 from battleship.notation.fleetfile import BadFleetFile, FleetFile
+from battleship.party.challenger import Challenger
+from battleship.player import events as ev
 from battleship.player.view import Phase, View
 from battleship.protocol import record, schema, wire
 from battleship.protocol.crypto import PublicKey, Tag, digest
@@ -14,11 +16,24 @@ from battleship.protocol.errors import PeerError
 from battleship.protocol.frames import FRAMES
 from battleship.protocol.log import Entry
 from battleship.protocol.messages import MESSAGES, Signed
+from battleship.protocol.outcome import Stage
+from battleship.protocol.party_frames import (
+    PARTY_FRAMES,
+    CalledOff,
+    Challenge,
+    Clocks,
+    League,
+    StandingsFrame,
+)
 from battleship.protocol.referee import Referee
 from battleship.rules.ruleset import CLASSIC, Role
 from battleship.store import blocks, journal
+from battleship.ui import party_words
 from battleship.ui.grammar import HELP, parse
+from battleship.ui.lines.jsonlines import standings_fields
+from battleship.ui.lines.plain import PlainWriter
 from battleship.ui.printable import printable
+from battleship.watch import party_news
 from tests.notation.test_drawing import DRAWN
 from tests.protocol.make_vectors import FOLDER, WIN
 from tests.table import PAIRING, Table
@@ -46,6 +61,22 @@ def frame(data):
     with contextlib.suppress(PeerError):
         while (value := buffer.take()) is not None:
             FRAMES.read(value)
+
+
+def party_frame(data):
+    """As one frame's payload. Whatever a player or a watcher accepts must be fit to show."""
+    with contextlib.suppress(PeerError):
+        writer = PlainWriter(mock.Mock())
+        match PARTY_FRAMES.read(wire.unpack(data)):
+            case StandingsFrame() as standings:
+                writer.show(shown := party_news.standings(standings, stays=True))
+                json.dumps(standings_fields(shown))
+            case League() as league:
+                party_words.league(party_news.league(league))
+            case Clocks() as clocks:
+                writer.show(party_news.clocks(clocks))
+            case Challenge() | CalledOff() as news:
+                Challenger(PARTY_FRAMES.write, writer.show).take(news)
 
 
 def message(data):
@@ -81,6 +112,8 @@ def line(data):
         view = View()
         view.phase = phase
         parse(text, view)
+    view.ready, view.standings = True, ev.Standings(Stage.GATHERING, CLASSIC, 9, 1, 0, 0, None, ())
+    parse(text, view)
     assert printable(text, ascii_only=True).isascii()
     assert not any(c < " " or "\x7f" <= c < "\xa0" for c in printable(text))
 
@@ -105,6 +138,7 @@ def _payloads():
 _MESSAGES = [wire.unpack(body)["message"] for body in vector("messages.json", "body")]
 _LINES = [*(line for line, _ in HELP), "rematch --ships 3,2 --timer 5", "board row 7", "7c, (D 8)"]
 _LINES += ["place cruiser H1 H 3", "place down 3 from D 4"]
+_LINES += ["challenge Ada Lovelace --best-of 3", "challenge hard quick", "lobby"]
 _FLEETS = [
     "Fleet\nCarrier: A1-E1\nA3 to A6\nD4,D5,D6\nH8-J8 # x\nJ1-J2\n",
     "Carrier,A1,H\nA6 up 4\nD 4 V 3\nH 8 H 3\n2 J1 down\n",
@@ -113,6 +147,7 @@ _FLEETS = [
 
 TARGETS = {
     "frame": (frame, vector("frames.json", "frame") + vector("odd-frames.json", "frame")),
+    "party_frame": (party_frame, [frame[4:] for frame in vector("party-frames.json", "frame")]),
     "message": (message, [bytes([at]) + wire.pack(m) for m in _MESSAGES for at in (0, 7, 10, 13)]),
     "journal": (
         journal_file,

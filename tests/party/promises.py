@@ -97,7 +97,7 @@ class Tournament:
             need((row.won, row.lost) == (won[name], lost[name]), "table", row)
             guest = self.guests.get(name)
             early = guest and guest.gone and lost[name] + won[name] and 2 * played[name] < fewest
-            need(row.left if early else not (row.left and guest.innocent), "table", row)
+            need(row.left if early else not (row.left and guest and guest.innocent), "table", row)
         ranked = [name for name in rows if name not in left]
         need(ranked == sorted(ranked, key=lambda name: -counted[name]), "table", ranked, counted)
 

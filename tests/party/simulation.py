@@ -166,7 +166,8 @@ class Evening:
             await trio.sleep(1)
             told = [e for _, e in hall.shown[before:] if isinstance(e, ev.Standings)]
             if seconds > 5 and trouble in ("sleeps", "loses_its_network", "is_killed"):
-                need(hall.is_over or any(e.paused for e in told), "clocks", "no pause", trouble)
+                playing = hall.view.standings.stage is Stage.PLAYING
+                need(not playing or any(e.paused for e in told), "clocks", "no pause", trouble)
 
     async def _see_it_through(self):
         """At the full screen, the organiser goes on without those who will not be back."""

@@ -75,9 +75,9 @@ async def test_the_league_counts_a_released_party_until_a_new_season(
 ):
     shutil.copytree(RELEASED / "parties", tmp_path / "organiser" / "parties")
     party, ada, _ = await lobby(hall, "ADA", "Cy")
-    assert league(party) == [("Ada", 1, 1, 1), ("Bob", 1, 1, 1)]
+    assert league(party) == [("Ada", 2, 0, 1), ("Bob", 0, 2, 1)]
     await tournament(party, "start", ada)
-    assert league(party) == [("Cy", 1, 0, 1), ("Bob", 1, 1, 1), ("ADA", 1, 2, 2)]
+    assert league(party) == [("ADA", 2, 1, 2), ("Cy", 1, 0, 1), ("Bob", 0, 2, 1)]
     await say(party, "new season")
     assert league(party) == []
     await tournament(party, "again", ada)
