@@ -33,7 +33,7 @@ def list_history(args: argparse.Namespace, home: Home, output: Output) -> None:
 
     history, judgements = whole_history(args, home, output), Judgements(home)
     # Only the latest, so that thousands of old games cannot hold up the list.
-    waiting = judgements.waiting(history.games[-2 * LISTED :])
+    waiting = judgements.waiting(history.games[-LISTED:])
     with working("Judging games", args, output) as report:
         for done, _ in enumerate(judgements.judge(waiting), 1):
             report("Judging games", done, len(waiting))
