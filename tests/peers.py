@@ -6,6 +6,7 @@ from random import Random
 import trio
 
 from battleship.cli.joining import Joining
+from battleship.coaching.server import CoachServer
 from battleship.match.options import Options
 from battleship.net.address import Address
 from battleship.net.channel import StreamChannel
@@ -14,6 +15,7 @@ from battleship.net.listener import Listener
 from battleship.net.memory import stream_pair
 from battleship.player import events as ev
 from battleship.player.view import View
+from battleship.protocol.coach_frames import COACH
 from battleship.protocol.party_frames import WATCH
 from battleship.rules.ruleset import Role
 from battleship.session.activity import commands_to, run_for
@@ -102,6 +104,10 @@ class Network:
         return ours
 
 
+async def think(work):
+    return work()
+
+
 class Peer:
     """One process, and a player whom the test speaks for."""
 
@@ -127,8 +133,14 @@ class Peer:
         if self.role is Role.GUEST:
             return Joining(self.setup, self.network.find, to_watch=self.watches)
         watchers = WatchServer() if self.setup.options.watchers else None
-        listen = partial(self.network.listen, extras=watchers and {WATCH: watchers.admit})
+        extras = {COACH: CoachServer(self.home, self._live, think).admit}
+        extras |= {WATCH: watchers.admit} if watchers else {}
+        listen = partial(self.network.listen, extras=extras)
         return Session(self.setup, listen, invite=lambda: None, observer=watchers)
+
+    def _live(self, match):
+        stored = self.session.stored
+        return stored.journal.saved.record if stored and stored.id == match else None
 
     async def run(self, activity=None):
         self.activity = activity or self.activity

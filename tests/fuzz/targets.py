@@ -2,15 +2,20 @@
 
 import contextlib
 import json
+from dataclasses import replace
 from unittest import mock
 
+from battleship.coaching.answers import give_hint, give_review
+from battleship.coaching.games import as_seen
 from battleship.match.narration import retell
 from battleship.net.address import BadAddress, join_arguments, parse_address
+from battleship.net.channel import Refused
 from battleship.notation.fleetfile import BadFleetFile, FleetFile
 from battleship.party.challenger import Challenger
 from battleship.player import events as ev
 from battleship.player.view import Phase, View
 from battleship.protocol import record, schema, wire
+from battleship.protocol.coach_frames import COACH_FRAMES, Question, Wanted
 from battleship.protocol.crypto import PublicKey, Tag, digest
 from battleship.protocol.errors import PeerError
 from battleship.protocol.frames import FRAMES
@@ -36,10 +41,11 @@ from battleship.ui.printable import printable
 from battleship.watch import party_news
 from tests.notation.test_drawing import DRAWN
 from tests.protocol.make_vectors import FOLDER, WIN
-from tests.table import PAIRING, Table
+from tests.table import PAIRING, SMALL, Table
 
 HEADING, PLAYED = record.decode(Table().begin().play(*WIN).record())
 ENTRIES = list(PLAYED.logs.interleaved())
+HINTED = Table().begin(replace(SMALL, hints=True)).play(*WIN[:4]).game()
 
 
 def vector(name, key):
@@ -77,6 +83,17 @@ def party_frame(data):
                 writer.show(party_news.clocks(clocks))
             case Challenge() | CalledOff() as news:
                 Challenger(PARTY_FRAMES.write, writer.show).take(news)
+
+
+def question(data):
+    """Whatever is asked of a game in play or a finished one is answered or refused."""
+    with contextlib.suppress(PeerError, Refused):
+        asked = COACH_FRAMES.read(wire.unpack(data))
+        if isinstance(asked, Question):
+            hint = asked.wanted is Wanted.HINT
+            seen = as_seen(HEADING, HINTED if hint else PLAYED.game, Role.HOST, asked)
+            for answer in (give_hint if hint else give_review)(seen):
+                COACH_FRAMES.read(COACH_FRAMES.write(answer))
 
 
 def message(data):
@@ -148,6 +165,7 @@ _FLEETS = [
 TARGETS = {
     "frame": (frame, vector("frames.json", "frame") + vector("odd-frames.json", "frame")),
     "party_frame": (party_frame, [frame[4:] for frame in vector("party-frames.json", "frame")]),
+    "question": (question, [frame[4:] for frame in vector("coach-frames.json", "frame")]),
     "message": (message, [bytes([at]) + wire.pack(m) for m in _MESSAGES for at in (0, 7, 10, 13)]),
     "journal": (
         journal_file,

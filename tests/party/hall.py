@@ -6,6 +6,7 @@ from random import Random
 
 import trio
 
+from battleship.coaching.server import CoachServer
 from battleship.net.address import Address, NobodyListening
 from battleship.net.channel import StreamChannel
 from battleship.net.handshake import Me
@@ -17,6 +18,7 @@ from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.events import Side
 from battleship.player.view import Phase, View
+from battleship.protocol.coach_frames import COACH
 from battleship.protocol.crypto import Identity
 from battleship.protocol.outcome import Stage
 from battleship.protocol.record import Person
@@ -116,6 +118,7 @@ class Hall(Wifi):
             computers=Computers(home, self.rng, think=at_once, bots_think=at_once),
             invite=lambda: None,
             boards=True,
+            extras={COACH: CoachServer(home, party.tables.record_of, at_once).admit},
             has_room=lambda: self.has_room,
         )
         self._scope, self.up, self.status = trio.CancelScope(), True, None

@@ -12,7 +12,7 @@ from random import Random
 import msgpack
 
 from battleship.net.tls import HostTls
-from battleship.protocol import frames, limits, party_frames, schema, wire
+from battleship.protocol import coach_frames, frames, limits, party_frames, schema, wire
 from battleship.protocol.code_exchange import CodeExchange
 from battleship.protocol.code_text import normalized
 from battleship.protocol.commitments import Binding, toss
@@ -160,6 +160,22 @@ def good_frames():
         frames.Admit((), signature=bytes.fromhex(over_https()[HOST]["signature"])),
     ]
     return written(FRAMES, examples)
+
+
+def good_coach_frames():
+    question, [square] = coach_frames.Question, squares("C3")
+    lesson = coach_frames.Taught("You left a wounded ship once (at shot 2).", "Stay with it.")
+    examples = [
+        question(coach_frames.Wanted.HINT, PAIRING.id, 1, b""),
+        question(coach_frames.Wanted.REVIEW, PAIRING.id, 2, bytes([0, 1, *[0] * 23])),
+        coach_frames.Hinted(square, "Hint: C3, 36% to hit."),
+        coach_frames.JudgedShot(GUEST, square, 100, True, "C3 had a chance of 36%."),
+        coach_frames.JudgedShot(HOST, square, 0, False, "Zoë missed.", 1, bytes(range(25))),
+        coach_frames.Reviewed("One lesson:", (lesson,), "", ("You fired no shots.",), ("Luck",)),
+        frames.Refuse("not_now", "A hint is given only on your turn."),
+        frames.Heartbeat(0, 0),
+    ]
+    return written(coach_frames.COACH_FRAMES, examples)
 
 
 def written(union, examples):
@@ -532,6 +548,7 @@ def vectors():
         "code": code(),
         "frames": good_frames(),
         "party-frames": good_party_frames(),
+        "coach-frames": good_coach_frames(),
         "odd-frames": odd_frames(),
         "messages": messages(),
         "honest-games": games(honest_games()),

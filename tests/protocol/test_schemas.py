@@ -8,6 +8,7 @@ import msgpack
 import pytest
 
 from battleship.protocol import limits, schema
+from battleship.protocol.coach_frames import COACH_FRAMES, Wanted
 from battleship.protocol.errors import Malformed
 from battleship.protocol.frames import FRAMES
 from battleship.protocol.log import Body
@@ -21,29 +22,35 @@ from tests.table import PAIRING
 
 pytestmark = pytest.mark.skipif(not has_node(), reason="it needs Node 20.19, 22.12 or later")
 
-UNIONS = {"FRAMES": FRAMES, "PARTY_FRAMES": PARTY_FRAMES, "MESSAGES": MESSAGES}
+UNIONS = {
+    "FRAMES": FRAMES,
+    "PARTY_FRAMES": PARTY_FRAMES,
+    "COACH_FRAMES": COACH_FRAMES,
+    "MESSAGES": MESSAGES,
+}
 ABSENT = object()
 TEXT_LIMITS = (64, limits.NAME_BYTES, limits.NAME_BYTES + 8, limits.REASON_BYTES, limits.CHAT_BYTES)
 OF_ANY_TYPE = [ABSENT, None, True, 1, 1.5, "", b"", [], {}]
 # What is tried in place of a value of the same type. Each limit is met, and then passed.
 OF_ITS_TYPE = {
     # An even `best_of` is dropped by one language's schema, and by the other's referee.
-    int: [-1, 0, 3, 23, 25, 27, 99, 101, limits.PLAYERS - 1, limits.PLAYERS, 2**32 - 1, 2**32],
+    int: [-1, 0, 3, 23, 25, 27, 99, 100, 101, limits.PLAYERS - 1, limits.PLAYERS, 2**32 - 1, 2**32],
     str: [
         *("x" * (most + more) for most in TEXT_LIMITS for more in (0, 1)),
         *("host", "guest", "miss", "hit", "sunk", "Z26", "A27", "A1-A2", "A2-A1", "A1-B2"),
-        *map(str, [*CallOff, *Pause, *Presence, *Reason, *Stage]),
+        *map(str, [*CallOff, *Pause, *Presence, *Reason, *Stage, *Wanted]),
     ],
     bytes: [
         PAIRING.host_key,
-        *(b"x" * n for n in (31, 33, 34, 63, 64, 65, limits.PROOF_BYTES + 1)),
+        *(b"x" * n for n in (31, 33, 34, 63, 64, 65, 676, 677, limits.PROOF_BYTES + 1)),
     ],
 }
 
 
 def examples():
     """The vectors, and a body for each optional field that those lack."""
-    for name, file in ("FRAMES", "frames"), ("PARTY_FRAMES", "party-frames"):
+    for name in "FRAMES", "PARTY_FRAMES", "COACH_FRAMES":
+        file = name.lower().replace("_", "-")
         yield from ((name, msgpack.unpackb(bytes.fromhex(v["frame"])[4:])) for v in load(file))
     optional = {
         "offer": {"best_of": 3, "watchers": True},

@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from spake2 import ed25519_basic as curve
 
 from battleship.protocol import limits, wire
+from battleship.protocol.coach_frames import COACH_FRAMES, NoAdvice
 from battleship.protocol.crypto import PublicKey, Tag, tagged
 from battleship.protocol.errors import Malformed
 from battleship.protocol.frames import FRAMES, Cause, Heartbeat
@@ -40,7 +41,12 @@ def example(name):
 
 @pytest.mark.parametrize(
     ("heading", "union"),
-    [("Frame", FRAMES), ("Party frame", PARTY_FRAMES), ("Message", MESSAGES)],
+    [
+        ("Frame", FRAMES),
+        ("Party frame", PARTY_FRAMES),
+        ("Coach frame", COACH_FRAMES),
+        ("Message", MESSAGES),
+    ],
 )
 def test_frames_and_messages_have_the_same_fields_in_the_same_order(heading, union):
     written = {
@@ -59,6 +65,7 @@ def test_frames_and_messages_have_the_same_fields_in_the_same_order(heading, uni
         ("Field", [field.name for field in fields(Body)]),
         ("Tag", [tag.value.decode() for tag in Tag]),
         ("Cause", list(Cause)),
+        ("Refusal", list(NoAdvice)),
         ("Offence", list(Offence)),
         ("Verdict", list(Verdict)),
     ],

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from battleship.protocol import record, schema, wire
+from battleship.protocol.coach_frames import COACH_FRAMES
 from battleship.protocol.crypto import PublicKey, Tag
 from battleship.protocol.errors import Altered, Malformed, OutOfPlace
 from battleship.protocol.frames import FRAMES
@@ -82,7 +83,10 @@ def test_the_files_are_what_the_code_writes():
     assert {path.name: path.read_text() for path in FOLDER.glob("*.json")} == vectors()
 
 
-@pytest.mark.parametrize(("name", "union"), [("frames", FRAMES), ("party-frames", PARTY_FRAMES)])
+@pytest.mark.parametrize(
+    ("name", "union"),
+    [("frames", FRAMES), ("party-frames", PARTY_FRAMES), ("coach-frames", COACH_FRAMES)],
+)
 def test_every_field_of_every_frame_has_a_vector(name, union):
     shown = {(case["value"]["type"], key) for case in load(name) for key in case["value"]}
     assert shown == {
@@ -101,6 +105,11 @@ def test_every_message_and_offence_has_a_vector():
 @each("frames")
 def test_a_frame_decodes_to_its_value(case):
     assert plain(FRAMES.write(taken(case["frame"]))) == case["value"]
+
+
+@each("coach-frames")
+def test_a_coach_frame_decodes_to_its_value(case):
+    assert plain(COACH_FRAMES.write(taken(case["frame"], COACH_FRAMES))) == case["value"]
 
 
 @each("party-frames")

@@ -9,6 +9,7 @@ import { bin, spelled } from "./known.js";
 const READERS = {
   FRAMES: (packed) => schema.readFrame(unpack(packed)),
   PARTY_FRAMES: (packed) => schema.readPartyFrame(unpack(packed)),
+  COACH_FRAMES: (packed) => schema.readCoachFrame(unpack(packed)),
   MESSAGES: schema.decodeBody,
 };
 

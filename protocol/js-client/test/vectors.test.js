@@ -24,6 +24,8 @@ import {
   FRAMES,
   FrameReader,
   PARTY_FRAMES,
+  COACH_FRAMES,
+  readCoachFrame,
   readFrame,
   readPartyFrame,
 } from "../../../src/battleship/web/static/core/protocol/schema.js";
@@ -97,6 +99,7 @@ describe("commitments.json", () => {
 for (const [file, table, read] of [
   ["frames", FRAMES, readFrame],
   ["party-frames", PARTY_FRAMES, readPartyFrame],
+  ["coach-frames", COACH_FRAMES, readCoachFrame],
 ]) {
   describe(`${file}.json`, () => {
     for (const { value, frame } of load(file)) {

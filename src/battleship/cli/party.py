@@ -14,6 +14,7 @@ import trio
 from battleship.cli.plan import asks_for_page, open_page_port, usual_name
 from battleship.cli.play import ScreenExit
 from battleship.cli.running import BOT_PAUSE, until_signalled
+from battleship.coaching.server import CoachServer
 from battleship.net.handshake import Me
 from battleship.net.port import Port, open_port
 from battleship.party.computers import Computers
@@ -25,6 +26,7 @@ from battleship.player.computer import in_a_thread
 from battleship.player.events import ExitStatus
 from battleship.player.interface import Player
 from battleship.player.thinker import Thinker
+from battleship.protocol.coach_frames import COACH
 from battleship.protocol.code_text import make_code
 from battleship.protocol.crypto import Identity
 from battleship.protocol.record import Person
@@ -140,6 +142,7 @@ def _organise(
             invite=entrance.invite,
             boards=screen,
             has_room=has_room,
+            extras={COACH: CoachServer(home, party.tables.record_of, Thinker()).admit},
         )
         return await until_signalled(front_end, organiser, on_signal)
 

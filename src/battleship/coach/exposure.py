@@ -8,7 +8,14 @@ from battleship.bots.place_kinds import kind_of
 from battleship.coach.reasons import as_prose
 from battleship.inference.density import OpenPlaces, uniform
 from battleship.inference.geometry import geometry, indices
-from battleship.rules.fleet import Fleet, ship_names, touching_pairs
+from battleship.rules.fleet import (
+    Fleet,
+    Incomplete,
+    Misplaced,
+    check_fleet,
+    ship_names,
+    touching_pairs,
+)
 from battleship.rules.ruleset import Rules
 from battleship.rules.square import Ship
 
@@ -39,6 +46,15 @@ _VERDICTS = {
     Concealment.FAIR: "Your fleet was about as hard to find as most.",
     Concealment.GOOD: "Your fleet was hard to find.",
 }
+
+
+def review_revealed(rules: Rules, fleet: Fleet) -> PlacementReview | None:
+    """None unless the fleet is whole and legal, which a cheat's may not be."""
+    try:
+        check_fleet(rules, fleet)
+    except (Incomplete, Misplaced):
+        return None
+    return review_placement(rules, fleet)
 
 
 def review_placement(rules: Rules, fleet: Fleet) -> PlacementReview:

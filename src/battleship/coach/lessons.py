@@ -100,10 +100,12 @@ def all_lessons(review: Review) -> list[Lesson]:
     return sorted(found, key=lambda lesson: -lesson.cost)
 
 
-def headline(review: Review) -> str:
+def headline(review: Review, hinted: Sequence[bool] = ()) -> str:
     """The sentence that stands above the lessons, or in their place."""
     if not review.shots:
         return "You fired no shots, so there is nothing to judge."
+    if 2 * sum(hinted) > len(hinted) and not lessons(review):
+        return "Most of your calls were hints, so there is little of your own to judge."
     return (
         "Well played: your calls show no bad habit.",
         "One lesson from this game:",

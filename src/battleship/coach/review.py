@@ -1,7 +1,7 @@
 """What each of a player's shots was worth, given only what they knew when they called it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from battleship.bots.habits import PastGame, learn
@@ -79,6 +79,14 @@ class Review:
     @property
     def sound_calls(self) -> int:
         return sum(shot.sound for shot in self.shots)
+
+
+def call_sizes(opens_call: Iterable[bool]) -> list[int]:
+    """The size of each of a player's calls, given whether each of their shots began one."""
+    sizes: list[int] = []
+    for opens in opens_call:
+        sizes.append(1 if opens else sizes.pop() + 1)
+    return sizes
 
 
 def review_shots(

@@ -1,7 +1,7 @@
 """Runs a party under trio: it admits players and watchers, carries their frames, and keeps time."""
 
 import math
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -47,6 +47,7 @@ from battleship.protocol.wire import Map
 from battleship.rules.ruleset import Role, Rules
 from battleship.session.activity import Ending, refusal
 from battleship.session.alarm import Alarm
+from battleship.session.host import Admission
 from battleship.store.files import StoreError
 from battleship.store.home import Home
 
@@ -72,6 +73,7 @@ class Organiser:
         invite: Callable[[], None],
         boards: bool,
         has_room: Callable[[], bool] = lambda: True,
+        extras: Mapping[str, Admission] = {},
     ) -> None:
         """The `tasks` bring the players. While the output has no room, no game starts."""
         self.party, self.me, self.show, self._home = party, me, show, home
@@ -81,6 +83,7 @@ class Organiser:
         self._connections: dict[Entrant, PlayerConnection] = {}
         self._news = Announcer(party, self._connections, show, has_room, boards=boards)
         self._friendlies = Friendlies(party, self._connections, computers.key, self._open)
+        self._extras = extras
         self._has_room, self._error = has_room, ""
         self._alarm, self._open_for_play = Alarm(), trio.CancelScope()
 
@@ -121,7 +124,7 @@ class Organiser:
 
     async def admit(self, channel: Channel, *, own: bool = False) -> Serve:
         """The whole handshake. Our `own` bots are in this process, and need no code."""
-        party, features = self.party, (PARTY, WATCH, *[ROOM] * self.party.stays)
+        party, features = self.party, (PARTY, WATCH, *[ROOM] * self.party.stays, *self._extras)
         guest = await greet_guest(channel, self.me, None if own else self.guard, *features)
         await channel.send(Admit((), guest.confirm, guest.signature))
         asked, stays = await channel.receive_map(), party.stays and ROOM in guest.peer.features
@@ -129,7 +132,9 @@ class Organiser:
             party.changed = True  # the times in the last standings have gone stale
             for table in party.tables.values():
                 table.clocks.tell_again()
-            return self._news.watchers.admit(channel, guest, stays=stays)
+            return await self._news.watchers.admit(channel, guest, asked, stays=stays)
+        if extra := self._extras.get(str(asked.get("type"))):
+            return await extra(channel, guest, asked)
         if asked.get("type") != PARTY_FRAMES.types[Enter]:
             as_frame(SeatRequest, asked)
             raise Refused(Cause.UPGRADE, Cause.UPGRADE.sentence)

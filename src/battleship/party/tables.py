@@ -74,6 +74,9 @@ class Tables(dict[bytes, Table]):
         table.close(ending)
         return table
 
+    def record_of(self, match: bytes) -> Record | None:
+        return self[match].record if match in self else None
+
     def parting(self, table: Table) -> Part | None:
         """What ends a friendly match now. Quitting in a game does not, since they may be back."""
         players, now = self.players_at(table), self._clock()

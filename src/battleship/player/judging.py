@@ -59,7 +59,7 @@ def _can_be_judged(played: Played) -> bool:
 
 def _judge(home: Home, played: Played) -> Judged:
     # These load the odds and the cryptography, which a history that is already judged spares.
-    from battleship.coach.review import Review, review_shots
+    from battleship.coach.review import Review, call_sizes, review_shots
     from battleship.store import journal, records
 
     match, summary = played
@@ -69,10 +69,8 @@ def _judge(home: Home, played: Played) -> Judged:
         raise StoreError(f"{path} no longer holds that game.")
     if heading.person(heading.role).bot:
         return Judged(0, 0, {})
-    game, turns = referee.numbered(summary.number), list[int]()
-    for by, _, _, opens_call in game.played:
-        if by is heading.role:
-            turns.append(1 if opens_call else turns.pop() + 1)
+    game = referee.numbered(summary.number)
+    turns = call_sizes(shot.opens_call for shot in game.played if shot.by is heading.role)
     review = Review(tuple(review_shots(game.rules, game.grids[heading.role].shots, turns)))
     saved = None
     with contextlib.suppress(StoreError):  # hints are known only while the journal is

@@ -4,7 +4,7 @@ Only a game or a series in play has a claim on it. Any other guest must give the
 one, and a guest who only lingers in a finished match gives way to one who wants to play.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 
 import trio
 
@@ -16,6 +16,7 @@ from battleship.net.listener import Serve
 from battleship.net.port import Port
 from battleship.player import events as ev
 from battleship.protocol.frames import Admit, Cause, SeatRequest, Welcome
+from battleship.protocol.wire import Map
 from battleship.session import inputs as on
 from battleship.session.driver import Session
 from battleship.session.entrance import ADDRESS_CHECK_SECONDS, Entrance
@@ -33,8 +34,8 @@ _MOVED_ON = "Your match is over, and the host has moved on."
 _NEW_AND_PRIVATE = "Your match is over, and the host's new game is private."
 _GIVEN_UP = "The host has started afresh, or no longer has your match."
 
-Admission = Callable[[Channel, GreetedGuest], Serve]
-"""Lets in a guest who wants no seat. Raises `Refused`."""
+Admission = Callable[[Channel, GreetedGuest, Map], Awaitable[Serve]]
+"""Lets in a guest who wants no seat, given the frame that they sent instead. Raises `Refused`."""
 
 
 def _refusal(cause: Cause) -> Refused:
@@ -74,7 +75,7 @@ class Host:
         await channel.send(Admit(self._matches(key), guest.confirm, guest.signature))
         asked = await channel.receive_map()
         if admit := self._extras.get(str(asked.get("type"))):
-            return admit(channel, guest)
+            return await admit(channel, guest, asked)
         # Nothing is awaited between deciding and seating, so two guests cannot both be let in.
         return self._decide(channel, guest, as_frame(SeatRequest, asked))
 

@@ -331,7 +331,7 @@ class PartyFolder:
         return found
 
     def record_path(self, match: bytes) -> Path:
-        return self.records / f"{match.hex()[:12]}.record"
+        return self.records / _record_name(match)
 
     def save_record(self, match: Record) -> Path:
         path = self.record_path(match.heading.pairing.id)
@@ -373,3 +373,12 @@ def _again(old: blocks.Appender) -> blocks.Appender:
     new = _new_file(old.file.path, old.file.read()[: old.size])
     old.file.close()
     return new
+
+
+def records_of(home: Home, match: bytes) -> list[Path]:
+    """The records, of any party here, that are named for this match."""
+    return list(home.parties.glob(f"*/records/{_record_name(match)}"))
+
+
+def _record_name(match: bytes) -> str:
+    return f"{match.hex()[:12]}.record"

@@ -5,20 +5,19 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from battleship.bots.habits import PastGame
-from battleship.coach.exposure import PlacementReview, review_placement
+from battleship.coach import words
+from battleship.coach.exposure import PlacementReview, review_revealed
 from battleship.coach.learnt import learnt_habits
 from battleship.coach.lessons import Lesson, headline, lessons
-from battleship.coach.review import Review, ShotReview, review_shots
+from battleship.coach.review import Review, ShotReview, call_sizes, review_shots
 from battleship.player.events import Side
 from battleship.player.memory import Recollection, recall
 from battleship.player.view import View
-from battleship.rules.fleet import Incomplete, Misplaced, check_fleet
 from battleship.rules.shots import MISS
 from battleship.store.home import Home
-from battleship.ui.words import count, percent
+from battleship.ui.words import percent
 
 _CHART_STEPS = 10
-_MOSTLY_HINTS = "Most of your calls were hints, so there is little of your own to judge."
 
 
 class Study(NamedTuple):
@@ -34,7 +33,7 @@ class Study(NamedTuple):
 
     @property
     def of_placement(self) -> str:
-        return " ".join((self.placement.text, *self.placement.reasons)) if self.placement else ""
+        return words.of_placement(self.placement)
 
     @property
     def of_habits(self) -> str:
@@ -55,36 +54,17 @@ def studying(view: View, home: Home | None) -> Iterator[Study | None]:
         yield None
     reviews = {side: Review(tuple(shots)) for side, shots in judged.items()}
     ours, learnt = reviews[Side.YOU], learnt_habits(view.rules, known.now)
-    found, hints = lessons(ours), hinted(view, Side.YOU)
-    unjudged = not found and 2 * sum(hints) > len(hints)
-    yield Study(
-        reviews, _MOSTLY_HINTS if unjudged else headline(ours), found, _placement(view), learnt
-    )
+    placement = review_revealed(view.rules, tuple(filter(None, view.ships)))
+    yield Study(reviews, headline(ours, hinted(view, Side.YOU)), lessons(ours), placement, learnt)
 
 
 def judge_shots(view: View, past: Sequence[PastGame]) -> Iterator[tuple[Side, ShotReview]]:
     """Every shot of a game, one side's and then the other's. The opponent knew our `past`."""
-
-    def turns(side: Side) -> list[int]:
-        sizes: list[int] = []
-        for shot in view.shots:
-            if shot.by is side:
-                sizes.append(1 if shot.opens_call else sizes.pop() + 1)
-        return sizes
-
     for side in Side:
         known = past if side is Side.OPPONENT else ()
-        for judged in review_shots(view.rules, view.grids[side].shots, turns(side), known):
+        turns = call_sizes(shot.opens_call for shot in view.shots if shot.by is side)
+        for judged in review_shots(view.rules, view.grids[side].shots, turns, known):
             yield side, judged
-
-
-def _placement(view: View) -> PlacementReview | None:
-    fleet = tuple(filter(None, view.ships))
-    try:
-        check_fleet(view.rules, fleet)
-    except (Incomplete, Misplaced):
-        return None
-    return review_placement(view.rules, fleet)
 
 
 def hinted(view: View, side: Side) -> list[bool]:
@@ -95,28 +75,7 @@ def hinted(view: View, side: Side) -> list[bool]:
 def summary(view: View, side: Side, judged: Review) -> list[str]:
     """How much of one side's shooting was luck, and how much was choice."""
     who = "You" if side is Side.YOU else view.opponent
-    if not judged.shots:
-        return [f"{who} fired no shots."]
-    return [
-        f"{who} made {count(judged.hits, 'hit')} in {count(len(judged.shots), 'shot')}. "
-        f"On average those calls would make {judged.expected_hits:.1f}.",
-        f"Luck: {judged.luck:+.1f} hits, which is {judged.luck_in_words}.",
-        f"Choice: {_choice(judged, hinted(view, side))}",
-    ]
-
-
-def _choice(judged: Review, hints: list[bool]) -> str:
-    """A hint is the computer's choice, so it earns the player nothing."""
-    own = [shot for shot, hint in zip(judged.shots, hints, strict=True) if not hint]
-    if not own:
-        return "every call was a hint."
-    sound, wasted = sum(s.sound for s in own), sum(s.wasted is not None for s in own)
-    waste = f"; {wasted or 'none'} went where no ship could be."
-    if taken := sum(hints):
-        were = "was a hint" if taken == 1 else "were hints"
-        others = f"Of the other {len(own)}, {sound} {'was' if sound == 1 else 'were'} sound"
-        return f"{taken} of the {len(hints)} calls {were}. {others}{waste}"
-    return f"{percent(sound / len(own))} of the calls were sound{waste}"
+    return words.of_shooting(who, judged, hinted(view, side))
 
 
 def as_text(view: View, study: Study) -> list[str]:

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 
+from battleship.coach.words import of_hint
+from battleship.figures import count as count
+from battleship.figures import percent as percent
 from battleship.player import events as ev
 from battleship.player.events import Event, LinkState, Side
 from battleship.player.view import View
@@ -12,17 +15,6 @@ from battleship.rules.shots import Miss, Sunk, named_ship
 from battleship.ui.houserules import HOUSE_RULES
 
 WATCHED = "Others may watch, and read all the chat of this match."
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
-def percent(chance: float) -> str:
-    """0% and 100% are kept for what is certain."""
-    if 0 < chance < 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
 
 
 def listed(items: Iterable[object]) -> str:
@@ -61,7 +53,7 @@ def sentence(event: Event, view: View) -> str | None:
         case ev.Landed():
             return _shot(event, view)
         case ev.Hinted():
-            return f"Hint: {event.square}, {percent(event.chance)} to hit. {event.message}"
+            return of_hint(event.square, event.chance, event.message)
         case ev.Chatted() if not event.earlier:
             return (
                 f"You say: {event.text}" if event.by is Side.YOU else f"{them} says: {event.text}"

@@ -116,7 +116,9 @@ class WatchServer:
             while self._watchers:  # noqa: ASYNC110, since it is for a moment only
                 await trio.sleep(0.02)
 
-    def admit(self, channel: Channel, guest: GreetedGuest, *, stays: bool = False) -> Serve:
+    async def admit(
+        self, channel: Channel, guest: GreetedGuest, asked: Map, *, stays: bool = False
+    ) -> Serve:
         """Raises `Refused`."""
         if guest.barred:
             raise Refused(guest.barred, guest.barred.sentence)

@@ -9,6 +9,7 @@ from rich.region import Region
 from rich.style import Style
 
 from battleship.coach.review import ShotReview
+from battleship.coach.words import of_shot
 from battleship.inference.odds import chances
 from battleship.player.events import Side
 from battleship.player.view import View
@@ -234,7 +235,7 @@ class ReviewPage(Page):
         canvas.draw(Group(*verdict), region.x, y, height=region.y + region.height - y)
 
     def _verdict(self, shot: ShotReview, study: review_words.Study) -> Iterator[Styled]:
-        yield _judged(shot)
+        yield of_shot(shot), colours.WARNING if shot.wasted else colours.TEXT
         for lesson in study.lessons * (self._side is Side.YOU):
             if self._shot + 1 in lesson.shots:
                 yield lesson.advice, colours.ACCENT
@@ -268,12 +269,3 @@ class ReviewPage(Page):
             style = colours.ACT if number == self._shot else style
             line = Label.of((text.ljust(_LIST_WIDTH - 4), style))
             canvas.draw(line, region.x, region.y + 1 + number - first, target=GoToShot(number))
-
-
-def _judged(shot: ShotReview) -> Styled:
-    best = f"The best call was {shot.best} (◆), at {percent(shot.best_chance)}."
-    if shot.wasted:
-        return f"{shot.square} could not have hit. {shot.wasted} {best}", colours.WARNING
-    if shot.best == shot.square:
-        best = "No call was better."
-    return f"{shot.square} had a chance of {percent(shot.chance)}. {best}", colours.TEXT

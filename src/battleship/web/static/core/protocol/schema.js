@@ -203,6 +203,33 @@ export const PARTY_FRAMES = {
   goodbye: FRAMES.goodbye,
 };
 
+const advice = text(2_000);
+const eachSquare = where((v) => v instanceof Uint8Array && v.length <= 26 * 26);
+
+/** Those of a question to the host's coach. */
+export const COACH_FRAMES = {
+  coach: { wanted: oneOf(["hint", "review"]), match: bytes32, game: number, marked: eachSquare },
+  hint: { square, message: advice },
+  judged: {
+    by: role,
+    best: square,
+    worth: where((v) => between(v, 0, 100)),
+    sound: flag,
+    message: advice,
+    lesson: optional(number),
+    chances: optional(eachSquare),
+  },
+  review: {
+    headline: advice,
+    lessons: list(map({ message: advice, advice })),
+    placement: advice,
+    host: list(advice),
+    guest: list(advice),
+  },
+  refuse: FRAMES.refuse,
+  heartbeat: FRAMES.heartbeat,
+};
+
 /** @type {(table: Record<string, Record<string, Kind>>) => (value: any) => Frame} */
 function readerOf(table) {
   const frame = chosenBy("type", table);
@@ -213,6 +240,7 @@ function readerOf(table) {
 }
 export const readFrame = readerOf(FRAMES);
 export const readPartyFrame = readerOf(PARTY_FRAMES);
+export const readCoachFrame = readerOf(COACH_FRAMES);
 
 /** @type {(value: any, least: number) => boolean} */
 const isOdd = (value, least) => between(value, least, 99) && value % 2 === 1;
