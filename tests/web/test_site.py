@@ -34,12 +34,35 @@ async def client(ada):
         yield made
 
 
-async def test_every_file_is_served_as_it_is_over_one_http2_connection(ada):
+async def test_every_file_is_served_over_one_http2_connection(ada):
     async with ada.client() as client:
-        for path in read_files("static").keys() - {"/"}:
+        for path, file in read_files("static").items():
             answer = await client.get(path)
             assert (answer.http_version, answer.headers["content-encoding"]) == ("HTTP/2", "gzip")
-            assert answer.content == (WEB / "static" / path[1:]).read_bytes()
+            assert answer.content == file.content
+
+
+def test_a_file_loses_only_comments_and_indentation_and_no_line_moves():
+    files = read_files("static")
+    for path in (WEB / "static").rglob("*.[jc]s*"):
+        sent = files["/" + path.relative_to(WEB / "static").as_posix()].content.decode()
+        for written, line in zip(
+            path.read_text("utf-8").splitlines(), sent.splitlines(), strict=True
+        ):
+            assert written.endswith(line)
+            assert re.fullmatch(r"\s*(/[*/].*|\*.*)?", written.removesuffix(line))
+            # An odd one would begin a string that runs on, and whose next line could be changed.
+            assert line.count("`") % 2 == 0
+            assert not line.endswith("\\")
+
+
+def test_the_page_is_under_130_kb_before_join_and_holds_no_coach():
+    files = read_files("static")
+    named = set(re.findall(r'(?:href|src)="((?:page|core)/[^"]+)"', files["/"].content.decode()))
+    pictures = {path for path in files if path.endswith(".svg")}
+    sent = {"/", *pictures, *(f"/{name}" for name in named)}
+    assert sum(len(files[path].gzipped) for path in sent) < 130_000
+    assert [path for path in sent if "coach" in path or "review" in path] == []
 
 
 async def test_a_file_is_sent_plain_if_asked_and_not_at_all_if_held(client):

@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 from collections.abc import Iterator
 from importlib import resources
 from importlib.resources.abc import Traversable
@@ -16,6 +17,9 @@ _TYPES = {
     "ico": "image/x-icon",
     "webmanifest": "application/manifest+json",
 }
+
+_LEADING = re.compile(rb"^[ \t]*(?:/\*.*?\*/|//[^\n]*)?", re.MULTILINE | re.DOTALL)
+"""A line's indentation, and any comment that it begins with."""
 
 
 class StaticFile(NamedTuple):
@@ -43,6 +47,16 @@ def _walk(folder: Traversable, path: str) -> Iterator[tuple[str, StaticFile]]:
             yield from _walk(item, f"{path}{item.name}/")
         elif media_type := _TYPES.get(item.name.rpartition(".")[2]):
             content = item.read_bytes()
+            if item.name.endswith((".js", ".css")):
+                content = _without_comments(content)
             # It is weak because it stands for the content in either encoding.
             etag = f'W/"{hashlib.sha256(content).hexdigest()[:16]}"'
             yield path + item.name, StaticFile(media_type, content, gzip.compress(content), etag)
+
+
+def _without_comments(source: bytes) -> bytes:
+    """They are a quarter of what a phone would be sent. Every line keeps its number.
+
+    Nothing is parsed, so no string in these files may run over a line's end. A test checks that.
+    """
+    return _LEADING.sub(lambda found: b"\n" * found[0].count(b"\n"), source)
