@@ -9,6 +9,7 @@ from battleship.player import commands as cmd
 from battleship.player.events import ExitStatus, Side
 from battleship.player.view import Phase
 from battleship.rules.ruleset import Rules
+from battleship.store.history import read_history
 from tests.party.hall import Keen, Reader, kill
 from tests.party.machines import suspended
 from tests.peers import Peer
@@ -81,6 +82,17 @@ class Guest:
     @property
     def has_ended(self):
         return self.program.view.ended is not None
+
+    @property
+    def is_at_rest(self):
+        view = self.program.view
+        return bool(self.standings) and not (view.friendly or view.challenge or view.asked)
+
+    def history(self):
+        """Its folder, and the result, reason and verdict of each of its games at a party."""
+        home = self.program.home
+        games = (game for match, game in read_history(home).games if match.party_game)
+        return home.folder, [(game.result, game.reason, game.verdict) for game in games]
 
     def all(self, kind):
         return [event for _, event in self.shown if isinstance(event, kind)]

@@ -42,15 +42,15 @@ class Wifi:
     """One machine's connection to the network, and its sockets."""
 
     def __init__(self):
-        self.up, self.sockets = True, []
+        self.is_on, self.sockets = True, []
 
     @contextmanager
     def outage(self):
-        self.up = False
+        self.is_on = False
         try:
             yield
         finally:
-            self.up = True
+            self.is_on = True
             for socket in self.sockets:
                 socket.deliver(), socket.other.deliver()
 
@@ -75,22 +75,28 @@ class Route(Wifi):
     async def search(self, key):
         pass
 
-    def is_up(self):
-        return self.source == "127.0.0.1" or (self.up and self.hall.up)
+    @property
+    def up(self):
+        return self.source == "127.0.0.1" or (self.is_on and self.hall.is_on)
 
     async def connect(self, on_failure=lambda *_: None):
         await trio.lowlevel.checkpoint()
-        while not (self.is_up() and self.hall.listening):
-            if self.is_up():
+        while not (self.up and self.hall.listening):
+            if self.up:
                 on_failure(NobodyListening("Nothing is listening there."), False)
             await trio.sleep(0.5)
+        ours = self.plug_in(self.source)
+        return StreamChannel(ours, self.hall.listening[1], b"", Address("10.0.0.1", 1))
+
+    def plug_in(self, source, kind=StreamChannel):
+        """The guest's end of a new connection, if an organiser can be reached."""
+        if not (self.up and self.hall.listening):
+            return None
         listener, key, nursery = self.hall.listening
-        ours, theirs = Socket.pair(self.is_up)
+        ours, theirs = Socket.pair(lambda: self.up)
         self.sockets.append(ours), self.hall.sockets.append(theirs)
-        nursery.start_soon(
-            listener.accept, StreamChannel(theirs, key, b"", Address(self.source, 2))
-        )
-        return StreamChannel(ours, key, b"", Address("10.0.0.1", 1))
+        nursery.start_soon(listener.accept, kind(theirs, key, b"", Address(source, 2)))
+        return ours
 
 
 class Hall(Wifi):
@@ -121,13 +127,13 @@ class Hall(Wifi):
             extras={COACH: CoachServer(home, party.tables.record_of, at_once).admit},
             has_room=lambda: self.has_room,
         )
-        self._scope, self.up, self.status = trio.CancelScope(), True, None
+        self._scope, self.is_on, self.status = trio.CancelScope(), True, None
         self.nursery.start_soon(self._run, self.organiser, self._scope)
 
     async def crash(self, *, fin=False):
         """With `fin` it is killed. Without, the whole machine is off until `open`."""
         self.die(fin=fin)
-        self.up, self.listening = fin, None
+        self.is_on, self.listening = fin, None
         self._scope.cancel()
         await trio.sleep(1)
 

@@ -6,7 +6,6 @@ from battleship.party.league import read_past
 from battleship.player import events as ev
 from battleship.player.events import Side
 from battleship.protocol.outcome import Reason, Stage, Verdict
-from battleship.store.history import read_history
 from tests.party.guests import CLOCK
 
 
@@ -20,7 +19,8 @@ def need(holds, promise, *evidence):
 
 
 def as_seen(standings):
-    return standings and (standings.stage, standings.played, standings.total, standings.players)
+    rows = [row._replace(fingerprint="") for row in standings.players] if standings else []
+    return standings and (standings.stage, standings.played, standings.total, rows)
 
 
 def final_table(standings):
@@ -120,17 +120,18 @@ class Tournament:
         need(final_table(self.final) in tables, "results", "the table is not in the history")
 
 
-def histories_agree(players, results, names):
-    """Over the whole evening. `names` gives the guest behind each name in each result."""
+def histories_agree(tournaments):
+    """Over the whole evening, each innocent player has kept what the organiser counted."""
+    histories = {guest: guest.history() for guest in tournaments[0].players if guest.innocent}
     due = defaultdict(Counter)
-    for result, guests in zip(results, names, strict=True):
-        for name, guest in zip(result.players, guests, strict=True):
-            outcome = "won" if name == result.winner else "lost" if result.winner else "no winner"
-            if guest and guest.innocent:
-                due[guest.program.home.folder][outcome, str(result.reason)] += 1
-    for guest in (guest for guest in players if guest.innocent):
-        games = [g for match, g in read_history(guest.program.home).games if match.party_game]
-        kept = Counter((game.result, game.reason) for game in games)
-        need(kept == due[guest.program.home.folder], "results", guest.name, guest.habit, kept, due)
-        sunk = {game.verdict for game in games if game.reason == Reason.SUNK}
+    for tournament in tournaments:
+        for result in tournament.results:
+            for name in result.players:
+                ours = "won" if name == result.winner else "lost" if result.winner else "no winner"
+                if (guest := tournament.guests.get(name)) in histories:
+                    due[histories[guest][0]][ours, str(result.reason)] += 1
+    for guest, (store, games) in histories.items():
+        kept = Counter((result, reason) for result, reason, _ in games)
+        need(kept == due[store], "results", guest.name, guest.habit, kept, due[store])
+        sunk = {verdict for _, reason, verdict in games if reason == Reason.SUNK}
         need(sunk <= {Verdict.VERIFIED}, "results", guest.name, sunk)

@@ -32,6 +32,7 @@ from battleship.store.party import PartyFolder
 from tests.party.guests import CLOCK, PLAYERS_HABITS, RULES, WATCHERS_HABITS, Guest, Spectator
 from tests.party.hall import Hall
 from tests.party.machines import full_disk, on_the_mock_clock, suspended
+from tests.party.phone import PHONES_HABITS, Phone
 from tests.party.promises import Tournament, as_seen, histories_agree, need
 
 WITHOUT = {
@@ -96,16 +97,12 @@ class Evening:
             self.hall = hall = TroubledHall(nursery, self.folder, bots=bots, **how, **terms)
             self._invite()
             nursery.start_soon(self._look_round)
-            results, behind_names = [], []
+            tournaments = []
             for number in range(rng.randint(1, 2)):
-                tournament = await self._tournament(first=not number)
-                tournament.check()
-                results += tournament.results
-                behind_names += (
-                    [*map(tournament.guests.get, r.players)] for r in tournament.results
-                )
-                self.tally["tournaments"] += 1
-            histories_agree(self.players, results, behind_names)
+                tournaments.append(await self._tournament(first=not number))
+                tournaments[-1].check()
+            histories_agree(tournaments)
+            self.tally["tournaments"] += len(tournaments)
             self.tally.update(str(result.reason) for result in hall.results)
             nursery.cancel_scope.cancel()
 
@@ -115,6 +112,8 @@ class Evening:
         habits += [(f"P{n}", rng.choice(PLAYERS_HABITS)) for n in range(rng.randint(0, 2))]
         habits += [("Ada", "twin")] * 2 * (rng.random() < 0.25)
         self.players = [Guest(hall, *each, rng.random() < 0.7, rng) for each in habits]
+        if (habit := rng.choice([None, *PHONES_HABITS])) and shutil.which("node"):
+            self.players.append(Phone(hall, habit, rng))
         watchers = [rng.choice(WATCHERS_HABITS) for _ in range(rng.randint(0, 2))]
         self.watchers = [Spectator(hall, "Wes", h, rng.random() < 0.7, rng) for h in watchers]
         self.everyone = self.players + self.watchers
@@ -149,7 +148,7 @@ class Evening:
     async def _indulge(self, guest, after):
         await trio.sleep(after)
         if not self.hall.is_over:
-            self.tally[guest.habit] += 1
+            self.tally[f"{type(guest).__name__} {guest.habit}"] += 1
             await getattr(guest, guest.habit)()
 
     async def _trouble_the_organiser(self):
@@ -195,9 +194,8 @@ class Evening:
         """Until every friendly match has been left, and whoever is to stop has stopped."""
 
         def is_settled(guest):
-            view = guest.program.view
-            at_rest = guest.standings and not (view.friendly or view.challenge or view.asked)
-            return guest.gone or guest.has_ended or (self.hall.stays and guest.stays and at_rest)
+            stays = self.hall.stays and guest.stays
+            return guest.gone or guest.has_ended or (stays and guest.is_at_rest)
 
         await trio.sleep(2)
         with trio.move_on_after(20 * CLOCK):
