@@ -92,13 +92,13 @@ class Evening:
         async with trio.open_nursery() as nursery:
             stays = rng.random() < 0.5
             how = {"stays": stays, "attended": stays and rng.random() < 0.5, "seed": rng.random()}
-            terms = {"rules": RULES, "clock": CLOCK, "rounds": rng.randint(1, 2)}
+            terms = {"rules": RULES, "clock": CLOCK, "rounds": rng.choice([1, 1, 1, 2])}
             bots = ("easy",) * (rng.random() < 0.2)
             self.hall = hall = TroubledHall(nursery, self.folder, bots=bots, **how, **terms)
             self._invite()
             nursery.start_soon(self._look_round)
             tournaments = []
-            for number in range(rng.randint(1, 2)):
+            for number in range(rng.choice([1, 1, 2])):
                 tournaments.append(await self._tournament(first=not number))
                 tournaments[-1].check()
             histories_agree(tournaments)
@@ -109,8 +109,8 @@ class Evening:
     def _invite(self):
         rng, hall = self.rng, self.hall
         habits = [("Ann", "steady"), ("Ben", rng.choice(PLAYERS_HABITS[:6]))]
-        habits += [(f"P{n}", rng.choice(PLAYERS_HABITS)) for n in range(rng.randint(0, 2))]
-        habits += [("Ada", "twin")] * 2 * (rng.random() < 0.25)
+        habits += [(f"P{n}", rng.choice(PLAYERS_HABITS)) for n in range(rng.choice([0, 1, 1, 2]))]
+        habits += [("Ada", "twin")] * 2 * (rng.random() < 0.15)
         self.players = [Guest(hall, *each, rng.random() < 0.7, rng) for each in habits]
         if (habit := rng.choice([None, *PHONES_HABITS])) and shutil.which("node"):
             self.players.append(Phone(hall, habit, rng))
