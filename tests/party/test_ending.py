@@ -27,6 +27,8 @@ async def test_unattended_it_ends_a_clock_after_a_countdown_began(hall, autojump
     party, first, second = await two_in_a_game(hall, clock=CLOCK, rounds=2)
     await say(first, "resign")
     await say(second, "next")
+    assert not first.view.standings.you.awaited
+    await trio.sleep(1)
     assert (first.view.standings.you.awaited, first.view.standings.ends_in) == (True, CLOCK)
     assert all(readied.ready for readied in first.all(ev.Readied))
     await trio.sleep(CLOCK - 2)

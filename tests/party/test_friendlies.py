@@ -55,6 +55,15 @@ async def test_it_is_an_ordinary_match_that_counts_in_no_standings(hall, autojum
     assert await ada.exit() is ExitStatus.DONE
 
 
+async def test_last_words_before_quitting_reach_the_opponent(hall, autojump_clock):
+    _, ada, bob = await in_a_friendly(hall)
+    await say(ada, "resign")
+    ada.type("say good night", "quit")
+    assert (await ada.exit(), ada.all(ev.LinkChanged)) == (ExitStatus.DONE, [])
+    await bob.until(lambda: bob.view.in_lobby, 2)
+    assert bob.last(ev.Chatted).text == "good night"
+
+
 async def test_the_computer_plays_under_its_own_name_and_takes_a_rematch(hall, autojump_clock):
     party, ada = await lobby(hall, "Ada")
     watcher, program = party.watch(stays=True), party.watch()

@@ -55,6 +55,7 @@ async def test_no_clock_runs_while_the_organiser_is_suspended(hall, autojump_clo
         first.type("say still there?", "A1")
         await trio.sleep(seconds)
     await second.reach(Phase.YOUR_TURN)
+    await trio.sleep(1)
     assert (party.results, party.view.standings.paused) == ([], Pause.SUSPENDED)
 
 

@@ -47,7 +47,8 @@ class ForfeitClocks:
         The organiser's own bots are `excused`, since only its own troubles can hold them up.
         """
         if removed:
-            return self._against(removed, "the organiser removed a player")
+            names = " and ".join(map(self._name, removed))
+            return self._against(removed, f"the organiser removed {names}")
         late = [role for role in self.late(heard_until) if role not in excused]
         debts = " and ".join(f"{self._name(role)}'s {self._owing[role][0]}" for role in late)
         return self._against(late, f"{debts} did not come in time") if late else None

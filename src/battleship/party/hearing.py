@@ -72,7 +72,8 @@ class Hearing:
         if not can_save or suspended:
             cause = Pause.SUSPENDED if can_save else Pause.CANNOT_SAVE
         elif now > heard + QUIET_SECONDS:
-            cause = Pause.RESTARTED if self.pause is Pause.RESTARTED else Pause.LOST_EVERYBODY
+            explained = self.pause in (Pause.RESTARTED, Pause.SUSPENDED)
+            cause = self.pause if explained else Pause.LOST_EVERYBODY
         if cause:
             self.pause, self._paused_until = cause, now + _RETURN_SECONDS
         elif now >= self._paused_until:

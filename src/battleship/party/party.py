@@ -295,7 +295,7 @@ class Party:
         awaited = [] if met.all_left(ready) else [p for p in needed if p.number not in ready]
         busy = any(p.connected and p.match and self.tables[p.match].in_play for p in awaited)
         counts = not (self._attended or self.pause or busy)
-        self.changed |= self._wait.follow(awaited, now, clock if counts else None)
+        self.changed |= self._wait.follow(awaited, now, clock, counts=counts)
         return bool(needed)
 
     def _heard_until(self) -> float:

@@ -117,6 +117,7 @@ class PartyPlayer:
         self._standings: ev.Standings | None = None
         self._tournament: bytes | None = None
         self._verdicts: list[Verdict] = []
+        self._stopping = False
 
     async def run(self) -> Ending:
         async with trio.open_nursery() as self._matches:
@@ -148,7 +149,12 @@ class PartyPlayer:
             raise refusal(command, "You are between games. Type rematch, decline or quit.")
 
     def stop(self, patience: float) -> None:
-        self._visit.stop()
+        """A match is left first, so that our last words reach the opponent."""
+        self._stopping = True
+        if self._match and not self._match.finished.is_set():
+            self._match.session.stop(patience)
+        else:
+            self._visit.stop()
 
     @property
     def _match(self) -> CarriedMatch | None:
@@ -296,6 +302,8 @@ class PartyPlayer:
         if ending.status is ExitStatus.USAGE:
             self.state = Leaving(ExitStatus.USAGE)
             self._visit.fail("You have left the party. Mend the fleet file, and join again.")
+        elif self._stopping:
+            self._visit.stop()
 
     async def _end_match(self, ending: Ruling | Part | None) -> None:
         if self._match:

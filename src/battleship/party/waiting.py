@@ -1,8 +1,12 @@
 """Whom a tournament is waiting for when no game can start, and for how long. Pure."""
 
+import math
 from collections.abc import Iterable
 
 from battleship.party.ledger import Entrant
+
+_GRACE_SECONDS = 1
+"""A program says that it is ready within this, and so is never announced as awaited."""
 
 
 class Wait:
@@ -12,15 +16,18 @@ class Wait:
         self.players: list[Entrant] = []
         self.until: float | None = None
         """When the tournament ends without them, if time is being counted."""
+        self._began = math.inf
         self._asked: set[int] = set()
 
-    def follow(self, players: Iterable[Entrant], now: float, allowed: int | None) -> bool:
-        """With nothing `allowed`, no time is counted. Returns whether the wait has changed."""
-        before, self.players = (self.players, self.until), list(players)
+    def follow(self, players: Iterable[Entrant], now: float, clock: int, *, counts: bool) -> bool:
+        """Returns whether the wait has changed."""
+        before, players = (self.players, self.until), list(players)
+        self._began = min(self._began, now) if players else math.inf
+        self.players = players if now >= self._began + _GRACE_SECONDS else []
         # Whoever is connected can see that they are awaited. Coming back again buys no more.
         here = {player.number for player in self.players if player.connected}
-        if allowed is None or not self.players:
+        if not (counts and self.players):
             self.until, self._asked = None, set()
         elif self.until is None or here - self._asked:
-            self.until, self._asked = now + allowed, self._asked | here
+            self.until, self._asked = now + clock, self._asked | here
         return before != (self.players, self.until)

@@ -18,6 +18,8 @@ from battleship.protocol.wire import Map
 from battleship.rules.ruleset import Role
 
 _BATCH = 32
+_PACE_SECONDS = 0.002
+"""For each watcher that there is, news is gathered so much longer, so that many cost few writes."""
 _MOST_BEHIND = 256
 """Matches that one watcher may have left to read. Past that it is cut off, and starts again."""
 
@@ -172,6 +174,7 @@ class WatchServer:
                 watcher.standings = watcher.league = None
             if frames:
                 await link.send(*frames)
+                await trio.sleep(0 if watcher.behind else _PACE_SECONDS * len(self._watchers))
             elif self._ending:
                 return
             else:
