@@ -7,23 +7,24 @@ from battleship.inference.geometry import indices
 from battleship.inference.patterns import line_ends
 
 
-def easy_calls(clues: Clues, count: int, rng: Random) -> list[int]:
+def easy_calls(clues: Clues, count: int, rng: Random, earlier: int) -> list[int]:
     """Follows a lead properly, but searches as a beginner does: next to its earlier misses."""
     misses = clues.geometry.everything & ~clues.untried & ~clues.hits
-    return _calls(clues, clues.geometry.neighbours(misses), count, rng)
+    return _calls(clues, clues.geometry.neighbours(misses), count, rng, earlier)
 
 
-def normal_calls(clues: Clues, count: int, rng: Random) -> list[int]:
+def normal_calls(clues: Clues, count: int, rng: Random, earlier: int) -> list[int]:
     """Spreads its search over one colour of a chequerboard."""
     possible = clues.possible()
     colour = min(clues.geometry.diagonals(2), key=lambda colour: (colour & possible).bit_count())
-    return _calls(clues, colour, count, rng)
+    return _calls(clues, colour, count, rng, earlier)
 
 
-def _calls(clues: Clues, search: int, count: int, rng: Random) -> list[int]:
+def _calls(clues: Clues, search: int, count: int, rng: Random, earlier: int) -> list[int]:
     board, possible = clues.geometry, clues.possible()
     preferences = (line_ends(board, clues.leads), board.neighbours(clues.leads), search, possible)
-    return draw([*(preferred & possible for preferred in preferences), clues.untried], count, rng)
+    choices = [*(preferred & possible for preferred in preferences), clues.untried]
+    return draw([choice & ~earlier for choice in choices], count, rng)
 
 
 def draw(preferences: list[int], count: int, rng: Random) -> list[int]:

@@ -25,18 +25,22 @@ _NEAR_THE_BEST = 0.8
 _FOR_POOR_NEIGHBOURS = 0.3
 
 
-def hard_calls(clues: Clues, weights: Weights, count: int, rng: Random) -> list[int]:
-    """`count` untried squares, by number.
+def hard_calls(
+    clues: Clues, weights: Weights, count: int, rng: Random, earlier: int = 0
+) -> list[int]:
+    """`count` untried squares, by number. `earlier` is those already picked for the same salvo.
 
     A salvo spreads out, because each call searches as though the earlier ones had missed.
     """
-    board, water, untried = clues.geometry, clues.open_water, clues.untried
+    board, water, untried = clues.geometry, clues.open_water, clues.untried & ~earlier
     room = OpenPlaces(board, water, clues.afloat, weights)
     leads = follow_leads(clues, room, weights, _STEPS, _CUTOFF)
     wanted = _wanted(leads.unhit, room)
+    for index in indices(earlier):
+        leads.chances.pop(index, None)
     calls: list[int] = []
     while len(calls) < count:
-        if calls:
+        if calls or earlier:
             room = OpenPlaces(board, water & untried, clues.afloat, weights)
         pattern = search_pattern(board, water & untried, min(clues.afloat, default=1))
         density = room.density(wanted)

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import math
+import os
 import sys
 from collections.abc import Callable, Sequence
 from itertools import takewhile
@@ -10,9 +11,11 @@ from typing import Any, NoReturn
 
 from battleship import PROTOCOL_VERSION, __version__
 from battleship.bots.level import Level
+from battleship.contest.defaults import CLOCK, ROUNDS
 from battleship.net.address import join_arguments
 from battleship.protocol.code_text import MAX_CODE, is_code
 from battleship.protocol.limits import NAME_BYTES, PLAYERS
+from battleship.rules.ruleset import MAX_TIMER
 from battleship.ui import houserules
 from battleship.ui.houserules import whole_number
 
@@ -24,6 +27,7 @@ _EXAMPLES = """examples:
   battleship host --code          a private game
   battleship party --browser      game night: everyone plays everyone
   battleship solo --level hard    play the computer
+  battleship contest bot.py hard  try out a bot that you have written
   battleship review               see what each of your last shots was worth"""
 
 
@@ -64,13 +68,15 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     code = getattr(args, "code", None)
     if extra and isinstance(code, str) and not any(word.startswith("-") for word in extra):
         _mend_code(args, extra, argv)
+    elif args.command == "contest" and not any(word.startswith("-") for word in extra):
+        args.bots += extra  # argparse stops taking them at the first option
     elif extra and getattr(args, "record", None) and not extra[0].startswith("-"):
         raise UsageError(f"battleship {args.command} takes one record at a time.")
     elif extra:
         prog = f"{parser.prog} {args.command or ''}".strip()
         raise UsageError(f"{prog}: does not take {' '.join(extra)}\nSee `{prog} --help`.")
     if getattr(args, "games", None) and not args.bot:
-        raise UsageError("--games counts a bot's games.\nAdd --bot LEVEL, or leave it out.")
+        raise UsageError("--games counts a bot's games.\nAdd --bot, or leave it out.")
     return args
 
 
@@ -139,9 +145,13 @@ def build_parser() -> argparse.ArgumentParser:
     _wait_option(watch.add_argument, "a host")
 
     solo = command("solo", "play the computer", "--level hard")
-    solo.add_argument("--level", **_LEVEL, default=Level.NORMAL, help="normal, unless given")
+    solo.add_argument("--level", metavar=_BOT, default=Level.NORMAL, help="normal, unless given")
     _playing_options(solo)
     houserules.add_options(solo)
+
+    contest = command("contest", "play bots against each other, and rank them", "mybot.py hard")
+    _contest_options(contest)
+    houserules.add_options(contest, for_party=True)
 
     resume = command("resume", "carry on the newest unfinished match", "")
     resume.add_argument("opponent", nargs="?", metavar="NAME", help="the one with this opponent")
@@ -192,11 +202,21 @@ def _minutes(text: str) -> float:
     raise argparse.ArgumentTypeError(f"{text!r} is not a number of minutes above 0, up to 10000")
 
 
-def _levels(text: str) -> tuple[str, ...]:
-    names = tuple(text.lower().replace(",", " ").split())
-    if not 0 < len(names) <= PLAYERS or set(names) - set(Level):
-        raise argparse.ArgumentTypeError(f"give 1 to {PLAYERS} of {', '.join(Level)}, with commas")
-    return names
+def _clock(text: str) -> float:
+    if _seconds(text) > MAX_TIMER:
+        raise argparse.ArgumentTypeError(f"must be at most {MAX_TIMER}")
+    return float(text)
+
+
+def _bots(text: str) -> tuple[str, ...]:
+    """Commas separate them, as do spaces between levels. A file's name may hold either."""
+    parts = [text] if os.path.exists(text) else text.split(",")  # noqa: PTH110
+    names: list[str] = []
+    for part in map(str.strip, parts):
+        names += part.split() if set(part.lower().split()) <= set(Level) else [part]
+    if not names:
+        raise argparse.ArgumentTypeError(f"give {', '.join(Level)} or files, with commas")
+    return tuple(names)
 
 
 def _name(text: str) -> str:
@@ -212,7 +232,7 @@ def _code(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-_LEVEL: dict[str, Any] = {"type": str.lower, "choices": [level.value for level in Level]}
+_BOT = "|".join([*Level, "FILE"])
 
 
 def _output_options(parser: argparse.ArgumentParser, default: object) -> None:
@@ -261,9 +281,21 @@ def _party_options(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="forfeit a player who owes a move for so long; 90",
     )
-    add("--bots", type=_levels, default=(), metavar="hard,normal", help="seat the computer")
+    add("--bots", type=_bots, default=(), metavar="hard,mybot.py", help="seat levels and bot files")
     add("--new", action="store_true", help="start afresh, though this party is unfinished")
     add("--stay", action="store_true", help="as a program too, stay open for friendly matches")
+
+
+def _contest_options(parser: argparse.ArgumentParser) -> None:
+    does = "a Python file, a folder of them, easy, normal or hard. Files run as you, unsandboxed"
+    parser.add_argument("bots", nargs="+", metavar="BOT", help=does)
+    add = parser.add_argument_group("the contest").add_argument
+    count: dict[str, Any] = {"type": _between(1, 10**9 - 1), "metavar": "N"}
+    add("--rounds", **count, default=ROUNDS, help=f"how often each two meet; {ROUNDS}")
+    add("--seed", type=whole_number, metavar="N", help="the same seed gives the same games")
+    add("--jobs", type=_between(1, 256), metavar="N", help="how many processes; one for each core")
+    add("--clock", type=_clock, default=CLOCK, metavar="SECONDS", help=f"for each move; {CLOCK}")
+    add("--game", **count, help="show only this game of two bots, with all that they print")
 
 
 def _wait_option(add: Callable[..., object], whom: str) -> None:
@@ -279,7 +311,7 @@ def _playing_options(parser: argparse.ArgumentParser, *, can_start: bool = True)
     add = parser.add_argument_group("playing").add_argument
     add("--name", type=_name, help="what your opponent sees; it is remembered")
     add("--fleet", metavar="FILE|random", help="place this fleet, and be ready")
-    add("--bot", **_LEVEL, help="the computer takes your seat")
+    add("--bot", metavar=_BOT, help="the computer, or a bot of yours, takes your seat")
     add("--games", type=_between(1, 100_000), metavar="N", help="how many games the bot plays")
     _wait_option(add, "an opponent")
     if can_start:

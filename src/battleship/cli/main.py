@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from battleship.cli.arguments import HelpAsked, UsageError, build_parser, parse
+from battleship.contest.entrants import BadBot
 from battleship.net.address import BadAddress, NetError
 from battleship.notation.fleetfile import BadFleetFile
 from battleship.player.events import ExitStatus
@@ -36,7 +37,7 @@ def _run_and_report(argv: Sequence[str], output: Output) -> ExitStatus:
     except HelpAsked as asked:
         output.write(str(asked))
         return ExitStatus.DONE
-    except (UsageError, BadRules, BadFleetFile, BadAddress) as error:
+    except (UsageError, BadRules, BadFleetFile, BadAddress, BadBot) as error:
         output.error(str(error))
         return ExitStatus.USAGE
     except (NetError, StoreError) as error:
@@ -55,6 +56,10 @@ def _run_and_report(argv: Sequence[str], output: Output) -> ExitStatus:
 
 
 def _run(args: argparse.Namespace, output: Output) -> ExitStatus:
+    if args.command == "contest":  # which leaves the state folder alone
+        from battleship.cli.contest import hold_contest
+
+        return hold_contest(args, output)
     home = Home.of_user()
     if os.environ.get("BATTLESHIP_DEBUG"):
         from battleship.cli.debug import start_log

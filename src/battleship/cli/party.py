@@ -15,6 +15,7 @@ from battleship.cli.plan import asks_for_page, open_page_port, usual_name
 from battleship.cli.play import ScreenExit
 from battleship.cli.running import BOT_PAUSE, until_signalled
 from battleship.coaching.server import CoachServer
+from battleship.contest.entrants import find_bots, stored_form
 from battleship.net.handshake import Me
 from battleship.net.port import Port, open_port
 from battleship.party.computers import Computers
@@ -85,7 +86,8 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
     check_playable(rules)
     seconds = math.ceil(args.minutes * 60) if args.minutes else None
     given = {name: value for name in ("rounds", "clock") if (value := getattr(args, name))}
-    settings = PartySettings(rules, seconds=seconds, players=args.players, bots=args.bots, **given)
+    bots = tuple(map(stored_form, find_bots(args.bots)))
+    settings = PartySettings(rules, seconds=seconds, players=args.players, bots=bots, **given)
     stays = args.stay or (is_terminal(sys.stdin) and not args.json)
     try:
         identity = Identity(home.identity())
@@ -133,7 +135,12 @@ def _organise(
             plan.folder, plan.me.rng, trio.current_time, attended=screen, stays=plan.stays
         )
         computers = Computers(
-            home, plan.me.rng, pause=BOT_PAUSE * screen, think=Thinker(), bots_think=in_a_thread
+            home,
+            plan.me.rng,
+            pause=BOT_PAUSE * screen,
+            think=Thinker(),
+            bots_think=in_a_thread,
+            on_fault=lambda fault: show(ev.Failed(fault)),
         )
         listen = partial(let_in, entrance=entrance, home=home)
         organiser = Organiser(

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from battleship.bots.level import Level
 from battleship.cli.arguments import UsageError
+from battleship.contest.entrants import FILE_FOLDER, BotFile, find_bot, folder_name, name_of
 from battleship.match.options import Options
 from battleship.net.address import Address, parse_address
 from battleship.net.port import Port, open_port
@@ -34,7 +35,7 @@ class Plan:
 
     role: Role
     options: Options
-    bot: Level | None
+    bot: Level | BotFile | None
     games: int | Literal["match"]
     port: Port | None = None
     """Open already, for a host."""
@@ -45,6 +46,8 @@ class Plan:
     resume: Journal | None = None
     """Open already, for `resume`."""
     to_watch: bool = False
+    opponent: Level | BotFile | None = None
+    """For `solo`."""
 
 
 def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
@@ -58,9 +61,9 @@ def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
     fleet = _read_fleet(args.fleet)
     if isinstance(fleet, FleetFile) and args.command in ("host", "solo"):
         fleet.under(rules)
-    bot = Level(args.bot) if args.bot else None
+    bot = None if args.bot is None else _find_bot(args.bot)
     options = Options(
-        args.name or usual_name(home),
+        args.name or (name_of(bot) if isinstance(bot, BotFile) else usual_name(home)),
         rules,
         fleet,
         bot=bot is not None,
@@ -78,9 +81,19 @@ def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
         case "join":
             return _join(plan, args)
         case "solo":
-            hints = getattr(args, "hints", None)
-            return replace(plan, options=replace(options, solo=Level(args.level), solo_hints=hints))
+            opponent, hints = _find_bot(args.level), getattr(args, "hints", None)
+            options = replace(options, solo=folder_name(opponent), solo_hints=hints)
+            return replace(plan, options=options, opponent=opponent)
     return _resume(plan, args, home)
+
+
+def _find_bot(given: str) -> Level | BotFile:
+    bot = find_bot(given)
+    if isinstance(bot, BotFile):
+        from battleship.contest.faults import check_syntax
+
+        check_syntax(bot)
+    return bot
 
 
 def _host(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
@@ -133,13 +146,18 @@ def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
     if mark is None:
         home.check_bookmarks()
         raise StoreError("There is no unfinished match.\nStart one with host, join or solo.")
+    if mark.level and mark.level.startswith(FILE_FOLDER):
+        raise StoreError(
+            f"The unfinished match with {mark.opponent} is against a bot's file.\n"
+            "To carry it on, give that file again: battleship solo --level FILE"
+        )
     if mark.level and mark.level not in list(Level):
         raise newer(home.journal(mark.match, mark.role))
     solo = Level(mark.level) if mark.level else None
     journal = _open_journal(home, mark)
     game = journal.saved.referee.game
     options = replace(plan.options, rules=game.rules if game else CLASSIC, solo=solo)
-    plan = replace(plan, role=mark.role, options=options, resume=journal)
+    plan = replace(plan, role=mark.role, options=options, resume=journal, opponent=solo)
     if mark.role is Role.GUEST:
         address = Address(mark.address, args.port or mark.port) if mark.address else None
         return replace(plan, address=address)

@@ -64,7 +64,7 @@ def _on_screen(plan: Plan, home: Home, output: Output) -> tuple[ScreenExit, list
     from battleship.ui.pages.match.model import Setup
     from battleship.ui.pages.match.screen import Screen
 
-    level = plan.options.solo
+    level = plan.opponent if isinstance(plan.opponent, Level) else None
     with Screen(output.look, Setup(plan.bot is not None, home, level)) as screen:
         shown = _announce(plan, screen.show)
         screen.paint()

@@ -202,12 +202,12 @@ def _review(
             report("Reviewing", done, len(view.shots))
     assert study
     if output.as_json:
-        _review_as_json(view, study, output)
+        review_as_json(view, study, output)
     else:
         output.say(f"Game {view.game} against {view.opponent}.", *review_words.as_text(view, study))
 
 
-def _review_as_json(view: View, study: "Study", output: Output) -> None:
+def review_as_json(view: View, study: "Study", output: Output) -> None:
     from battleship.ui import review_words
 
     output.event(

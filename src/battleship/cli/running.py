@@ -44,10 +44,16 @@ def run(
     paced: bool = False,
 ) -> Ending:
     rng, pause = SystemRandom(), BOT_PAUSE if paced else 0
+    show, faults = player.show, []
+
+    def on_fault(message: str) -> None:
+        faults.append(message)
+        show(ev.Failed(message))
+
     if plan.bot:
         from battleship.player.computer import Computer, Mirrored
 
-        player = Mirrored(Computer(plan.bot, rng, home, plan.games, pause), player)
+        player = Mirrored(Computer(plan.bot, rng, home, plan.games, pause, report=on_fault), player)
     setup = Setup.load(plan.role, plan.options, home, rng, player.show, wait_for_room)
 
     async def main() -> Ending:
@@ -58,18 +64,26 @@ def run(
 
             activity: Activity = joining(setup, plan.address, to_watch=plan.to_watch)
         else:
-            activity = _session(plan, setup, shown, pause)
+            activity = _session(plan, setup, shown, pause, on_fault)
         return await until_signalled(player, activity, on_signal)
 
-    return trio.run(main)
+    ending = trio.run(main)
+    # A screen takes its messages with it, and the bot's author will want this one.
+    return ending._replace(error=faults[-1]) if faults and not ending.error else ending
 
 
-def _session(plan: Plan, setup: Setup, shown: ev.Listening | None, pause: float) -> Session:
+def _session(
+    plan: Plan,
+    setup: Setup,
+    shown: ev.Listening | None,
+    pause: float,
+    on_fault: Callable[[str], None],
+) -> Session:
     """For every command that is sure to be one match: `solo`, `host` and `resume`."""
-    if plan.options.solo:
+    if plan.opponent:
         from battleship.session.solo import play_computer
 
-        session = Session(setup, partial(play_computer, plan.options.solo, pause))
+        session = Session(setup, partial(play_computer, plan.opponent, pause, on_fault=on_fault))
     elif plan.port and shown:
         from battleship.cli.hosting import hosting
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from battleship.bots.level import Level
 from battleship.notation.fleetfile import FleetFile
 from battleship.rules.ruleset import CLASSIC, Rules
 
@@ -24,7 +23,8 @@ class Options:
     """Give up after this many seconds without an opponent."""
     can_ask: bool = False
     """Whether a person is there to choose a game or type a code."""
-    solo: Level | None = None
+    solo: str | None = None
+    """Against the computer, the name of its state folder: a level, or one made for a file."""
     solo_hints: bool | None = None
     """Whether hints are given against the computer. None leaves it as the match has it."""
     best_of: int = 1

@@ -9,6 +9,7 @@ from random import Random
 import trio
 
 from battleship.bots.level import Level
+from battleship.contest.entrants import from_stored, names_of
 from battleship.match.options import Options
 from battleship.net.channel import StreamChannel
 from battleship.net.handshake import Peer
@@ -39,11 +40,18 @@ class Computers:
     """Each is a peer like any other, with its own key and journals, on a stream in memory."""
 
     def __init__(
-        self, home: Home, rng: Random, *, pause: float = 0, think: Think, bots_think: Think
+        self,
+        home: Home,
+        rng: Random,
+        *,
+        pause: float = 0,
+        think: Think,
+        bots_think: Think,
+        on_fault: Callable[[str], None] = lambda fault: None,
     ) -> None:
         """`pause` is a pace that people can follow. `think` is for the friendly matches."""
         self._home, self._rng, self._pause, self._think = home, rng, pause, think
-        self._bots_think = bots_think
+        self._bots_think, self._on_fault = bots_think, on_fault
         self._bots: dict[tuple[int, str], trio.CancelScope] = {}
         self._links: dict[bytes, Link] = {}
 
@@ -66,9 +74,13 @@ class Computers:
         route = MemoryRoute(Listener(admit), organisers_key, nursery)
         pause = self._pause * (settings.rounds <= _MOST_PACED_ROUNDS)
 
-        async def play(number: int, level: str, scope: trio.CancelScope) -> None:
-            home, options = folder.home_of_bot(number), _options(level)
-            bot = Computer(Level(level), self._rng, home, "match", pause, self._bots_think)
+        entrants = list(map(from_stored, settings.bots))
+        names = names_of(entrants)
+
+        async def play(number: int, scope: trio.CancelScope) -> None:
+            home, options = folder.home_of_bot(number), _options(names[number])
+            how = pause, self._bots_think, self._on_fault
+            bot = Computer(entrants[number], self._rng, home, "match", *how)
             setup = Setup.load(Role.GUEST, options, home, self._rng, bot.show)
             with scope:
                 await run_for(bot, PartyPlayer(setup, Dialer(setup, route)))
@@ -76,14 +88,18 @@ class Computers:
         for bot in wanted:
             if bot not in self._bots:
                 self._bots[bot] = trio.CancelScope()
-                nursery.start_soon(play, *bot, self._bots[bot])
+                nursery.start_soon(play, bot[0], self._bots[bot])
 
     async def play_friendly(self, table: Table, on_change: Callable[[Table], None]) -> None:
         """Until the player has left that match."""
         assert table.level
         home, level = self._home.of_computer(table.level), Level(table.level)
         options = replace(
-            _options(level), accept_rules=True, party=True, agreed=True, friendly=True
+            _options(computer(level).name),
+            accept_rules=True,
+            party=True,
+            agreed=True,
+            friendly=True,
         )
         bot = Computer(level, self._rng, home, None, self._pause, self._think)
         setup = Setup.load(Role.GUEST, options, home, self._rng, bot.show)
@@ -114,5 +130,5 @@ class Computers:
         session.stop(patience=0)
 
 
-def _options(level: str) -> Options:
-    return Options(computer(level).name, bot=True, stays=True)
+def _options(name: str) -> Options:
+    return Options(name, bot=True, stays=True)

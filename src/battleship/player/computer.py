@@ -11,15 +11,19 @@ from battleship.bots.habits import PastGame
 from battleship.bots.level import Level
 from battleship.bots.placing import choose_fleet
 from battleship.bots.shooting import choose_calls
+from battleship.contest.entrants import BotFile
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.commands import Command
 from battleship.player.events import Event, Side
 from battleship.player.interface import Do, Player
 from battleship.player.memory import past_fleets
+from battleship.player.thinker import FileThinker
 from battleship.player.view import Phase, View
 from battleship.protocol.outcome import Verdict
+from battleship.rules.fleet import Fleet
 from battleship.rules.shots import ShotGrid, Sunk
+from battleship.rules.square import Square
 from battleship.store.home import Home
 
 T = TypeVar("T")
@@ -46,18 +50,21 @@ async def in_a_thread(work: Callable[[], T]) -> T:
 
 
 class Computer:
-    """A `Player` that places and shoots by `bots`. It does its thinking off the event loop."""
+    """A `Player` that places and shoots by a level or a file. It thinks off the event loop."""
 
     def __init__(
         self,
-        level: Level,
+        bot: Level | BotFile,
         rng: Random,
         home: Home,
         games: GameLimit,
         pause: float = 0,
         think: Think = in_a_thread,
+        report: Callable[[str], None] = lambda fault: None,
     ) -> None:
-        self._level, self._rng, self._home = level, rng, home
+        """`think` is for a level. A file has a process of its own, and `report`s its faults."""
+        self._bot = FileThinker(bot, report) if isinstance(bot, BotFile) else bot
+        self._rng, self._home = rng, home
         self._games, self._pause, self._think = games, pause, think
         self._view = View()
         self._past: list[PastGame] = []
@@ -71,7 +78,7 @@ class Computer:
         view = self._view
         view.apply(event)
         match event:
-            case ev.Connected() if self._level is Level.HARD:
+            case ev.Connected() if self._bot is Level.HARD:
                 self._stranger = event.fingerprint
             case ev.GameOver(verdict=Verdict.VERIFIED) if event.opponent_fleet:
                 rules = view.rules
@@ -80,11 +87,21 @@ class Computer:
                 self._offer_declined = isinstance(event, ev.Declined) and event.by is Side.OPPONENT
             case ev.Rejected():
                 self._rejected = True
-        if view.ended or isinstance(event, ev.Fired | ev.Auditing | ev.Connected):
+        if isinstance(event, ev.Started) and isinstance(self._bot, FileThinker):
+            clock = view.standings.clock if view.standings else None
+            self._bot.begin(event.rules, self._rng, clock)
+        if view.ended or isinstance(event, ev.Fired | ev.Auditing | ev.Connected | ev.Started):
             self._thinking.cancel()  # whatever it was deciding is no longer wanted
         self._told.set()
 
     async def play(self, do: Do) -> None:
+        try:
+            await self._play(do)
+        finally:
+            if isinstance(self._bot, FileThinker):
+                self._bot.close()
+
+    async def _play(self, do: Do) -> None:
         while not self._view.ended:
             self._told, self._rejected = trio.Event(), False
             commands = []
@@ -105,17 +122,11 @@ class Computer:
             # A sinking, and the toss, take longer to watch than any other shot.
             slow = not view.shots or any(isinstance(s.reply, Sunk) for s in _last_call(view))
             await trio.sleep(self._pause * (2 if slow else 1))
-            if self._stranger:
-                self._past = await in_a_thread(partial(past_fleets, self._home, self._stranger))
-                self._stranger = None
-            grid = ShotGrid(view.rules, view.grids[Side.YOU].shots)
-            choosing = partial(choose_calls, self._level, grid, view.to_call, self._own_rng())
-            return [cmd.Fire(tuple(await self._think(partial(choosing, self._past.copy()))))]
+            squares = await self._call()
+            return [cmd.Fire(tuple(squares))] if squares else [cmd.ResignGame()]
         if view.phase is Phase.PLACING:
-            fleet = await self._think(
-                partial(choose_fleet, self._level, view.rules, self._own_rng())
-            )
-            return [cmd.PlaceFleet(fleet), cmd.FixFleet()]
+            fleet = await self._fleet()
+            return [cmd.PlaceFleet(fleet), cmd.FixFleet()] if fleet else [cmd.ResignGame()]
         if view.challenge:
             return [cmd.Answer(accept=True)] * (view.challenge.by is Side.OPPONENT)
         if view.at_party:
@@ -131,6 +142,25 @@ class Computer:
         if view.phase.between_games and Side.OPPONENT in view.offers:
             return [cmd.Answer(accept=True)]
         return []
+
+    async def _call(self) -> list[Square] | None:
+        view = self._view
+        shots = view.grids[Side.YOU].shots
+        if isinstance(self._bot, FileThinker):
+            return await self._bot.call(shots, view.to_call)
+        if self._stranger:
+            self._past = await in_a_thread(partial(past_fleets, self._home, self._stranger))
+            self._stranger = None
+        grid = ShotGrid(view.rules, shots)
+        choosing = partial(choose_calls, self._bot, grid, view.to_call, self._own_rng())
+        return await self._think(partial(choosing, self._past.copy()))
+
+    async def _fleet(self) -> Fleet | None:
+        if isinstance(self._bot, FileThinker):
+            return await self._bot.fleet()
+        return await self._think(
+            partial(choose_fleet, self._bot, self._view.rules, self._own_rng())
+        )
 
     def _own_rng(self) -> Random:
         """For one piece of work, which may be done in another process."""

@@ -63,6 +63,9 @@ class Rules:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "ships", tuple(sorted(self.ships, reverse=True)))
+        # Callers of the library write these as plain strings.
+        object.__setattr__(self, "turns", Turns(self.turns))
+        object.__setattr__(self, "first", First(self.first))
         if not MIN_SIZE <= self.size <= MAX_SIZE:
             raise BadRules(f"The size must be from {MIN_SIZE} to {MAX_SIZE}, not {self.size}.")
         if not 1 <= len(self.ships) <= MAX_SHIPS:
@@ -75,6 +78,13 @@ class Rules:
                 )
         if self.timer is not None and not 1 <= self.timer <= MAX_TIMER:
             raise BadRules(f"The timer must be from 1 to {MAX_TIMER} seconds, not {self.timer}.")
+
+    @staticmethod
+    def named(preset: str) -> Rules:
+        """The preset of this name, as `--rules` takes it."""
+        if preset not in PRESETS:
+            raise BadRules(f"The presets are {', '.join(PRESETS)}, and not {preset!r}.")
+        return PRESETS[preset]
 
     @property
     def preset(self) -> str | None:

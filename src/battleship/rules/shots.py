@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from battleship.rules.fleet import ShipName, ship_names
 from battleship.rules.ruleset import Rules
 from battleship.rules.square import Square, all_squares
 
-_SIDES = ((-1, 0), (1, 0), (0, -1), (0, 1))
 _CORNERS = ((-1, -1), (1, -1), (-1, 1), (1, 1))
 
 
 @dataclass(frozen=True, slots=True)
 class Miss:
     """The reply that no ship covers the square."""
+
+    result: ClassVar[str] = "miss"
 
     def __str__(self) -> str:
         return "miss"
@@ -24,6 +25,7 @@ class Miss:
 class Hit:
     """The reply that a ship covers the square, and is still afloat."""
 
+    result: ClassVar[str] = "hit"
     ship: int | None = None
     """Which ship, where hits are named: its place in the fleet, longest first, from 0."""
 
@@ -35,6 +37,7 @@ class Hit:
 class Sunk:
     """The reply that a ship has no square left unhit. It tells the length, and not the place."""
 
+    result: ClassVar[str] = "sunk"
     length: int
     ship: int | None = None
     """As in `Hit`."""
@@ -63,9 +66,8 @@ class Shot(NamedTuple):
 
     def described(self) -> dict[str, str | int]:
         """The fields that the wire and JSON share. Each names a ship in its own way."""
-        if isinstance(self.reply, Sunk):
-            return {"square": str(self.square), "result": "sunk", "length": self.reply.length}
-        return {"square": str(self.square), "result": str(self.reply)}
+        length = {"length": self.reply.length} if isinstance(self.reply, Sunk) else {}
+        return {"square": str(self.square), "result": self.reply.result, **length}
 
 
 class ShotGrid:
@@ -122,7 +124,7 @@ class ShotGrid:
         sunk = set(unvisited)
         while unvisited:
             part = unvisited.pop()
-            beside = {part.moved(*step) for step in _SIDES}
+            beside = set(part.neighbours())
             unvisited += (beside & self.hits) - sunk
             sunk |= beside & self.hits
             close |= beside

@@ -22,6 +22,10 @@ class Square(NamedTuple):
     def moved(self, columns: int, rows: int) -> Square:
         return Square(self.column + columns, self.row + rows)
 
+    def neighbours(self) -> tuple[Square, ...]:
+        """The squares to the left, to the right, above and below. Some may be off the grid."""
+        return self.moved(-1, 0), self.moved(1, 0), self.moved(0, -1), self.moved(0, 1)
+
 
 class Ship(NamedTuple):
     """Consecutive squares of one row or column, from the top or left end to the other."""

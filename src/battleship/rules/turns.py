@@ -31,7 +31,8 @@ class Target:
 
     def __init__(self, fleet: Iterable[Ship], rules: Rules = CLASSIC) -> None:
         ships = as_fleet(fleet)
-        self.ship_at = {square: ship for ship in ships for square in ship.squares}
+        self._squares = {ship: ship.squares for ship in ships}
+        self.ship_at = {square: ship for ship in ships for square in self._squares[ship]}
         self._numbers = {ship: n for n, ship in enumerate(ships)} if rules.name_hits else {}
 
     def reply(self, square: Square, called: Container[Square]) -> Reply:
@@ -39,7 +40,7 @@ class Target:
         ship = self.ship_at.get(square)
         if ship is None:
             return MISS
-        if all(part == square or part in called for part in ship.squares):
+        if all(part == square or part in called for part in self._squares[ship]):
             return Sunk(ship.length, self._numbers.get(ship))
         return Hit(self._numbers.get(ship))
 

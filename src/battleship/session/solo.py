@@ -6,6 +6,7 @@ from functools import partial
 import trio
 
 from battleship.bots.level import Level
+from battleship.contest.entrants import BotFile, folder_name, name_of
 from battleship.match.options import Options
 from battleship.net.listener import Listener
 from battleship.player import events as ev
@@ -34,10 +35,15 @@ class _Reported:
             self._report(event.message)
 
 
-async def play_computer(level: Level, pause: float, session: Session) -> None:
-    home, rng = session.store.home.of_computer(level), session.me.rng
+async def play_computer(
+    bot: Level | BotFile,
+    pause: float,
+    session: Session,
+    on_fault: Callable[[str], None] = lambda fault: None,
+) -> None:
+    home, rng = session.store.home.of_computer(folder_name(bot)), session.me.rng
     afresh = session.options.afresh
-    options = Options(f"Computer ({level})", bot=True, accept_rules=True, afresh=afresh)
+    options = Options(name_of(bot), bot=True, accept_rules=True, afresh=afresh)
     reported: set[tuple[str, int]] = set()
 
     def report(message: str) -> None:
@@ -47,7 +53,7 @@ async def play_computer(level: Level, pause: float, session: Session) -> None:
             reported.add(stuck)
             session.show(ev.Failed(f"The computer cannot move. {message}"))
 
-    computer = _Reported(Computer(level, rng, home, None, pause), report)
+    computer = _Reported(Computer(bot, rng, home, None, pause, report=on_fault), report)
     setup = Setup.load(Role.GUEST, options, home, rng, computer.show)
     async with trio.open_nursery() as nursery:
         route = MemoryRoute(Listener(Host(session, HERE).seat), session.me.identity.key, nursery)

@@ -1,0 +1,124 @@
+"""A contest's results: as tables on a terminal, as sentences, or as JSON."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from battleship.contest.faults import STOPS_ALLOWED, Fault
+from battleship.contest.results import Meeting, Results, Score
+from battleship.player import events as ev
+from battleship.protocol.outcome import Presence, Stage
+from battleship.rules.ruleset import Rules
+from battleship.ui import party_words
+from battleship.ui.lines.output import Output
+from battleship.ui.words import count, listed
+
+
+class Ending(NamedTuple):
+    """A contest that is over, or has been stopped."""
+
+    results: Results
+    rules: Rules
+    total: int
+    command: Callable[[Meeting], str]
+    """What shows a game again."""
+
+    @property
+    def standings(self) -> ev.Standings:
+        """As a party's would be. Nobody has a key, and there are always win rates."""
+        played, rounds = self.results.played, party_words.RATES_FROM
+        players = tuple(
+            ev.Standing(s.name, "", True, Presence.READY, s.place, s.won, s.lost, s.shots_to_win, 0)
+            for s in self.results.table
+        )
+        stage = Stage.OVER if played == self.total else Stage.PLAYING
+        return ev.Standings(stage, self.rules, 0, rounds, played, self.total, None, players)
+
+
+def announce(
+    output: Output, names: Sequence[str], rules: Rules, seed: int, rounds: int, total: int
+) -> None:
+    """The seed comes first, so that it is known however the contest ends."""
+    if output.as_json:
+        output.event("contest", seed=seed, bots=names, rounds=rounds, total=total)
+    else:
+        games = f"{total:,} games" if total > 1 else "1 game"
+        output.say(f"{len(names)} bots play {games}, on {rules.title}. The seed is {seed}.")
+
+
+def conclude(output: Output, ending: Ending, *, tables: bool) -> None:
+    if output.as_json:
+        output.events(_events(ending))
+        return
+    if tables:
+        from battleship.ui.lines.contest_tables import drawn
+
+        output.write(drawn(ending.results.table, ending.standings, output.look))
+    else:
+        sentences = (_in_words(score, ending.results.table) for score in ending.results.table)
+        output.say(*party_words.table(ending.standings), "", *sentences)
+    for score in ending.results.table:
+        if score.fault and score.first_fault:
+            retired = f" It was retired, having hung or crashed {STOPS_ALLOWED} times."
+            failed = (
+                f"{score.name} failed in {count(score.faults, 'game')}.{retired * score.retired}"
+            )
+            output.say("", failed, f"  {score.fault}", f"  {ending.command(score.first_fault)}")
+    if (first := _first_named(ending.results)).first_loss and not first.fault:
+        again = ending.command(first.first_loss)
+        output.say("", f"To see the first game that {first.name} lost:", f"  {again}")
+
+
+def fault_in_game(output: Output, name: str, fault: Fault, command: str) -> None:
+    """With the lines that led to it."""
+    if output.as_json:
+        output.events([_fault_event(name, fault, command)])
+    else:
+        output.say("", f"{name} failed.", *(f"  {line}" for line in (*fault.trace, fault)))
+
+
+def _first_named(results: Results) -> Score:
+    return next(score for score in results.table if score.number == 0)
+
+
+def _in_words(score: Score, table: Sequence[Score]) -> str:
+    scores = (
+        (o.name, score.wins_over[o.name], o.wins_over[score.name]) for o in table if o != score
+    )
+    beaten = [f"{name} {won}-{lost}" for name, won, lost in scores if won > lost]
+    shots = score.shots_to_sink
+    sinks = f"sinks a fleet in {shots:.1f} shots on average" if shots else "sank no fleet"
+    return f"{score.name} {sinks}, and beats {listed(beaten) if beaten else 'nobody'}."
+
+
+def _events(ending: Ending) -> Iterator[dict[str, Any]]:
+    from battleship.ui.lines.jsonlines import standings_fields
+
+    table = ending.results.table
+    for score in table:
+        if score.fault and score.first_fault:
+            yield _fault_event(score.name, score.fault, ending.command(score.first_fault))
+    for score in table:
+        games = score.won + score.lost
+        yield {
+            "event": "bot",
+            "name": score.name,
+            "win_interval": party_words.win_interval(score.won, games) if games else None,
+            "shots_to_sink": score.shots_to_sink,
+            "wins_over": dict(score.wins_over),
+            "faults": score.faults,
+            "retired": score.retired,
+            "first_loss": score.first_loss and ending.command(score.first_loss),
+        }
+    yield {"event": "standings", **standings_fields(ending.standings)}
+
+
+def _fault_event(name: str, fault: Fault, command: str) -> dict[str, Any]:
+    return {
+        "event": "fault",
+        "name": name,
+        "kind": fault.kind,
+        "file": fault.file,
+        "line": fault.line,
+        "cause": fault.cause,
+        "command": command,
+    }
