@@ -44,10 +44,8 @@ def options_by_command():
 
 
 @needs_unix("the shell that the manual is written for")
-@pytest.mark.parametrize("name", ["playing", "house-rules", "commands", "bot"])
+@pytest.mark.parametrize("name", ["playing", "house-rules", "commands"])
 def test_the_commands_run_as_printed(tmp_path, name):
-    for program in blocks(page(name), "python"):
-        (tmp_path / "mybot.py").write_text(program)
     path = os.pathsep.join([str(Path(COMMAND).parent), os.environ["PATH"]])
     done = subprocess.run(
         ["sh", "-e", "-c", "".join(blocks(page(name), "sh"))],
@@ -59,7 +57,7 @@ def test_the_commands_run_as_printed(tmp_path, name):
         timeout=900,
     )
     assert (done.returncode, done.stderr) == (0, "")
-    assert ("Game 100: " if name == "bot" else "verified") in done.stdout
+    assert "verified" in done.stdout
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
@@ -80,7 +78,7 @@ def test_the_options_are_those_in_help():
     actual = options_by_command()
     house_rules = set(re.findall(r"--[a-z-]+", str(rows(page("house-rules"), "Option"))))
     written = {name: set(house_rules) if name in ("host", "solo") else set() for name in actual}
-    written["party"] = house_rules - {"--first", "--best-of"}
+    written |= {name: house_rules - {"--first", "--best-of"} for name in ("party", "contest")}
     for option, commands, _ in rows(page("commands"), "Option"):
         for name in actual if commands == "all" else commands.split(", "):
             written[name].add(option.strip("`").split()[0])

@@ -53,6 +53,8 @@ def every_event(start):
     ]
     commands += [("party", *LOOPBACK, "--bots", "easy,easy", "--players", 2, "--rules", "quick")]
     commands += [("history",)]
+    (broken := start.folder / "broken.py").touch()
+    commands += [("contest", broken, "easy", "--rounds", 1)]
     printed = [event for args in commands for event in events(run(home, *args, "--json"))]
     printed = [event for event in printed if event.get("players") != []]
     # Discovery needs a network of its own, so this one is not made by the program.

@@ -43,7 +43,7 @@ def find_bot(given: str) -> Level | BotFile:
     if given.lower() in list(Level):
         return Level(given.lower())
     path = _path_of(given)
-    if os.path.isdir(path):  # noqa: PTH112, which unlike pathlib's never raises
+    if _is_folder(given):
         raise BadBot(f"{given} is a folder.\nGive one bot's file, or {_LEVELS}.")
     if not os.path.isfile(path):  # noqa: PTH113
         near = os.path.isfile(f"{path}.py")  # noqa: PTH113
@@ -56,7 +56,7 @@ def find_bots(arguments: Iterable[str]) -> list[Level | BotFile]:
     """Each argument is a level, a file, or a folder of files."""
     found: list[Level | BotFile] = []
     for given in arguments:
-        if given and given.lower() not in list(Level) and os.path.isdir(_path_of(given)):  # noqa: PTH112
+        if given.lower() not in list(Level) and _is_folder(given):
             found += _bots_in(given)
         else:
             found.append(find_bot(given))
@@ -71,7 +71,9 @@ def stored_form(bot: Level | BotFile) -> str:
 
 
 def from_stored(text: str) -> Level | BotFile:
-    return Level(text) if text in list(Level) else BotFile(Path(text), Path(text).name)
+    if text in list(Level):
+        return Level(text)
+    return BotFile(Path(text), text.removeprefix(f"{Path.cwd()}{os.sep}"))
 
 
 def name_of(entrant: Entrant) -> str:
@@ -123,6 +125,10 @@ def _parsed(path: Path, *version: int) -> ast.Module:
 
 def _path_of(given: str) -> Path:
     return Path(os.path.abspath(os.path.expanduser(given)))  # noqa: PTH100, PTH111
+
+
+def _is_folder(given: str) -> bool:
+    return bool(given) and os.path.isdir(_path_of(given))  # noqa: PTH112, which never raises
 
 
 def _bots_in(given: str) -> list[BotFile]:
