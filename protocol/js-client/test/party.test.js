@@ -62,7 +62,10 @@ it("ends a game on a forfeit, and heeds no word about another match", async () =
   assert.deepEqual(world.view.party.clocks, { you: world.clock.now() + 30_000, opponent: null });
   await world.host.rule("host", "forfeit");
   const { phase, party } = world.view;
-  assert.deepEqual([phase, party.ruling.reason, party.ready], ["between_games", "forfeit", false]);
+  assert.deepEqual(
+    [phase, party.ruling.reason, party.wish],
+    ["between_games", "forfeit", "resting"],
+  );
 });
 
 it("is the same player in the same game after a reload", async () => {

@@ -73,7 +73,7 @@ globalThis.misfits = () => {
     }
   }
 
-  for (const control of all("button:not([data-square]), input, a", root)) {
+  for (const control of all("button:not([data-square]), input, select, summary, a", root)) {
     const { width, height } = box(control);
     if (Math.min(width, height) < SMALLEST_CONTROL) note("too small to press", control);
     if (!reachable(() => box(control), control)) note("cannot be reached", control);
@@ -100,7 +100,7 @@ globalThis.misfits = () => {
     const whole = inside(box(banner), screen) && banner.scrollWidth <= banner.clientWidth;
     if (!whole) note("is cut off", banner);
   }
-  if (root === document.body && all("#trouble").length === 0) {
+  if (root === document.body && all("#trouble, #party-news").length === 0) {
     for (const labels of all(":is([data-screen=battle], [data-screen=placing]) .large .numbers")) {
       if (box(labels).width < 10) note("has no labels", labels, "");
     }

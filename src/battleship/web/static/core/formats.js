@@ -4,7 +4,8 @@
 /** @import { Connection } from "./dialer/connection.js" */
 /** @import { Match } from "./match/match.js" */
 /** @import { Known } from "./problems.js" */
-/** @import { Problem, Role, Rules, Ship, Shot, Square, Standing, Standings } from "./types.js" */
+/** @import { League, PartyView, Pause, Problem, Role, Rules, Ship, Shot } from "./types.js" */
+/** @import { Side, Square, Standing, Standings } from "./types.js" */
 
 /**
  * @typedef {Uint8Array<ArrayBuffer>} Bytes
@@ -72,20 +73,29 @@
 
 /**
  * The party frames of SPEC.md section 14.
- * @typedef {{type: "pair", pairing: Pairing, role: Role, opponent: Person, rules: object}} Pair
+ * @typedef {{best_of: number, agreed: boolean}} Friendly
+ * @typedef {{type: "pair", pairing: Pairing, role: Role, opponent: Person, rules: object,
+ *   friendly?: Friendly, missed?: boolean, nth?: number}} Pair
+ * @typedef {{type: "clocks", match: Bytes, host: number | null, guest: number | null, away: Role[],
+ *   paused?: Pause}} Clocks
+ * @typedef {{type: "challenge", opponent: string, rules: object, best_of: number,
+ *   computer?: boolean, number?: number, yours?: boolean}} ChallengeFrame
+ * @typedef {{type: "called_off", why: "declined" | "withdrawn" | "refused" | "lapsed",
+ *   yours: boolean, message: string}} CalledOff
+ * @typedef {{type: "part", match: Bytes, by?: Role}} Part
  * @typedef {{type: "ruling", match: Bytes, winner: Role | null,
  *   reason: Audit["reason"] | "forfeit", message: string}} Ruling
  * @typedef {Pick<Standings, "stage" | "clock" | "rounds" | "played" | "total"> & {type: "standings",
  *   rules: object, seconds: number | null, players: (Standing & {key: Bytes})[], you?: number,
- *   next?: number, tournament?: Bytes}} StandingsFrame
- * @typedef {Pair | Ruling | StandingsFrame
+ *   next?: number, tournament?: Bytes, paused?: Pause, ends_in?: number}} StandingsFrame
+ * @typedef {Pair | Clocks | Ruling | StandingsFrame | ChallengeFrame | CalledOff | Part
  *   | {type: "watch"}
  *   | {type: "enter", run: Bytes, ready: boolean, playing?: Bytes}
- *   | {type: "match", pairing: Pairing, host: Person, guest: Person}
+ *   | {type: "match", pairing: Pairing, host: Person, guest: Person, friendly?: boolean}
  *   | {type: "carry", match: Bytes, frame: object}
  *   | {type: "ready", ready: boolean}
- *   | {type: "clocks", match: Bytes, host: number | null, guest: number | null,
- *     away: Role[]}} PartyFrame
+ *   | {type: "answer", number: number, accept: boolean}
+ *   | League & {type: "league"}} PartyFrame
  */
 
 /**
@@ -100,6 +110,7 @@
  * @property {(admitted: Admitted) => Promise<Request | Problem>} choose
  * @property {() => Bytes | undefined} [committedTo] The only host's key that will do, if one will.
  * @property {() => boolean} [inPlay] Whether it has a game or a series to go on with.
+ * @property {(now: number) => Ending | undefined} [givesUp] Why not to dial again, if it is time.
  * @property {(problem: Problem) => void} [stopped] The dialer has given up.
  *
  * @typedef {object} Request What to ask of a host that has admitted us.
@@ -115,9 +126,10 @@
  * @property {(error?: string) => void} sayGoodbye
  * @property {() => void} drop The connection has ended.
  *
- * @typedef {object} Policy What is laid over a match whose players do not choose its rules.
+ * @typedef {object} Policy What is laid over a match that a party has arranged.
  * @property {Rules} rules
- * @property {string} noOffers Why the player may make none.
+ * @property {(match: Match) => boolean} fixes Whether the next game's rules are not ours to choose.
+ * @property {string} noOffers Why the player may then make no offer.
  * @property {(match: Match) => Message | null} owed What it demands of us next.
  */
 
@@ -134,8 +146,10 @@
  * What is stored, in format 1.
  * @typedef {{key: Bytes, pkcs8: Bytes, name: string, party?: Entrant}} Profile
  *   Our key pair, and the name last used.
- * @typedef {{run: Bytes, ready: boolean, playing: {id: string, match: Bytes, rules: Rules} | null,
- *   touched: number}} Entrant Our part in a party. `touched` is 0 once we have left.
+ * @typedef {{id: string, match: Bytes, rules: Rules, friendly?: Friendly, nth?: number,
+ *   leaving?: true}} Paired A match at a party, whose end we have not been told.
+ * @typedef {Pick<PartyView, "wish" | "ruling"> & {run: Bytes, playing: Paired | null,
+ *   tournament?: string, touched: number}} Entrant Our part in a party. `touched` is 0 once we have left.
  * @typedef {{game: number, ships: readonly Ship[], salt: Bytes, coin: Bytes}} Secret
  *
  * @typedef {object} Head All that is stored of a match besides its rows of entries.
@@ -159,6 +173,8 @@
  * @property {{of: string, seconds: number}} [timer] The time left for one turn, or for a reveal.
  * @property {true} [judged] Its verdict has been given.
  * @property {string} [ruling] What a party's organiser said of it.
+ * @property {{winner: Side | null, rules: Rules}} [forfeit] If that was a forfeit.
+ * @property {number} [nth] Its place among our games in that tournament.
  *
  * @typedef {object} Write What is stored in one step: all of it or none.
  * @property {string} owner The writer's token, which is stored too. If the store holds another,

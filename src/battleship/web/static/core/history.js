@@ -5,9 +5,10 @@ import { matchId } from "./protocol/crypto.js";
 import { writeRecord } from "./protocol/record.js";
 import { Referee } from "./protocol/referee.js";
 import { other, shipNames } from "./rules/rules.js";
+import { ShotGrid } from "./rules/shots.js";
 import { endSentence, gridOf, resultOf } from "./view.js";
 
-/** @import { Head, Store } from "./formats.js" */
+/** @import { Head, Notes, Store } from "./formats.js" */
 /** @import { Game } from "./protocol/game.js" */
 /** @import { PastGame } from "./types.js" */
 
@@ -21,6 +22,8 @@ export async function pastGames(store, most) {
   for (const head of (await store.list()).heads.toSorted(newestFirst)) {
     if (found.length >= most) break;
     const { games } = await refereeOf(store, head);
+    const { forfeit } = head.notes ?? {};
+    if (forfeit && !games.length) found.push(unplayed(head, forfeit));
     const newest = games.toReversed().slice(0, most - found.length);
     found.push(...newest.map((game, index) => pastGame(head, game, index === 0)));
   }
@@ -51,11 +54,23 @@ async function refereeOf(store, { id, heading: { pairing } }) {
   return referee;
 }
 
+/** A party's game that was forfeited before it began. @type {(head: Head, forfeit: NonNullable<Notes["forfeit"]>) => PastGame} */
+function unplayed({ id, heading, notes, touched }, forfeit) {
+  const [{ rules }, { ruling = "", nth = null } = {}] = [forfeit, notes];
+  const [opponent, empty] = [
+    heading[other(heading.role)].name,
+    gridOf(new ShotGrid(rules), [], false),
+  ];
+  const fleets = { rules, names: shipNames(rules.ships), own: empty, target: empty };
+  const end = { result: null, forfeit, nth, message: ruling };
+  return { match: id, game: 1, opponent, when: touched, state: "over", ...fleets, ...end };
+}
+
 /** @type {(head: Head, game: Game, newest: boolean) => PastGame} */
 function pastGame({ id, heading, secret, notes, unfinished, givenUp, touched }, game, newest) {
   const [{ role }, { number, rules, audit, grids, reveals }] = [heading, game];
   const { name } = heading[other(role)];
-  const { judged, ruling } = notes?.game === number ? notes : {};
+  const { judged, ruling, forfeit, nth = null } = notes?.game === number ? notes : {};
   // Nobody is blamed for a fleet that they may yet show, or were never asked for.
   const awaited = newest && !judged && (unfinished || givenUp || ruling);
   const result =
@@ -80,6 +95,8 @@ function pastGame({ id, heading, secret, notes, unfinished, givenUp, touched }, 
     target: gridOf(grids[role], result?.opponentFleet ?? [], false),
     state,
     result,
+    forfeit: (!result && forfeit) || null,
+    nth,
     message:
       result?.message ?? ruling ?? `${audit ? `${endSentence(game, role, name)}. ` : ""}${why}`,
   };

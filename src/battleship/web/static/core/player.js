@@ -3,7 +3,6 @@
 
 import { Dialer } from "./dialer/dialer.js";
 import { pastGames, recordOf, storedRecord } from "./history.js";
-import { PartyPlayer } from "./party/party-player.js";
 import { needsCode, problem, problemOf, Rejection } from "./problems.js";
 import { identityOf, newKeyPair, randomBytes } from "./protocol/crypto.js";
 import { NAME_BYTES, REASON_BYTES } from "./protocol/schema.js";
@@ -14,9 +13,11 @@ import { eventsBetween, viewOf } from "./view.js";
 
 /** @import { Admitted, Notes, Profile, Surroundings, Write } from "./formats.js" */
 /** @import { Owner } from "./match/match.js" */
-/** @import { Done, Event, Phase, Problem, Rules, Ship, Square, View } from "./types.js" */
+/** @import { PartyPlayer } from "./party/party-player.js" */
+/** @import { ChallengeTerms, Done, Event, Phase, Problem, Rules, Ship, Square, View } from "./types.js" */
 /**
- * @typedef {{dialer: Dialer, seat: Seat, party: PartyPlayer, owner: Owner, profile: Profile}} Parts
+ * @typedef {{dialer: Dialer, seat: Seat, party: PartyPlayer | null, owner: Owner,
+ *   profile: Profile}} Parts
  * @typedef {{phase: "checking" | "elsewhere" | "unsupported" | "failed", problem: Problem | null}} Closed
  */
 
@@ -99,7 +100,15 @@ export class Player {
     });
 
   /** @param {boolean} ready At a party: whether we want another game. */
-  setReady = (ready) => this.#withParts(({ party }) => party.setReady(ready));
+  setReady = (ready) => this.#atParty((party) => party.setReady(ready));
+  /** @param {ChallengeTerms} terms */
+  challenge = (terms) =>
+    this.#atParty(({ challenger }) => challenger.challenge(terms), "challenge");
+  /** @param {boolean} accept To refuse our own challenge is to withdraw it. */
+  answer = (accept, seen = this.view.party?.challenge ?? null) =>
+    this.#atParty(({ challenger }) => challenger.answer(seen, accept));
+  /** Leaves a friendly match. */
+  toLobby = () => this.#atParty((party) => party.toLobby(), "lobby");
 
   /** @param {{unwatched?: boolean}} terms */
   accept = (terms = {}) =>
@@ -177,20 +186,24 @@ export class Player {
       now: clock.now,
       write: (match) => write({ profile, match }),
     };
-    const [seat, party] = [new Seat(owner, outside), new PartyPlayer(owner, profile, outside)];
+    const seat = new Seat(owner, outside);
     const dialer = new Dialer(owner, outside, {
       inTurn: (action) => this.#inTurn(action),
       committedTo: () => seat.committedTo,
       inPlay: () => seat.inPlay,
       choose: async (admitted) =>
-        (await this.#stillOwns(token)) ? choose(admitted, seat, party) : problem("elsewhere"),
+        (await this.#stillOwns(token)) ? choose(admitted, parts, outside) : problem("elsewhere"),
+      givesUp: (now) => parts.party?.givesUp(now),
       stopped: (why) => {
         seat.stop(why);
         this.#inTurn(() => this.#stillOwns(token));
       },
     });
-    if ((await party.resume(heads)) || (await seat.resume(heads))) dialer.dial();
-    return { dialer, seat, party, owner, profile };
+    /** @type {Parts} */
+    const parts = { dialer, seat, party: null, owner, profile };
+    if (profile.party?.touched) parts.party = await partyPlayer(parts, outside);
+    if ((await parts.party?.resume(heads)) || (await seat.resume(heads))) dialer.dial();
+    return parts;
   }
 
   /** So that a tab which has slept does not take the seat back from a newer one. @param {string} token */
@@ -228,6 +241,15 @@ export class Player {
     return this.#inTurn(() => {
       if (this.#shown) return command(this.#shown, this.view, given);
       throw commands.notNow("There is no opponent yet.");
+    });
+  }
+
+  /** @type {(action: (party: PartyPlayer) => unknown, way?: View["ways"][number]) => Done} */
+  #atParty(action, way) {
+    return this.#withParts(({ party }) => {
+      if (!party?.present) throw commands.notNow("This is not a party.");
+      if (way && !this.view.ways.includes(way)) throw commands.notNow("That cannot be done now.");
+      return action(party);
     });
   }
 
@@ -274,7 +296,7 @@ export class Player {
     if (!("dialer" in state)) {
       return viewOf(before, { ...state, link: "none", name: "", party: null, earlier: null }, null);
     }
-    const [{ dialer, seat, owner }, party] = [state, state.party.view];
+    const [{ dialer, seat, owner }, party] = [state, state.party?.view ?? null];
     const link = dialer.link(placeOf(state).link);
     const unsaved = this.#session?.match.unsaved;
     const why = unsaved ? problem("storage_full") : seat.explain(dialer.problem);
@@ -315,22 +337,37 @@ export class Player {
 }
 
 /** Whichever has the player's match. @param {Parts} parts */
-const placeOf = ({ seat, party }) => (party.present ? party : seat);
+const placeOf = ({ seat, party }) => (party?.present ? party : seat);
 
-/** What to run on an admitted connection. @param {Admitted} admitted @param {Seat} seat @param {PartyPlayer} party */
-async function choose(admitted, seat, party) {
+/** Its code is fetched only for a party. @type {(parts: Parts, outside: Surroundings) => Promise<PartyPlayer>} */
+const partyPlayer = ({ owner, profile }, outside) =>
+  import("./party/party-player.js").then(
+    ({ PartyPlayer }) => new PartyPlayer(owner, profile, outside),
+    () => Promise.reject(new Rejection("cut_short")),
+  );
+
+/** What to run on an admitted connection. @param {Admitted} admitted @param {Parts} parts @param {Surroundings} outside */
+async function choose(admitted, parts, outside) {
+  const { seat } = parts;
   if (!admitted.hello.features.includes("party")) {
-    await party.leave();
+    await leaveParty(parts);
     return seat.request(admitted);
   }
   if (seat.committedTo) return problem("party_now");
   seat.session = null;
-  return party.request(admitted);
+  parts.party ??= await partyPlayer(parts, outside).catch(() => null);
+  return parts.party?.request(admitted) ?? problem("cut_short");
 }
 
 /** @param {Parts} parts */
-async function leave({ dialer, seat, party }) {
-  dialer.leave();
-  await seat.leave();
-  await party.leave();
+async function leaveParty(parts) {
+  await parts.party?.leave();
+  parts.party = null;
+}
+
+/** @param {Parts} parts */
+async function leave(parts) {
+  parts.dialer.leave();
+  await parts.seat.leave();
+  await leaveParty(parts);
 }

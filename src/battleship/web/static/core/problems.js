@@ -21,7 +21,9 @@ const MESSAGES = {
   reserved:
     "The host is keeping the seat for an unfinished game. If that was you, open the link in the browser that you played in, or else ask the host to start afresh.",
   still_wanted: "The host is still in the match that you gave up. Ask them to start afresh.",
-  full: "The host is playing someone else. Wait until that ends.",
+  full: "The host is playing someone else. Wait until that ends. For two phones to play each other, start the game on the laptop with “battleship party --browser” instead.",
+  removed: "The organiser has removed you from the party.",
+  cut_short: "Part of the page did not arrive. Reload it.",
   unavailable: "The host cannot open its copy of the match just now.",
   no_match: "The host has moved on, so this match cannot go on.",
   version: "The host has another release of Battleship. Reload this page.",

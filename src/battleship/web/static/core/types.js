@@ -83,9 +83,9 @@
  *   `failed` is storage that would not open. `connecting` is also a match that has been turned away.
  * @typedef {"join" | "retry" | "give_up" | "take_over" | "leave" | "reload" | "copy_link" | "games"
  *   | "accept" | "decline" | "offer" | "ready" | "fire" | "resign"
- *   | "next_game" | "sit_out" | "standings"} Way
- *   The player's command of that name; or `setReady`, for the last three. A page does `reload` and
- *   `copy_link` itself.
+ *   | "next_game" | "sit_out" | "standings" | "challenge" | "answer" | "withdraw" | "lobby"} Way
+ *   The player's command of that name. `next_game`, `sit_out` and `standings` are `setReady`,
+ *   `withdraw` is `answer`, and `lobby` is `toLobby`. A page does `reload` and `copy_link` itself.
  * @typedef {"none" | "up" | "lost" | "left" | "stopped"} LinkState
  * @typedef {{by: Side, text: string}} ChatLine
  */
@@ -143,6 +143,8 @@
  * @property {Grid} target
  * @property {"over" | "unfinished" | "given_up"} state
  * @property {Result | null} result
+ * @property {{winner: Side | null} | null} forfeit A party's ruling, where the logs prove no result.
+ * @property {number | null} nth Its place among our games in a tournament.
  * @property {string} message Its verdict, or else why it has none.
  */
 
@@ -157,6 +159,17 @@
  * @property {number} sinkings Wins by sinking the fleet.
  * @property {number} shots Fired in those.
  * @property {number} cheated
+ * @property {boolean} [left] Games against them do not decide the order.
+ * @property {boolean} [awaited] No game can start without them.
+ * @property {boolean} [free] They can be challenged.
+ * @property {string} [against] Their opponent in a friendly match.
+ *
+ * @typedef {"suspended" | "cannot_save" | "restarted" | "lost_everybody"} Pause
+ * @typedef {{players: readonly {name: string, won: number, lost: number, parties: number}[],
+ *   parties: number}} League The season's running table, the best first.
+ * @typedef {{opponent: string, computer?: boolean, rules: Rules, bestOf?: number}} ChallengeTerms
+ *   With `computer`, the opponent is a level.
+ * @typedef {{by: Side, opponent: string, rules: Rules, bestOf: number, number: number}} Challenge
  *
  * @typedef {object} Standings The whole state of a party, apart from its games.
  * @property {"gathering" | "playing" | "ending" | "over"} stage
@@ -166,15 +179,23 @@
  * @property {number} played
  * @property {number} total
  * @property {number | null} endsAt When no more games start, as `Date.now()` counts.
+ * @property {number | null} waitsUntil When it ends without those who are awaited.
+ * @property {Pause | null} paused
  * @property {readonly Standing[]} players The best first.
  * @property {Standing | null} you
  * @property {Standing | null} next Your likeliest next opponent.
  *
  * @typedef {object} PartyView A player's part in a party.
  * @property {Standings | null} standings
- * @property {boolean} ready Whether we want another game.
+ * @property {"ready" | "resting" | "undecided"} wish Whether we want another game. Only a choice
+ *   or a forfeit makes it `resting`.
+ * @property {{friendly: boolean, nth: number | null, ended: boolean} | null} match The one on show.
+ * @property {Challenge | null} challenge The one that awaits an answer.
+ * @property {Pause | null} paused
+ * @property {boolean} opponentIsAway
+ * @property {readonly string[]} notices What has lately happened, in sentences.
  * @property {Record<Side, number | null>} clocks When each forfeits, as `Date.now()` counts.
- * @property {{winner: Side | null, reason: Result["reason"] | "forfeit" | null,
+ * @property {{match: string, winner: Side | null, reason: Result["reason"] | "forfeit" | null,
  *   message: string} | null} ruling The organiser's word on the last game.
  */
 
@@ -188,6 +209,8 @@
  * @property {readonly Role[]} placing
  * @property {Role | null} caller
  * @property {Record<Role, number | null>} clocks
+ * @property {readonly Role[]} away
+ * @property {boolean} friendly
  * @property {readonly {role: Role, text: string}[]} chat
  * @property {Record<Role, number>} score
  * @property {{winner: Role | null, verdict: Result["verdict"], message: string} | null} result
@@ -196,7 +219,8 @@
  * @typedef {object} WatchView All that a watcher knows.
  * @property {LinkState} link
  * @property {Problem | null} problem
- * @property {boolean} over
+ * @property {boolean} over Whether the match or the party has ended, and its host has gone.
+ * @property {League | null} league
  * @property {Standings | null} standings None, unless it is a party.
  * @property {readonly WatchedMatch[]} matches
  */

@@ -3,7 +3,7 @@
 
 import { needsCode } from "./problems.js";
 
-/** @import { View, Way } from "./types.js" */
+/** @import { PartyView, View, Way } from "./types.js" */
 /** @typedef {Omit<View, "ways" | "progressing">} Seen */
 
 /** @type {Partial<Record<View["phase"], Way[]>>} For the phases in which nothing is being dialed. */
@@ -18,6 +18,8 @@ const UNCONNECTED = {
 
 /** After these, asking for the same match again could only bring the same answer. */
 const MOVED_ON = ["no_match", "host_left", "stranger", "party_now"];
+/** What a player may do while they wait for somebody else. */
+const ASIDES = ["resign", "sit_out", "withdraw", "challenge", "lobby"];
 /** The phases of a game, each with the move that is ours to make in it. @type {Partial<Record<View["phase"], Way[]>>} */
 const MOVES = {
   placing: ["ready", "resign"],
@@ -29,9 +31,9 @@ const MOVES = {
 
 /** @type {(view: Seen) => Way[]} */
 function pastTheProblem({ problem, link, party, inPlay, phase }) {
-  if (!problem) return party?.standings?.stage === "over" && phase !== "over" ? ["join"] : [];
+  if (!problem) return party && link === "none" && phase !== "over" ? ["retry"] : [];
   if (needsCode(problem) || MOVED_ON.includes(problem.code)) return ["join"];
-  if (problem.code === "version") return ["reload"];
+  if (problem.code === "version" || problem.code === "cut_short") return ["reload"];
   if (problem.code === "storage_full") return ["retry"];
   if (problem.code === "secrets_lost") return ["give_up"];
   if (link !== "stopped" || problem.code === "removed") return [];
@@ -39,14 +41,28 @@ function pastTheProblem({ problem, link, party, inPlay, phase }) {
   return inPlay ? ["retry", "give_up"] : phase === "over" ? ["join"] : ["retry"];
 }
 
-/** @type {(view: Seen) => Way[]} */
-function toTheNextGame({ phase, link, offers, declined, party }) {
-  if (party) {
-    const { stage } = party.standings ?? {};
-    const more = link !== "stopped" && (stage === "gathering" || stage === "playing");
-    if (phase === "over") return more ? ["next_game", "sit_out"] : ["standings"];
-    return phase === "between_games" && more ? [party.ready ? "sit_out" : "next_game"] : [];
+/** @type {(view: Seen, party: PartyView) => Way[]} */
+function atTheParty(view, { standings, match, wish, challenge, opponentIsAway }) {
+  const { phase, link } = view;
+  if (match?.friendly && !match.ended) {
+    const free = link === "up" && (phase === "agreeing" || phase === "over" || opponentIsAway);
+    return free ? [...toTheNextGame(view), "lobby"] : [];
   }
+  const due = link !== "stopped" && (standings?.stage === "gathering" || Boolean(standings?.next));
+  /** @type {Way[]} */
+  const ways = challenge ? [challenge.by === "you" ? "withdraw" : "answer"] : [];
+  if (phase === "over" && match?.friendly) ways.push("lobby");
+  else if (phase === "over" && !due) ways.push("standings");
+  else if (phase === "over" || phase === "between_games") {
+    if (due && (wish !== "ready" || phase === "over")) ways.push("next_game");
+    if (due && wish !== "resting") ways.push("sit_out");
+    if (!match && !challenge && link === "up" && standings?.you?.free) ways.push("challenge");
+  }
+  return ways;
+}
+
+/** @type {(view: Seen) => Way[]} */
+function toTheNextGame({ phase, link, offers, declined }) {
   if (link !== "up" || (phase !== "agreeing" && phase !== "over")) return [];
   if (offers.opponent) return ["accept", "decline"];
   return !offers.you && (phase === "over" || declined) ? ["offer"] : [];
@@ -57,9 +73,12 @@ export function waysOn(view) {
   const { phase, link, party } = view;
   const unconnected = UNCONNECTED[phase];
   if (unconnected) return { ways: unconnected, progressing: phase === "checking" };
-  const ours = [...(MOVES[phase] ?? []), ...toTheNextGame(view)];
-  const dialing = link !== "stopped" && party?.standings?.stage !== "over";
-  const awaited = ours.every((way) => way === "resign" || way === "sit_out");
+  const ours = [
+    ...(MOVES[phase] ?? []),
+    ...(party ? atTheParty(view, party) : toTheNextGame(view)),
+  ];
+  const dialing = link !== "stopped" && !(party && link === "none");
+  const awaited = ours.every((way) => ASIDES.includes(way));
   return {
     ways: [...pastTheProblem(view), ...ours, "leave", "games"],
     progressing: link === "up" ? awaited : dialing,

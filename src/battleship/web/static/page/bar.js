@@ -61,7 +61,7 @@ export class Bar {
     show("#bar", inMatch);
     putNamed(find("#status"), now, view.opponent);
     drawStanding(view);
-    const partyOver = view.party?.standings?.stage === "over";
+    const partyOver = view.party !== null && view.link === "none";
     const cut = inMatch && view.link !== "up" && !partyOver ? "Not connected" : now;
     document.title = cut ? `${cut} – Battleship` : "Battleship";
 

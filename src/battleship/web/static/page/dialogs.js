@@ -3,7 +3,7 @@
 import { find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { rulesCard } from "./lobby.js";
 import { saveRecord } from "./past.js";
-import { them } from "./words.js";
+import { count, them } from "./words.js";
 
 /** @import { Event, Player, View } from "../core/types.js" */
 
@@ -40,6 +40,7 @@ export class Dialogs {
     });
     onPress("#menu-save", () => saveRecord(player));
     onPress("#leave", () => player.leave());
+    onPress("#menu-lobby", () => player.toLobby());
     onPress("#resign", () => {
       this.#menu.close();
       write("#confirm-problem", "");
@@ -68,6 +69,13 @@ export class Dialogs {
   draw(view, events) {
     const inPlay = view.ways.includes("resign");
     show("#resign", inPlay);
+    show("#menu-lobby", view.ways.includes("lobby"));
+    const { match, standings } = view.party ?? {};
+    const clock = inPlay && match && !match.friendly && standings?.clock;
+    const forfeit = `If you leave, or take over ${count(clock || 0, "second")} for a move, you forfeit this game.`;
+    write("#menu-forfeit", forfeit);
+    show("#menu-forfeit", Boolean(clock));
+    show("#menu-saved", !clock);
     show("#chat-overheard", view.overheard);
     show("#menu-save", view.game > 0);
     if (!inPlay) this.#confirm.close();

@@ -35,6 +35,20 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** @type {(label: string | (Node | string)[], action: () => unknown, style?: string) => HTMLElement} */
+export function button(label, action, style = "") {
+  const made = html("button", { type: "button", class: style }, ...[label].flat());
+  made.addEventListener("click", action);
+  return made;
+}
+
+/** Resolves once that style sheet is in force. @param {string} href */
+export const addStyles = (href) =>
+  new Promise((onload, onerror) => {
+    const link = html("link", { rel: "stylesheet", href });
+    document.head.append(Object.assign(link, { onload, onerror }));
+  });
+
 /** @param {string} selector */
 export const copyOf = (selector) =>
   document.importNode(/** @type {HTMLTemplateElement} */ (find(selector)).content, true);

@@ -15,13 +15,14 @@ const URGENT_MS = 15_000;
 const MOST_SPLASHES = 5;
 
 /** @param {WatchedMatch} match */
-function commentary({ players, grids, placing, caller, result, ruling }) {
+function commentary({ players, grids, placing, caller, result, ruling, away }) {
   const name = (/** @type {Role} */ role) => isolated(players[role]);
   if (result && ruling && result.verdict !== "unverified" && result.winner !== ruling.winner) {
     return `${result.message} The organiser counts it otherwise: ${ruling.message}`;
   }
   if (ruling && (ruling.reason === "forfeit" || !result)) return ruling.message;
   if (result) return result.message;
+  if (away.length) return away.length > 1 ? "Both are away" : `${name(away[0])} is away`;
   if (!grids) return "Agreeing on the rules";
   if (placing.length > 1) return "Both are placing their fleets";
   if (placing.length > 0) return `${name(placing[0])} is placing ships`;
@@ -57,7 +58,7 @@ export class Duel {
   /** @param {WatchedMatch} match */
   draw(match) {
     const { players, rules, grids, clocks, chat, score, result, ruling, caller } = match;
-    put(this.#status, commentary(match));
+    put(this.#status, (match.friendly ? "Friendly match · " : "") + commentary(match));
     this.root.classList.toggle("decided", Boolean(result || ruling));
     for (const { role, board, name, clock } of this.#sides) {
       const wins = match.game > 1 ? ` · ${score[role]}` : "";

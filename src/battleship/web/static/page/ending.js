@@ -1,8 +1,8 @@
 // After a game: who won, the verdict, each side's shooting, the record and the rematch.
 
 import { announce, find, html, onPress, show, write } from "./dom.js";
+import { askRules } from "./lobby.js";
 import { named } from "./names.js";
-import { prospects } from "./party.js";
 import { saveRecord } from "./past.js";
 import { offerInFull, refusal, them, wins } from "./words.js";
 
@@ -49,6 +49,25 @@ async function explain(done) {
   announce(problem.message);
 }
 
+/** @param {Player} player */
+function offerOtherRules(player) {
+  const { view } = player;
+  const { role, rules, series } = view;
+  // Whoever did not start that game starts the next.
+  const first = (view.first === "you") === (role === "host") ? "guest" : "host";
+  askRules(player, {
+    title: "Play again",
+    way: "offer",
+    action: "Offer",
+    opponent: them(view),
+    role,
+    rules: { ...rules, first: view.first ? first : rules.first },
+    called: "As before",
+    bestOf: series?.bestOf ?? 1,
+    submit: (chosen, bestOf) => player.offer({ ...chosen, bestOf }),
+  });
+}
+
 /** The victory or defeat screen. */
 export class Ending {
   /** @param {Player} player */
@@ -58,6 +77,8 @@ export class Ending {
     onPress("#again-unwatched", () => explain(player.accept({ unwatched: true })));
     onPress("#sit-out", () => player.setReady(false));
     onPress("#next-game", () => player.setReady(true));
+    onPress("#to-lobby", () => explain(player.toLobby()));
+    onPress("#other-rules", () => offerOtherRules(player));
     onPress("#rematch", () => explain(player.offer()));
     onPress("#yes-rematch", () => explain(player.accept()));
   }
@@ -78,20 +99,16 @@ export class Ending {
       tally(view.opponent, view.own.shots, score.opponent),
     );
     this.#drawOffers(view);
-    this.#drawParty(view, result);
+    this.#drawParty(view);
   }
 
-  /** At a party, the next game takes the place of a rematch. @param {View} view @param {Result} result */
-  #drawParty({ party, ways }, result) {
+  /** In a tournament, the next game takes the place of a rematch. @param {View} view */
+  #drawParty({ ways }) {
     const last = ways.includes("standings");
     show("#next-game", last || ways.includes("next_game"));
     show("#sit-out", ways.includes("sit_out"));
-    if (!party) return;
-    const { standings, ruling } = party;
+    show("#to-lobby", ways.includes("lobby"));
     write("#next-game", last ? "Standings" : "Next game");
-    const disputed = ruling && ruling.winner !== result.winner;
-    const dispute = disputed ? `The organiser counts it otherwise: ${ruling.message} ` : "";
-    write("#again-text", dispute + prospects(standings));
   }
 
   /** @param {View} view */
@@ -105,6 +122,7 @@ export class Ending {
     write("#rematch", series && !series.winner ? "Next game" : "Rematch");
     const answering = ways.includes("accept");
     show("#rematch", ways.includes("offer"));
+    show("#other-rules", ways.includes("offer"));
     show("#yes-rematch", answering);
     show("#no-rematch", answering);
     show("#again-unwatched", answering && theirs?.watchers === true);

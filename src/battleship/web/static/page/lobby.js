@@ -1,10 +1,10 @@
 // Before a game: the name and code, what stands in the way, and the rules on offer.
 
+import { problem } from "../core/problems.js";
 import { CLASSIC, shipNames } from "../core/rules/rules.js";
 import { WayButtons } from "./buttons.js";
-import { announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
+import { addStyles, announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { roster } from "./fleets.js";
-import { PartyCard } from "./party.js";
 import { explainRules, isolated, refusal, them, told } from "./words.js";
 
 /** @import { Done, Player, Rules, View } from "../core/types.js" */
@@ -23,6 +23,7 @@ const TITLES = {
   no_match: "This match is over",
   host_left: "The host has left",
   stranger: "Another host is here",
+  removed: "You are out of the party",
   party_now: "There is a party here",
 };
 
@@ -60,6 +61,23 @@ async function explain(selector, done) {
   announce(problem.message);
 }
 
+/** @type {Promise<[typeof import("./rules-form.js"), unknown]> | undefined} */
+let rulesForm;
+
+/** @type {(player: Player, question: import("./rules-form.js").Question) => Promise<void>} */
+export async function askRules(player, question) {
+  rulesForm ??= Promise.all([import("./rules-form.js"), addStyles("page/rules-form.css")]);
+  const [{ RulesForm } = {}] = await rulesForm.catch(() => []);
+  if (!RulesForm) alert(problem("cut_short").message);
+  else if (!document.querySelector("#rules-form")) new RulesForm(player, question);
+}
+
+/** Whether a party's card takes the place of the lobby's. @param {View} view */
+export function isBetweenMatches({ party, phase, offers, declined }) {
+  const starting = phase === "agreeing" && !(offers.you || offers.opponent || declined);
+  return party !== null && (phase === "between_games" || starting);
+}
+
 /** Says what this host offers besides a seat. @param {readonly string[]} features */
 export function showFeatures(features) {
   show("#join-overheard", features.includes("party"));
@@ -78,12 +96,19 @@ export class Lobby {
   #name = find("#name");
   /** @type {HTMLInputElement} */
   #code = find("#code");
-  #party;
+  /** @type {Promise<unknown> | undefined} */
+  #partyScreens;
   #ways;
 
   /** @param {Player} player */
   constructor(player) {
-    this.#party = new PartyCard(player);
+    player.subscribe(({ party }) => {
+      if (!party) return;
+      this.#partyScreens ??= Promise.all([import("./party.js"), addStyles("page/party.css")]).then(
+        ([{ PartyScreens }]) => new PartyScreens(player),
+        () => write("#party-text", problem("cut_short").message),
+      );
+    });
     this.#ways = new WayButtons("#notice .buttons", player);
     onPress("#watch", watch);
     onPress("#notice-watch", watch);
@@ -109,9 +134,11 @@ export class Lobby {
     const asking = phase === "name" || phase === "code";
     show("#loading", phase === "checking");
     show("#join", asking);
-    show("#offer", phase === "agreeing" && !view.party);
+    const atParty = isBetweenMatches(view);
+    show("#party", atParty);
+    show("#offer", phase === "agreeing" && !atParty);
     show("#notice", ["unsupported", "failed", "elsewhere", "connecting"].includes(phase));
-    if (this.#party.draw(view)) return "#party-title";
+    if (atParty) return "#party-title";
     if (phase === "agreeing") return this.#drawOffer(view);
     if (asking) {
       this.#name.value ||= view.name;

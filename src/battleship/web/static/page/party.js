@@ -1,87 +1,185 @@
-// A player's time between a party's games: their place, the table, and who is next.
+// A player's screens at a party: the card between matches, and the party's news over every screen.
+// It is fetched only for a party, and draws after the rest of the page.
 
 import { describeRules } from "../core/rules/rules.js";
-import { announce, find, onPress, show, write } from "./dom.js";
-import { arrivals, champions, ordinal, podium, progress, table } from "./standings.js";
-import { count, isolated, them, told } from "./words.js";
+import { Challenges } from "./challenges.js";
+import { announce, button, find, html, put, show, write } from "./dom.js";
+import { isBetweenMatches } from "./lobby.js";
+import * as words from "./party-words.js";
+import { arrivals, podium, progress, table } from "./standings.js";
+import { isolated, them, told } from "./words.js";
 
-/** @import { PartyView, Player, Standings, View } from "../core/types.js" */
+/** @import { PartyView, Player, Standings, View, Way } from "../core/types.js" */
 
-/** Our place, and our likeliest next opponent. @param {Standings | null} standings */
-export function prospects(standings) {
-  const you = standings?.you;
-  if (!you || you.presence === "playing") return "";
-  const { players, next, stage } = standings;
-  const tense = stage === "over" ? "came" : "are";
-  const place = `You ${tense} ${ordinal(you.place)} of ${players.length}.`;
-  if (stage === "over") return place;
-  if (stage === "ending") return `${place} No more games will start.`;
-  return `${place} ${next ? `Next: ${isolated(next.name)}.` : "You have nobody left to play."}`;
-}
+const TICK_MS = 250;
 
 /** @type {(view: View, party: PartyView, standings: Standings) => [title: string, text: string]} */
-function situation(view, { ready }, standings) {
-  const { stage, next, rules, clock } = standings;
-  if (stage === "over") return [champions(standings), prospects(standings)];
+function situation(view, { wish }, standings) {
+  const { stage, next, rules, you } = standings;
+  const prospects = words.prospects(standings);
   if (view.problem?.code === "removed") return ["You are out of the party", ""];
   if (view.phase === "agreeing")
     return [`You play ${them(view)}`, "The game starts once you are both here."];
+  if (stage === "over") return [words.champions(standings), prospects];
+  if (view.link === "stopped") return ["The party has stopped", ""];
+  if (you?.presence === "playing") return ["Finding your game", ""];
   if (stage === "gathering") {
-    const how = `Rules: ${describeRules(rules)}. Take over ${count(clock, "second")} for a move, and you forfeit the game.`;
-    return [ready ? "Waiting for the party to start" : "You are sitting out", how];
+    const how = `Rules: ${describeRules(rules)}. ${words.forfeitRule(standings)}`;
+    if (wish === "resting") return ["You are sitting out", how];
+    if (!you?.free) return ["Waiting for the party to start", how];
+    return ["You are in!", `The tournament starts when the organiser says. ${how}`];
   }
-  if (stage === "ending" || !next)
-    return ["Waiting for the others to finish", prospects(standings)];
-  return [ready ? "Waiting for your next game" : "You are sitting out", prospects(standings)];
+  if (!next) return ["Waiting for the others to finish", prospects];
+  const titles = {
+    ready: "Waiting for your next game",
+    resting: "You are sitting out",
+    undecided: "Ready for your next game?",
+  };
+  return [titles[wish], prospects];
 }
 
-/** The card that stands in for the lobby's at a party. */
-export class PartyCard {
+/** @param {View} view */
+function trouble({ link, problem, party }) {
+  if (link === "none") return "The organiser has closed the party.";
+  if (link !== "lost" || (problem && problem.code !== "unreachable")) return told(problem);
+  if (party?.standings?.stage === "over") return "Lost touch with the organiser. Reconnecting…";
+  return "Lost touch with the organiser. Nothing is lost. Reconnecting…";
+}
+
+/** The party's news for this screen. During a game it is only what bears on that game. @type {(view: View, party: PartyView) => string[]} */
+function newsFor(view, { ruling, notices, paused, opponentIsAway, match }) {
+  if (view.problem?.code === "removed" || (view.link !== "up" && view.ways.includes("resign"))) {
+    return [];
+  }
+  const atLeisure = !view.ways.includes("resign") && view.phase !== "auditing";
+  const hasVerdict = ruling?.match === view.match;
+  const stale = ruling?.match !== view.match && view.match !== "" && ruling?.reason !== "forfeit";
+  const then = match?.friendly ? "the match waits" : "forfeits unless they are back in time";
+  return [
+    ruling && !hasVerdict && !stale ? words.ruled(ruling) : "",
+    ...(atLeisure ? notices : []),
+    paused && (atLeisure || !match?.friendly) ? words.paused(paused) : "",
+    opponentIsAway && !paused ? `${them(view)} is away, and ${then}.` : "",
+  ];
+}
+
+/** What follows a game, under its verdict. @type {(view: View, party: PartyView) => string} */
+function afterwards({ result, match: id }, { match, ruling, standings }) {
+  if (!result || !standings) return "";
+  if (match?.friendly) {
+    return standings.next
+      ? "The tournament has games for you. Go back to the lobby to play them."
+      : "";
+  }
+  const disputed = ruling?.match === id && ruling.winner !== result.winner;
+  const dispute = disputed ? `The organiser counts it otherwise: ${ruling.message} ` : "";
+  return dispute + words.prospects(standings);
+}
+
+/** Everything that only a party has, on a player's page. */
+export class PartyScreens {
+  #lines = html("div");
+  #countdown = html("p", { role: "timer" });
+  #afterwards = html("p", { id: "again-party" });
+  #problem = html("p", { class: "warning", role: "status" });
+  #table = html("div", { id: "party-table" });
+  #footnote = html("p", { class: "small" });
   /** @type {Standings | null} */
-  #drawn = null;
-  #said = "";
+  #tabled = null;
+  /** @type {string[]} */
+  #said = [];
+  #tick = 0;
+  #giveUpWaiting;
+  #challenges;
+  #buttons;
+  #leave;
 
   /** @param {Player} player */
   constructor(player) {
-    onPress("#party-next", () => player.setReady(true));
-    onPress("#party-rest", () => player.setReady(false));
-    onPress("#party-leave", () => player.leave());
-    onPress("#party-join", () => player.join());
-    onPress("#party-retry", () => player.retry());
+    this.#challenges = new Challenges(player);
+    this.#leave = button("Leave", () => player.leave());
+    this.#giveUpWaiting = button("Back to the lobby", () => player.toLobby());
+    /** @type {[Way, HTMLElement][]} */
+    const buttons = [
+      ["sit_out", button("Sit out", () => player.setReady(false))],
+      ["lobby", button("Back to the lobby", () => player.toLobby())],
+      ["reload", button("Reload", () => location.reload(), "primary")],
+      ["next_game", button("Next game", () => player.setReady(true), "primary")],
+      ["retry", button("Try again", () => player.retry(), "primary")],
+    ];
+    this.#buttons = new Map(buttons);
+    const news = {
+      id: "party-news",
+      role: "region",
+      "aria-label": "News",
+      tabindex: 0,
+      hidden: "",
+    };
+    find("#stage").before(html("div", news, this.#lines, this.#countdown, this.#giveUpWaiting));
+    find("#again-text").after(this.#afterwards);
+    find("#party-title").after(this.#challenges.root);
+    find("#party").append(
+      this.#problem,
+      html("div", { class: "buttons" }, this.#leave, ...this.#buttons.values()),
+      this.#table,
+      this.#footnote,
+    );
+    player.subscribe((view) => this.#draw(view));
   }
 
-  /** Returns whether it is on show. @param {View} view */
-  draw(view) {
-    const { party, phase, link, problem, ways } = view;
-    const shown = party !== null && (phase === "between_games" || phase === "agreeing");
-    show("#party", shown && party.standings !== null);
-    if (!shown || !party.standings) return false;
-    const { standings, ruling } = party;
+  /** @param {View} view */
+  #draw(view) {
+    const { party } = view;
+    put(this.#afterwards, party ? afterwards(view, party) : "");
+    this.#drawNews(view);
+    this.#challenges.draw(view);
+    if (party?.standings && isBetweenMatches(view)) this.#drawCard(view, party, party.standings);
+  }
+
+  /** @param {View} view */
+  #drawNews(view) {
+    const { party, ways, link } = view;
+    const waiting = link === "up" && !ways.includes("resign") && !party?.paused && party?.standings;
+    const awaited = waiting ? words.awaited(waiting) : "";
+    const lines = [...(party ? newsFor(view, party) : []), awaited].filter(Boolean);
+    for (const line of lines) if (!this.#said.includes(line)) announce(line);
+    if (`${lines}` !== `${this.#said}`) {
+      this.#lines.replaceChildren(...lines.map((line) => html("p", {}, line)));
+    }
+    this.#said = lines;
+    show("#party-news", lines.length > 0);
+    this.#giveUpWaiting.hidden = !(ways.includes("lobby") && ways.includes("resign"));
+    const countdown = waiting && awaited ? words.countdown(waiting) : "";
+    put(this.#countdown, countdown);
+    clearTimeout(this.#tick);
+    if (countdown) this.#tick = window.setTimeout(() => this.#drawNews(view), TICK_MS);
+  }
+
+  /** @param {View} view @param {PartyView} party @param {Standings} standings */
+  #drawCard(view, party, standings) {
     const [title, text] = situation(view, party, standings);
+    const [removed, starting] = [view.problem?.code === "removed", view.phase === "agreeing"];
     write("#party-title", title);
     write("#party-text", text);
-    const over = standings.stage === "over";
-    const lost = link === "lost" && "Lost touch with the organiser. Nothing is lost. Reconnecting…";
-    write("#party-problem", phase === "agreeing" ? "" : lost || told(problem));
-    const news = ruling && ruling.reason !== "sunk" ? ruling.message : "";
-    show("#party-ruling", news !== "");
-    write("#party-ruling", news);
-    if (news && news !== this.#said) announce(news);
-    this.#said = news;
-
-    show("#party-next", ways.includes("next_game"));
-    show("#party-rest", ways.includes("sit_out"));
-    show("#party-retry", ways.includes("retry"));
-    show("#party-join", ways.includes("join"));
-    show("#party-leave", phase !== "agreeing");
-    if (standings !== this.#drawn) {
-      const early = standings.stage === "gathering";
-      const top = over ? podium(standings) : progress(standings);
-      find("#party-table").replaceChildren(
-        ...(early ? [arrivals(standings)] : [top, table(standings)]),
-      );
+    put(this.#problem, starting ? "" : trouble(view));
+    for (const [way, each] of this.#buttons) {
+      each.hidden = !view.ways.includes(way);
+      if (way === "retry") put(each, view.link === "none" ? "Join the next party" : "Try again");
+      if (way === "next_game")
+        put(each, standings.stage === "gathering" ? "Take part" : "Next game");
     }
-    this.#drawn = standings;
-    return true;
+    this.#leave.hidden = starting;
+    const who = standings.you ? `You are ${isolated(standings.you.name)}. ` : "";
+    put(
+      this.#footnote,
+      `${who}The organiser and anyone watching see your shots, and read your chat.`,
+    );
+    this.#footnote.hidden = removed;
+    const early = standings.stage === "gathering";
+    this.#table.hidden = removed || starting || (early && !this.#challenges.root.hidden);
+    if (standings === this.#tabled) return;
+    this.#tabled = standings;
+    const top = standings.stage === "over" ? podium(standings) : progress(standings);
+    this.#table.replaceChildren(...(early ? [arrivals(standings)] : [top, ...table(standings)]));
   }
 }

@@ -25,13 +25,15 @@ export async function saveRecord(player, match) {
 }
 
 /** @param {PastGame} game */
-function outcome({ result, state }) {
+function outcome({ result, state, forfeit }) {
+  if (forfeit) return forfeit.winner === "you" ? "Won by forfeit" : "Lost by forfeit";
   if (!result) return STATES[state];
   return result.winner ? { you: "Victory", opponent: "Defeat" }[result.winner] : "No winner";
 }
 
 /** @param {PastGame} game */
-const occasion = ({ when, game }) => `${DATES.format(when)}${game > 1 ? `, game ${game}` : ""}`;
+const occasion = ({ when, game, nth }) =>
+  DATES.format(when) + (nth ? `, party game ${nth}` : game > 1 ? `, game ${game}` : "");
 
 /** The newest few on the first screen, and a dialog with all of them. */
 export class PastGames {
@@ -58,9 +60,9 @@ export class PastGames {
   }
 
   /** @param {View} view @param {boolean} inLobby */
-  async draw({ phase, link, match, ways, party, earlier }, inLobby) {
-    // It stays out of the way of a party that goes on, and of an offer that replaces nothing.
-    const busy = party ? link === "up" : phase === "agreeing" && !earlier;
+  async draw({ phase, match, ways, party, earlier }, inLobby) {
+    // It stays out of the way of a game that is starting, unless that replaces another.
+    const busy = phase === "agreeing" && (party || !earlier);
     const offered = inLobby && ways.includes("games") && !busy;
     const screen = offered ? `${phase} ${match}` : "";
     if (screen === this.#readFor) return;

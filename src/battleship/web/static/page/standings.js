@@ -1,27 +1,15 @@
-// A party's table, progress and podium, for a player's phone and for the big screen alike.
+// A party's table, progress, podium and league, for a player's phone and for the big screen alike.
 
 import { html, setVariables } from "./dom.js";
 import { named } from "./names.js";
-import { count, isolated } from "./words.js";
+import { doing, setAside } from "./party-words.js";
+import { count } from "./words.js";
 
-/** @import { Standing, Standings } from "../core/types.js" */
+/** @import { League, Standing, Standings } from "../core/types.js" */
 
 /** With this many rounds a party is a contest, and its table gives win rates. */
 const RATES_FROM = 5;
 const Z = 1.96;
-const PRESENCE = {
-  ready: "",
-  playing: "playing",
-  resting: "resting",
-  away: "away",
-  removed: "removed",
-};
-/** @type {Record<string, string | undefined>} */
-const ENDINGS = { one: "st", two: "nd", few: "rd" };
-const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
-
-/** @param {number} place */
-export const ordinal = (place) => `${place}${ENDINGS[ORDINALS.select(place)] ?? "th"}`;
 
 /** Such as "62% (52–71)". Wilson's 95% interval stays sound for few games, and for lopsided ones. */
 function winRate(/** @type {Pick<Standing, "won" | "lost">} */ { won, lost }) {
@@ -33,13 +21,21 @@ function winRate(/** @type {Pick<Standing, "won" | "lost">} */ { won, lost }) {
   return [`${Math.round((100 * won) / games)}% `, interval];
 }
 
-/** @type {(standings: Standings, players?: readonly Standing[]) => HTMLElement} */
-export function table({ rounds, stage, you, players: all }, players = all) {
+/** @type {(label: string, headings: string[], rows: HTMLElement[]) => HTMLElement} */
+function ranked(label, headings, rows) {
+  const head = html("tr", {}, ...headings.map((each) => html("th", { scope: "col" }, each)));
+  const attributes = { class: "standings", "aria-label": label };
+  return html("table", attributes, html("thead", {}, head), html("tbody", {}, ...rows));
+}
+
+/** With its footnote. @type {(standings: Standings, players?: readonly Standing[]) => HTMLElement[]} */
+export function table(standings, players = standings.players) {
+  const { rounds, stage, you } = standings;
   const rates = rounds >= RATES_FROM;
   const headings = ["#", "Player", "Won", "Lost", rates ? "Win rate" : "Shots to win"];
   const rows = players.map((player) => {
-    const { place, name, won, lost, sinkings, shots, cheated, presence } = player;
-    const note = stage === "over" && presence !== "removed" ? "" : PRESENCE[presence];
+    const { place, name, won, lost, sinkings, shots, cheated, left } = player;
+    const note = left ? "left early" : doing(player, stage);
     const who = html("th", { scope: "row" }, named(name), " ");
     if (cheated) who.append(html("small", { class: "cheat" }, `cheated ×${cheated}`), " ");
     who.append(html("small", {}, note));
@@ -48,9 +44,20 @@ export function table({ rounds, stage, you, players: all }, players = all) {
     figures.push(html("td", {}, ...last));
     return html("tr", name === you?.name ? { "aria-current": "true" } : {}, first, who, ...figures);
   });
-  const head = html("tr", {}, ...headings.map((each) => html("th", { scope: "col" }, each)));
-  const label = { class: "standings", "aria-label": "Standings" };
-  return html("table", label, html("thead", {}, head), html("tbody", {}, ...rows));
+  return [ranked("Standings", headings, rows), html("p", { class: "small" }, setAside(standings))];
+}
+
+/** With its heading. @type {(league: League, shown: League["players"]) => HTMLElement[]} */
+export function leagueTable({ players, parties }, shown) {
+  const rows = shown.map((row) => {
+    const place = players.findIndex(({ won, lost }) => won === row.won && lost === row.lost) + 1;
+    const [first, ...figures] = [place, row.won, row.lost, row.parties].map((each) =>
+      html("td", {}, `${each}`),
+    );
+    return html("tr", {}, first, html("th", { scope: "row" }, named(row.name)), ...figures);
+  });
+  const title = `The league, after ${parties} ${parties === 1 ? "party" : "parties"}`;
+  return [html("h2", {}, title), ranked("League", ["#", "Player", "Won", "Lost", "Parties"], rows)];
 }
 
 /** @param {Standings} standings */
@@ -62,17 +69,10 @@ export function progress({ played, total }) {
 /** Who has come, before there is anything to rank them by. @param {Standings} standings */
 export function arrivals({ players }) {
   const here = players.filter(({ presence }) => presence !== "away" && presence !== "removed");
-  const names = here.map(({ name }) => html("li", {}, named(name)));
+  const names = here.map(({ name, against }) =>
+    html("li", {}, named(name), against ? html("small", {}, " playing") : ""),
+  );
   return html("ul", { class: "arrivals", "aria-label": "Who is here" }, ...names);
-}
-
-/** @param {Standings} standings */
-export function champions({ players, played }) {
-  if (!played) return "The party is over, with no game played";
-  const first = players.filter(({ place }) => place === 1).map(({ name }) => isolated(name));
-  if (first.length > 3) return `${first.length} players share the party`;
-  const names = new Intl.ListFormat("en-GB").format(first);
-  return `${names} ${first.length === 1 ? "wins" : "share"} the party`;
 }
 
 /** @param {Standings} standings */

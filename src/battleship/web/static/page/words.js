@@ -56,7 +56,8 @@ export function standing(view) {
   const { you, opponent } = series?.score ?? view.score;
   const name = them(view) + (view.opponentIsBot ? " (a bot)" : "");
   const players = you + opponent ? `You ${you}–${opponent} ${name}` : `You against ${name}`;
-  if (!series) return players;
+  const nth = view.party?.match?.nth;
+  if (!series) return nth ? `Party game ${nth} · ${players}` : players;
   const decider = series.decider && view.phase !== "over";
   return `Game ${series.game}${decider ? ", the decider" : `, best of ${series.bestOf}`} · ${players}`;
 }
@@ -195,7 +196,7 @@ export function sentence(view, event) {
     case "declined":
       return refusal(view, event);
     case "started":
-      return `Game ${event.game}. Place your fleet.`;
+      return `Game ${view.party?.match?.nth ?? event.game}. Place your fleet.`;
     case "opponent_ready":
       return `${them(view)} is ready.`;
     case "opened":

@@ -78,7 +78,8 @@ export class Dialer {
     this.#stopTick();
     if (this.idle || this.#state.name === "Stopped") return;
     this.#stopTick = clock.after(TICK_MS, () => this.#caller.inTurn(() => {}));
-    this.#feed({ type: "Tick" });
+    const hopeless = this.#state.name === "Waiting" && this.#caller.givesUp?.(clock.now());
+    this.#feed(hopeless ? { type: "Ended", ending: hopeless } : { type: "Tick" });
     const state = this.#state;
     const ending = state.name === "Connected" && (await state.activity.tick(clock.now()));
     if (ending) this.#feed({ type: "Ended", ending });

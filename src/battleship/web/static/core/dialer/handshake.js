@@ -11,7 +11,7 @@ import { Connection } from "./connection.js";
 
 /** @type {(connection: Connection, us: Person & {key: Bytes}) => void} */
 export function sayHello({ certificate, nonce, send }, { key, name, bot }) {
-  const features = certificate ? ["handback"] : ["handback", "keyproof"];
+  const features = certificate ? ["handback", "room"] : ["handback", "keyproof", "room"];
   send({ type: "hello", versions: [VERSION], features, key, nonce, name, bot });
 }
 

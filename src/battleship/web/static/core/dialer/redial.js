@@ -126,6 +126,7 @@ export const TRANSITIONS = {
     Dial,
     Leave,
     Vanish,
+    Ended,
     Tick: (state, _, now) =>
       now >= state.until || isSilent(state.until, now) ? [state, { type: "Open" }] : [state],
     Opened: ({ problem }, { connection }, since) => [

@@ -34,7 +34,7 @@ export const timeAfter = (seconds, now) => (seconds === null ? null : now + seco
 
 /** @type {(frame: StandingsFrame, now: number) => Standings} */
 export function readStandings(
-  { type, rules, seconds, players, you, next, tournament, ...rest },
+  { type, rules, seconds, players, you, next, tournament, paused, ends_in, ...rest },
   now,
 ) {
   const rows = players.map(({ key, ...row }) => row);
@@ -44,7 +44,9 @@ export function readStandings(
   return {
     ...rest,
     rules: partyRules(rules),
+    paused: paused ?? null,
     endsAt: timeAfter(seconds, now),
+    waitsUntil: timeAfter(ends_in ?? null, now),
     players: rows,
     you: rows[you ?? -1] ?? null,
     next: rows[next ?? -1] ?? null,

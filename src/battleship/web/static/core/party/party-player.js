@@ -1,24 +1,29 @@
 // A player at a party: one connection to the organiser, which carries the link of one ordinary
-// match after another, in either role (SPEC.md section 15).
+// match after another, in either role (SPEC.md sections 15 and 16).
 
 import { Match } from "../match/match.js";
+import { problem } from "../problems.js";
 import { matchId, randomBytes } from "../protocol/crypto.js";
-import { readFrame, readPartyFrame } from "../protocol/schema.js";
+import { readPartyFrame } from "../protocol/schema.js";
 import { altered, equal, hex } from "../protocol/wire.js";
 import { notNow } from "../session/commands.js";
 import { RECENT_MS } from "../session/seat.js";
-import { Session } from "../session/session.js";
-import { oneGameOn } from "./one-game.js";
-import { keepAlive, partyRules, readStandings, sayGoodbye, timeAfter } from "./party-frames.js";
+import { CarriedMatch, NO_CLOCKS } from "./carried-match.js";
+import { Challenger } from "./challenger.js";
+import { arriving, chosen, ended, isNewTournament, paired, restored } from "./entrant.js";
+import { keepAlive, partyRules, readStandings, sayGoodbye } from "./party-frames.js";
+import { Patience } from "./patience.js";
 
 /** @import { Connection } from "../dialer/connection.js" */
-/** @import { Activity, Admitted, Entrant, Frame, Head, Pair, Profile } from "../formats.js" */
-/** @import { Request, Ruling, Surroundings } from "../formats.js" */
+/** @import { Activity, Admitted, Ending, Entrant, Frame, Goodbye, Head } from "../formats.js" */
+/** @import { Pair, Part, Profile, Request, Ruling, StandingsFrame } from "../formats.js" */
+/** @import { Surroundings } from "../formats.js" */
 /** @import { Owner } from "../match/match.js" */
-/** @import { PartyView, Rules, Standings } from "../types.js" */
+/** @import { PartyView, Standings } from "../types.js" */
 
-const ARRIVING = { ready: true, playing: null, touched: 0 };
-const NO_CLOCKS = { you: null, opponent: null };
+/** How long a notice lasts once the player is free to read it, and how many do at once. */
+const NOTICE_MS = 12_000;
+const MOST_NOTICES = 3;
 
 /**
  * Plays each match that the organiser gives, and says when the player wants another.
@@ -26,20 +31,27 @@ const NO_CLOCKS = { you: null, opponent: null };
  */
 export class PartyPlayer {
   read = readPartyFrame;
-  /** @type {"none" | "lost" | "up"} With the organiser. It is "none" away from any party. */
+  /** @type {"none" | "lost" | "up"} With the organiser. It is "none" until we are first let in. */
   link = "none";
-  /** @type {Session | null} The match in play, or the last, until the player has done with it. */
-  session = null;
+  challenger = new Challenger(
+    (frame) => this.#connection?.send(frame),
+    (text) => this.#tell(text),
+  );
+  /** @type {CarriedMatch | null} The one in play, or the last, until the player has done with it. */
+  #match = null;
+  /** @type {CarriedMatch | null} One that the player has done with before the organiser has. */
+  #dismissed = null;
   /** @type {Connection | null} */
   #connection = null;
   /** @type {Standings | null} */
   #standings = null;
-  /** @type {PartyView["clocks"]} */
-  #clocks = NO_CLOCKS;
-  /** @type {PartyView["ruling"]} */
-  #ruling = null;
-  /** @type {Session | null} One that the player has done with, perhaps before the organiser has. */
-  #dismissed = null;
+  /** @type {PartyView["paused"]} */
+  #paused = null;
+  /** @type {{text: string, until: number}[]} */
+  #notices = [];
+  /** Whether the organiser stays after a tournament. */
+  #staysOpen = false;
+  #patience = new Patience();
   #kept;
   #owner;
   #profile;
@@ -55,7 +67,7 @@ export class PartyPlayer {
     this.#profile = profile;
     this.#outside = outside;
     // One tab at a time has the store, so a reload is the same run, and not a second player.
-    this.#kept = profile.party ?? { run: randomBytes(), ...ARRIVING };
+    this.#kept = profile.party ? restored(profile.party) : arriving(randomBytes());
   }
 
   /** Whether we are at a party, connected or not. */
@@ -63,11 +75,26 @@ export class PartyPlayer {
     return this.link !== "none";
   }
 
+  get session() {
+    return this.#match?.session ?? null;
+  }
+
   /** @returns {PartyView | null} */
   get view() {
     if (!this.present) return null;
-    const { ready } = this.#kept;
-    return { standings: this.#standings, ready, clocks: this.#clocks, ruling: this.#ruling };
+    const [{ wish, ruling, playing }, shown] = [this.#kept, this.#match?.paired];
+    return {
+      ...(this.#match?.news ?? NO_CLOCKS),
+      standings: this.#standings,
+      paused: this.#paused,
+      wish,
+      ruling,
+      match: shown
+        ? { friendly: Boolean(shown.friendly), nth: shown.nth ?? null, ended: !playing }
+        : null,
+      challenge: this.challenger.standing,
+      notices: this.#notices.map(({ text }) => text),
+    };
   }
 
   /**
@@ -75,58 +102,71 @@ export class PartyPlayer {
    * @param {Head[]} heads
    */
   async resume(heads) {
-    const [{ playing, touched }, { store, clock }] = [this.#kept, this.#outside];
+    const [{ run, playing, touched }, { store, clock }] = [this.#kept, this.#outside];
     const head = heads.find(({ id }) => id === playing?.id);
-    if (!touched || clock.now() >= Math.max(touched, head?.touched ?? 0) + RECENT_MS) {
-      this.#kept = { ...this.#kept, ...ARRIVING };
+    if (clock.now() >= Math.max(touched, head?.touched ?? 0) + RECENT_MS) {
+      this.#kept = arriving(run);
       return false;
     }
     this.link = "lost";
-    if (head && playing)
-      await this.#open(await Match.restore(this.#owner, head, store), playing.rules);
+    if (head && playing) {
+      const match = await Match.restore(this.#owner, head, store);
+      this.#match = await CarriedMatch.open(match, playing, clock);
+    }
     return true;
   }
 
   /** @type {(admitted: Admitted) => Promise<Request>} */
-  async request({ connection }) {
+  async request({ connection, hello }) {
     await this.#keep({ touched: this.#outside.clock.now() });
-    const { run, ready, playing } = this.#kept;
+    const { run, wish, playing } = this.#kept;
     return {
-      frame: { type: "enter", run, ready, playing: playing?.match },
+      frame: { type: "enter", run, ready: wish === "ready", playing: playing?.match },
+      refusals: ["removed"],
       activity: this,
       begin: () => {
         [this.#connection, this.link] = [connection, playing ? "lost" : "up"];
+        this.#staysOpen = hello.features.includes("room");
+        this.#patience.renew();
+        if (playing?.leaving) connection.send({ type: "part", match: playing.match });
       },
     };
   }
 
   /** @type {Activity["take"]} */
   async take(frame) {
-    const [{ session }, now] = [this, this.#outside.clock.now()];
     const ours = "match" in frame && hex(frame.match) === this.#kept.playing?.id;
-    if (frame.type === "pair") await this.#pair(frame);
-    else if (frame.type === "ruling" && ours) await this.#endGame(frame);
-    else if (frame.type === "carry" && ours) await this.#carried(readFrame(frame.frame));
-    else if (frame.type === "clocks" && ours && session) {
-      const { role, them } = session.match;
-      this.#clocks = { you: timeAfter(frame[role], now), opponent: timeAfter(frame[them], now) };
-    } else if (frame.type === "standings") {
-      this.#standings = readStandings(frame, now);
-      const over = frame.stage === "over";
-      if (over || this.#standings.you?.presence !== "playing") await this.#endGame(null);
-      if (over) return this.#keep({ touched: 0 }).then(() => ({ cause: "over" }));
-    } else if (frame.type === "goodbye") {
-      if (frame.error === undefined) return { cause: "lost" };
-      const message = `The organiser has ended your part in the party: ${frame.error}.`;
-      return { problem: { code: "removed", message } };
+    if (frame.type === "goodbye") return this.#beLeft(frame);
+    if (frame.type === "pair") await this.#takePair(frame);
+    else if (frame.type === "standings") await this.#takeStandings(frame);
+    else if (frame.type === "challenge" || frame.type === "called_off") this.challenger.take(frame);
+    else if (frame.type === "carry" && ours) await this.#match?.take(frame.frame);
+    else if ((frame.type === "ruling" || frame.type === "part") && ours) await this.#end(frame);
+    else if (frame.type === "ruling") this.#tell(frame.message);
+    else if (frame.type === "clocks" && ours) {
+      this.#match?.takeClocks(frame, this.#outside.clock.now());
+      if (!this.#kept.playing?.friendly) this.#paused = frame.paused ?? null;
     }
     if (!this.#kept.playing || this.session?.link === "up") this.link = "up";
+    if (frame.type === "standings" && this.#finished && !this.#staysOpen) return this.#beLeft({});
   }
 
   /** @type {Activity["tick"]} */
   tick(now) {
     this.session?.tick(now);
     keepAlive(this.#connection, now);
+    const game = this.#kept.playing && this.session?.match.referee.game;
+    if (game && !game.over) {
+      for (const notice of this.#notices) notice.until = now + NOTICE_MS;
+      // The last game's ruling stays on show until the shooting starts.
+      if (game.first) this.#kept = { ...this.#kept, ruling: null };
+    }
+    this.#notices = this.#notices.filter(({ until }) => now < until);
+  }
+
+  /** @param {number} now */
+  givesUp(now) {
+    return this.present ? this.#patience.runsOut(now, this.#finished) : undefined;
   }
 
   /** @param {string} [error] */
@@ -135,92 +175,122 @@ export class PartyPlayer {
   }
 
   drop() {
-    this.session?.drop();
-    [this.#connection, this.link, this.#clocks] = [null, "lost", NO_CLOCKS];
+    this.#match?.drop();
+    this.challenger.cutOff();
+    [this.#connection, this.link, this.#paused] = [null, "lost", null];
   }
 
   /** A game in play stays stored, and goes on if the organiser pairs us in it again. */
   async leave() {
-    await this.#close();
-    [this.link, this.session, this.#standings, this.#ruling] = ["none", null, null, null];
-    if (this.#kept.touched || !this.#kept.ready) await this.#keep(ARRIVING);
+    await this.#match?.close();
+    await this.#keep({ ...arriving(this.#kept.run), tournament: undefined });
   }
 
   /** @param {boolean} ready */
   async setReady(ready) {
     const { playing } = this.#kept;
-    if (!this.present) throw notNow("This is not a party.");
+    if (playing?.friendly) throw notNow("You are in a match. Go back to the lobby first.");
     if (playing && !this.session?.match.referee.game?.over) {
       throw notNow("Finish this game first, or resign.");
     }
-    await this.#keep({ ready });
-    this.#dismissed = this.session;
+    await this.#keep(chosen(this.#kept, ready));
+    this.#dismissed = this.#match;
     // The organiser forgets it at a game's ruling, so it must not be said before that.
     if (playing) return;
-    [this.session, this.#ruling] = [null, null];
+    this.#match = null;
     this.#connection?.send({ type: "ready", ready });
   }
 
-  /** @param {Frame} frame */
-  async #carried(frame) {
-    await this.session?.take(frame);
-    // It is not answered, and ends only the link. If it tells of an error, the clock decides.
-    if (frame.type === "goodbye") this.session?.drop();
+  /** Leaves a friendly match, once the organiser has answered. */
+  async toLobby() {
+    const { playing } = this.#kept;
+    if (!playing) return this.setReady(true);
+    await this.#keep({ playing: { ...playing, leaving: true } });
+    this.#connection?.send({ type: "part", match: playing.match });
+  }
+
+  /** Whether the tournament is over, and we are in no friendly match. */
+  get #finished() {
+    return this.#standings?.stage === "over" && !this.#kept.playing;
+  }
+
+  /** @type {(goodbye: Partial<Goodbye>) => Promise<Ending>} */
+  async #beLeft({ error, replaced }) {
+    if (replaced) return { problem: problem("replaced") };
+    // An organiser who stops before the end may be back.
+    if (error === undefined && !this.#finished) return { cause: "lost" };
+    await this.#keep({ touched: 0 });
+    if (error === undefined) return { cause: "over" };
+    const message = `The organiser has ended your part in the party: ${error}.`;
+    await this.#match?.close();
+    this.#match = null;
+    return { problem: { code: "removed", message } };
+  }
+
+  /** @param {StandingsFrame} frame */
+  async #takeStandings(frame) {
+    this.#standings = readStandings(frame, this.#outside.clock.now());
+    this.#paused = frame.paused ?? null;
+    const tournament = frame.tournament && hex(frame.tournament);
+    const isNew = isNewTournament(this.#kept, tournament);
+    const leftBehind = (isNew || frame.stage === "over") && !this.#kept.playing?.friendly;
+    if (leftBehind || this.#standings.you?.presence !== "playing") await this.#end();
+    if (tournament !== this.#kept.tournament) await this.#keep({ tournament });
+    if (!isNew || this.#kept.playing) return;
+    await this.setReady(true);
+    this.#tell("This is a new tournament, and you are ready for it.");
   }
 
   /** @param {Pair} pair */
-  async #pair({ pairing, role, opponent, rules: written }) {
-    const [owner, { store, bot = false }] = [this.#owner, this.#outside];
+  async #takePair({ pairing, role, opponent, rules, friendly, missed, nth }) {
+    const [owner, { store, clock, bot = false }] = [this.#owner, this.#outside];
     if (!equal(pairing[`${role}_key`], owner.key)) throw altered("a match is for another key");
-    const [rules, bytes] = [partyRules(written), await matchId(pairing)];
-    const id = hex(bytes);
-    if (this.session?.match.id !== id || !this.#kept.playing) {
-      await this.#close();
+    const bytes = await matchId(pairing);
+    const [id, { playing }] = [hex(bytes), this.#kept];
+    if (this.#match?.paired.id !== id || !playing) {
+      const terms = { id, match: bytes, rules: partyRules(rules), friendly, nth };
+      await this.#match?.close();
       const head = (await store.list()).heads.find((each) => each.id === id);
       const us = { name: owner.name, bot };
       const [host, guest] = role === "host" ? [us, opponent] : [opponent, us];
       const match = head
         ? await Match.restore(owner, head, store)
         : Match.begin(owner, { pairing, host, guest, role }, bytes);
-      await this.#open(match, rules);
-      await this.#keep({ ready: false, playing: { id, match: bytes, rules } });
+      this.#match = await CarriedMatch.open(match, terms, clock);
+      [this.challenger.standing, this.#notices] = [null, []];
+      if (playing?.id !== id) await this.#keep(paired(this.#kept, terms, missed));
     }
+    if (missed && !friendly)
+      this.#tell(`Your game with ${opponent.name} ended while you were away.`);
     const carry = (/** @type {Frame} */ frame) =>
       this.#connection?.send({ type: "carry", match: bytes, frame });
     this.session?.seat(carry, { handsBack: true });
   }
 
-  /** @type {(match: Match, rules: Rules) => Promise<void>} */
-  async #open(match, rules) {
-    // Closed from the first, since it is never to be offered to a host as a match to resume.
-    [match.closed, match.abandoned, this.#ruling] = [true, true, null];
-    this.session = await Session.open(match, "New", this.#outside.clock, oneGameOn(rules));
+  /** @param {Ruling | Part} [ending] None, if only the standings say that the match is over. */
+  async #end(ending) {
+    const [{ playing }, match] = [this.#kept, this.#match];
+    if (!playing) return;
+    const ruling = ending?.type === "ruling" ? ending : undefined;
+    await match?.close(ruling);
+    const outcome = match && !playing.friendly ? match.outcome(ruling) : null;
+    await this.#keep({ ...ended(this.#kept, outcome), touched: this.#outside.clock.now() });
+    // It also shows the organiser that we have had the result.
+    this.#connection?.send({ type: "ready", ready: this.#kept.wish === "ready" });
+    if (playing.friendly && !playing.leaving) {
+      const theyLeft = ending?.type === "part" && match?.side(ending.by) === "opponent";
+      const name = match?.session.opponent.name;
+      this.#tell(theyLeft ? `${name} has left the match.` : "That match has ended.");
+    }
+    const done = playing.leaving || this.#dismissed === match;
+    if (done || !match?.hasVerdict(ruling)) this.#match = null;
   }
 
-  /** @param {Ruling | null} ruling None, if the game was stopped and counts for nobody. */
-  async #endGame(ruling) {
-    const { session } = this;
-    if (!this.#kept.playing) return;
-    if (ruling) session?.match.note({ ruling: ruling.message });
-    await this.#close();
-    await this.#keep({ playing: null, touched: this.#outside.clock.now() });
-    if (this.#kept.ready) this.#connection?.send({ type: "ready", ready: true });
-    if (!session) return;
-    const audit = session.match.referee.game?.audit;
-    const stopped = audit ? "" : "The organiser ended this game, and it counts for nobody.";
-    const { winner = audit?.winner, reason = null, message = stopped } = ruling ?? {};
-    const side = winner === session.match.them ? "opponent" : "you";
-    this.#ruling = { winner: winner ? side : null, reason, message };
-    // The organiser's word never takes the place of a verdict that our own referee has reached.
-    const unfair = reason === "forfeit" || !session.match.endIsKnown;
-    const judged = audit && !(audit.verdict === "unverified" && unfair);
-    if (!judged || this.#dismissed === session) this.session = null;
-  }
-
-  async #close() {
-    this.#clocks = NO_CLOCKS;
-    this.session?.stop();
-    await this.session?.close();
+  /** @param {string} text */
+  #tell(text) {
+    const others = this.#notices.filter((notice) => notice.text !== text);
+    const until = this.#outside.clock.now() + NOTICE_MS;
+    this.#notices = [...others, { text, until }].slice(-MOST_NOTICES);
   }
 
   /** @param {Partial<Entrant>} changes */

@@ -11,7 +11,7 @@ import { between, extent, fleetFault, onGrid, other, readRules } from "../rules/
 /** @import { Session } from "./session.js" */
 /** @template T @typedef {(session: Session, view: View, given: T) => Promise<void>} Command */
 
-const NO_FLEET = "No way was found to fit those ships on that grid.";
+export const NO_FLEET = "No way was found to fit those ships on that grid.";
 /** @param {string} message */
 export const notNow = (message) => new Rejection("not_now", message);
 
@@ -23,7 +23,7 @@ function theirOffer({ offers }) {
 
 /** @type {Command<{rules: Rules, bestOf?: number, watchers?: boolean}>} */
 function propose({ match, policy }, { phase, series }, { rules, bestOf, watchers }) {
-  if (policy) throw notNow(policy.noOffers);
+  if (policy?.fixes(match)) throw notNow(policy.noOffers);
   if (phase !== "agreeing" && phase !== "over") throw notNow("Finish this game first.");
   // A single game goes without saying, unless another length has been spoken of.
   const single = match.referee.offers.some((offer) => offer.bestOf) ? 1 : undefined;
@@ -49,16 +49,22 @@ export function decline({ match }, view, reason) {
   return match.write(match.decline(reason));
 }
 
-/** @type {Command<Partial<Rules> & {bestOf?: number}>} */
-export function offer(session, view, { bestOf, ...changes }) {
-  const first = session.match.referee.game?.first;
-  const rules = readRules({ ...view.rules, ...(first && { first: other(first) }), ...changes });
+/** The rules, if a game or a series can be played on them. @param {object} written @param {number} [bestOf] */
+export function checkedTerms(written, bestOf) {
+  const rules = readRules(written);
   if (typeof rules === "string") throw new Rejection("bad_rules", rules);
   if (!isPlayable(rules)) throw new Rejection("bad_rules", NO_FLEET);
   if (bestOf !== undefined && !(between(bestOf, 1, 99) && bestOf % 2)) {
     throw new Rejection("bad_rules", "A series has an odd number of games, up to 99.");
   }
-  return propose(session, view, { rules, bestOf });
+  return rules;
+}
+
+/** @type {Command<Partial<Rules> & {bestOf?: number}>} */
+export function offer(session, view, { bestOf, ...changes }) {
+  const first = session.match.referee.game?.first;
+  const written = { ...view.rules, ...(first && { first: other(first) }), ...changes };
+  return propose(session, view, { rules: checkedTerms(written, bestOf), bestOf });
 }
 
 /** @type {Command<readonly Ship[]>} */

@@ -2,6 +2,7 @@
 
 import { Dialer } from "../dialer/dialer.js";
 import { keepAlive, readStandings, sayGoodbye, timeAfter } from "../party/party-frames.js";
+import { Patience } from "../party/patience.js";
 import { problem } from "../problems.js";
 import { identityOf, matchId, newKeyPair } from "../protocol/crypto.js";
 import { Referee } from "../protocol/referee.js";
@@ -12,15 +13,17 @@ import { REVEAL_MS } from "../session/states.js";
 import { gridOf, verdictSentence } from "../view.js";
 
 /** @import { Connection } from "../dialer/connection.js" */
-/** @import { Activity, Caller, Ruling, Signed, Surroundings } from "../formats.js" */
-/** @import { Problem, Role, Ship, Standings, WatchedMatch, WatchView } from "../types.js" */
+/** @import { Activity, Caller, Part, Ruling, Signed, Surroundings } from "../formats.js" */
+/** @import { League, Problem, Role, Ship, Standings, WatchedMatch, WatchView } from "../types.js" */
 /**
  * @typedef {object} Followed
  * @property {Referee} referee
  * @property {Record<Role, string>} players
  * @property {WatchedMatch["clocks"]} clocks
+ * @property {readonly Role[]} away
+ * @property {boolean} friendly
  * @property {number} heard When its last entry or its ruling came.
- * @property {Ruling} [ruling]
+ * @property {Ruling | Part} [ending]
  */
 
 /** How long a party's game stays on show once it is decided, and how many such do at once. */
@@ -45,6 +48,11 @@ export class Watcher {
   #followed = new Map();
   /** @type {Standings | null} */
   #standings = null;
+  /** @type {League | null} */
+  #league = null;
+  /** Whether the host is an organiser who stays after a tournament. */
+  #staysOpen = false;
+  #patience = new Patience();
   /** @type {Dialer | null} */
   #dialer = null;
   /** @type {Problem | null} */
@@ -70,12 +78,14 @@ export class Watcher {
   /** @returns {WatchView} */
   get view() {
     const [dialer, now] = [this.#dialer, this.#clock.now()];
+    this.#forgetEnded(now);
     const all = [...this.#followed].map(([id, followed]) => this.#look(id, followed, now));
     return {
       link: dialer?.link(this.#link) ?? "none",
       problem: this.#unsupported ?? dialer?.problem ?? null,
       over: this.#over,
       standings: this.#standings,
+      league: this.#league,
       matches: this.#standings ? all : all.slice(-1),
     };
   }
@@ -90,6 +100,7 @@ export class Watcher {
     return this.#inTurn(() => {
       if (!this.#dialer) return;
       this.#dialer.code = code || this.#dialer.code;
+      if (this.#standings) [this.#over, this.#link] = [false, "lost"];
       this.#dialer.dial();
     });
   }
@@ -101,6 +112,8 @@ export class Watcher {
       // On a new connection, everything comes again from the first.
       this.#followed.clear();
       [this.#connection, this.#link, this.#over, this.#standings] = [connection, "up", false, null];
+      [this.#league, this.#staysOpen] = [null, hello.features.includes("room")];
+      this.#patience.renew();
     };
     return { frame: { type: "watch" }, activity: this, begin };
   }
@@ -115,10 +128,14 @@ export class Watcher {
     for (const followed of this.#followed.values()) followed.clocks = perRole(() => null);
   }
 
-  /** Lets go of the games that have been decided for a while. @param {number} now */
+  /** @param {number} now */
   tick(now) {
     keepAlive(this.#connection, now);
-    const decided = [...this.#followed].filter(([, { ruling }]) => ruling);
+  }
+
+  /** Lets go of the matches that have been over for a while. @param {number} now */
+  #forgetEnded(now) {
+    const decided = [...this.#followed].filter(([, { ending }]) => ending);
     for (const [index, [id, { heard }]] of decided.entries()) {
       if (now > heard + LINGER_MS || index < decided.length - MOST_LINGERING) {
         this.#followed.delete(id);
@@ -139,21 +156,42 @@ export class Watcher {
         referee: new Referee(frame.pairing, id),
         players: perRole((role) => frame[role].name),
         clocks: perRole(() => null),
+        away: [],
+        friendly: frame.friendly ?? false,
         heard: now,
       });
     } else if (frame.type === "clocks" && followed) {
       followed.clocks = perRole((role) => timeAfter(frame[role], now));
+      followed.away = frame.away;
     } else if (frame.type === "ruling" && followed) {
-      Object.assign(followed, { ruling: frame, heard: now, clocks: perRole(() => null) });
+      Object.assign(followed, { ending: frame, heard: now, clocks: perRole(() => null), away: [] });
+    } else if (frame.type === "part" && followed) {
+      Object.assign(followed, { ending: frame, away: [] });
+      if (!followed.referee.game?.over) this.#followed.delete(hex(frame.match));
+    } else if (frame.type === "league") {
+      this.#league = { players: frame.players, parties: frame.parties };
     } else if (frame.type === "standings") {
       this.#standings = readStandings(frame, now);
-      this.#over = frame.stage === "over";
+      this.#over = frame.stage === "over" && !this.#staysOpen;
     } else if (frame.type === "goodbye") {
       // An organiser who stops before the end may be back.
-      if (this.#standings) return { cause: "lost" };
+      if (this.#standings && !this.#finished) return { cause: "lost" };
       this.#over = true;
     }
     if (this.#over) return { cause: "over" };
+  }
+
+  /** Whether a party's tournament is over, and no friendly match goes on. */
+  get #finished() {
+    const unended = [...this.#followed.values()].some(({ ending }) => !ending);
+    return this.#standings?.stage === "over" && !unended;
+  }
+
+  /** @param {number} now */
+  #givesUp(now) {
+    const ending = this.#standings ? this.#patience.runsOut(now, this.#finished) : undefined;
+    if (ending) this.#over = this.#finished;
+    return ending;
   }
 
   /** @type {(signed: Signed, now: number) => Promise<void>} */
@@ -167,18 +205,21 @@ export class Watcher {
   }
 
   /** @type {(id: string, followed: Followed, now: number) => WatchedMatch} */
-  #look(id, { referee, players, clocks, heard, ruling }, now) {
+  #look(id, { referee, players, clocks, away, friendly, heard, ending }, now) {
+    const ruling = ending?.type === "ruling" ? ending : null;
     const { game, chat, count } = referee;
     const awaited = game?.audit?.withheld.some((role) => !game.audit?.lies[role]);
     // A reveal that we could not have heard is not late.
     const late = !this.#standings && this.#link === "up" && now >= heard + REVEAL_MS;
-    const patient = !this.#over && !ruling && !late;
+    const patient = !this.#over && !ending && !late;
     const audit = awaited && patient ? null : game?.audit;
     const fleetOf = (/** @type {Role} */ role) => (audit && game?.reveals[role]?.fleet) || NO_SHIPS;
     return {
       id,
       players,
       clocks,
+      away,
+      friendly,
       chat,
       game: count,
       rules: game?.rules ?? null,
@@ -194,7 +235,7 @@ export class Watcher {
               message: verdictSentence(game, audit, null, players),
             }
           : null,
-      ruling: ruling ?? null,
+      ruling,
     };
   }
 
@@ -204,6 +245,7 @@ export class Watcher {
     this.#dialer = new Dialer(us, outside, {
       inTurn: (action) => this.#inTurn(action),
       choose: (admitted) => this.#choose(admitted),
+      givesUp: (now) => this.#givesUp(now),
     });
   }
 

@@ -1,0 +1,190 @@
+// The form for the rules of a challenge or a rematch: a preset and the number of games, with every
+// other rule behind "More". It is fetched when it is first wanted.
+
+import { PRESETS } from "../core/rules/presets.js";
+import { describeRules, other, range } from "../core/rules/rules.js";
+import { button, html, put } from "./dom.js";
+import { capital } from "./words.js";
+
+/** @import { Done, Player, Role, Rules, Way } from "../core/types.js" */
+/**
+ * @typedef {object} Question
+ * @property {string} title
+ * @property {Way} way The form closes when this is no longer on offer.
+ * @property {string} action The words on its button.
+ * @property {string} opponent
+ * @property {Role} role Ours, in the match that the rules are for.
+ * @property {Rules} rules Those that it opens with.
+ * @property {string} called Their name, if they are no preset.
+ * @property {number} bestOf
+ * @property {(rules: Rules, bestOf: number) => Done} submit
+ */
+/** @typedef {[value: string | number, label: string]} Option */
+
+const SERIES = [1, 3, 5];
+const TIMERS = [10, 20, 30, 60, 120];
+const TURNS = { alternate: "One call each", again: "A hit earns another", salvo: "Salvo" };
+const SWITCHES = /** @type {const} */ ([
+  ["touching", "Ships may touch"],
+  ["name_hits", "Hits name ships"],
+  ["hints", "Hints"],
+]);
+
+/** The usual values, and the one that is in force. @type {(usual: number[], value: number | null) => number[]} */
+const including = (usual, value) =>
+  [...new Set(value ? [...usual, value] : usual)].sort((a, b) => a - b);
+
+/** @type {(legend: string, name: string, options: [...Option, note?: string][]) => HTMLElement} */
+function choices(legend, name, options) {
+  const labels = options.map(([value, label, note]) => {
+    const words = html("span", {}, label, note ? html("small", {}, ` ${note}`) : "");
+    return html("label", {}, html("input", { type: "radio", name, value }), words);
+  });
+  return html("fieldset", { class: name }, html("legend", {}, legend), ...labels);
+}
+
+/** @type {(label: string, name: string, options: Option[]) => HTMLElement} */
+function menu(label, name, options) {
+  const items = options.map(([value, text]) => html("option", { value }, text));
+  return html("label", {}, label, html("select", { name }, ...items));
+}
+
+/** Every rule, under the terminal's label for it. @param {Question} question */
+function everyRule({ rules, role, opponent }) {
+  const sizes = range(22).map((n) => /** @type {Option} */ ([n + 5, `${n + 5} by ${n + 5}`]));
+  const timers = including(TIMERS, rules.timer).map(
+    (s) => /** @type {Option} */ ([s, `${s} s a turn`]),
+  );
+  const switches = SWITCHES.map(([name, label]) =>
+    html("label", { class: "switch" }, html("input", { type: "checkbox", name }), label),
+  );
+  return [
+    menu("Grid", "size", sizes),
+    html("label", {}, "Ships, by length", html("input", { name: "ships", autocomplete: "off" })),
+    menu("Turns", "turns", Object.entries(TURNS)),
+    menu("Who starts", "first", [
+      ["coin", "A coin decides"],
+      [role, "You"],
+      [other(role), opponent],
+    ]),
+    menu("Timer", "timer", [["", "None"], ...timers]),
+    ...switches,
+  ];
+}
+
+/** Why these lengths are no fleet, or "". @param {Rules} rules */
+function shipsFault({ ships, size }) {
+  if (ships.some((length) => !Number.isInteger(length) || length < 1) || !ships.length) {
+    return "Give the length of each ship, like 4, 3, 2.";
+  }
+  if (ships.length > 24) return "A fleet has 24 ships at most.";
+  return ships.some((length) => length > size) ? "No ship can be longer than the grid." : "";
+}
+
+/** One asking of the question, as a dialog that goes when it is closed. */
+export class RulesForm {
+  #form = /** @type {HTMLFormElement} */ (html("form"));
+  #summary = html("p", { id: "rules-summary", class: "small", role: "status" });
+  #problem = html("p", { class: "warning", role: "alert" });
+  /** @type {Record<string, Rules>} */
+  #presets;
+
+  /** @param {Player} player @param {Question} question */
+  constructor(player, question) {
+    const { title, way, action, rules, called, bestOf } = question;
+    const isPreset = Object.values(PRESETS).some(
+      (each) => describeRules(each) === describeRules(rules),
+    );
+    this.#presets = isPreset ? PRESETS : { [called]: rules, ...PRESETS };
+    const presets = Object.entries(this.#presets).map(
+      ([name, { size, ships }]) =>
+        /** @type {[...Option, string]} */ ([
+          name,
+          capital(name),
+          `${size} by ${size}, ${ships.length} ship${ships.length > 1 ? "s" : ""}`,
+        ]),
+    );
+    const series = including(SERIES, bestOf).map(
+      (games) => /** @type {Option} */ ([games, games > 1 ? `Best of ${games}` : "One game"]),
+    );
+    this.#form.append(
+      choices("Rules", "preset", presets),
+      choices("How many games", "games", series),
+      html("details", {}, html("summary", {}, "More"), html("div", {}, ...everyRule(question))),
+      this.#summary,
+      this.#problem,
+      html("button", { class: "primary", "aria-describedby": this.#summary.id }, action),
+    );
+    this.#field("games").value = `${bestOf}`;
+    this.#field("first").value = rules.first;
+    this.#fill(rules);
+
+    const dialog = /** @type {HTMLDialogElement} */ (
+      html("dialog", { id: "rules-form", "aria-labelledby": "rules-title" })
+    );
+    const heading = html("h2", { id: "rules-title", tabindex: -1, autofocus: "" }, title);
+    const close = button("Close", () => dialog.close());
+    dialog.append(html("div", { class: "heading" }, heading, close), this.#form);
+    this.#form.addEventListener("input", ({ target }) => {
+      const { name, value } = /** @type {HTMLInputElement} */ (target);
+      if (name === "preset") this.#fill(this.#presets[value]);
+      else this.#describe();
+    });
+    this.#form.addEventListener("submit", async (event) => {
+      event.preventDefault();
+      const [chosen, games] = [this.#rules, Number(this.#field("games").value)];
+      const fault = shipsFault(chosen) || (await question.submit(chosen, games))?.message;
+      if (fault) put(this.#problem, fault);
+      else dialog.close();
+    });
+    document.body.append(dialog);
+    dialog.showModal();
+    const unsubscribe = player.subscribe(({ ways }) => ways.includes(way) || dialog.close());
+    dialog.addEventListener("close", () => {
+      unsubscribe();
+      dialog.remove();
+    });
+  }
+
+  /** @param {string} name */
+  #field(name) {
+    return /** @type {HTMLInputElement} */ (this.#form.elements.namedItem(name));
+  }
+
+  /** @returns {Rules} */
+  get #rules() {
+    const value = (/** @type {string} */ name) => this.#field(name).value;
+    const [touching, name_hits, hints] = SWITCHES.map(([name]) => this.#field(name).checked);
+    return {
+      size: Number(value("size")),
+      ships: (value("ships").match(/[^\s,]+/g) ?? []).map(Number).sort((a, b) => b - a),
+      touching,
+      turns: /** @type {Rules["turns"]} */ (value("turns")),
+      first: /** @type {Rules["first"]} */ (value("first")),
+      timer: Number(value("timer")) || null,
+      hints,
+      name_hits,
+    };
+  }
+
+  /** A preset leaves who starts. @param {Rules} rules */
+  #fill(rules) {
+    const { size, ships, turns, timer } = rules;
+    const values = { size, ships: ships.join(", "), turns, timer: timer ?? "" };
+    for (const [name, value] of Object.entries(values)) this.#field(name).value = `${value}`;
+    for (const [name] of SWITCHES) this.#field(name).checked = rules[name] ?? false;
+    this.#describe();
+  }
+
+  /** Says what the fields come to, and marks the preset that they are. */
+  #describe() {
+    const rules = this.#rules;
+    const line = describeRules(rules);
+    put(this.#summary, shipsFault(rules) ? "" : `${capital(line)}.`);
+    put(this.#problem, "");
+    for (const radio of this.#form.querySelectorAll("input")) {
+      if (radio.name === "preset")
+        radio.checked = describeRules(this.#presets[radio.value]) === line;
+    }
+  }
+}
