@@ -36,24 +36,36 @@ export class Organiser extends Host {
     await this.world.settle();
   }
 
-  standings(stage, presence = "ready") {
-    const players = [{ name: "Zoë", key: randomBytes(), presence, ...NO_GAMES }];
+  /** `more` changes the frame, and its `you` the visitor's row. */
+  standings(stage, presence = "ready", { you, ...more } = {}) {
+    const players = [{ name: "Zoë", key: randomBytes(), presence, ...NO_GAMES, ...you }];
     const counts = { clock: 60, rounds: 1, played: 0, total: 1, seconds: null };
-    return this.say({ type: "standings", stage, rules: TINY, ...counts, players, you: 0 });
+    return this.say({ type: "standings", stage, rules: TINY, ...counts, players, you: 0, ...more });
   }
 
   /** Gives the visitor a game as its guest, or gives them the same game again. */
-  async pair(again = false) {
+  async pair(again = false, more = {}) {
     if (!again) {
       const pairing = { ...this.visitor.pairing, host_nonce: randomBytes() };
       const heading = { pairing, host: ANN, guest: ANN, role: "host" };
       this.match = Match.begin(this.owner, heading, await matchId(pairing));
     }
     const [{ pairing }, match] = [this.match.heading, this.match.referee.id];
-    this.visitor.send({ type: "pair", pairing, role: "guest", opponent: ANN, rules: TINY });
+    this.visitor.send({
+      type: "pair",
+      pairing,
+      role: "guest",
+      opponent: ANN,
+      rules: TINY,
+      ...more,
+    });
     const carry = (frame) => this.visitor.send({ type: "carry", match, frame });
     this.peer = { link: new Link(this.match, carry, true) };
     await this.standings("playing", "playing");
+  }
+
+  part(by) {
+    return this.say({ type: "part", match: this.match.referee.id, by });
   }
 
   rule(winner, reason) {

@@ -68,6 +68,87 @@ it("ends a game on a forfeit, and heeds no word about another match", async () =
   );
 });
 
+it("answers each ruling, and has not chosen to sit out by looking at a result", async () => {
+  const world = await playing();
+  await world.sink();
+  await world.host.rule("guest", "sunk");
+  assert.deepEqual(said(world, "ready"), [{ type: "ready", ready: false }]);
+  await world.load();
+  assert.equal(world.view.party.wish, "undecided");
+});
+
+it("is ready after a walkover, and is told of it until the next game's first shot", async () => {
+  const world = await playing();
+  await world.host.rule("guest", "forfeit");
+  assert.deepEqual(said(world, "ready"), [{ type: "ready", ready: true }]);
+  await world.host.pair();
+  assert.deepEqual([world.view.phase, world.view.party.ruling.winner], ["placing", "you"]);
+  await world.do("ready", FLEET);
+  assert.equal(world.view.party.ruling, null);
+});
+
+it("lists a forfeit as one, even of a game that never began", async () => {
+  for (const begins of [true, false]) {
+    const world = await arrived();
+    if (!begins) world.host.edit = () => null;
+    await world.host.pair(false, { nth: 3 });
+    assert.equal(world.view.phase, begins ? "placing" : "agreeing");
+    await world.host.rule("host", "forfeit");
+    const [{ forfeit, nth, state }, ...others] = await world.player.games();
+    assert.deepEqual([forfeit.winner, nth, state, others], ["opponent", 3, "over", []]);
+  }
+});
+
+it("hears of a pause, of an opponent who is away, and of others' forfeits", async () => {
+  const world = await playing();
+  const match = world.host.match.referee.id;
+  await world.host.say(
+    { type: "clocks", match, host: null, guest: null, away: ["host"], paused: "suspended" },
+    {
+      type: "ruling",
+      match: randomBytes(),
+      winner: "host",
+      reason: "forfeit",
+      message: "Eve wins.",
+    },
+  );
+  const { paused, opponentIsAway, notices } = world.view.party;
+  assert.deepEqual([paused, opponentIsAway, notices], ["suspended", true, ["Eve wins."]]);
+  assert.equal(world.view.phase, "your_turn");
+});
+
+it("is ready for a new tournament, even one that began while the page was closed", async () => {
+  const world = await arrived();
+  const tournament = () => ({ tournament: randomBytes().slice(0, 8) });
+  await world.host.standings("playing", "ready", tournament());
+  await world.do("setReady", false);
+  await world.load();
+  await world.host.standings("gathering", "ready", tournament());
+  assert.deepEqual([world.view.party.wish, said(world, "ready").at(-1).ready], ["ready", true]);
+});
+
+it("stops dialing an organiser who has gone, but outlasts an outage", async () => {
+  const world = await arrived();
+  world.reachable = false;
+  world.host.visitor.end();
+  const dialFor = async (seconds) => {
+    for (let step = 0; step < seconds / 5; step++) {
+      world.clock.move(5_000);
+      await world.settle();
+    }
+  };
+  await dialFor(180);
+  // As when a phone is locked, which is no time spent in trying.
+  world.clock.move(3_600_000);
+  await dialFor(180);
+  assert.equal(world.view.link, "lost");
+  await dialFor(300);
+  assert.deepEqual([world.view.problem.code, world.view.ways[0]], ["party_gone", "retry"]);
+  world.reachable = true;
+  await world.do("retry");
+  assert.equal(world.view.link, "up");
+});
+
 it("is the same player in the same game after a reload", async () => {
   const world = await playing();
   await world.do("fire", ["A1"]);

@@ -85,6 +85,37 @@ it("lets a party's decided game linger, and then go", async () => {
   }
 });
 
+it("shows a party's last game as long as any other, though the organiser has gone", async () => {
+  const { world, host, watcher } = await watching();
+  await host.standings("playing");
+  const ruling = { type: "ruling", match: referee.id, winner: "guest", reason: "sunk" };
+  await host.say(MATCH, ...ENTRIES, { ...ruling, message: "" });
+  await host.standings("over");
+  for (const shown of [1, 0]) {
+    await world.wait(5);
+    assert.deepEqual([watcher.view.over, watcher.view.matches.length], [true, shown]);
+  }
+});
+
+it("stays in an open room for its friendly matches and league, until it closes", async () => {
+  const { world, host, watcher } = await watching((host) => host.features.push("room"));
+  const league = { players: [{ name: "Ann", won: 2, lost: 0, parties: 1 }], parties: 1 };
+  await host.standings("over");
+  await host.say(
+    { type: "league", ...league },
+    { ...MATCH, friendly: true },
+    ...ENTRIES.slice(0, 5),
+  );
+  const { over, matches } = watcher.view;
+  assert.deepEqual([over, matches[0].friendly, watcher.view.league], [false, true, league]);
+  await host.say({ type: "part", match: referee.id });
+  assert.deepEqual(watcher.view.matches, []);
+  host.accept = (_, onEnd) => queueMicrotask(onEnd) ?? { send() {}, close() {} };
+  host.visitor.end();
+  await world.wait(25);
+  assert.deepEqual([watcher.view.over, watcher.view.link], [true, "none"]);
+});
+
 it("takes a goodbye as the end of a match, but not of a party", async () => {
   for (const party of [false, true]) {
     const { world, host, watcher } = await watching();

@@ -200,7 +200,58 @@ def party(guest, start):
     yield "screen-podium", screen
 
 
-TOURS = {tour.__name__: tour for tour in (match, classic, returning, party)}
+def room(guest, start):
+    """Two phones and the big screen in an open room: friendly matches, and then two tournaments."""
+    organiser = start("organiser", "party", *HOSTING, "--stay", "--size", 6, "--ships", "3,2")
+    link, name = link_of(organiser), LONG_NAMES[0]
+    screen, other = Guest(guest.page.context), Guest.arrive(guest.page.context.browser)
+    with closing(other.page.context):
+        screen.page.goto(f"{link}#watch")
+        guest.join(link)
+        other.join(link, name)
+        guest.see(name)
+        yield "lobby", guest
+        guest.press(name)
+        guest.page.get_by_label("Quick").check()
+        guest.page.get_by_label("Best of 3").check()
+        yield "form", guest
+        guest.page.get_by_text("More", exact=True).click()
+        yield "form-more", guest
+        guest.press("Challenge")
+        other.see("Bob challenges you to a best of 3")
+        yield "challenging", guest
+        yield "challenged", other
+        other.press("Accept", "Ready")
+        guest.press("Ready")
+        screen.page.get_by_text("to call").wait_for()
+        yield "screen-friendly", screen
+        other.page.goto("about:blank")
+        guest.see("is away")
+        yield "away", guest
+        other.page.goto(link)
+        other.press("Menu", "Resign", "Resign")
+        guest.see("Victory")
+        yield "friendly-over", guest
+        organiser.type("start")
+        other.press("Back to the lobby")
+        guest.see("Party game 1")
+        guest.press("Menu")
+        yield "menu", guest
+        guest.press("Resign", "Resign", "Standings")
+        guest.see("wins the party")
+        screen.page.locator(".podium").wait_for()
+        yield "podium", guest
+        yield "screen-league", screen
+        organiser.type("again")
+        other.see("Place your fleet")
+        organiser.type(f"remove {name}")
+        guest.see("You win.")
+        other.see("You are out of the party")
+        yield "walkover", guest
+        yield "removed", other
+
+
+TOURS = {tour.__name__: tour for tour in (match, classic, returning, party, room)}
 
 
 def sheet(browser, pictures):

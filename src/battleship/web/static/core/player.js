@@ -314,7 +314,7 @@ export class Player {
     const [before, view] = [this.view, this.#look(this.view)];
     if (view === before && !events.length) return;
     this.view = view;
-    if (view.link === "up" && this.#met !== view.match) {
+    if (view.link === "up" && view.match && this.#met !== view.match) {
       this.#met = view.match;
       events.push({ type: "connected", resumed: view.game > 0 });
     } else if (view.link !== before.link && view.match && this.#met === view.match) {
