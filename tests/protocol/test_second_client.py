@@ -4,13 +4,14 @@ import json
 import os
 import shutil
 import subprocess
+from dataclasses import asdict
 from random import Random
 
 import pytest
 
 from battleship.match.narration import verdict_sentence
 from battleship.protocol.crypto import PublicKey, Tag
-from battleship.rules.ruleset import Role
+from battleship.rules.ruleset import PRESETS, Role
 from tests.program import LOOPBACK, PATIENCE, run
 from tests.protocol.make_vectors import FOLDER
 from tests.protocol.test_vectors import load, replayed
@@ -87,6 +88,13 @@ def test_both_implementations_give_a_verdict_in_the_same_words():
         for game in referee.games
         if game.over
     ]
+
+
+def test_both_implementations_have_the_same_presets():
+    theirs = json.loads(node("test/presets.js"))
+    assert {name: {"name_hits": False} | rules for name, rules in theirs.items()} == {
+        name: asdict(rules) | {"ships": list(rules.ships)} for name, rules in PRESETS.items()
+    }
 
 
 def test_both_implementations_are_held_to_the_same_odd_signatures():

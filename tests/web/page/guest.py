@@ -92,7 +92,8 @@ class Guest:
 
     def see(self, text):
         """Waits until these words are on show, and not merely announced."""
-        shown = self.page.locator("#bar, #trouble, #stage, #banner, dialog").get_by_text(text)
+        places = "#bar, #trouble, #party-news, #stage, #banner, dialog"
+        shown = self.page.locator(places).get_by_text(text)
         self.expect(shown.filter(visible=True).first).to_be_visible()
 
     def hear(self, text):
