@@ -8,7 +8,7 @@ import pytest
 
 from battleship.rules.ruleset import Role
 from battleship.store.home import Home
-from tests.program import GUEST_CALLS, HOST_CALLS, LOOPBACK, events, play_out, run
+from tests.program import GUEST_CALLS, HOST_CALLS, LOOPBACK, PATIENCE, events, play_out, run
 from tests.releases import RELEASES, as_far_as, install
 from tests.store.folders import keep
 from tests.store.test_rulings import rule, under_way
@@ -179,6 +179,8 @@ def party_of_three_games(start, organiser_how, others_how):
 
 def steady(seen):
     """Standings are sent by the clock, so of several in a row only the last is sure to come."""
+    # Whom the party is waiting for is said only if they take over a second.
+    seen = [event for event in seen if "party is waiting" not in event.get("message", "")]
     names = [event["event"] for event in seen]
     return [
         event
@@ -242,3 +244,32 @@ def test_it_shares_a_folder_with_this_release_and_hides_no_forfeit(tmp_path, old
     assert (unruled, listed()) == ("unfinished", ["won", added])
     home.index.unlink()
     assert listed() == ["won", added]
+
+
+@since_parties
+def test_in_an_open_room_it_is_never_challenged_and_ends_at_the_final_standings(start, old):
+    organiser = start("organiser", "party", *LOOPBACK, *TINY, "--stay")
+    address = organiser.address()
+    bob = start("bob", "join", address, "--name", "Bob", "--bot", "easy", **old)
+    bob.expect("standings")
+    ada = start("ada", "join", address, "--name", "Ada", "--stay")
+    ada.type("challenge Bob", "challenge easy", "resign", "lobby")
+    assert "only in the tournament" in ada.expect("rejected")["message"]
+    ada.expect("game_over")
+    organiser.type("start", "again")
+    ada.expect("connected", opponent="Bob")
+    ada.type("resign")
+    assert (bob.finish(), bob.seen[-1]["final"], len(bob.all("connected"))) == (0, True, 1)
+    ada.expect("standings", final=True)
+    ada.expect("standings", final=False)
+
+
+@since_parties
+def test_its_party_has_no_room_to_stay_in(start, old):
+    organiser = start("organiser", "party", *LOOPBACK, *TINY, "--bots", "easy", **old)
+    ada = start("ada", "join", organiser.address(), "--stay")
+    ada.type("challenge easy", "resign")
+    assert "organiser would have to add --stay" in ada.expect("rejected")["message"]
+    organiser.type("start")
+    ada.expect("standings", final=True)
+    assert (ada.process.wait(PATIENCE), organiser.finish()) == (0, 0)

@@ -253,7 +253,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=600, help="of processor time to spend")
     parser.add_argument("--seed", type=int, default=0, help="the first")
-    parser.add_argument("--without", choices=WITHOUT, help="a safeguard to take out")
+    parser.add_argument(
+        "--without", choices=WITHOUT, help="a safeguard to take out, until it is missed"
+    )
     args, failed, tally = parser.parse_args(), [], Counter()
     for seed in count(args.seed):
         try:
@@ -261,7 +263,7 @@ def main():
         except Exception:
             failed.append(seed)
             print(f"Seed {seed}:", traceback.format_exc(limit=-3), flush=True)
-        if time.process_time() > args.seconds:
+        if time.process_time() > args.seconds or (failed and args.without):
             break
     print(
         f"Of {seed + 1 - args.seed} evenings, these failed: {failed}. {dict(sorted(tally.items()))}"

@@ -3,6 +3,16 @@ import pytest
 from tests.party.simulation import simulate
 
 
+def story(seed):
+    evening = simulate(seed)
+    assert evening.tally["screens compared"] > 0
+    return [[type(event) for _, event in each.shown] for each in (evening.hall, *evening.everyone)]
+
+
 @pytest.mark.parametrize("seed", [0, 1])
 def test_a_troubled_evening_keeps_every_promise(seed):
-    assert simulate(seed).tally["sunk"] > 0
+    assert simulate(seed).hall.results
+
+
+def test_a_seed_always_gives_the_same_evening():
+    assert story(2) == story(2)
