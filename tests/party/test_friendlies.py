@@ -56,12 +56,12 @@ async def test_it_is_an_ordinary_match_that_counts_in_no_standings(hall, autojum
 
 
 async def test_last_words_before_quitting_reach_the_opponent(hall, autojump_clock):
-    _, ada, bob = await in_a_friendly(hall)
+    party, ada, bob = await in_a_friendly(hall)
     await say(ada, "resign")
     ada.type("say good night", "quit")
     assert (await ada.exit(), ada.all(ev.LinkChanged)) == (ExitStatus.DONE, [])
     await bob.until(lambda: bob.view.in_lobby, 2)
-    assert bob.last(ev.Chatted).text == "good night"
+    assert (bob.last(ev.Chatted).text, list(party.table)) == ("good night", ["Bob"])
 
 
 async def test_the_computer_plays_under_its_own_name_and_takes_a_rematch(hall, autojump_clock):
@@ -244,6 +244,7 @@ async def test_one_who_is_in_a_friendly_is_fitted_in_when_it_ends(hall, autojump
     assert "no tournament needs you" in refusal(cy)
     await trio.sleep(10)
     assert (party.is_over, ada.view.standings.you.awaited) == (False, True)
+    assert notices(ada).count("fitted in") == 1
     await say(bob, "resign", "lobby")
     assert [row.presence for row in party.table.values()].count(Presence.PLAYING) == 2
 

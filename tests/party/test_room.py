@@ -6,11 +6,15 @@ from pathlib import Path
 
 import trio
 
+from battleship.net.port import open_port
+from battleship.party.hosting import let_in
 from battleship.party.league import read_past
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.events import ExitStatus
 from battleship.protocol.outcome import Stage
+from battleship.session.entrance import Entrance
+from battleship.session.listening import listening
 from tests.party.hall import TINY, lobby, say
 from tests.peers import Peer
 
@@ -83,3 +87,12 @@ async def test_the_league_counts_a_released_party_until_a_new_season(
     await tournament(party, "again", ada)
     assert league(party) == [("Cy", 1, 0, 1), ("ADA", 0, 1, 1)]
     assert [past.season for past in read_past(party.home).tournaments] == [1, 1, 2]
+
+
+async def test_the_entrance_announces_the_rules_that_were_arranged(hall, autojump_clock, nursery):
+    [party], port = await lobby(hall), open_port("127.0.0.1", 0)
+    entrance = Entrance(port, None, listening(port, None, TINY), party.events.append)
+    nursery.start_soon(let_in, party.organiser, entrance, party.home)
+    party.do(cmd.Arrange(bigger := replace(TINY, size=6), 1, None, 20, ()))
+    await trio.sleep(3)
+    assert [shown.rules for shown in party.all(ev.Listening)] == [bigger]

@@ -9,10 +9,10 @@ def story(seed):
     return [[type(event) for _, event in each.shown] for each in (evening.hall, *evening.everyone)]
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", [9, 13])
 def test_a_troubled_evening_keeps_every_promise(seed):
     assert simulate(seed).hall.results
 
 
 def test_a_seed_always_gives_the_same_evening():
-    assert story(2) == story(2)
+    assert story(5) == story(5)

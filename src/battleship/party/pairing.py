@@ -67,8 +67,13 @@ def in_order(one: int, other: int, met: Meetings) -> tuple[int, int]:
 
 def _choose(player: int, candidates: Iterable[int], met: Meetings) -> int | None:
     """The first of those whom the player has met least."""
-    due = (other for other in candidates if met.due(player, other))
-    return min(due, key=lambda other: met.count(player, other), default=None)
+    chosen, least = None, met.rounds
+    for other in candidates:
+        if other != player and (times := met.count(player, other)) < least:
+            chosen, least = other, times
+            if not times:
+                break
+    return chosen
 
 
 def _find_more(pairs: list[tuple[int, int]], unpaired: list[int], met: Meetings) -> None:

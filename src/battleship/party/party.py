@@ -134,7 +134,10 @@ class Party:
             self._hearing.forget(player.number, goodbye=goodbye)
         else:
             self._hearing.lose(player.number, self._clock())
-        if goodbye:
+        self._forget_if_quit(player)
+
+    def _forget_if_quit(self, player: Entrant) -> None:
+        if player.quit:
             with contextlib.suppress(OSError):  # it is done again as the tournament begins
                 self.forget(player)
 
@@ -234,6 +237,7 @@ class Party:
             player.awaited_until = -math.inf
             if isinstance(ending, Part):
                 player.ready = player.connected
+                self._forget_if_quit(player)
             elif ending.reason is Reason.FORFEIT and role is not ending.winner:
                 player.quit |= not player.connected
             else:

@@ -43,6 +43,7 @@ from battleship.session.visit import NO_PARTY, Visit
 from battleship.watch import party_news
 
 _OVERHEARD = "At a party, the organiser and anyone watching can read your chat."
+_FITTED_IN = "A tournament has games for you. You are fitted in when you go back to the lobby."
 
 
 @dataclass(frozen=True, slots=True)
@@ -280,6 +281,7 @@ class PartyPlayer:
 
     async def _take_standings(self, frame: StandingsFrame, organiser: Peer) -> None:
         stays = self._options.stays and ROOM in organiser.features
+        was_needed = self._standings and self._standings.next
         self._standings = standings = party_news.standings(frame, stays=stays)
         you, over = standings.you, standings.stage is Stage.OVER
         last, self._tournament = self._tournament, frame.tournament
@@ -292,6 +294,8 @@ class PartyPlayer:
         if is_new and not self._match:
             self._show(ev.Notice("This is a new tournament, and you are ready for it."))
             self._choose(ready=True)
+        elif isinstance(self.state, InFriendly) and standings.next and not was_needed:
+            self._show(ev.Notice(_FITTED_IN))
         self._show(standings)
         if over and not stays:
             self.state = Leaving(ExitStatus.DONE)
