@@ -175,3 +175,15 @@ async def test_a_partys_game_is_no_claim_on_a_host(room, autojump_clock):
         await room.kill(peer)
     room.start(HOST, code="abc")
     assert await refusal(room.network, guest.setup.me, matches=(match,)) == "code_needed"
+
+
+async def test_a_guest_hears_of_a_resignation_and_goes_on_to_a_new_game(room, autojump_clock):
+    host, guest = await room.pair()
+    await room.kill(guest)
+    host.type("resign")
+    await room.kill(host)
+    room.start(HOST)
+    guest = room.start(GUEST)
+    await guest.reach(Phase.PLACING)
+    assert "is settled. You win" in notices(guest)
+    assert not guest.last(ev.Connected).resumed

@@ -93,6 +93,11 @@ class StoredMatch:
         return self.in_game or series.undecided(self.referee) is not None
 
     @property
+    def caught_up(self) -> bool:
+        """Whether we hold every entry that the opponent last said it had signed."""
+        return self._claimed[1] <= len(self._theirs)
+
+    @property
     def given_up(self) -> bool:
         return self.journal.saved.given_up
 

@@ -64,7 +64,7 @@ async def _ask_for_seat(dialer: Dialer, session: Session, admitted: Admitted) ->
     settling = stored is not None and welcome.settle and stored is not session.stored
     stored = stored or store.start(host.peer.pairing, host.peer.person)
     store.note_address(stored, *channel.peer)
-    if settling and not stored.in_play:
+    if settling:
         return Settlement(stored, channel, host.peer, session.show).run
     return session.seat(stored, channel, host.peer)
 

@@ -28,6 +28,8 @@ export class Seat {
   #done = new Set();
   /** Whether our last request was for the match that we hold. */
   #asked = false;
+  /** Whether the host's last welcome was only to settle, so that its goodbye is no leaving. */
+  #settles = false;
   #handsBack = false;
   #owner;
   #outside;
@@ -104,6 +106,7 @@ export class Seat {
       }
       const { session } = this;
       [session.opponent, session.match.closed, session.match.givenUp] = [host, false, undefined];
+      this.#settles = resumed && welcome.settle;
       this.#handsBack = resumed && hello.features.includes("handback");
       session.seat(connection.send, { handsBack: this.#handsBack, settle: head && welcome.settle });
     };
@@ -159,6 +162,7 @@ export class Seat {
     const forked = match?.proof || match?.referee.game?.forked.guest;
     const error = why?.code === "protocol_error" || why?.code === "host_error";
     if (forked && error) return problem("host_left");
+    if (why?.code === "host_left" && this.#settles) return problem("no_match");
     if (why?.code === "no_match" && !this.#asked) return problem("still_wanted");
     return this.link === "left" && why?.code === "unreachable" ? null : why;
   }
