@@ -14,15 +14,20 @@ _ROOT = Path(__file__).parents[1]
 _START = "import sys; sys.path.insert(0, sys.argv.pop(1)); import battleship.__main__"
 
 
-def install(commit, folder):
-    """The command that runs that release. It shares this one's libraries."""
+def export(commit, folder, *paths):
+    """That release's source, or some of it."""
     if not shutil.which("git"):
         pytest.skip(f"release {commit} is installed with git, which is not here")
-    archive = ["git", "-C", _ROOT, "archive", "--format=zip", commit]
+    archive = ["git", "-C", _ROOT, "archive", "--format=zip", commit, *paths]
     exported = subprocess.run(archive, capture_output=True)
     if exported.returncode:
         pytest.skip(f"release {commit} is not in this copy's history")
-    zipfile.ZipFile(io.BytesIO(exported.stdout)).extractall(folder / "source")
+    zipfile.ZipFile(io.BytesIO(exported.stdout)).extractall(folder)
+
+
+def install(commit, folder):
+    """The command that runs that release. It shares this one's libraries."""
+    export(commit, folder / "source")
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel"]
     subprocess.run(build, cwd=folder / "source", check=True, capture_output=True)
     [wheel] = (folder / "source" / "dist").glob("*.whl")
