@@ -1,3 +1,4 @@
+import functools
 import os
 import signal
 from contextlib import closing
@@ -6,6 +7,7 @@ import pytest
 import trio.testing
 from hypothesis import HealthCheck, settings
 
+from tests.releases import install
 from tests.room import Room
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
@@ -33,6 +35,16 @@ def start(tmp_path):
 
     with closing(Launcher(tmp_path)) as launcher:
         yield launcher
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    return functools.cache(lambda release: install(release, tmp_path_factory.mktemp("release")))
+
+
+@pytest.fixture
+def old(installed, release):
+    return {"command": installed(release)}
 
 
 @pytest.fixture

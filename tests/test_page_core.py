@@ -4,7 +4,7 @@ import trio
 
 from battleship.player.view import Phase
 from tests.page_core import Pages
-from tests.party.hall import TINY, Hall, Keen
+from tests.party.hall import TINY, Hall, Keen, Route
 from tests.table import HOST
 
 
@@ -62,7 +62,7 @@ async def test_the_same_seed_gives_the_same_page(room, autojump_clock):
 
 async def test_a_page_plays_at_a_party(nursery, tmp_path, autojump_clock):
     hall = Hall(nursery, tmp_path, code="abc", players=2)
-    tab = Pages(nursery).browser(hall).open("abc")
+    tab = Pages(nursery).browser(Route(hall)).open("abc")
     tab.do("join", {"name": "Zoë"})
     hall.join("Ada", code="abc")
     await tab.play_until(lambda: tab.view["result"])

@@ -1,6 +1,5 @@
 """The two promises, held against each earlier release as it really was."""
 
-import functools
 import json
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import pytest
 from battleship.rules.ruleset import Role
 from battleship.store.home import Home
 from tests.program import GUEST_CALLS, HOST_CALLS, LOOPBACK, PATIENCE, events, play_out, run
-from tests.releases import RELEASES, as_far_as, install
+from tests.releases import RELEASES, as_far_as
 from tests.store.folders import keep
 from tests.store.test_rulings import rule, under_way
 from tests.table import on_later_rules
@@ -18,16 +17,6 @@ TINY = ("--size", 5, "--ships", 2)
 every_release = pytest.mark.parametrize("release", RELEASES)
 first_release = pytest.mark.parametrize("release", RELEASES[:1])
 since_parties = pytest.mark.parametrize("release", RELEASES[1:])
-
-
-@pytest.fixture(scope="session")
-def installed(tmp_path_factory):
-    return functools.cache(lambda release: install(release, tmp_path_factory.mktemp("release")))
-
-
-@pytest.fixture
-def old(installed, release):
-    return {"command": installed(release)}
 
 
 def whole_game(start, host_how, guest_how):

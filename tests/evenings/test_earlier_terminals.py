@@ -10,7 +10,6 @@ import pytest
 
 from tests.program import LOOPBACK, play_out
 from tests.releases import RELEASES
-from tests.test_releases import installed, old  # noqa: F401
 
 pytestmark = pytest.mark.parametrize("release", RELEASES)
 slow = pytest.mark.skipif(
@@ -40,7 +39,7 @@ class Evening:
 
 
 @pytest.fixture
-def evening(start, old):  # noqa: F811
+def evening(start, old):
     return Evening(start, {}, old)
 
 
@@ -79,7 +78,7 @@ def test_it_collects_a_missing_reveal_with_no_code(evening):
 
 @slow
 @pytest.mark.parametrize("old_part", ["guest", "host"])
-def test_in_an_open_game_the_two_carry_on_their_score(start, old, old_part):  # noqa: F811
+def test_in_an_open_game_the_two_carry_on_their_score(start, old, old_part):
     evening = Evening(start, *(({}, old) if old_part == "guest" else (old, {})))
     play_out(evening.host, evening.guest)
     host, guest = evening.host_again(), evening.guest
@@ -104,7 +103,7 @@ def test_it_gives_way_to_one_who_wants_to_play(evening, how):
 
 
 @slow
-def test_todays_guest_stops_when_an_earlier_host_has_started_afresh(start, old):  # noqa: F811
+def test_todays_guest_stops_when_an_earlier_host_has_started_afresh(start, old):
     evening = Evening(start, old, {})
     evening.host.expect("turn"), evening.guest.expect("opponent_ready")
     evening.host_again("--new")
@@ -113,7 +112,7 @@ def test_todays_guest_stops_when_an_earlier_host_has_started_afresh(start, old):
 
 
 @slow
-def test_todays_guest_hears_that_an_earlier_host_resigned_and_plays_on(start, old):  # noqa: F811
+def test_todays_guest_hears_that_an_earlier_host_resigned_and_plays_on(start, old):
     evening = Evening(start, old, {})
     evening.host.expect("turn"), evening.guest.expect("opponent_ready")
     evening.guest.kill()

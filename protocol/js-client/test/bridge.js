@@ -48,6 +48,7 @@ class Tab {
     [this.closed, this.held] = [true, null];
     for (const [id, { tab }] of connections) if (tab === this) hangUp(id);
     tabs.delete(this.id);
+    delete reply.shown[this.id];
     reply.closed.push(this.id);
   }
 

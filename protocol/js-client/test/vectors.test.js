@@ -18,13 +18,13 @@ import {
 } from "../../../src/battleship/web/static/core/protocol/record.js";
 import { Referee } from "../../../src/battleship/web/static/core/protocol/referee.js";
 import {
+  COACH_FRAMES,
   decodeBody,
   decodeHeading,
   encodeFrame,
   FRAMES,
   FrameReader,
   PARTY_FRAMES,
-  COACH_FRAMES,
   readCoachFrame,
   readFrame,
   readPartyFrame,

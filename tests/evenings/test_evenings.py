@@ -1,0 +1,27 @@
+import pytest
+
+from tests.evenings.model import Broken
+from tests.evenings.simulation import simulate
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_every_promise_is_kept_over_several_evenings(seed):
+    assert simulate(seed, runs=6)["games"] > 1
+
+
+def test_a_seed_always_gives_the_same_evenings(capsys):
+    def trace():
+        simulate(3, runs=2, trace=True)
+        return capsys.readouterr().out
+
+    assert trace() == trace() != ""
+
+
+@pytest.mark.parametrize(
+    ("mend", "promise"),
+    [("code", "a private game needs its code"), ("giving-way", "invited guest|an old game")],
+)
+def test_the_simulation_finds_a_fault_whose_mend_is_taken_out(mend, promise):
+    with pytest.raises(Broken, match=promise):
+        for seed in range(2, 40):
+            simulate(seed, without=mend)
