@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from battleship.bots.level import Level
 from battleship.bots.shooting import choose_calls
+from battleship.bots.view import grid_of
 from battleship.inference.odds import chances
 from battleship.rules.placement import random_fleet
-from battleship.rules.shots import ShotGrid
-from battleship.rules.turns import Target
+from tests.benchmarks.bots_strength import shots_to_sink
 
 # Positions within a game are much alike, so time is better spent on more games.
 _POSITIONS_JUDGED = 0.1
@@ -35,19 +35,21 @@ def calibrate(rules, rngs):
     """One game for each generator. The positions come from all three levels of play."""
     tenths = [Tenth() for _ in range(10)]
     for rng in rngs:
-        level = rng.choice(list(Level))
-        target, grid = Target(random_fleet(rules, rng), rules), ShotGrid(rules)
+        level, fleet = rng.choice(list(Level)), random_fleet(rules, rng)
+        covered = {square for ship in fleet for square in ship.squares}
         errors = [0.0] * 10
-        while grid.afloat:
+
+        def shoot(view, rng=rng, level=level, covered=covered, errors=errors):
             if rng.random() < _POSITIONS_JUDGED:
-                for square, chance in chances(grid).items():
-                    index, hit = min(int(chance * 10), 9), square in target.ship_at
+                for square, chance in chances(grid_of(view)).items():
+                    index, hit = min(int(chance * 10), 9), square in covered
                     tenths[index].squares += 1
                     tenths[index].given += chance
                     tenths[index].hits += hit
                     errors[index] += hit - chance
-            (square,) = choose_calls(level, grid, 1, rng)
-            grid.mark(square, target.reply(square, grid.replies))
+            return choose_calls(level, grid_of(view), 1, rng)[0]
+
+        shots_to_sink(fleet, shoot, rules)
         for tenth, error in zip(tenths, errors, strict=True):
             tenth.squared_errors += error**2
     return tenths

@@ -4,29 +4,30 @@ from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
+from battleship import hard, play_game
 from battleship.bots.habits import PastGame
 from battleship.bots.hard import hard_calls
 from battleship.bots.level import Level
-from battleship.bots.placing import choose_fleet
 from battleship.bots.shooting import choose_calls
+from battleship.bots.view import grid_of
 from battleship.inference.clues import Clues
 from battleship.inference.density import uniform
 from battleship.rules.ruleset import CLASSIC, PRESETS
-from battleship.rules.shots import ShotGrid
 from battleship.rules.square import all_squares
-from battleship.rules.turns import Target
 from tests.benchmarks import bots_opponents as opponents
+from tests.test_docs import blocks, page
 
 SQUARES = all_squares(CLASSIC.size)
 
 
-def shots_to_sink(fleet, call, rules=CLASSIC):
-    """`call` is given the shot grid, and never the fleet."""
-    target, grid = Target(fleet, rules), ShotGrid(rules)
-    while grid.afloat:
-        square = call(grid)
-        grid.mark(square, target.reply(square, grid.replies))
-    return len(grid.replies)
+def _in_order(view):
+    return view.untried[0]
+
+
+def shots_to_sink(fleet, shoot, rules=CLASSIC):
+    """The opponent only holds the fleet. If it should win, `shoot` plays on."""
+    game = play_game(shoot, _in_order, rules, seed=0, fleets=(None, fleet), play_on=True)
+    return game.shots_to_sink[0]
 
 
 def shipped(level, *placers, after=0, then=None, rules=CLASSIC):
@@ -39,7 +40,9 @@ def shipped(level, *placers, after=0, then=None, rules=CLASSIC):
         place = rng.choice(placers)
         past = [PastGame(CLASSIC.size, place(rng)) for _ in range(after)]
         fleet = (then or place)(rng)
-        return shots_to_sink(fleet, lambda grid: choose_calls(level, grid, 1, rng, past)[0], rules)
+        return shots_to_sink(
+            fleet, lambda view: choose_calls(level, grid_of(view), 1, rng, past)[0], rules
+        )
 
     return game
 
@@ -47,23 +50,36 @@ def shipped(level, *placers, after=0, then=None, rules=CLASSIC):
 def told_uniform(rng):
     weights = uniform(CLASSIC.size, CLASSIC.ships)
     return shots_to_sink(
-        opponents.uniform(rng), lambda grid: SQUARES[hard_calls(Clues(grid), weights, 1, rng)[0]]
+        opponents.uniform(rng),
+        lambda view: SQUARES[hard_calls(Clues(grid_of(view)), weights, 1, rng)[0]],
     )
 
 
 def hard_fleet(rng):
-    return choose_fleet(Level.HARD, CLASSIC, rng)
+    return hard.place(CLASSIC, rng)
 
 
 def density_against(place, rng):
     shooter = opponents.PlainDensity(rng)
 
-    def call(grid):
-        if grid.replies:
-            shooter.mark(*next(reversed(grid.replies.items())))
+    def shoot(view):
+        if view.shots:
+            shooter.mark(*view.shots[-1])
         return SQUARES[shooter.call()]
 
-    return shots_to_sink(place(rng), call)
+    return shots_to_sink(place(rng), shoot)
+
+
+def lesson(step):
+    """One of the bots of docs/bot.md, as it is printed there."""
+    names = {}
+    exec(blocks(page("bot"), "python")[step - 1], names)
+
+    def game(rng):
+        played = play_game(names["shoot"], _in_order, seed=rng.getrandbits(64), play_on=True)
+        return played.shots_to_sink[0]
+
+    return game
 
 
 def placement_gain(rng):
@@ -85,6 +101,7 @@ def _hard(what, *placers, after=0, most=None, **how):
 
 
 FIGURES = {
+    **{f"step-{n}": Figure(f"step {n} of the lesson", lesson(n)) for n in (1, 2, 3)},
     "easy": Figure("easy, uniform fleets", shipped(Level.EASY, opponents.uniform), 62, 70),
     "normal": Figure("normal, uniform fleets", shipped(Level.NORMAL, opponents.uniform), 50, 54),
     "told": Figure("hard, told that fleets are uniform", told_uniform, most=44.1),

@@ -15,6 +15,7 @@ from tests.program import COMMAND, LOOPBACK, PATIENCE, environment, events, run
 SMALL = ("--size", 5, "--ships", "3,2")
 NOISY = """
     import os, sys
+    sys.stdout.reconfigure(encoding="utf-8")
     def shoot(view):
         print("\\x1b[2Jnoise", len(view.shots))
         print("noise", file=sys.stderr)

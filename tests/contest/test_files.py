@@ -45,6 +45,7 @@ GOOD = {
     "main.py": f"{RANDOM}if __name__ == '__main__':\n    input()\n",
     "typed.py": "from __future__ import annotations\nimport dataclasses\n"
     f"@dataclasses.dataclass\nclass Plan:\n    step: int\n{RANDOM}",
+    "pickles.py": f"import pickle\nclass Plan: ...\npickle.loads(pickle.dumps(Plan()))\n{RANDOM}",
     "names.py": returning("str(view.untried[0]).lower()"),
     "pairs.py": returning("list(view.untried[0])"),
     "ships.py": placing('["a1-c1", Ship(Square(0, 4), Square(0, 3))]'),

@@ -15,6 +15,7 @@ from battleship.contest.entrants import BotFile, find_bots, names_of
 from battleship.contest.fixtures import Schedule, Terms
 from battleship.contest.results import Meeting
 from battleship.contest.running import Contest, new_seed, play_again
+from battleship.figures import count
 from battleship.player.events import ExitStatus
 from battleship.rules.placement import check_playable
 from battleship.rules.ruleset import CLASSIC
@@ -22,7 +23,6 @@ from battleship.ui.houserules import DEFAULTS, as_options, changes_from
 from battleship.ui.lines import contest as shown
 from battleship.ui.lines.output import Output
 from battleship.ui.lines.progress import progress
-from battleship.ui.words import count
 
 _DEBUGGERS = ("bdb", "pydevd")
 

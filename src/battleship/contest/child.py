@@ -14,7 +14,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from os import _exit
 from time import monotonic
-from typing import Any, NoReturn, TypeVar
+from typing import Any, BinaryIO, NoReturn, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -110,7 +110,7 @@ class _Child(Supervisor):
         self._mark[0], self._renew_at = NO_MARK, -math.inf
 
     def use_terminal(self) -> None:
-        sys.stdin = sys.stdout = sys.stderr = _Terminal(self)
+        sys.stdin, sys.stdout, sys.stderr = (_Terminal(self).as_text() for _ in range(3))
         sys.breakpointhook = sys.__breakpointhook__
 
     def read_line(self) -> str:
@@ -139,23 +139,30 @@ class _Child(Supervisor):
             _end()
 
 
-class _Terminal(io.TextIOBase):
+class _Terminal(io.RawIOBase):
     """The parent's terminal, as a stream."""
-
-    encoding = "utf-8"
 
     def __init__(self, child: _Child) -> None:
         self._child = child
 
-    def write(self, text: str) -> int:
-        self._child.tell(Printed(text))
-        return len(text)
+    def as_text(self) -> io.TextIOWrapper:
+        stream = cast(BinaryIO, self)
+        return io.TextIOWrapper(stream, "utf-8", "replace", newline="", write_through=True)
 
-    def readline(self, size: int | None = -1) -> str:  # type: ignore[override]
-        return self._child.read_line()
+    def readable(self) -> bool:
+        return True
 
-    def close(self) -> None:
-        """`exit()` closes standard input, and the other bot still has things to print."""
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._child.tell(Printed(bytes(data).decode(errors="replace")))
+        return len(data)
+
+    def readinto(self, buffer: Any) -> int:
+        line = self._child.read_line().encode(errors="replace")[: len(buffer)]
+        buffer[: len(line)] = line
+        return len(line)
 
 
 def _end() -> None:

@@ -1,13 +1,11 @@
 """Who can play as a bot: a level or a file, as a command names them, or else a function."""
 
 import ast
-import hashlib
 import os
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from importlib.util import decode_source
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -87,7 +85,9 @@ def folder_name(bot: Level | BotFile) -> str:
     """Of its state folder as a solo opponent. So each file has its own key, and its own score."""
     if isinstance(bot, Level):
         return bot
-    return FILE_FOLDER + hashlib.sha256(os.fsencode(os.path.realpath(bot.path))).hexdigest()[:16]
+    from hashlib import sha256  # it is slow to load, and every command loads this module
+
+    return FILE_FOLDER + sha256(os.fsencode(os.path.realpath(bot.path))).hexdigest()[:16]
 
 
 def names_of(entrants: Sequence[Entrant]) -> list[str]:
@@ -112,6 +112,8 @@ def parsed(path: Path) -> ast.Module:
 
 @lru_cache(maxsize=4 * PLAYERS)
 def _parsed(path: Path, *version: int) -> ast.Module:
+    from importlib.util import decode_source
+
     data = path.read_bytes()
     try:
         text = decode_source(data)
@@ -141,6 +143,7 @@ def _bots_in(given: str) -> list[BotFile]:
         )
     except OSError as error:
         raise BadBot(f"Cannot read the folder {given}: {error.strerror}.") from None
+    paths.sort(key=lambda path: path.name.casefold())
     trees = {path: _nodes(path) for path in paths}
     imported = {name for path in paths for name in _imports(trees[path]) if name != path.stem}
     paths = [path for path in paths if path.stem not in imported or _has_shoot(trees[path])]

@@ -15,7 +15,7 @@ STOPS_ALLOWED = 3
 """A bot that has hung or ended its process this often is retired, and loses without being asked."""
 
 _LONGEST_CAUSE = 300
-_MOST_FRAMES = 8
+_FRAMES_SEARCHED, _FRAMES_SHOWN = 50, 8
 _NOT_A_BOTS = (Path(__file__).parents[1], Path(traceback.__file__).parent, Path(sys.prefix, "lib"))
 
 
@@ -65,7 +65,7 @@ def fault_at(entrant: Entrant, kind: Kind, cause: str, frames: Iterable[Frame]) 
 
 
 def of_exception(entrant: Entrant, error: BaseException) -> Fault:
-    stack = traceback.extract_tb(error.__traceback__)
+    stack = traceback.extract_tb(error.__traceback__, limit=-_FRAMES_SEARCHED)
     frames: list[Frame] = [(frame.filename, frame.lineno) for frame in reversed(stack)]
     kind, cause = Kind.RAISED, next(filter(_is_summary, traceback.format_exception_only(error)))
     if isinstance(error, SyntaxError) and error.filename:
@@ -77,7 +77,7 @@ def of_exception(entrant: Entrant, error: BaseException) -> Fault:
         for frame in stack
         if (shown := _as_typed(entrant, frame.filename))
     ]
-    return fault_at(entrant, kind, cause, frames)._replace(trace=tuple(trace[-_MOST_FRAMES:]))
+    return fault_at(entrant, kind, cause, frames)._replace(trace=tuple(trace[-_FRAMES_SHOWN:]))
 
 
 def of_death(entrant: Entrant, death: Died, clock: float) -> Fault:

@@ -37,7 +37,7 @@ class _Program:
     def run(self, path: Path, name: str) -> ModuleType:
         """The path is a file, or the folder of a package."""
         # dataclasses and pickle look a module up by its name, which must be nobody else's.
-        module = ModuleType(f"{self._folder}:{name}")
+        module = ModuleType(f"bot_{abs(hash(str(path))):x}")
         self._modules[name] = sys.modules[module.__name__] = module
         is_package = path.is_dir()
         file = path / "__init__.py" if is_package else path

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 from battleship.contest.faults import STOPS_ALLOWED, Fault
 from battleship.contest.results import Meeting, Results, Score
+from battleship.figures import count
 from battleship.player import events as ev
 from battleship.protocol.outcome import Presence, Stage
 from battleship.rules.ruleset import Rules
 from battleship.ui import party_words
 from battleship.ui.lines.output import Output
-from battleship.ui.words import count, listed
+from battleship.ui.words import listed
 
 
 class Ending(NamedTuple):
@@ -41,31 +42,41 @@ def announce(
     if output.as_json:
         output.event("contest", seed=seed, bots=names, rounds=rounds, total=total)
     else:
-        games = f"{total:,} games" if total > 1 else "1 game"
+        games = count(total, "game")
         output.say(f"{len(names)} bots play {games}, on {rules.title}. The seed is {seed}.")
 
 
 def conclude(output: Output, ending: Ending, *, tables: bool) -> None:
+    """The standings come last, where a long report leaves them on the screen."""
+    scores = ending.results.table
     if output.as_json:
         output.events(_events(ending))
         return
     if tables:
-        from battleship.ui.lines.contest_tables import drawn
+        from battleship.ui.lines import contest_tables
 
-        output.write(drawn(ending.results.table, ending.standings, output.look))
+        if len(scores) > 2:
+            output.write(contest_tables.who_beats_whom(scores, output.look))
+        _say_faults(output, ending)
+        output.write(contest_tables.standings_table(scores, ending.standings, output.look))
     else:
-        sentences = (_in_words(score, ending.results.table) for score in ending.results.table)
-        output.say(*party_words.table(ending.standings), "", *sentences)
+        output.say("", *(_in_words(score, scores) for score in scores))
+        _say_faults(output, ending)
+        output.say("", *party_words.table(ending.standings))
+    output.say("", f"To play the same games again, add --seed {ending.results.seed}.")
+    first = next(score for score in scores if score.number == 0)
+    if first.first_loss and not first.fault:
+        again = ending.command(first.first_loss)
+        output.say(f"To see the first game that {first.name} lost:", f"  {again}")
+
+
+def _say_faults(output: Output, ending: Ending) -> None:
     for score in ending.results.table:
         if score.fault and score.first_fault:
-            retired = f" It was retired, having hung or crashed {STOPS_ALLOWED} times."
-            failed = (
-                f"{score.name} failed in {count(score.faults, 'game')}.{retired * score.retired}"
-            )
+            failed = f"{score.name} failed in {count(score.faults, 'game')}."
+            if score.retired:
+                failed += f" It was retired, having hung or crashed {STOPS_ALLOWED} times."
             output.say("", failed, f"  {score.fault}", f"  {ending.command(score.first_fault)}")
-    if (first := _first_named(ending.results)).first_loss and not first.fault:
-        again = ending.command(first.first_loss)
-        output.say("", f"To see the first game that {first.name} lost:", f"  {again}")
 
 
 def fault_in_game(output: Output, name: str, fault: Fault, command: str) -> None:
@@ -74,10 +85,6 @@ def fault_in_game(output: Output, name: str, fault: Fault, command: str) -> None
         output.events([_fault_event(name, fault, command)])
     else:
         output.say("", f"{name} failed.", *(f"  {line}" for line in (*fault.trace, fault)))
-
-
-def _first_named(results: Results) -> Score:
-    return next(score for score in results.table if score.number == 0)
 
 
 def _in_words(score: Score, table: Sequence[Score]) -> str:

@@ -11,7 +11,7 @@ from battleship.player.events import Side
 from battleship.protocol.outcome import Reason, Verdict
 from battleship.rules.fleet import Fleet
 from battleship.rules.ruleset import First, Role, Rules
-from battleship.ui import review_words
+from battleship.ui import review_words, words
 from battleship.ui.lines.jsonlines import JsonWriter
 from battleship.ui.lines.output import Output
 from battleship.ui.lines.plain import PlainWriter
@@ -46,7 +46,7 @@ class GameTeller:
             case Called(side, shots):
                 for index, shot in enumerate(shots):
                     number = len(self.view.shots) + 1
-                    self._show(ev.Landed(number, self._side(side), *shot, opens_call=not index))
+                    self._land(ev.Landed(number, self._side(side), *shot, opens_call=not index))
             case Won(side):
                 self._end(self._side(side), Reason.SUNK)
                 loser = self._name(self._side(side).other)
@@ -71,6 +71,14 @@ class GameTeller:
             summary = review_words.summary(view, Side.YOU, study.reviews[Side.YOU])
             self._output.say(*needed, "", *summary, "", study.headline, *lessons)
         return study
+
+    def _land(self, shot: ev.Landed) -> None:
+        if self._output.as_json:
+            self._show(shot)
+            return
+        self.view.apply(shot)
+        own_number = len(self.view.grids[shot.by].replies)  # which is how the lessons count
+        self._output.say(f"{own_number}. {words.sentence(shot, self.view)}")
 
     def _end(self, winner: Side | None, reason: Reason) -> None:
         how = " by forfeit" * (reason is Reason.FORFEIT)

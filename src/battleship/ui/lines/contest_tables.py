@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
@@ -14,40 +14,43 @@ from battleship.ui.look import Look
 from battleship.ui.printable import printable
 from battleship.ui.widgets.party import cut_name
 
-_LONGEST_NAME = 22
+_TITLES = ("", "Bot", "Won", "Lost", "Win rate (95%)", "Shots\nto win", "Shots\nto sink", "")
+_LONGEST_NAME, _LONGEST_LABEL = 18, 12
 _CELL = 4
-_SHOTS = "Shots to sink is the mean over all games: a loser plays on until it has sunk the fleet."
+_SHOTS = "Shots to sink counts lost games too, in which the loser plays on alone."
 _KEY = "Who beats whom: the percentage of games that each row won against each column."
 
 
-def drawn(scores: Sequence[Score], standings: ev.Standings, look: Look) -> str:
-    console = Console(highlight=False, markup=False, emoji=False)
-    names = [printable(cut_name(s.name, _LONGEST_NAME), ascii_only=look.ascii_only) for s in scores]
+def standings_table(scores: Sequence[Score], standings: ev.Standings, look: Look) -> str:
+    frame = box.ASCII2 if look.ascii_only else box.SIMPLE_HEAD
+    table = Table(box=frame, show_edge=False, padding=(0, 1, 0, 0))
+    for title in _TITLES:
+        table.add_column(title, justify="left" if title == "Bot" else "right", overflow="fold")
+    for score, player in zip(scores, standings.players, strict=True):
+        name = _name(score, _LONGEST_NAME, look)
+        cells = score.place, name, score.won, score.lost, party_words.win_rate(player)
+        means = (f"{n:.1f}" if n else "" for n in (score.shots_to_win, score.shots_to_sink))
+        note = "retired" if score.retired else "failed" if score.fault else ""
+        style = "red" if note else "bold yellow" if score.place == 1 and score.won else ""
+        table.add_row(*map(str, cells), *means, note, style=style)
     heading, *sentences = party_words.table(standings)
+    notes = Text("\n".join([_SHOTS, *sentences[len(scores) :]]), "dim")
+    return _rendered(Console(markup=False, emoji=False), Text(heading, "bold"), table, notes)
+
+
+def who_beats_whom(scores: Sequence[Score], look: Look) -> str:
+    console, names = Console(), [_name(score, _LONGEST_LABEL, look) for score in scores]
+    return _rendered(console, Text(_KEY, "bold"), *_meetings(scores, names, console.width))
+
+
+def _rendered(console: Console, *parts: Text | Table) -> str:
     with console.capture() as captured:
-        console.print(f"\n{heading}", style="bold")
-        console.print(_standings(scores, standings.players, names, look))
-        console.print(_SHOTS, *sentences[len(scores) :], style="dim")
-        if len(scores) > 2:
-            console.print(f"\n{_KEY}", *_meetings(scores, names, console.width), sep="\n")
+        console.print(Group(Text(), *parts), highlight=False)
     return captured.get()
 
 
-def _standings(
-    scores: Sequence[Score], players: Sequence[ev.Standing], names: Sequence[str], look: Look
-) -> Table:
-    frame = box.ASCII2 if look.ascii_only else box.SIMPLE_HEAD
-    table = Table(box=frame, show_edge=False, padding=(0, 1, 0, 0))
-    for title in ("", "Bot", "Won", "Lost", "Win rate (95%)", "Shots\nto win", "Shots\nto sink"):
-        table.add_column(title, justify="left" if title == "Bot" else "right", overflow="fold")
-    for score, player, name in zip(scores, players, names, strict=True):
-        means = (
-            f"{mean:.1f}" if mean else "" for mean in (score.shots_to_win, score.shots_to_sink)
-        )
-        cells = score.place, name, score.won, score.lost, party_words.win_rate(player), *means
-        style = "red" if score.fault else "bold yellow" if score.place == 1 and score.won else ""
-        table.add_row(*map(str, cells), style=style)
-    return table
+def _name(score: Score, width: int, look: Look) -> str:
+    return printable(cut_name(score.name, width), ascii_only=look.ascii_only)
 
 
 def _meetings(scores: Sequence[Score], names: Sequence[str], width: int) -> Iterator[Text]:
@@ -59,7 +62,7 @@ def _meetings(scores: Sequence[Score], names: Sequence[str], width: int) -> Iter
     for first in range(0, len(scores), across):
         columns = scores[first : first + across]
         numbers = "".join(f"{number + 1:{_CELL}}" for number, _ in enumerate(columns, first))
-        yield Text("\n" + " " * margin + numbers, "bold")
+        yield Text("\n" * bool(first) + " " * margin + numbers, "bold")
         for label, score in zip(labels, scores, strict=True):
             padding = " " * (margin - label.cell_len)
             yield Text.assemble(label, padding, *(_cell(score, other) for other in columns))
