@@ -5,7 +5,7 @@ import math
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from random import SystemRandom
 
@@ -58,6 +58,8 @@ class PartyPlan:
     port: Port
     web: Port | None
     stays: bool
+    faults: dict[str, str] = field(default_factory=dict)
+    """The first of each of its own bots that has failed, by name."""
 
 
 def hold_party(args: argparse.Namespace, home: Home, output: Output, *, screen: bool) -> ExitStatus:
@@ -76,6 +78,8 @@ def party_on_screen(args: argparse.Namespace, home: Home, output: Output) -> Scr
     plan = _make_plan(args, home)
     with BigScreen(output.look) as screen:
         status, _, error = _organise(plan, home, screen, screen.dismiss, screen=True)
+    for fault in plan.faults.values():  # the screen showed each only for a moment
+        output.error(fault)
     if error:
         output.error(error)
     return ScreenExit(status, error, screen.dismissed, None)
@@ -129,6 +133,10 @@ def _organise(
     if plan.folder.past:
         front_end.show(ev.Notice("Your unfinished party carries on. To start afresh, add --new."))
 
+    def on_fault(name: str, fault: str) -> None:
+        plan.faults.setdefault(name, fault)
+        front_end.show(ev.Failed(fault))
+
     async def main() -> Ending:
         show, entrance = front_end.show, Entrance(plan.port, plan.web, shown, front_end.show)
         party = Party(
@@ -140,7 +148,7 @@ def _organise(
             pause=BOT_PAUSE * screen,
             think=Thinker(),
             bots_think=in_a_thread,
-            on_fault=lambda fault: show(ev.Failed(fault)),
+            on_fault=on_fault,
         )
         listen = partial(let_in, entrance=entrance, home=home)
         organiser = Organiser(

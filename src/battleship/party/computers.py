@@ -47,7 +47,7 @@ class Computers:
         pause: float = 0,
         think: Think,
         bots_think: Think,
-        on_fault: Callable[[str], None] = lambda fault: None,
+        on_fault: Callable[[str, str], None] = lambda name, fault: None,
     ) -> None:
         """`pause` is a pace that people can follow. `think` is for the friendly matches."""
         self._home, self._rng, self._pause, self._think = home, rng, pause, think
@@ -79,7 +79,7 @@ class Computers:
 
         async def play(number: int, scope: trio.CancelScope) -> None:
             home, options = folder.home_of_bot(number), _options(names[number])
-            how = pause, self._bots_think, self._on_fault
+            how = pause, self._bots_think, partial(self._on_fault, names[number])
             bot = Computer(entrants[number], self._rng, home, "match", *how)
             setup = Setup.load(Role.GUEST, options, home, self._rng, bot.show)
             with scope:
