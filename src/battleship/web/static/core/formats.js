@@ -3,6 +3,7 @@
 
 /** @import { Connection } from "./dialer/connection.js" */
 /** @import { Match } from "./match/match.js" */
+/** @import { Hint, JudgedShot, Review } from "./types.js" */
 /** @import { Known } from "./problems.js" */
 /** @import { League, PartyView, Pause, Problem, Role, Rules, Ship, Shot } from "./types.js" */
 /** @import { Side, Square, Standing, Standings } from "./types.js" */
@@ -68,6 +69,7 @@
  *   | Signed & {type: "handback"}
  *   | Counts & {type: "heartbeat"}
  *   | PartyFrame
+ *   | CoachFrame
  *   | {type: "unknown"}} Frame
  */
 
@@ -96,6 +98,15 @@
  *   | {type: "ready", ready: boolean}
  *   | {type: "answer", number: number, accept: boolean}
  *   | League & {type: "league"}} PartyFrame
+ */
+
+/**
+ * The coach frames of SPEC.md section 17.
+ * @typedef {{type: "coach", wanted: "hint" | "review", match: Bytes, game: number, marked: Bytes}
+ *   | Hint & {type: "hint"}
+ *   | JudgedShot & {type: "judged", by: Role}
+ *   | Pick<Review, "headline" | "lessons" | "placement"> & Record<Role, string[]>
+ *     & {type: "review"}} CoachFrame
  */
 
 /**
@@ -165,11 +176,13 @@
  * @property {number} touched When it was last written, in milliseconds since 1970.
  * @property {"you" | "host"} [givenUp] Who ended it before it was finished.
  * @property {Notes} [notes]
+ * @property {Record<number, readonly Square[]>} [hinted] For each game, our calls that followed a hint.
  *
  * @typedef {object} Notes What a player has done or been told in one game, and no log holds.
  * @property {number} game
  * @property {readonly Ship[]} [arrangement] The fleet, until it is fixed.
  * @property {readonly Square[]} [aim]
+ * @property {{after: number, squares: readonly Square[]}} [hints] Those given after so many shots.
  * @property {{of: string, seconds: number}} [timer] The time left for one turn, or for a reveal.
  * @property {true} [judged] Its verdict has been given.
  * @property {string} [ruling] What a party's organiser said of it.

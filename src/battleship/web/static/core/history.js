@@ -4,13 +4,14 @@ import { readRows } from "./match/journal.js";
 import { matchId } from "./protocol/crypto.js";
 import { writeRecord } from "./protocol/record.js";
 import { Referee } from "./protocol/referee.js";
+import { equal } from "./protocol/wire.js";
 import { other, shipNames } from "./rules/rules.js";
 import { ShotGrid } from "./rules/shots.js";
 import { endSentence, gridOf, resultOf } from "./view.js";
 
 /** @import { Head, Notes, Store } from "./formats.js" */
 /** @import { Game } from "./protocol/game.js" */
-/** @import { PastGame } from "./types.js" */
+/** @import { PastGame, Rivalry } from "./types.js" */
 
 /** @type {(a: Head, b: Head) => number} */
 export const newestFirst = (a, b) => b.touched - a.touched;
@@ -28,6 +29,27 @@ export async function pastGames(store, most) {
     found.push(...newest.map((game, index) => pastGame(head, game, index === 0)));
   }
   return found;
+}
+
+/** @type {(store: Store, match: Pick<Head, "id" | "heading">, name: string) => Promise<Rivalry>} */
+export async function rivalryIn(store, match, name) {
+  const keyOf = (/** @type {Pick<Head, "heading">} */ { heading }) =>
+    heading.pairing[`${other(heading.role)}_key`];
+  const isTheirs = (/** @type {Head} */ head) => equal(keyOf(head), keyOf(match));
+  const earlier = (await store.list()).heads.filter(({ id }) => id !== match.id);
+  const score = { you: 0, opponent: 0 };
+  for (const head of earlier.filter(isTheirs)) {
+    const { games } = await refereeOf(store, head);
+    for (const game of games) {
+      const { result, forfeit } = pastGame(head, game, game === games.at(-1));
+      const winner = (result ?? forfeit)?.winner;
+      if (winner) score[winner] += 1;
+    }
+    const unplayed = !games.length && head.notes?.forfeit?.winner;
+    if (unplayed) score[unplayed] += 1;
+  }
+  const named = earlier.filter(({ heading }) => heading[other(heading.role)].name === name);
+  return { score, keyChanged: named.length > 0 && !named.some(isTheirs) };
 }
 
 /** A match's record, as a file. @param {Pick<Head, "id" | "heading"> & {referee: Referee}} match */

@@ -2,7 +2,7 @@
 // what to run on each admitted connection, and holds the one queue to the logs.
 
 import { Dialer } from "./dialer/dialer.js";
-import { pastGames, recordOf, storedRecord } from "./history.js";
+import { pastGames, recordOf, rivalryIn, storedRecord } from "./history.js";
 import { needsCode, problem, problemOf, Rejection } from "./problems.js";
 import { identityOf, newKeyPair, randomBytes } from "./protocol/crypto.js";
 import { NAME_BYTES, REASON_BYTES } from "./protocol/schema.js";
@@ -12,6 +12,7 @@ import { Seat } from "./session/seat.js";
 import { eventsBetween, viewOf } from "./view.js";
 
 /** @import { Admitted, Notes, Profile, Surroundings, Write } from "./formats.js" */
+/** @import { Hint, Review, Reviewable } from "./types.js" */
 /** @import { Owner } from "./match/match.js" */
 /** @import { PartyPlayer } from "./party/party-player.js" */
 /** @import { ChallengeTerms, Done, Event, Phase, Problem, Rules, Ship, Square, View } from "./types.js" */
@@ -131,6 +132,54 @@ export class Player {
 
   /** The games that this browser has stored, the newest first. */
   games = (most = Infinity) => pastGames(this.#outside.store, most);
+
+  /** What earlier matches say of this one's opponent. */
+  async rivalry() {
+    const match = this.#shown?.match;
+    return match ? rivalryIn(this.#outside.store, match, this.view.opponent) : null;
+  }
+
+  /**
+   * A square to call, from the host's coach. The game goes on meanwhile.
+   * @param {readonly Square[]} aimed The rest of a salvo.
+   * @returns {Promise<Hint | Problem>}
+   */
+  async hint(aimed = []) {
+    const { view } = this;
+    const [match, after] = [this.#shown?.match, this.#shown?.match.referee.game?.played.length];
+    const hint = await this.#ask(view, (coach, about) => coach.askHint(about, aimed));
+    if ("square" in hint && match?.referee.count === view.game && after !== undefined) {
+      // A hint that comes after its turn must not count for the next.
+      const squares = [...match.suggested, hint.square];
+      if (after === match.referee.game?.played.length) this.#note({ hints: { after, squares } });
+    }
+    return hint;
+  }
+
+  /** @type {(game: Reviewable) => Promise<Review | Problem>} From the host's coach. */
+  review = (game) =>
+    this.#ask(game, (coach, about) => coach.askReview(about, about.head.hinted?.[game.game] ?? []));
+
+  /**
+   * It stays out of the queue, so that it holds up no move, and only reads, so that any tab may.
+   * @template T
+   * @param {Reviewable} of
+   * @param {(coach: typeof import("./coach.js"), about: import("./coach.js").About) => Promise<T>} ask
+   */
+  async #ask({ match, game, rules: { size } }, ask) {
+    const outside = this.#outside;
+    try {
+      const coach = await import("./coach.js").catch(() =>
+        Promise.reject(new Rejection("cut_short")),
+      );
+      const { profile, heads } = await outside.store.list();
+      const head = heads.find(({ id }) => id === match);
+      if (!profile || !head) throw new Rejection("no_storage");
+      return await ask(coach, { us: await identityOf(profile), outside, head, game, size });
+    } catch (error) {
+      return problemOf(error);
+    }
+  }
 
   /** @returns {ReturnType<typeof storedRecord>} A match's record, as a file. */
   async record(id = this.view.match) {

@@ -149,6 +149,24 @@
  */
 
 /**
+ * @typedef {object} Rivalry What a store holds of one opponent, apart from the match in hand.
+ * @property {Score} score Against their key.
+ * @property {boolean} keyChanged Whether their name has only ever been met with other keys.
+ */
+
+/**
+ * What the host's coach says. SPEC.md section 17 explains each part.
+ * @typedef {{square: Square, message: string}} Hint
+ * @typedef {{best: Square, worth: number, sound: boolean, message: string, lesson?: number,
+ *   chances?: Uint8Array}} JudgedShot
+ * @typedef {{headline: string, lessons: {message: string, advice: string}[], placement: string,
+ *   shooting: Record<Side, string[]>, shots: Record<Side, JudgedShot[]>,
+ *   hinted: readonly Square[]}} Review
+ * @typedef {Pick<PastGame, "match" | "game" | "opponent" | "rules" | "names" | "own" | "target"
+ *   | "result">} Reviewable A past game, or a view.
+ */
+
+/**
  * @typedef {object} Standing One player's line in a party's table.
  * @property {string} name
  * @property {boolean} bot

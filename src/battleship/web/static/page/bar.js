@@ -4,6 +4,7 @@ import { keepAwake } from "./awake.js";
 import { WayButtons } from "./buttons.js";
 import { announce, find, html, setVariables, show, write } from "./dom.js";
 import { putNamed } from "./names.js";
+import { play, soundButton } from "./speaker.js";
 import { minutes, standing, status, told, trouble } from "./words.js";
 
 /** @import { Player, View } from "../core/types.js" */
@@ -11,13 +12,14 @@ import { minutes, standing, status, told, trouble } from "./words.js";
 const URGENT_SECONDS = 5;
 const URGENT_FORFEIT_SECONDS = 15;
 const GRACE_MS = 1200;
+const THEIRS = "Their clock";
 
 /** The time that runs out first, with its label if it is a party's. @type {(view: View) => [number | null, string]} */
 function clockOf({ deadline, party, phase }) {
   const owing = phase === "placing" || phase === "your_turn";
   const forfeit = phase === "over" ? null : party?.clocks[owing ? "you" : "opponent"];
   if (!forfeit || (deadline !== null && deadline < forfeit)) return [deadline, ""];
-  return [forfeit, owing ? "Forfeit in" : "Their clock"];
+  return [forfeit, owing ? "Forfeit in" : THEIRS];
 }
 
 /** Tells the styles where the bar ends, and its row for the turn, since both depend on their text. */
@@ -43,6 +45,8 @@ function drawStanding(view) {
 export class Bar {
   #tick = 0;
   #grace = 0;
+  /** The seconds that the clock last showed. */
+  #seconds = 0;
   /** @type {number | null} */
   #lostAt = null;
   #trouble = "";
@@ -51,6 +55,7 @@ export class Bar {
   /** @param {Player} player */
   constructor(player) {
     new ResizeObserver(measure).observe(find("#bar"));
+    find("#open-chat").before(soundButton({ remembered: true }));
     this.#ways = new WayButtons("#trouble", player, ["leave"]);
   }
 
@@ -107,6 +112,9 @@ export class Bar {
     const urgent = seconds <= urgentSeconds;
     if (urgent && !find("#timer").classList.contains("urgent")) announce(`${seconds} s left.`);
     find("#timer").classList.toggle("urgent", urgent);
+    const ours = find("#timer").dataset.whose !== THEIRS;
+    if (ours && seconds !== this.#seconds && left > 0 && seconds <= URGENT_SECONDS) play("tick");
+    this.#seconds = seconds;
     if (left > 0)
       this.#tick = window.setTimeout(
         () => this.#countDown(deadline, urgentSeconds),

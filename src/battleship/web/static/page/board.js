@@ -126,8 +126,9 @@ export class Board {
    * @param {readonly Piece[]} pieces
    * @param {Pick<Grid, "at" | "ruledOut">} grid
    * @param {readonly ShipName[]} names
+   * @param {Map<Square, {words: string, look: Node}>} [notes] For untried squares to say and show.
    */
-  draw(pieces, grid, names) {
+  draw(pieces, grid, names, notes) {
     this.#drawShips(pieces);
     const covered = new Map(
       pieces.flatMap((piece) => squaresOf(piece.ship).map((s) => [s, piece])),
@@ -145,13 +146,14 @@ export class Board {
         const which = known?.name ?? (shot.length && `length ${shot.length}`);
         words = [wrecked ? "sunk" : shot.result, which].filter(Boolean).join(", ");
       }
-      const label = `${square}, ${words}`;
+      const note = notes?.get(square);
+      const label = `${square}, ${note?.words ?? words}`;
       const look = [label, mark, badge, Boolean(piece)].join();
-      if (this.#looks.get(square) === look) continue;
+      if (!note && this.#looks.get(square) === look) continue;
       this.#looks.set(square, look);
       button.setAttribute("aria-label", label);
       button.classList.toggle("aboard", piece !== undefined);
-      button.replaceChildren(...(mark ? [drawMark(mark, badge)] : []));
+      button.replaceChildren(...(note ? [note.look] : mark ? [drawMark(mark, badge)] : []));
     }
   }
 

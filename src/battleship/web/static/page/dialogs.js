@@ -35,7 +35,6 @@ export class Dialogs {
     onPress("#open-menu", () => {
       const { view } = player;
       find("#menu-rules").replaceChildren(...rulesCard(view, view.rules, view.series?.bestOf));
-      write("#fingerprint", `${them(view)}'s key: ${view.fingerprint}`);
       this.#menu.showModal();
     });
     onPress("#menu-save", () => saveRecord(player));

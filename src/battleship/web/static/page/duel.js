@@ -5,12 +5,16 @@ import { Board } from "./board.js";
 import { find, html, put } from "./dom.js";
 import { piecesOf, roster } from "./fleets.js";
 import { putNamed } from "./names.js";
+import { play, playLanding } from "./speaker.js";
 import { isolated, minutes } from "./words.js";
 
 /** @import { Grid, Role, WatchedMatch } from "../core/types.js" */
 
 const CHAT_LINES = 50;
 const URGENT_MS = 15_000;
+const TICKING_MS = 5_000;
+/** Seconds for which a win lets the last ship be heard going down. */
+const AFTER_A_SINKING = 1;
 /** More shots than this at once are a watcher catching up, and make no splash. */
 const MOST_SPLASHES = 5;
 
@@ -59,12 +63,16 @@ export class Duel {
   draw(match) {
     const { players, rules, grids, clocks, chat, score, result, ruling, caller } = match;
     put(this.#status, (match.friendly ? "Friendly match · " : "") + commentary(match));
+    const undecided = match.game === this.#game && !this.root.classList.contains("decided");
+    if (undecided && (result ?? ruling)?.winner) play("victory", AFTER_A_SINKING);
     this.root.classList.toggle("decided", Boolean(result || ruling));
     for (const { role, board, name, clock } of this.#sides) {
       const wins = match.game > 1 ? ` · ${score[role]}` : "";
       putNamed(name, isolated(players[role]) + wins, players[role]);
       const left = (clocks[role] ?? Number.POSITIVE_INFINITY) - Date.now();
-      put(clock, Number.isFinite(left) ? minutes(left) : "");
+      const time = Number.isFinite(left) ? minutes(left) : "";
+      if (time !== clock.textContent && left > 0 && left <= TICKING_MS) play("tick");
+      put(clock, time);
       clock.classList.toggle("urgent", left <= URGENT_MS);
       board.root.classList.toggle("calling", caller === role);
       board.root.classList.toggle("winner", (result ?? ruling)?.winner === role);
@@ -81,7 +89,10 @@ export class Duel {
         ...roster({ rules, names }, grid.sunk, rules.name_hits === true),
       );
       const fresh = grid.shots.slice(this.#drawn[role]?.shots.length ?? grid.shots.length);
-      if (fresh.length <= MOST_SPLASHES) for (const shot of fresh) board.land(shot);
+      if (fresh.length <= MOST_SPLASHES) {
+        for (const shot of fresh) board.land(shot);
+        playLanding(fresh);
+      }
       board.highlight(result ? [] : grid.shots.slice(-1));
       this.#drawn[role] = grid;
     }

@@ -1,9 +1,9 @@
-// After a game: who won, the verdict, each side's shooting, the record and the rematch.
+// After a game: who won, the verdict, each side's shooting, the review and the rematch.
 
+import { canBeReviewed, openReview } from "./advice.js";
 import { announce, find, html, onPress, show, write } from "./dom.js";
 import { askRules } from "./lobby.js";
 import { named } from "./names.js";
-import { saveRecord } from "./past.js";
 import { offerInFull, refusal, them, wins } from "./words.js";
 
 /** @import { Done, Player, Result, Shot, View } from "../core/types.js" */
@@ -72,7 +72,10 @@ function offerOtherRules(player) {
 export class Ending {
   /** @param {Player} player */
   constructor(player) {
-    onPress("#save", () => saveRecord(player));
+    onPress("#open-review", async () => {
+      const message = await openReview(player, player.view);
+      if (message) write("#again-text", message);
+    });
     onPress("#no-rematch", () => explain(player.decline()));
     onPress("#again-unwatched", () => explain(player.accept({ unwatched: true })));
     onPress("#sit-out", () => player.setReady(false));
@@ -126,6 +129,6 @@ export class Ending {
     show("#yes-rematch", answering);
     show("#no-rematch", answering);
     show("#again-unwatched", answering && theirs?.watchers === true);
-    show("#save", !answering);
+    show("#open-review", canBeReviewed(view));
   }
 }

@@ -1,8 +1,8 @@
-// Aiming, the Fire button, and the results of each side's latest turn.
+// Aiming, hints, the Fire button, and the results of each side's latest turn.
 
 import { coordinates } from "../core/rules/rules.js";
 import { drawMark } from "./board.js";
-import { announce, enable, find, html, isLetter, onPress } from "./dom.js";
+import { announce, enable, find, html, isLetter, onPress, show, write } from "./dom.js";
 import { named, putNamed } from "./names.js";
 import { results, them } from "./words.js";
 
@@ -29,6 +29,8 @@ export class Firing {
   /** @type {View["latest"] | null} */
   #reported = null;
   #refusal = "";
+  /** Whether a hint is on its way. */
+  #asking = false;
   #player;
   #boards;
 
@@ -37,7 +39,9 @@ export class Firing {
     this.#player = player;
     this.#boards = boards;
     onPress("#fire", () => this.#fire());
+    onPress("#hint", () => this.#hint());
     find("#game").addEventListener("keydown", (event) => {
+      if (isLetter(event, "h") && player.view.rules.hints && !event.repeat) this.#hint();
       if (isLetter(event, "f") && player.view.first && !event.repeat) this.#fire();
     });
   }
@@ -52,6 +56,9 @@ export class Firing {
   draw(view) {
     find("#game").dataset.turns = view.rules.turns;
     this.#refusal = "";
+    show("#hint", view.rules.hints);
+    enable("#hint", view.phase === "your_turn");
+    if (view.phase !== "your_turn") this.#showHint("");
     this.#aimAt(this.#aimed.filter((square) => !view.target.at[square] && !view.result));
     for (const side of /** @type {const} */ (["you", "opponent"])) {
       if (view.latest !== this.#reported) this.#report(view, side, view.latest[side]);
@@ -111,6 +118,32 @@ export class Firing {
     if (view.phase === "your_turn") return "Pick a square";
     if (view.phase === "ready") return `${them(view)} is placing ships`;
     return view.phase === "their_turn" ? "You can aim already" : "";
+  }
+
+  /** Aims at the coach's square. In a salvo that is fully aimed, it takes the newest sight. */
+  async #hint() {
+    const { view } = this.#player;
+    if (view.phase !== "your_turn") return announce("A hint is given only on your turn.");
+    if (this.#asking) return;
+    const kept = () => this.#aimed.slice(0, view.toCall - 1);
+    this.#asking = true;
+    this.#showHint("Asking the coach…");
+    const hint = await this.#player.hint(kept());
+    this.#asking = false;
+    const now = this.#player.view;
+    if (now.phase !== "your_turn" || now.target !== view.target) return;
+    this.#showHint(hint.message);
+    announce(hint.message);
+    if ("code" in hint) return;
+    this.#refusal = "";
+    this.#aimAt([...new Set([...kept(), hint.square])]);
+    this.#boards.you.reveal(hint.square);
+  }
+
+  /** In the place of the latest results. @param {string} text */
+  #showHint(text) {
+    write("#hint-text", text);
+    show("#hint-text", text !== "");
   }
 
   async #fire() {

@@ -8,7 +8,7 @@ import { drawShip } from "./ships.js";
 import { opening, sinking, them } from "./words.js";
 
 /** @import { Event, View } from "../core/types.js" */
-/** @typedef {{kind: string, picture: Node | string, text: string, note?: string, sinks?: true}} Banner */
+/** @typedef {{kind: string, picture: Node | string, text: string, note?: string, sinks?: true, slow?: true}} Banner */
 
 const SHOWN_MS = 1900;
 const MOST_WAITING = 3;
@@ -38,7 +38,12 @@ function bannerFor(view, event) {
     return { kind: "", picture: "", text: `Time ran out: called ${event.squares.join(", ")}` };
   }
   if (event.type === "chat" && event.by === "opponent" && !find("#chat").hasAttribute("open")) {
-    return { kind: "said", picture: html("b", {}, named(view.opponent)), text: event.text };
+    return {
+      kind: "said",
+      picture: html("b", {}, named(view.opponent)),
+      text: event.text,
+      slow: true,
+    };
   }
   return null;
 }
@@ -67,10 +72,19 @@ export class Moments {
   add(view, events) {
     for (const event of events) {
       const banner = bannerFor(view, event);
-      if (!banner) continue;
-      if (this.#queue.length > MOST_WAITING) this.#queue.splice(1, 1);
-      if (this.#queue.push(banner) === 1) this.#showFrom(0);
+      if (banner) this.#push(banner);
     }
+  }
+
+  /** News that is no event of the match's. @param {string} text @param {string} note */
+  say(text, note) {
+    this.#push({ kind: "", picture: "", text, note, slow: true });
+  }
+
+  /** @param {Banner} banner */
+  #push(banner) {
+    if (this.#queue.length > MOST_WAITING) this.#queue.splice(1, 1);
+    if (this.#queue.push(banner) === 1) this.#showFrom(0);
   }
 
   /** @param {number} index */
@@ -83,9 +97,9 @@ export class Moments {
       this.#onQuiet();
       return;
     }
-    const { kind, picture, text, note = "" } = banner;
+    const { kind, picture, text, note = "", slow } = banner;
     const words = [html("p", {}, text), html("small", {}, note)];
     find("#banner").append(html("div", { class: kind }, picture, ...words));
-    this.#timer = window.setTimeout(() => this.#showFrom(1), SHOWN_MS * (kind === "said" ? 2 : 1));
+    this.#timer = window.setTimeout(() => this.#showFrom(1), SHOWN_MS * (slow ? 2 : 1));
   }
 }

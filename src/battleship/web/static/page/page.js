@@ -2,6 +2,7 @@
 
 import { Bar } from "./bar.js";
 import { Board } from "./board.js";
+import { Cues } from "./cues.js";
 import { Dialogs } from "./dialogs.js";
 import { announce, copyOf, find, show } from "./dom.js";
 import { Ending } from "./ending.js";
@@ -11,6 +12,7 @@ import { Lobby } from "./lobby.js";
 import { Moments } from "./moments.js";
 import { PastGames } from "./past.js";
 import { Placing } from "./placing.js";
+import { Rivals } from "./rivals.js";
 import { sentence } from "./words.js";
 
 /** @import { Event, Grid, Player, View } from "../core/types.js" */
@@ -32,12 +34,14 @@ export class Page {
     this.#player = player;
     this.#parts = {
       bar: new Bar(player),
+      cues: new Cues(),
       dialogs: new Dialogs(player),
       ending: new Ending(player),
       firing: new Firing(player, { you: this.#target, opponent: this.#own }),
       lobby: new Lobby(player),
       past: new PastGames(player),
       placing: new Placing(player, this.#own),
+      rivals: new Rivals(player, (text, note) => this.#moments.say(text, note)),
     };
     for (const scene of document.querySelectorAll(".scene")) scene.prepend(copyOf("#scene"));
     for (const swell of document.querySelectorAll(".swell")) {
@@ -50,7 +54,7 @@ export class Page {
 
   /** @param {View} view @param {readonly Event[]} events */
   draw(view, events) {
-    const { bar, dialogs, lobby, past } = this.#parts;
+    const { bar, cues, dialogs, lobby, past, rivals } = this.#parts;
     for (const said of events.map((event) => sentence(view, event))) if (said) announce(said);
     this.#moments.add(view, events);
     const inMatch = bar.draw(view);
@@ -70,6 +74,8 @@ export class Page {
       find("#game").classList.remove("spread");
       for (const board of [this.#own, this.#target]) board.zoom(false);
     }
+    cues.give(view, events, screen);
+    rivals.draw(view);
     past.draw(view, screen === "lobby");
     if (screen === "lobby") {
       // Another tab may play on before this one is back at the boards.

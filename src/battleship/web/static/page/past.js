@@ -1,6 +1,7 @@
-// Your games: those that this browser has stored, each with its verdict, its fleets and its record.
+// Your games: those that this browser has stored, each with its verdict, fleets, review and record.
 
 import { describeRules } from "../core/rules/rules.js";
+import { canBeReviewed, openReview } from "./advice.js";
 import { Board } from "./board.js";
 import { announce, find, html, onPress, show, write } from "./dom.js";
 import { piecesOf } from "./fleets.js";
@@ -42,7 +43,8 @@ export class PastGames {
   /** @type {Record<"own" | "target", Board> | null} They are made when they are first wanted. */
   #boards = null;
   #wanted = AT_A_TIME;
-  #match = "";
+  /** @type {PastGame | null} The one that is open. */
+  #game = null;
   /** The screen for which the store was last read. */
   #readFor = "";
   #player;
@@ -56,7 +58,10 @@ export class PastGames {
     }
     onPress("#past-more", () => this.#list(this.#wanted + AT_A_TIME));
     onPress("#past-back", () => this.#list(this.#wanted));
-    onPress("#past-save", () => saveRecord(player, this.#match));
+    onPress("#past-save", () => saveRecord(player, this.#game?.match));
+    onPress("#past-review", async () => {
+      if (this.#game) write("#past-problem", await openReview(player, this.#game));
+    });
   }
 
   /** @param {View} view @param {boolean} inLobby */
@@ -107,7 +112,9 @@ export class PastGames {
   /** @param {PastGame} game */
   #show(game) {
     const { opponent, rules, names, result, message } = game;
-    this.#match = game.match;
+    this.#game = game;
+    show("#past-review", canBeReviewed(game));
+    write("#past-problem", "");
     write("#past-when", `${occasion(game)} · ${describeRules(rules)}`);
     find("#past-verdict").dataset.verdict = result?.verdict ?? "";
     write("#past-verdict", message);

@@ -8,6 +8,7 @@ import { keepAwake } from "./awake.js";
 import { addStyles, copyOf, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { Duel } from "./duel.js";
 import { awaited, champions, countdown, paused } from "./party-words.js";
+import { soundButton } from "./speaker.js";
 import { arrivals, leagueTable, podium, progress, table } from "./standings.js";
 import { count, minutes, told } from "./words.js";
 
@@ -67,6 +68,7 @@ export class BigScreen {
     for (const name of ["party", "watching"]) addStyles(`page/${name}.css`);
     find("#bar").remove();
     find("main").replaceChildren(copyOf("#watching"));
+    find("#masthead").append(soundButton({ remembered: false }));
     document.title = "Watching – Battleship";
     const outside = reachHost();
     this.#code = outside.code;

@@ -75,7 +75,7 @@ export function explainRules(view, rules, bestOf) {
     `${turns[rules.turns]} ${whoStarts(view, rules)}`,
     rules.name_hits ? "Every hit and sinking also says which ship it is." : "",
     rules.timer ? `After ${rules.timer} s, this page calls a square for you.` : "",
-    rules.hints ? `${them(view)} may ask for hints. This page gives none.` : "",
+    rules.hints ? "Both players may ask for hints." : "",
     `Sink every ship to win.${bestOf ? ` The series is the best of ${bestOf} games.` : ""}`,
   ].filter(Boolean);
 }

@@ -156,6 +156,12 @@ export class Match {
     return true;
   }
 
+  /** The squares that hints have suggested in this turn. */
+  get suggested() {
+    const { hints } = this.notes;
+    return hints && hints.after === this.referee.game?.played.length ? hints.squares : [];
+  }
+
   /** @param {Counts} counts The opponent's. An `ack` beyond our log is a claim. */
   acknowledge(counts) {
     this.maySign = counts.ack <= this.referee.logs[this.role].length;
@@ -268,7 +274,11 @@ export class Match {
     ]);
     const entry = { ...fields, body, signature, hash: digest };
     // Storage before wire: after a crash we must never sign a different entry with this number.
-    await this.#save([...referee.applied, entry], { signedName: name, ...(secret && { secret }) });
+    await this.#save([...referee.applied, entry], {
+      signedName: name,
+      ...(secret && { secret }),
+      ...this.#hintsTaken(message),
+    });
     this.#signedName = name;
     await referee.apply(entry);
   }
@@ -313,6 +323,15 @@ export class Match {
       throw new Rejection("storage_full");
     }
     [this.unsaved, this.ack] = [false, referee.logs[this.them].length];
+  }
+
+  /** Stored with the call, for its review. @type {(message: Message) => Pick<Head, "hinted">} */
+  #hintsTaken(message) {
+    if (message.type !== "call") return {};
+    const taken = message.squares.filter((square) => this.suggested.includes(square));
+    const { hinted = {} } = this.#journal.head;
+    const all = [...(hinted[message.game] ?? []), ...taken];
+    return taken.length > 0 ? { hinted: { ...hinted, [message.game]: all } } : {};
   }
 
   get #secret() {

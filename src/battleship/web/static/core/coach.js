@@ -1,0 +1,102 @@
+// Asks the host's coach one question, on a connection of its own (SPEC.md section 17).
+// It is loaded only when advice is wanted, and works nothing out itself.
+
+import { Connection } from "./dialer/connection.js";
+import { answerHello, checkAdmit, sayHello } from "./dialer/handshake.js";
+import { Rejection } from "./problems.js";
+import { matchId } from "./protocol/crypto.js";
+import { readCoachFrame, readFrame } from "./protocol/schema.js";
+import { malformed } from "./protocol/wire.js";
+import { allSquares } from "./rules/rules.js";
+
+/** @import { Frame, Head, Surroundings } from "./formats.js" */
+/** @import { Identity } from "./protocol/crypto.js" */
+/** @import { Hint, JudgedShot, Review, Square } from "./types.js" */
+/** @typedef {{us: Identity, outside: Surroundings, head: Head, game: number, size: number}} About */
+
+const SILENCE_MS = 6_000;
+const UNREACHABLE = "The coach is on the host's computer, which cannot be reached just now.";
+const NO_COACH = "This host's program has no coach. A later release has one.";
+
+/** @type {(about: About, aimed: readonly Square[]) => Promise<Hint>} */
+export async function askHint(about, aimed) {
+  const answer = (await ask(about, "hint", aimed, 0)).at(-1);
+  if (answer?.type !== "hint" || !allSquares(about.size).includes(answer.square)) {
+    throw malformed("the coach's answer is no hint");
+  }
+  return { square: answer.square, message: answer.message };
+}
+
+/** @type {(about: About, hinted: readonly Square[]) => Promise<Review>} */
+export async function askReview(about, hinted) {
+  const frames = await ask(about, "review", hinted, 2 * about.size ** 2);
+  const [last, { role }] = [frames.at(-1), about.head.heading];
+  if (last?.type !== "review") throw malformed("the coach's answer is no review");
+  const { headline, lessons, placement, host, guest } = last;
+  const judged = frames.filter((frame) => frame.type === "judged");
+  /** @type {(ours: boolean) => JudgedShot[]} */
+  const shotsOf = (ours) => judged.filter(({ by }) => (by === role) === ours);
+  const [you, opponent] = role === "host" ? [host, guest] : [guest, host];
+  const shots = { you: shotsOf(true), opponent: shotsOf(false) };
+  return { headline, lessons, placement, shooting: { you, opponent }, shots, hinted };
+}
+
+/**
+ * The frames of the answer: at most so many shots, and then the frame that is named for it.
+ * @type {(about: About, wanted: "hint" | "review", marks: readonly Square[], most: number) => Promise<Frame[]>}
+ */
+async function ask({ us, outside, head, game, size }, wanted, marks, most) {
+  const marked = Uint8Array.from(allSquares(size), (square) => Number(marks.includes(square)));
+  const match = await matchId(head.heading.pairing);
+  const { connection, next } = connect(outside);
+  try {
+    sayHello(connection, { key: us.key, name: "", bot: false });
+    const hello = await next();
+    if (hello.type !== "hello") throw malformed("the host did not say hello");
+    if (!hello.features.includes("coach")) throw new Rejection("no_coach", NO_COACH);
+    const greeted = await answerHello(connection, us, hello);
+    const admit = await next();
+    if (admit.type !== "admit") throw malformed("the host did not admit us");
+    await checkAdmit(connection, greeted, admit);
+    connection.send({ type: "coach", wanted, match, game, marked });
+    const frames = [];
+    while (frames.length <= most) {
+      const frame = await next(readCoachFrame);
+      if (frame.type === wanted) return [...frames, frame];
+      if (frame.type === "judged") frames.push(frame);
+    }
+    throw malformed("the coach's answer is longer than any game");
+  } finally {
+    connection.close();
+  }
+}
+
+/** A connection whose frames are awaited one by one. A refusal, an end or a silence rejects. @param {Surroundings} outside */
+function connect(outside) {
+  let [wake, ended] = [() => {}, false];
+  const arrive = (/** @type {() => unknown} */ action) => {
+    action();
+    wake();
+  };
+  const connection = new Connection(outside, arrive, () => {
+    ended = true;
+  });
+
+  /** @returns {Promise<Frame>} */
+  async function next(read = readFrame) {
+    const frame = connection.reader.next(read);
+    if (frame?.type === "refuse") throw new Rejection(frame.cause, frame.message);
+    if (frame) return frame;
+    if (ended) throw new Rejection("unreachable", UNREACHABLE);
+    const stop = outside.clock.after(SILENCE_MS, () => {
+      ended = true;
+      wake();
+    });
+    await new Promise((resolve) => {
+      wake = () => resolve(null);
+    });
+    stop();
+    return next(read);
+  }
+  return { connection, next };
+}

@@ -1,0 +1,59 @@
+// What this browser knows of the opponent from earlier matches: the all-time score, and whether
+// their name used to have another key.
+
+import { announce, put } from "./dom.js";
+import { them } from "./words.js";
+
+/** @import { Player, Rivalry, View } from "../core/types.js" */
+
+/** @type {(view: View, rivalry: Rivalry) => string} */
+function allTime(view, { score }) {
+  if (score.you + score.opponent === 0) return "";
+  const [you, opponent] = [score.you + view.score.you, score.opponent + view.score.opponent];
+  return `All time: you ${you}, ${them(view)} ${opponent}`;
+}
+
+/** @type {(view: View, rivalry: Rivalry) => string} */
+const newKey = (view, { keyChanged }) =>
+  keyChanged
+    ? `You have played another ${them(view)} before, or they have a new key: ${view.fingerprint}`
+    : "";
+
+/** Fills every place on the page that is kept for those two. */
+export class Rivals {
+  #match = "";
+  /** @type {Rivalry | null} */
+  #rivalry = null;
+  #player;
+  #greet;
+
+  /** @param {Player} player @param {(text: string, note: string) => void} greet Shows a banner. */
+  constructor(player, greet) {
+    this.#player = player;
+    this.#greet = greet;
+  }
+
+  /** @param {View} view */
+  draw(view) {
+    if (view.match !== this.#match) this.#lookUp(view.match);
+    for (const [name, say] of Object.entries({ "all-time": allTime, "new-key": newKey })) {
+      const text = this.#rivalry ? say(view, this.#rivalry) : "";
+      for (const place of document.getElementsByClassName(name)) put(place, text);
+    }
+  }
+
+  /** @param {string} match */
+  async #lookUp(match) {
+    [this.#match, this.#rivalry] = [match, null];
+    const rivalry = match ? await this.#player.rivalry().catch(() => null) : null;
+    if (!rivalry || match !== this.#match) return;
+    const { view } = this.#player;
+    this.#rivalry = rivalry;
+    this.draw(view);
+    const [text, note = ""] = [allTime(view, rivalry), newKey(view, rivalry)].filter(Boolean);
+    if (!text) return;
+    announce(`${text}. ${note}`);
+    // The offer and the end have places for it. A party's game starts with neither.
+    if (!view.result && (view.party || view.phase !== "agreeing")) this.#greet(text, note);
+  }
+}
