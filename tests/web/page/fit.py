@@ -2,7 +2,7 @@
 
 A tour plays the installed host in Chromium, and stops at each screen. There, misfits.js measures
 what cannot be read or reached, in every window and at every size of text. A gallery has a sheet of
-pictures for each screen and size of text.
+pictures for each screen and size of text. With `--axe`, axe-core checks each screen too.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from tests.program import Launcher
 from tests.web.page.guest import HOSTING, Guest, chromium, link_of
@@ -161,6 +162,65 @@ def returning(guest, start):
     yield "recent", guest
 
 
+def coached(guest, start):
+    """Hints and a review, then the same host met again, and then another under its name."""
+    hosting = ("host", *HOSTING, "--name", "Ada", "--first", "guest", "--hints")
+    host = start("host", *hosting)
+    guest.page.goto(link := link_of(host))
+    guest.page.get_by_text("Play only with a host you trust").click()
+    yield "trust", guest
+    guest.join(link)
+    guest.press("Accept")
+    guest.plant_draft(*GUEST_FLEET)
+    guest.press("Ready")
+    host.type(*(f"place {ship}" for ship in HOST_FLEET), "ready")
+    host.type(*["E4", "E5", "F5", "C7", "G3", "H8", "B6", "B7", "B5", "D2", "C2", "E2"])
+    for square in ["C5", "D6", "J10", "J9", "I10", "A9", "B9", "H2", "H3", "B1", "F8"]:
+        guest.fire(square)
+    guest.await_turn()
+    guest.press("Hint")
+    guest.see("to hit")
+    yield "hint", guest
+    guest.press("Fire")
+    host.expect("shot", number=24)
+    host.type("resign")
+    guest.press("Review")
+    guest.see("from this game")
+    yield "lessons", guest
+    guest.press("Luck")
+    yield "luck", guest
+    guest.press("Lessons")
+    guest.lift()
+    guest.button("Show me").first.click()
+    yield "shots", guest
+    guest.press("Their shots", "Next shot", "Next shot", "Next shot")
+    yield "their-shots", guest
+    guest.press("Close", "Menu", "Leave")
+    host.kill()
+    guest.page.get_by_role("button", name="Victory against").click()
+    yield "game", guest
+    host = start("host", *hosting)
+    link_of(host)
+    guest.join(link)
+    guest.see("All time: you 1, Ada 0")
+    yield "rival", guest
+    guest.press("Accept", "Ready")
+    host.type("random", "ready")
+    guest.fire("E5")
+    guest.press("Menu", "Resign", "Resign")
+    guest.see("All time: you 1, Ada 1")
+    yield "all-time", guest
+    host.kill()
+    guest.press("Review")
+    guest.see("cannot be reached")
+    yield "no-review", guest
+    guest.press("Close", "Menu", "Leave")
+    link_of(start("namesake", *hosting, "--browser-port", urlsplit(link).port))
+    guest.join(link)
+    guest.see("they have a new key")
+    yield "new-key", guest
+
+
 def party(guest, start):
     """A player's phone and the big screen, among bots whose names differ only at the end."""
     options = ("--size", 6, "--ships", "3,2", "--rounds", 5, "--code", "otter-7", "--players", 4)
@@ -251,7 +311,7 @@ def room(guest, start):
         yield "removed", other
 
 
-TOURS = {tour.__name__: tour for tour in (match, classic, returning, party, room)}
+TOURS = {tour.__name__: tour for tour in (match, classic, returning, coached, party, room)}
 
 
 def sheet(browser, pictures):
@@ -265,7 +325,7 @@ def sheet(browser, pictures):
         return page.screenshot(full_page=True)
 
 
-def survey(browser, tour, windows, percents, gallery):
+def survey(browser, tour, windows, percents, gallery, axe=False):
     """Yields a line for each misfit. Pictures are light and dark by turns."""
     guest = Guest.arrive(browser)
     with (
@@ -285,6 +345,8 @@ def survey(browser, tour, windows, percents, gallery):
                 if gallery:
                     (gallery / f"{name}.png").write_bytes(sheet(browser, pictures))
             tab.resize(*UPRIGHT[-1])
+            if axe:
+                yield from (f"{tour.__name__}-{screen}: {each}" for each in tab.violations())
 
 
 def main():
@@ -293,13 +355,16 @@ def main():
     parser.add_argument("--gallery", type=Path)
     parser.add_argument("--text", type=int, nargs="+", default=TEXT_PERCENTS, metavar="PERCENT")
     parser.add_argument("--windows", type=int, default=len(WINDOWS), help="only the first so many")
+    parser.add_argument("--axe", action="store_true", help="also run axe-core on each screen")
     options, count = parser.parse_args(), 0
     if options.gallery:
         options.gallery.mkdir(exist_ok=True)
     with chromium() as browser:
         for name in options.tours or TOURS:
             windows = WINDOWS[: options.windows]
-            for line in survey(browser, TOURS[name], windows, options.text, options.gallery):
+            for line in survey(
+                browser, TOURS[name], windows, options.text, options.gallery, options.axe
+            ):
                 print(line, flush=True)
                 count += 1
     print(f"{count} misfits")

@@ -66,6 +66,7 @@ def test_a_game_survives_a_reload_at_each_phase_and_its_record_verifies(start, a
 
     over = host.expect("game_over")
     assert (over["winner"], over["verdict"]) == ("opponent", "verified")
+    guest.press("Menu")
     checked = run(tmp_path / "third", "verify", guest.save_record(tmp_path), "--json")
     [verdict] = events(checked, "verdict")
     assert (checked.returncode, verdict["verdict"], verdict["winner"]) == (0, "verified", "guest")

@@ -70,11 +70,13 @@ function offerOtherRules(player) {
 
 /** The victory or defeat screen. */
 export class Ending {
+  /** @type {Result | null} */
+  #result = null;
+
   /** @param {Player} player */
   constructor(player) {
     onPress("#open-review", async () => {
-      const message = await openReview(player, player.view);
-      if (message) write("#again-text", message);
+      write("#review-problem", await openReview(player, player.view));
     });
     onPress("#no-rematch", () => explain(player.decline()));
     onPress("#again-unwatched", () => explain(player.accept({ unwatched: true })));
@@ -89,6 +91,8 @@ export class Ending {
   /** @param {View} view @param {Result} result */
   draw(view, result) {
     const [headline, byline] = headlines(view, result);
+    if (result !== this.#result) write("#review-problem", "");
+    this.#result = result;
     write("#headline", headline);
     write("#byline", byline);
     const winner = view.series?.winner ?? result.winner;

@@ -16,7 +16,7 @@ const SHADES = 5;
 const LOWEST_BAR = 8;
 
 /** @type {(label: string, path: string, action: () => void) => HTMLElement} */
-function arrow(label, path, action) {
+export function iconButton(label, path, action) {
   const picture = svg(
     "svg",
     { viewBox: "0 0 24 24", "aria-hidden": "true" },
@@ -47,12 +47,13 @@ export class ShotByShot {
     const stepper = html(
       "div",
       { class: "stepper" },
-      arrow("Previous shot", "m15 5-7 7 7 7", () => this.#goTo(this.#at - 1)),
+      iconButton("Previous shot", "m15 5-7 7 7 7", () => this.#goTo(this.#at - 1)),
       html("div", { class: "worths" }, this.#bars, this.#slider),
-      arrow("Next shot", "m9 5 7 7-7 7", () => this.#goTo(this.#at + 1)),
+      iconButton("Next shot", "m9 5 7 7-7 7", () => this.#goTo(this.#at + 1)),
     );
     this.#slider.addEventListener("input", () => this.#goTo(this.#slider.valueAsNumber));
-    const key = "Numbers are chances in %. A diamond is the best call. A bar is a shot's worth.";
+    const key =
+      "Numbers are chances in %. A diamond is the best call. A bar is a shot's worth, out of 100.";
     const buttons = html("div", { class: "buttons" }, this.#more, this.#swap);
     const beside = html(
       "div",
@@ -135,7 +136,7 @@ export class ShotByShot {
     this.#slider.setAttribute("aria-valuetext", place);
     this.#words.replaceChildren(
       html("b", {}, `${place}: ${square}, ${result}`),
-      html("span", { class: `grade ${kind}` }, `${grade}, worth ${worth}%`),
+      html("span", { class: `grade ${kind}` }, `${grade}: worth ${worth}`),
       html("p", {}, message),
       html("p", { class: "advice" }, review.lessons[lesson - 1]?.advice ?? ""),
     );
@@ -162,7 +163,7 @@ export class ShotByShot {
     const notes = allSquares(rules.size).flatMap((square, index) => {
       const chance = chances[index] ?? 0;
       if (!chance && square !== called.square) return [];
-      const heat = chance ? Math.ceil((SHADES * chance) / most) : 0;
+      const heat = chance ? Math.ceil(SHADES * (chance / most) ** 2) : 0;
       const words = [`${chance}%`, square === best && "best", square === called.square && "called"];
       const look = html("span", {
         class: square === best ? "chance best" : "chance",

@@ -2,7 +2,7 @@
 // The host's coach works it all out, and this only shows it. It is loaded when first asked for.
 
 import { addStyles, announce, button, html, put, svg } from "./dom.js";
-import { ShotByShot } from "./review-shots.js";
+import { iconButton, ShotByShot } from "./review-shots.js";
 import { isolated } from "./words.js";
 
 /** @import { Player, Review, Reviewable, Shot } from "../core/types.js" */
@@ -64,11 +64,11 @@ class ReviewDialog {
   /** @param {Player} player */
   constructor(player) {
     this.#player = player;
-    const close = button("Close", () => this.#dialog.close());
-    const heading = html("div", { class: "heading" }, this.#title, close);
+    const close = iconButton("Close", "m6 6 12 12M18 6 6 18", () => this.#dialog.close());
+    const heading = html("div", { class: "heading" }, this.#title, this.#row, close);
     for (const [part, element] of Object.entries(this.#parts)) element.id = `review-${part}`;
     const parts = Object.values(this.#parts);
-    this.#dialog.append(heading, this.#status, this.#again, this.#row, ...parts);
+    this.#dialog.append(heading, this.#status, this.#again, ...parts);
     document.body.append(this.#dialog);
     // A game that starts may have a clock.
     player.subscribe((_, events) => {
@@ -134,6 +134,8 @@ class ReviewDialog {
   /** @param {string} shown */
   #turnTo(shown) {
     this.#row.hidden = !shown;
+    // The tabs take the title's place, since a small phone needs the height for the grid.
+    this.#title.classList.toggle("unseen", shown !== "");
     for (const tab of this.#tabs) tab.setAttribute("aria-pressed", `${tab.dataset.part === shown}`);
     for (const [part, element] of Object.entries(this.#parts)) element.hidden = part !== shown;
     this.#dialog.scrollTo(0, 0);

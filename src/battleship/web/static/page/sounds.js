@@ -1,5 +1,5 @@
 // What each sound is made of. Every one is the same whichever ship it is about.
-// They keep above about 200 Hz, below which a phone's speaker gives almost nothing.
+// Most of each lies above 200 Hz, below which a phone's speaker gives almost nothing.
 
 /**
  * @typedef {object} Part A tone, or filtered noise, that starts at once and dies away.
@@ -22,28 +22,28 @@ const tune = (pitches, apart, last, level) =>
 /** @satisfies {Record<string, Part[]>} */
 export const SOUNDS = {
   shot: [
-    { wave: "noise", from: 1800, to: 400, lasts: 0.22, level: 0.3 },
-    { wave: "triangle", from: 520, to: 160, lasts: 0.24, level: 0.2 },
+    { wave: "noise", from: 1800, to: 400, lasts: 0.22, level: 0.23 },
+    { wave: "triangle", from: 520, to: 160, lasts: 0.24, level: 0.15 },
   ],
   splash: [
-    { wave: "sine", from: 380, to: 1100, lasts: 0.14, level: 0.14 },
-    { wave: "noise", from: 1400, to: 4200, at: 0.04, lasts: 0.5, level: 0.16 },
+    { wave: "sine", from: 380, to: 1100, lasts: 0.14, level: 0.17 },
+    { wave: "noise", from: 1400, to: 4200, at: 0.04, lasts: 0.5, level: 0.2 },
   ],
   hit: [
     { wave: "noise", from: 1100, to: 220, lasts: 0.6, level: 0.36 },
     { wave: "square", from: 240, to: 110, lasts: 0.3, level: 0.07 },
   ],
   sinking: [
-    { wave: "noise", from: 900, to: 200, lasts: 0.9, level: 0.36 },
-    { wave: "sawtooth", from: 440, to: 130, at: 0.15, lasts: 1.1, level: 0.08 },
+    { wave: "noise", from: 900, to: 200, lasts: 0.9, level: 0.4 },
+    { wave: "sawtooth", from: 440, to: 130, at: 0.15, lasts: 1.1, level: 0.09 },
     { wave: "sine", from: 300, to: 700, at: 0.75, lasts: 0.12, level: 0.06 },
     { wave: "sine", from: 360, to: 850, at: 0.92, lasts: 0.12, level: 0.05 },
     { wave: "sine", from: 420, to: 1000, at: 1.06, lasts: 0.12, level: 0.04 },
   ],
-  turn: tune([659, 988], 0.11, 0.4, 0.16),
+  turn: tune([659, 988], 0.11, 0.4, 0.125),
   tick: [{ wave: "square", from: 880, lasts: 0.16, level: 0.14 }],
-  victory: tune([523, 659, 784, 1047], 0.14, 0.8, 0.16),
-  defeat: tune([466, 415, 370, 311], 0.24, 0.9, 0.16),
+  victory: tune([523, 659, 784, 1047], 0.14, 0.8, 0.11),
+  defeat: tune([466, 415, 370, 311], 0.24, 0.9, 0.12),
 };
 
 const ATTACK = 0.005;

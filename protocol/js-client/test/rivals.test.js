@@ -1,0 +1,28 @@
+// What a store says of an opponent who has been met before.
+
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { rivalryIn } from "../../../src/battleship/web/static/core/history.js";
+import { World } from "./world.js";
+
+describe("a rivalry", () => {
+  it("goes by key, leaves out the match in hand, and notices a name with a new key", async () => {
+    const world = await World.playing();
+    await world.sink();
+    const [head] = (await world.store.list()).heads;
+    const { name } = head.heading.host;
+    const later = { ...head, id: "later" };
+    const pairing = { ...head.heading.pairing, host_key: new Uint8Array(32) };
+    const stranger = { ...later, heading: { ...head.heading, pairing } };
+    for (const [match, called, you, keyChanged] of [
+      [head, name, 0, false],
+      [later, name, 1, false],
+      [later, "Renamed", 1, false],
+      [stranger, name, 0, true],
+      [stranger, "Somebody else", 0, false],
+    ]) {
+      const expected = { score: { you, opponent: 0 }, keyChanged };
+      assert.deepEqual(await rivalryIn(world.store, match, called), expected);
+    }
+  });
+});
