@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from battleship.bots.level import Level
 from battleship.bots.shooting import choose_calls
-from battleship.bots.view import grid_of
 from battleship.inference.odds import chances
 from battleship.rules.placement import random_fleet
 from tests.benchmarks.bots_strength import shots_to_sink
@@ -39,17 +38,17 @@ def calibrate(rules, rngs):
         covered = {square for ship in fleet for square in ship.squares}
         errors = [0.0] * 10
 
-        def shoot(view, rng=rng, level=level, covered=covered, errors=errors):
+        def call(grid, rng=rng, level=level, covered=covered, errors=errors):
             if rng.random() < _POSITIONS_JUDGED:
-                for square, chance in chances(grid_of(view)).items():
+                for square, chance in chances(grid).items():
                     index, hit = min(int(chance * 10), 9), square in covered
                     tenths[index].squares += 1
                     tenths[index].given += chance
                     tenths[index].hits += hit
                     errors[index] += hit - chance
-            return choose_calls(level, grid_of(view), 1, rng)[0]
+            return choose_calls(level, grid, 1, rng)[0]
 
-        shots_to_sink(fleet, shoot, rules)
+        shots_to_sink(fleet, call, rules)
         for tenth, error in zip(tenths, errors, strict=True):
             tenth.squared_errors += error**2
     return tenths

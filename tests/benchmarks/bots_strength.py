@@ -24,9 +24,10 @@ def _in_order(view):
     return view.untried[0]
 
 
-def shots_to_sink(fleet, shoot, rules=CLASSIC):
-    """The opponent only holds the fleet. If it should win, `shoot` plays on."""
-    game = play_game(shoot, _in_order, rules, seed=0, fleets=(None, fleet), play_on=True)
+def shots_to_sink(fleet, call, rules=CLASSIC):
+    """`call` is given the shot grid. The opponent only holds the fleet, whoever wins."""
+    bots = (lambda view: call(grid_of(view))), _in_order
+    game = play_game(*bots, rules, seed=0, fleets=(None, fleet), play_on=True)
     return game.shots_to_sink[0]
 
 
@@ -40,9 +41,7 @@ def shipped(level, *placers, after=0, then=None, rules=CLASSIC):
         place = rng.choice(placers)
         past = [PastGame(CLASSIC.size, place(rng)) for _ in range(after)]
         fleet = (then or place)(rng)
-        return shots_to_sink(
-            fleet, lambda view: choose_calls(level, grid_of(view), 1, rng, past)[0], rules
-        )
+        return shots_to_sink(fleet, lambda grid: choose_calls(level, grid, 1, rng, past)[0], rules)
 
     return game
 
@@ -51,7 +50,7 @@ def told_uniform(rng):
     weights = uniform(CLASSIC.size, CLASSIC.ships)
     return shots_to_sink(
         opponents.uniform(rng),
-        lambda view: SQUARES[hard_calls(Clues(grid_of(view)), weights, 1, rng)[0]],
+        lambda grid: SQUARES[hard_calls(Clues(grid), weights, 1, rng)[0]],
     )
 
 
@@ -62,12 +61,12 @@ def hard_fleet(rng):
 def density_against(place, rng):
     shooter = opponents.PlainDensity(rng)
 
-    def shoot(view):
-        if view.shots:
-            shooter.mark(*view.shots[-1])
+    def call(grid):
+        if grid.replies:
+            shooter.mark(*next(reversed(grid.replies.items())))
         return SQUARES[shooter.call()]
 
-    return shots_to_sink(place(rng), shoot)
+    return shots_to_sink(place(rng), call)
 
 
 def lesson(step):
