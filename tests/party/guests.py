@@ -119,9 +119,12 @@ class Guest:
     def challenge_someone(self):
         standings = self.standings
         if standings and standings.you and standings.you.free and self.program.view.in_lobby:
-            others = [p.name for p in standings.players if p.free and p != standings.you]
             series = self.rng.choice(["", "--best-of 3"])
-            self.program.type(f"challenge {self.rng.choice([*others, *others, 'easy'])} {series}")
+            self.program.type(f"challenge {self.rng.choice(self._opponents())} {series}")
+
+    def _opponents(self):
+        standings = self.standings
+        return [p.name for p in standings.players if p.free and p != standings.you] * 2 + ["easy"]
 
     async def _away(self, longest):
         seconds = self.rng.uniform(0, longest)

@@ -38,6 +38,8 @@ class _Noting(Tab):
         standings, ruling = (
             party.get(k) != before.get(k) and party.get(k) for k in ("standings", "ruling")
         )
+        if party.get("wish") == "resting":
+            self.guest.shown.append((trio.current_time(), ev.Readied(ready=False)))
         if standings:
             self.guest.shown.append((trio.current_time(), _standings(standings)))
         if ruling and ruling["reason"] == Reason.FORFEIT:
@@ -50,7 +52,7 @@ class Phone(Guest):
     """Its habits are a terminal's, with a reload for a restart and a frozen tab for Ctrl-Z."""
 
     def __init__(self, hall, habit, rng):
-        super().__init__(hall, "Pia", habit, False, rng)
+        super().__init__(hall, "Pia", habit, True, rng)
         self._browser = Pages(hall.nursery, rng.random()).browser(Route(hall))
 
     @property
@@ -67,15 +69,22 @@ class Phone(Guest):
 
     @property
     def is_at_rest(self):
-        return self.program.view["phase"] == "between_games"
+        match = self._party.get("match")
+        return bool(self.standings) and not (
+            self._party["challenge"] or (match and not match["ended"])
+        )
 
     def history(self):
-        results = [game["result"] for game in self.program.call("games") if game["result"]]
         outcomes = {"you": "won", "opponent": "lost", None: "no winner"}
-        return self, [(outcomes[r["winner"]], r["reason"], r["verdict"]) for r in results]
+        forfeit = {"reason": "forfeit", "verdict": "unverified"}
+        games = (game for game in self.program.call("games") if game["nth"])
+        ends = (game["forfeit"] | forfeit if game["forfeit"] else game["result"] for game in games)
+        return self, [
+            (outcomes[end["winner"]], end["reason"], end["verdict"]) for end in ends if end
+        ]
 
     def is_told_the_standings(self, room_stays):
-        return self.program.view["phase"] in ("between_games", "over")
+        return room_stays or self.is_at_rest
 
     def start(self):
         if self.program:
@@ -90,7 +99,10 @@ class Phone(Guest):
         pass
 
     def challenge_someone(self):
-        pass
+        if "challenge" in self.program.view["ways"] and not self.program.frozen:
+            name = self.rng.choice(self._opponents())
+            terms = {"opponent": name, "rules": self._party["standings"]["rules"]}
+            self.program.do("challenge", terms | {"computer": True} if name == "easy" else terms)
 
     async def _play(self):
         tab = self.program
@@ -105,6 +117,12 @@ class Phone(Guest):
                 tab.do("fire", [str(all_squares(RULES.size)[len(view["target"]["shots"])])])
             elif view["phase"] == "placing":
                 tab.do("ready", ["B1-C1"])
+            elif "answer" in view["ways"]:
+                tab.do("answer", self.rng.random() < 0.7)
+            elif "accept" in view["ways"]:
+                tab.do("accept")
+            elif "lobby" in view["ways"] and view["phase"] == "over":
+                tab.do("toLobby")
             elif "next_game" in view["ways"]:
                 tab.do("setReady", True)
 

@@ -102,6 +102,10 @@ class Evening:
                 tournaments.append(await self._tournament(first=not number))
                 tournaments[-1].check()
             histories_agree(tournaments)
+            met = (seen for seen in hall.all(ev.Seen) if isinstance(seen.event, ev.Connected))
+            self.tally["friendly matches"] += len(
+                {seen.match for seen in met if seen.event.friendly}
+            )
             self.tally["tournaments"] += len(tournaments)
             self.tally.update(str(result.reason) for result in hall.results)
             nursery.cancel_scope.cancel()
@@ -241,6 +245,7 @@ def simulate(seed, without=None):
         tempfile.TemporaryDirectory(dir=in_memory) as folder,
         mock.patch.object(scheduler, "_ALLOW_DETERMINISTIC_SCHEDULING", True),
         mock.patch.object(scheduler, "_r", Random(seed)),
+        mock.patch.object(os, "urandom", Random(f"keys {seed}").randbytes),
         on_the_mock_clock(),
         WITHOUT[without] if without else nullcontext(),
     ):

@@ -7,7 +7,7 @@ from battleship.player import events as ev
 from battleship.player.events import ExitStatus, Side
 from battleship.player.view import Phase
 from battleship.protocol.outcome import Pause, Reason
-from tests.party.hall import kill, notices, say, two_in_a_game
+from tests.party.hall import kill, lobby, notices, say, two_in_a_game
 from tests.party.machines import full_disk, suspended
 from tests.peers import Peer
 
@@ -110,3 +110,16 @@ async def test_an_organiser_whose_output_is_not_read_starts_no_game_and_ends_non
     assert (party.events[1:], ada.view.game) == ([], 0)
     party.has_room = True
     assert await ada.exit() is ExitStatus.DONE
+
+
+@pytest.mark.parametrize("after", [0, 1])
+async def test_a_game_outlasts_any_silence_that_its_connection_does(hall, autojump_clock, after):
+    party, *both = await lobby(hall, "Ada", "Bob")
+    await say(party, "start")
+    await trio.sleep(2 + after)
+    party.join("Cy", Peer)  # so that the standings come later than the game's last heartbeat
+    await trio.sleep(0.6)
+    with suspended(party):
+        await trio.sleep(5.3)
+    await say(both[0], "resign")
+    assert [result.reason for result in party.results] == [Reason.RESIGNED]
