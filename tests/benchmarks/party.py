@@ -13,6 +13,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
+from unittest import mock
 
 import trio
 
@@ -26,7 +27,7 @@ from battleship.notation.fleetfile import FleetFile
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.view import Phase
-from battleship.protocol import limits, record
+from battleship.protocol import limits, record, wire
 from battleship.protocol.frames import Welcome
 from battleship.protocol.outcome import Stage
 from battleship.protocol.party_frames import PARTY_FRAMES, ROOM, Watch
@@ -34,6 +35,7 @@ from battleship.rules.ruleset import First, Rules
 from battleship.rules.square import all_squares
 from battleship.session.listening import listening
 from battleship.session.route import LanRoute
+from tests import program
 from tests.benchmarks.protocol import report
 from tests.party.hall import Keen
 from tests.peers import Peer
@@ -68,7 +70,7 @@ async def seat(nursery, folder, address, count, thinks=0, **options):
         players.append(Keen(None, GUEST, folder / str(number), name=f"Player {number}", **options))
         players[-1].thinks = thinks
         join_in(nursery, players[-1], address)
-        await players[-1].until(lambda: players[-1].view.standings)
+        await players[-1].until(lambda: players[-1].view.ready)
     return players
 
 
@@ -97,7 +99,13 @@ def organise(organiser, games):
 
 
 def open_party(folder, *args):
-    return closing(Organiser(folder / "organiser", "party", *LOOPBACK, *args))
+    return closing(Organiser(folder / "organiser", "party", *LOOPBACK, "--clock", 600, *args))
+
+
+def skipping_long_tables(data, unpack=wire.unpack):
+    """One process cannot check each of 120 players' standings, so it checks only the final ones."""
+    is_table = len(data) > 4096 and b"\xa9standings" in data[:32]
+    return {"type": "skipped"} if is_table and b"\xa4over" not in data[:48] else unpack(data)
 
 
 class Organiser(Program):
@@ -137,14 +145,14 @@ async def full_house(folder):
     with open_party(folder, "--rules", "quick", "--stay") as organiser:
         address, endings = organiser.address(), []
         async with trio.open_nursery() as nursery:
-            players = await seat(nursery, folder, address, limits.PLAYERS, 3, stays=True)
+            players = await seat(nursery, folder, address, limits.PLAYERS, 2, stays=True)
             watcher = Program(folder / "watcher", "watch", address)
             watcher.expect("standings")
             for _ in range(limits.WATCHERS - 1):
                 await nursery.start(skim, address, players[0].setup.me, endings)
             await trio.to_thread.run_sync(organise, organiser, 1)
             await trio.sleep(10)
-            told = sum(player.view.standings.stage is Stage.OVER for player in players)
+            told = sum(any(s.stage is Stage.OVER for s in p.all(ev.Standings)) for p in players)
             told += len(endings) + (watcher.finish() == 0)
             dropped = sum(len(player.all(ev.OutOfTouch)) for player in players)
             print(f"{told} of 256 had the final standings, and {dropped} players were cut off")
@@ -245,5 +253,9 @@ BENCHMARKS = {
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or BENCHMARKS:
-        with tempfile.TemporaryDirectory() as folder:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            mock.patch.object(wire, "unpack", skipping_long_tables),
+            mock.patch.object(program, "PATIENCE", 900),
+        ):
             BENCHMARKS[name](Path(folder))

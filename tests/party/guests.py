@@ -122,6 +122,11 @@ class Guest:
             series = self.rng.choice(["", "--best-of 3"])
             self.program.type(f"challenge {self.rng.choice(self._opponents())} {series}")
 
+    def leave_if_deserted(self):
+        view = self.program.view
+        if view.friendly and view.forfeit_clock.away and not view.asked:
+            self.program.type("lobby")
+
     def _opponents(self):
         standings = self.standings
         return [p.name for p in standings.players if p.free and p != standings.you] * 2 + ["easy"]

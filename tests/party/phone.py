@@ -104,6 +104,14 @@ class Phone(Guest):
             terms = {"opponent": name, "rules": self._party["standings"]["rules"]}
             self.program.do("challenge", terms | {"computer": True} if name == "easy" else terms)
 
+    def leave_if_deserted(self):
+        if (
+            self._party.get("opponentIsAway")
+            and not self.program.frozen
+            and "lobby" in self.program.view["ways"]
+        ):
+            self.program.do("toLobby")
+
     async def _play(self):
         tab = self.program
         while True:

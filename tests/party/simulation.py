@@ -176,7 +176,7 @@ class Evening:
         """At the full screen, the organiser goes on without those who will not be back."""
         hall, began = self.hall, trio.current_time()
         while not hall.is_over:
-            need(trio.current_time() < began + 60 * CLOCK, "ending", "never", hall.view.standings)
+            need(trio.current_time() < began + 40 * CLOCK, "ending", "never", hall.view.standings)
             await trio.sleep(1)
             if hall.view.standings.stage is Stage.GATHERING:  # `again` had found too few
                 hall.type("start")
@@ -226,6 +226,8 @@ class Evening:
             for guest in (guest for guest in self.everyone if guest.program and not guest.gone):
                 if not hall.is_over and hall.listening:
                     guest.come_back_if_told_to()
+                if not guest.has_ended and self.rng.random() < 0.5:
+                    guest.leave_if_deserted()
                 steady = max(hall.steady_from, guest.steady_from) < since and not guest.has_ended
                 if (
                     unchanged
@@ -265,13 +267,15 @@ def main():
     for seed in count(args.seed):
         try:
             tally += simulate(seed, args.without).tally
-        except Exception:
+        except* KeyboardInterrupt:
+            args.seconds, seed = 0, seed - 1
+        except* Exception:
             failed.append(seed)
             print(f"Seed {seed}:", traceback.format_exc(limit=-3), flush=True)
         if time.process_time() > args.seconds or (failed and args.without):
             break
     print(
-        f"Of {seed + 1 - args.seed} evenings, these failed: {failed}. {dict(sorted(tally.items()))}"
+        f"In {time.process_time():.0f} s, of {seed + 1 - args.seed} evenings, these failed: {failed}. {dict(sorted(tally.items()))}"
     )
     return bool(failed)
 

@@ -258,3 +258,11 @@ async def test_a_program_that_does_not_stay_is_never_put_back_in_a_friendly(hall
     assert (program.all(ev.Connected), ada.view.in_lobby) == ([], True)
     await say(program, "challenge Ada")
     assert "--stay" in refusal(program)
+
+
+async def test_a_friendly_that_one_side_has_left_holds_up_no_tournament(hall, autojump_clock):
+    party, ada, bob, _ = await in_a_friendly(hall, "Cy", clock=3)
+    await say(party, "start")
+    kill(bob)
+    await party.until(lambda: party.is_over, 8)
+    assert any(standings.ends_in for standings in ada.all(ev.Standings))

@@ -297,7 +297,7 @@ class Party:
         ready = {player.number for player in needed if player.presence is Presence.READY}
         # Two who are ready and due to meet are waiting for the organiser, and for nobody else.
         awaited = [] if met.all_left(ready) else [p for p in needed if p.number not in ready]
-        busy = any(p.connected and p.match and self.tables[p.match].in_play for p in awaited)
+        busy = any(self.tables.is_being_played(p.match) for p in awaited if p.match)
         counts = not (self._attended or self.pause or busy)
         self.changed |= self._wait.follow(awaited, now, clock, counts=counts)
         return bool(needed)

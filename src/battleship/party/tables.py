@@ -95,6 +95,10 @@ class Tables(dict[bytes, Table]):
         )
         return table.clocks.news(self._clock(), away, None if table.friendly else pause)
 
+    def is_being_played(self, match: bytes) -> bool:
+        table = self[match]
+        return table.in_play and all(p.connected for p in self.players_at(table).values())
+
     def players_at(self, table: Table) -> dict[Role, Entrant]:
         return {role: self._ledger.players[number] for role, number in table.players.items()}
 
