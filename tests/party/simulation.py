@@ -275,8 +275,9 @@ def main():
         if time.process_time() > args.seconds or (failed and args.without):
             break
     print(
-        f"In {time.process_time():.0f} s, of {seed + 1 - args.seed} evenings, these failed: {failed}. {dict(sorted(tally.items()))}"
+        f"Of {seed + 1 - args.seed} evenings in {time.process_time():.0f} s, these failed: {failed}"
     )
+    print(dict(sorted(tally.items())))
     return bool(failed)
 
 
