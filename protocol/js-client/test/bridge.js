@@ -10,6 +10,8 @@ import { reseed } from "./seeded-crypto.js";
 const load = (path) => import(pathToFileURL(`${process.argv[2]}/${path}.js`));
 const { Player } = await load("src/battleship/web/static/core/player");
 const { random } = await load("src/battleship/web/static/core/rules/placing");
+// The core would otherwise wait for the disk at its first party. An earlier release has no such file.
+await load("src/battleship/web/static/core/party/party-player").catch(() => {});
 const { act } = await load("protocol/js-client/lib/bot");
 const { MemoryStore } = await load("protocol/js-client/lib/surroundings");
 
