@@ -8,6 +8,8 @@ import time
 
 import pytest
 
+from battleship.cli.main import main
+from battleship.store.party import read_log
 from tests.bot_files import CRASHES, RAISES, RANDOM, REPEATS, SLEEPS, save
 from tests.platforms import needs_unix
 from tests.program import COMMAND, LOOPBACK, PATIENCE, environment, events, run
@@ -90,8 +92,6 @@ def test_one_game_is_shown_among_its_prints_and_stops_for_a_debugger(tmp_path, h
     ],
 )
 def test_a_bad_argument_is_refused_with_its_cause(tmp_path, capfd, args, said):
-    from battleship.cli.main import main
-
     save(tmp_path, "typo.py", "def shoot(view)")
     assert main(args) == 2
     assert said in capfd.readouterr().err
@@ -113,11 +113,11 @@ def wait_until(condition):
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_no_process_outlives_a_contest_and_a_signal_gives_the_table_so_far(tmp_path, home, name):
     bot = """
-        import os, pathlib, subprocess
+        import os, pathlib, subprocess, sys
         def shoot(view):
             child = subprocess.Popen(["sleep", "1000"])
             pathlib.Path(f"pids-{os.getpid()}-{child.pid}").touch()
-            child.wait()
+            9**9**9**9 if sys.platform == "linux" else child.wait()  # the first lets no thread run
     """
     command = [COMMAND, "contest", save(tmp_path, "bot.py", bot), "easy", "--jobs=2", "--clock=999"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment(home)) as contest:
@@ -166,6 +166,8 @@ def test_at_a_party_a_file_that_fails_gives_up_by_itself(tmp_path, home):
     done = run(home, *party, "--bots", f"{long},easy")
     assert "sleeps.py, line 3: it gave no answer in 1 s" in done.stderr
     assert events(done, "result")[0].items() >= {"loser": "sleeps", "reason": "resigned"}.items()
+    [stored] = home.glob("parties/*/party.log")
+    assert read_log(stored).settings.bots == (str(tmp_path / long), "easy")
 
     done = run(home, *party, "--bots", "crashes.py,easy", "--rounds", 5)
     assert [result["loser"] for result in events(done, "result")] == ["crashes"] * 5

@@ -18,6 +18,9 @@ from typing import Any, TypeVar, cast
 
 from battleship.contest.child import MARK_BYTES, NO_MARK, Reply, Supervisor
 
+if sys.platform == "linux":
+    import fcntl
+
 T = TypeVar("T")
 
 _START = (
@@ -25,12 +28,6 @@ _START = (
     "from battleship.contest.child import serve; serve()"
 )
 _MOST_LAST_WORDS = 2**16
-
-# Either way it has no terminal of ours: Ctrl-C does not reach it, and it cannot write there.
-if sys.platform == "win32":
-    _APART: dict[str, Any] = {"creationflags": subprocess.CREATE_NO_WINDOW}
-else:
-    _APART: dict[str, Any] = {"start_new_session": True}
 
 
 class Died(OSError):
@@ -97,14 +94,15 @@ class _Process:
     def __init__(self) -> None:
         self._last_words = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115, until `kill`
         self._last_words.write(NO_MARK.to_bytes(MARK_BYTES, sys.byteorder, signed=True))
-        self._popen = subprocess.Popen(
+        self._held = contextlib.ExitStack()
+        self._popen = _start_apart(
             [sys.executable, "-P", "-c", _START, str(Path(__file__).parents[2])],
+            self._held,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._last_words,
             # Or a set of strings would come out in another order in each process.
             env=os.environ | {"PYTHONHASHSEED": "0"},
-            **_APART,
         )
         assert self._popen.stdin and self._popen.stdout
         self._requests, self._replies = self._popen.stdin, self._popen.stdout
@@ -124,6 +122,7 @@ class _Process:
             else:
                 os.killpg(self._popen.pid, signal.SIGKILL)
         status = self._popen.wait()
+        self._held.close()
         self._replies.close()
         with contextlib.suppress(OSError):
             self._requests.close()
@@ -132,3 +131,24 @@ class _Process:
             mark = int.from_bytes(file.read(MARK_BYTES), sys.byteorder, signed=True)
             words = file.read(_MOST_LAST_WORDS).decode(errors="replace")
         return Died(status, None if mark == NO_MARK else mark, words)
+
+
+def _start_apart(
+    command: list[str], held: contextlib.ExitStack, **how: Any
+) -> subprocess.Popen[bytes]:
+    """With no terminal of ours, so that Ctrl-C does not reach it and it cannot write there."""
+    if sys.platform == "win32":
+        return subprocess.Popen(command, creationflags=subprocess.CREATE_NO_WINDOW, **how)
+    elif sys.platform == "linux":  # noqa: RET505, since mypy follows only a chain
+        # A child notices that we have gone only if its bot lets another thread run. Here the
+        # system can be asked to kill it as soon as our end of this pipe closes.
+        theirs, ours = os.pipe()
+        for end in (theirs, ours):
+            held.callback(os.close, end)
+        popen = subprocess.Popen(command, start_new_session=True, pass_fds=[theirs], **how)
+        fcntl.fcntl(theirs, fcntl.F_SETOWN, -popen.pid)
+        fcntl.fcntl(theirs, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(theirs, fcntl.F_SETFL, os.O_ASYNC)
+        return popen
+    else:
+        return subprocess.Popen(command, start_new_session=True, **how)
