@@ -82,6 +82,7 @@ class _Child(Supervisor):
         faulthandler.enable(self._last_words)
         os._exit = self._exit_with_stack
         self._mark = memoryview(mmap.mmap(self._last_words, MARK_BYTES)).cast("q")
+        os.lseek(self._last_words, 0, os.SEEK_END)  # on Windows, mapping a file rewinds it
         self._replies, self._sending = os.fdopen(replies, "wb"), threading.Lock()
         self._inbox = queue.SimpleQueue[Any]()
         self._clock: float | None = None
