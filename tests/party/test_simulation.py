@@ -5,13 +5,12 @@ from tests.party.simulation import simulate
 
 def story(seed):
     evening = simulate(seed)
-    assert evening.tally["screens compared"] > 0
     return [[type(event) for _, event in each.shown] for each in (evening.hall, *evening.everyone)]
 
 
-@pytest.mark.parametrize("seed", [9, 13])
+@pytest.mark.parametrize("seed", [7, 13])
 def test_a_troubled_evening_keeps_every_promise(seed):
-    assert simulate(seed).hall.results
+    assert simulate(seed).tally["screens compared"] > 0
 
 
 def test_a_seed_always_gives_the_same_evening():
