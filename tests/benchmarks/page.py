@@ -35,6 +35,12 @@ addEventListener("click", ({target, timeStamp}) => {
   }));
 }, true);
 """
+ANSWERED = """([button, answer]) => new Promise((resolve) => {
+  const began = performance.now();
+  const look = () => document.querySelector(answer) && resolve(performance.now() - began);
+  document.querySelector(button).click();
+  new MutationObserver(look).observe(document, {subtree: true, childList: true});
+})"""
 FILES = """performance.getEntries()
   .filter(entry => "encodedBodySize" in entry && !entry.name.includes("/links"))
   .map(entry => [entry.name, entry.encodedBodySize, entry.decodedBodySize])"""
@@ -46,9 +52,19 @@ def watched(browser):
     return guest
 
 
-def slow_down(guest):
-    session = guest.page.context.new_cdp_session(guest.page)
-    session.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+def slow_down(guest, rate=SLOWDOWN):
+    guest.devtools.send("Emulation.setCPUThrottlingRate", {"rate": rate})
+
+
+def weight(guest):
+    """Of all the files that it has fetched, in kilobytes: as sent, and unpacked."""
+    files = {name: sizes for name, *sizes in reversed(guest.page.evaluate(FILES))}
+    return [sum(column) / 1000 for column in zip(*files.values(), strict=True)]
+
+
+def answer_time(guest, button, answer):
+    """Milliseconds from a press until the coach's answer is on the page."""
+    return guest.page.evaluate(ANSWERED, [button, answer])
 
 
 def first_load(browser, link):
@@ -56,11 +72,11 @@ def first_load(browser, link):
     slow_down(guest)
     guest.page.goto(link)
     with closing(guest.page.context):
-        return guest.page.evaluate("ready")
+        return guest.page.evaluate("ready"), *weight(guest)
 
 
 def game(browser, start, size):
-    host = start(f"host-{size}", "host", *HOSTING, "--size", size, "--first", "guest")
+    host = start(f"host-{size}", "host", *HOSTING, "--size", size, "--first", "guest", "--hints")
     guest = watched(browser)
     guest.begin(link_of(host))
     host.type("random", "ready")
@@ -71,19 +87,23 @@ def game(browser, start, size):
         # As a person would, it lets each splash settle.
         guest.page.wait_for_timeout(700)
     replies = guest.page.evaluate("Promise.all(replies)")
-    files = {name: sizes for name, *sizes in reversed(guest.page.evaluate(FILES))}
+    guest.await_turn()
+    hint = answer_time(guest, "#hint", "#target .sight")
     slow_down(guest)
     guest.page.reload()
     resumed = guest.page.evaluate("ready")
+    slow_down(guest, 1)
+    host.type("resign")
+    guest.see("Victory")
+    review = answer_time(guest, "#open-review", "#review h3")
     guest.page.context.close()
     status = Path(f"/proc/{host.process.pid}/status").read_text()
     peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
-    sent, unpacked = (sum(column) / 1000 for column in zip(*files.values(), strict=True))
     print(f"{size} by {size}, after {CALLS} calls each:")
-    print(f"  {len(files)} files: {sent:.0f} kB sent (at most 200), {unpacked:.0f} kB unpacked")
     print(f"  Fire to the painted reply: {median(replies):.0f} ms (at most 50), ", end="")
     print(f"at worst {max(replies):.0f}")
     print(f"  a reload, slowed {SLOWDOWN} times, to the painted game: {resumed:.0f} ms")
+    print(f"  the first hint: {hint:.0f} ms, and the first review: {review:.0f} ms")
     print(f"  the host's peak memory: {peak:.0f} MiB (at most 80)")
 
 
@@ -94,7 +114,8 @@ def main():
         chromium() as browser,
     ):
         link = link_of(start("waiting", "host", *HOSTING))
-        loads = [first_load(browser, link) for _ in range(LOADS)]
+        loads, sent, unpacked = zip(*(first_load(browser, link) for _ in range(LOADS)), strict=True)
+        print(f"Before Join: {max(sent):.0f} kB sent (at most 130), {max(unpacked):.0f} unpacked")
         print(f"A first visit, slowed {SLOWDOWN} times, to the painted Join button: ", end="")
         print(f"{median(loads):.0f} ms (at most 1000), at worst {max(loads):.0f}")
         for size in 10, 26:

@@ -247,9 +247,13 @@ def party(guest, start):
     guest.await_turn()
     yield "battle", guest
     yield "screen-playing", screen
+    guest.fire("A1")
     guest.press("Menu", "Resign", "Resign")
     guest.see("Defeat")
     yield "defeat", guest
+    guest.press("Review")
+    guest.see("Your fleet was")
+    guest.press("Close")
     guest.press("Sit out")
     guest.see("You are sitting out")
     yield "resting", guest
@@ -276,6 +280,7 @@ def room(guest, start):
         guest.page.get_by_label("Best of 3").check()
         yield "form", guest
         guest.page.get_by_text("More", exact=True).click()
+        guest.page.get_by_label("Hints").check()
         yield "form-more", guest
         guest.press("Challenge")
         other.see("Bob challenges you to a best of 3")
@@ -285,6 +290,14 @@ def room(guest, start):
         guest.press("Ready")
         screen.page.get_by_text("to call").wait_for()
         yield "screen-friendly", screen
+        first = (guest, other) if "Your turn" in guest.page.title() else (other, guest)
+        for player in first:
+            player.await_turn()
+            player.press("Hint")
+            player.see("to hit")
+            while player.button("Fire").get_attribute("aria-disabled") == "true":
+                player.press("Hint")
+            player.press("Fire")
         other.page.goto("about:blank")
         guest.see("is away")
         yield "away", guest
@@ -292,6 +305,12 @@ def room(guest, start):
         other.press("Menu", "Resign", "Resign")
         guest.see("Victory")
         yield "friendly-over", guest
+        for player in other, guest:
+            player.press("Review", "Luck")
+            player.see("every call was a hint")
+        yield "review", guest
+        for player in other, guest:
+            player.press("Close")
         organiser.type("start")
         other.press("Back to the lobby")
         guest.see("Party game 1")

@@ -157,7 +157,7 @@ class Guest:
         first, last = (self.middle(square, "Your fleet") for square in (start, end))
         halfway = {axis: (first[axis] + last[axis]) / 2 for axis in "xy"}
         for kind, points in ("Start", [first]), ("Move", [halfway]), ("Move", [last]), ("End", []):
-            self._devtools.send(
+            self.devtools.send(
                 "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points}
             )
 
@@ -170,11 +170,11 @@ class Guest:
     def resize(self, width, height, text_percent=100):
         """Text grows by the browser's own setting, which container queries see only on a resize."""
         sizes = {"standard": text_percent * 16 // 100}
-        self._devtools.send("Page.setFontSizes", {"fontSizes": sizes})
+        self.devtools.send("Page.setFontSizes", {"fontSizes": sizes})
         self.page.set_viewport_size({"width": width, "height": height})
 
     @cached_property
-    def _devtools(self):
+    def devtools(self):
         return self.page.context.new_cdp_session(self.page)
 
     def misfits(self):
