@@ -295,8 +295,6 @@ def room(guest, start):
             player.await_turn()
             player.press("Hint")
             player.see("to hit")
-            while player.button("Fire").get_attribute("aria-disabled") == "true":
-                player.press("Hint")
             player.press("Fire")
         other.page.goto("about:blank")
         guest.see("is away")

@@ -3,7 +3,7 @@
 
 import { addStyles, announce, button, html, put, svg } from "./dom.js";
 import { iconButton, ShotByShot } from "./review-shots.js";
-import { isolated } from "./words.js";
+import { count, isolated } from "./words.js";
 
 /** @import { Player, Review, Reviewable, Shot } from "../core/types.js" */
 
@@ -31,7 +31,7 @@ function hitChart({ target, own, rules, opponent }) {
     svg("path", { class: "axes", d: `M0 0H${WIDE}M0 ${HIGH / 2}H${WIDE}M0 ${HIGH}H${WIDE}` }),
     label(-6, 4, "end", `${total}`),
     label(-6, HIGH + 4, "end", "0"),
-    label(WIDE, HIGH + 18, "end", `${most} shots`),
+    label(WIDE, HIGH + 18, "end", count(most, "shot")),
     line("opponent", own.shots),
     line("you", target.shots),
   );
