@@ -31,7 +31,7 @@ NO_LONG_WAITS = """() => {
 def match(guest, start):
     """A private series with every house rule, against a host with a long name."""
     rules = ("--turns", "salvo", "--name-hits", "--timer", 300, "--first", "guest", "--best-of", 3)
-    private = ("--name", LONG_NAMES[0], "--code", "amber-7", "--watchers")
+    private = ("--name", LONG_NAMES[0], "--code", "amber-7", "--watchers", "--hints")
     host = start("host", "host", *HOSTING, *private, *rules)
     link = link_of(host).partition("#")[0]
     guest.page.goto(link.replace("https", "http"))
@@ -58,6 +58,8 @@ def match(guest, start):
     yield "waiting", guest
     host.type("B2 I3 B5 J10")
     guest.aim("C3", "D6")
+    guest.press("Hint")
+    guest.see("Salvo: 3 of 5 aimed")
     yield "salvo", guest
     # The banner stays up for as long as the survey takes.
     guest.page.evaluate(NO_LONG_WAITS)
@@ -74,6 +76,10 @@ def match(guest, start):
     guest.press("Resign")
     guest.see("Defeat")
     yield "defeat", guest
+    guest.press("Review", "Shots", "Next shot")
+    guest.see("Shot 2 of 5")
+    yield "review", guest
+    guest.press("Close")
     host.type("rematch --rules classic")
     guest.see("offers")
     yield "rematch", guest
