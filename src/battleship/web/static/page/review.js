@@ -72,7 +72,8 @@ class ReviewDialog {
     document.body.append(this.#dialog);
     // A game that starts may have a clock.
     player.subscribe((_, events) => {
-      if (events.some(({ type }) => type === "started" || type === "connected")) this.#dialog.close();
+      if (events.some(({ type }) => type === "started" || type === "connected"))
+        this.#dialog.close();
     });
   }
 
