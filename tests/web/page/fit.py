@@ -282,8 +282,7 @@ def room(guest, start):
         guest.see(name)
         yield "lobby", guest
         guest.press(name)
-        guest.page.get_by_label("Quick").check()
-        guest.page.get_by_label("Best of 3").check()
+        guest.press("Quick 7 by 7, 3 ships", "Best of 3")
         yield "form", guest
         guest.page.get_by_text("More", exact=True).click()
         guest.page.get_by_label("Hints").check()

@@ -104,10 +104,9 @@ export class Challenges {
     const [player, { standings } = {}] = [this.#player, this.#player.view.party ?? undefined];
     if (!standings) return;
     askRules(player, {
-      title: computer ? `Play the computer (${opponent})` : `Play ${isolated(opponent)}`,
       way: "challenge",
       action: "Challenge",
-      opponent: computer ? "The computer" : isolated(opponent),
+      opponent: computer ? `Computer (${opponent})` : isolated(opponent),
       role: "host",
       rules: standings.rules,
       called: "The party's",

@@ -61,6 +61,7 @@ export class Dialogs {
   }
 
   closeAll() {
+    this.#unread = 0;
     for (const dialog of [this.#chat, this.#menu, this.#confirm]) dialog.close();
   }
 

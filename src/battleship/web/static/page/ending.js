@@ -56,7 +56,6 @@ function offerOtherRules(player) {
   // Whoever did not start that game starts the next.
   const first = (view.first === "you") === (role === "host") ? "guest" : "host";
   askRules(player, {
-    title: "Play again",
     way: "offer",
     action: "Offer",
     opponent: them(view),

@@ -1,5 +1,6 @@
 // A party in sentences, for a player's phone and for the big screen alike.
 
+import { describeRules } from "../core/rules/rules.js";
 import { count, isolated, minutes } from "./words.js";
 
 /** @import { PartyView, Pause, Standing, Standings } from "../core/types.js" */
@@ -91,5 +92,6 @@ export function prospects({ players, you, next, stage }) {
 export const matchOf = (bestOf) => (bestOf > 1 ? `a best of ${bestOf}` : "a game");
 
 /** @param {Standings} standings */
-export const forfeitRule = ({ clock }) =>
-  `Take over ${count(clock, "second")} for a move, and you forfeit the game.`;
+export const terms = ({ rules, clock }) =>
+  `The tournament starts when the organiser says. Its rules: ${describeRules(rules)}. ` +
+  `If you take over ${count(clock, "second")} for a move in it, you forfeit that game.`;

@@ -1,7 +1,6 @@
 // A player's screens at a party: the card between matches, and the party's news over every screen.
 // It is fetched only for a party, and draws after the rest of the page.
 
-import { describeRules } from "../core/rules/rules.js";
 import { Challenges } from "./challenges.js";
 import { announce, button, find, html, put, show, write } from "./dom.js";
 import { isBetweenMatches } from "./lobby.js";
@@ -15,7 +14,7 @@ const TICK_MS = 250;
 
 /** @type {(view: View, party: PartyView, standings: Standings) => [title: string, text: string]} */
 function situation(view, { wish }, standings) {
-  const { stage, next, rules, you } = standings;
+  const { stage, next, you } = standings;
   const prospects = words.prospects(standings);
   if (view.problem?.code === "removed") return ["You are out of the party", ""];
   if (view.phase === "agreeing")
@@ -24,10 +23,8 @@ function situation(view, { wish }, standings) {
   if (view.link === "stopped") return ["The party has stopped", ""];
   if (you?.presence === "playing") return ["Finding your game", ""];
   if (stage === "gathering") {
-    const how = `Rules: ${describeRules(rules)}. ${words.forfeitRule(standings)}`;
-    if (wish === "resting") return ["You are sitting out", how];
-    if (!you?.free) return ["Waiting for the party to start", how];
-    return ["You are in!", `The tournament starts when the organiser says. ${how}`];
+    if (wish === "resting") return ["You are sitting out of the tournament", ""];
+    return [you?.free ? "You are in!" : "Waiting for the party to start", ""];
   }
   if (!next) return ["Waiting for the others to finish", prospects];
   const titles = {
@@ -81,6 +78,7 @@ export class PartyScreens {
   #lines = html("div");
   #countdown = html("p", { role: "timer" });
   #afterwards = html("p", { id: "again-party" });
+  #terms = html("p", { class: "small" });
   #problem = html("p", { class: "warning", role: "status" });
   #table = html("div", { id: "party-table" });
   #footnote = html("p", { class: "small" });
@@ -88,6 +86,7 @@ export class PartyScreens {
   #tabled = null;
   /** @type {string[]} */
   #said = [];
+  #match = "";
   #tick = 0;
   #giveUpWaiting;
   #challenges;
@@ -117,9 +116,10 @@ export class PartyScreens {
     };
     find("#stage").before(html("div", news, this.#lines, this.#countdown, this.#giveUpWaiting));
     find("#again-text").after(this.#afterwards);
-    find("#party-title").after(this.#challenges.root);
     find("#party").append(
       this.#problem,
+      this.#challenges.root,
+      this.#terms,
       html("div", { class: "buttons" }, this.#leave, ...this.#buttons.values()),
       this.#table,
       this.#footnote,
@@ -129,7 +129,12 @@ export class PartyScreens {
 
   /** @param {View} view */
   #draw(view) {
-    const { party } = view;
+    const { party, match } = view;
+    // A match must not begin unseen, behind whatever the player was reading.
+    if (party && match && match !== this.#match) {
+      for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    }
+    this.#match = match;
     put(this.#afterwards, party ? afterwards(view, party) : "");
     this.#drawNews(view);
     this.#challenges.draw(view);
@@ -176,6 +181,8 @@ export class PartyScreens {
     );
     this.#footnote.hidden = removed;
     const early = standings.stage === "gathering";
+    put(this.#terms, words.terms(standings));
+    this.#terms.hidden = !early || removed || starting;
     this.#table.hidden = removed || starting || (early && !this.#challenges.root.hidden);
     if (standings === this.#tabled) return;
     this.#tabled = standings;

@@ -4,12 +4,11 @@
 import { PRESETS } from "../core/rules/presets.js";
 import { describeRules, other, range } from "../core/rules/rules.js";
 import { button, html, put } from "./dom.js";
-import { capital } from "./words.js";
+import { capital, count } from "./words.js";
 
 /** @import { Done, Player, Role, Rules, Way } from "../core/types.js" */
 /**
  * @typedef {object} Question
- * @property {string} title
  * @property {Way} way The form closes when this is no longer on offer.
  * @property {string} action The words on its button.
  * @property {string} opponent
@@ -30,18 +29,12 @@ const SWITCHES = /** @type {const} */ ([
   ["hints", "Hints"],
 ]);
 
-/** The usual values, and the one that is in force. @type {(usual: number[], value: number | null) => number[]} */
-const including = (usual, value) =>
-  [...new Set(value ? [...usual, value] : usual)].sort((a, b) => a - b);
+/** @type {Record<string, string | undefined>} What sets a preset apart, unless its grid and fleet do. */
+const NOTES = { hasbro: "hits name the ship", russian: "10 ships, no touching" };
 
-/** @type {(legend: string, name: string, options: [...Option, note?: string][]) => HTMLElement} */
-function choices(legend, name, options) {
-  const labels = options.map(([value, label, note]) => {
-    const words = html("span", {}, label, note ? html("small", {}, ` ${note}`) : "");
-    return html("label", {}, html("input", { type: "radio", name, value }), words);
-  });
-  return html("fieldset", { class: name }, html("legend", {}, legend), ...labels);
-}
+/** @type {(label: string, buttons: Iterable<HTMLElement>, style?: string) => HTMLElement} */
+const choices = (label, buttons, style = "") =>
+  html("fieldset", { class: style }, html("legend", {}, label), ...buttons);
 
 /** @type {(label: string, name: string, options: Option[]) => HTMLElement} */
 function menu(label, name, options) {
@@ -52,7 +45,7 @@ function menu(label, name, options) {
 /** Every rule, under the terminal's label for it. @param {Question} question */
 function everyRule({ rules, role, opponent }) {
   const sizes = range(22).map((n) => /** @type {Option} */ ([n + 5, `${n + 5} by ${n + 5}`]));
-  const timers = including(TIMERS, rules.timer).map(
+  const timers = [...new Set([...TIMERS, rules.timer ?? TIMERS[0]])].map(
     (s) => /** @type {Option} */ ([s, `${s} s a turn`]),
   );
   const switches = SWITCHES.map(([name, label]) =>
@@ -68,6 +61,7 @@ function everyRule({ rules, role, opponent }) {
       [other(role), opponent],
     ]),
     menu("Timer", "timer", [["", "None"], ...timers]),
+    html("label", {}, "Best of", html("input", { name: "games", inputmode: "numeric" })),
     ...switches,
   ];
 }
@@ -86,50 +80,49 @@ export class RulesForm {
   #form = /** @type {HTMLFormElement} */ (html("form"));
   #summary = html("p", { id: "rules-summary", class: "small", role: "status" });
   #problem = html("p", { class: "warning", role: "alert" });
-  /** @type {Record<string, Rules>} */
-  #presets;
+  /** @type {Map<string, HTMLElement>} By their rules in a line. */
+  #presets = new Map();
+  /** @type {Map<string, HTMLElement>} By their number of games. */
+  #series = new Map();
 
   /** @param {Player} player @param {Question} question */
   constructor(player, question) {
-    const { title, way, action, rules, called, bestOf } = question;
-    const isPreset = Object.values(PRESETS).some(
-      (each) => describeRules(each) === describeRules(rules),
-    );
-    this.#presets = isPreset ? PRESETS : { [called]: rules, ...PRESETS };
-    const presets = Object.entries(this.#presets).map(
-      ([name, { size, ships }]) =>
-        /** @type {[...Option, string]} */ ([
-          name,
-          capital(name),
-          `${size} by ${size}, ${ships.length} ship${ships.length > 1 ? "s" : ""}`,
-        ]),
-    );
-    const series = including(SERIES, bestOf).map(
-      (games) => /** @type {Option} */ ([games, games > 1 ? `Best of ${games}` : "One game"]),
-    );
+    const { way, action, opponent, rules, called, bestOf } = question;
+    // If the rules that it opens with are a preset, that takes their place.
+    for (const [name, preset] of Object.entries({ [called]: rules, ...PRESETS })) {
+      const { size, ships } = preset;
+      const note = NOTES[name] ?? `${size} by ${size}, ${count(ships.length, "ship")}`;
+      const label = [capital(name), html("small", {}, ` ${note}`)];
+      this.#presets.set(
+        describeRules(preset),
+        button(label, () => this.#fill(preset)),
+      );
+    }
+    for (const games of SERIES) {
+      const label = games > 1 ? `Best of ${games}` : "One game";
+      this.#series.set(
+        `${games}`,
+        button(label, () => this.#set({ games })),
+      );
+    }
     this.#form.append(
-      choices("Rules", "preset", presets),
-      choices("How many games", "games", series),
+      choices(`You against ${opponent}`, this.#presets.values(), "presets"),
+      choices("How many games?", this.#series.values()),
       html("details", {}, html("summary", {}, "More"), html("div", {}, ...everyRule(question))),
       this.#summary,
       this.#problem,
       html("button", { class: "primary", "aria-describedby": this.#summary.id }, action),
     );
-    this.#field("games").value = `${bestOf}`;
-    this.#field("first").value = rules.first;
+    this.#set({ games: bestOf, first: rules.first });
     this.#fill(rules);
 
     const dialog = /** @type {HTMLDialogElement} */ (
       html("dialog", { id: "rules-form", "aria-labelledby": "rules-title" })
     );
-    const heading = html("h2", { id: "rules-title", tabindex: -1, autofocus: "" }, title);
+    const heading = html("h2", { id: "rules-title", tabindex: -1, autofocus: "" }, "The rules");
     const close = button("Close", () => dialog.close());
     dialog.append(html("div", { class: "heading" }, heading, close), this.#form);
-    this.#form.addEventListener("input", ({ target }) => {
-      const { name, value } = /** @type {HTMLInputElement} */ (target);
-      if (name === "preset") this.#fill(this.#presets[value]);
-      else this.#describe();
-    });
+    this.#form.addEventListener("input", () => this.#describe());
     this.#form.addEventListener("submit", async (event) => {
       event.preventDefault();
       const [chosen, games] = [this.#rules, Number(this.#field("games").value)];
@@ -170,9 +163,13 @@ export class RulesForm {
   /** A preset leaves who starts. @param {Rules} rules */
   #fill(rules) {
     const { size, ships, turns, timer } = rules;
-    const values = { size, ships: ships.join(", "), turns, timer: timer ?? "" };
-    for (const [name, value] of Object.entries(values)) this.#field(name).value = `${value}`;
     for (const [name] of SWITCHES) this.#field(name).checked = rules[name] ?? false;
+    this.#set({ size, ships: ships.join(", "), turns, timer: timer ?? "" });
+  }
+
+  /** @param {Record<string, string | number>} values */
+  #set(values) {
+    for (const [name, value] of Object.entries(values)) this.#field(name).value = `${value}`;
     this.#describe();
   }
 
@@ -182,9 +179,12 @@ export class RulesForm {
     const line = describeRules(rules);
     put(this.#summary, shipsFault(rules) ? "" : `${capital(line)}.`);
     put(this.#problem, "");
-    for (const radio of this.#form.querySelectorAll("input")) {
-      if (radio.name === "preset")
-        radio.checked = describeRules(this.#presets[radio.value]) === line;
-    }
+    press(this.#presets, line);
+    press(this.#series, this.#field("games").value);
   }
+}
+
+/** @type {(buttons: Map<string, HTMLElement>, chosen: string) => void} */
+function press(buttons, chosen) {
+  for (const [key, each] of buttons) each.setAttribute("aria-pressed", `${key === chosen}`);
 }

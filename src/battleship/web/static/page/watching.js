@@ -95,7 +95,8 @@ export class BigScreen {
     if (screen !== document.body.dataset.screen) this.#since = Date.now();
     document.body.dataset.screen = screen;
     write("#watch-title", title(view));
-    const rules = standings?.rules ?? matches[0]?.rules;
+    const onlyFriendlies = matches.length > 0 && matches.every(({ friendly }) => friendly);
+    const rules = onlyFriendlies ? null : (standings?.rules ?? matches[0]?.rules);
     const left = standings?.stage === "playing" && !standings.paused && standings.endsAt;
     const time = left ? `${minutes(left - Date.now())} left · ` : "";
     write("#watch-rules", rules ? time + describeRules(rules) : "");

@@ -1,0 +1,47 @@
+"""Phones in a party's open room, in Chromium, with the installed organiser."""
+
+import re
+
+from tests.web.page.guest import HOSTING, link_of
+
+OPEN_ROOM = ("party", *HOSTING, "--stay", "--size", 5, "--ships", "2")
+
+
+def play(winner, loser):
+    """One whole game, in which the loser calls only water."""
+    fleets = [phone.fleet() for phone in (winner, loser)]
+    water = iter(fleets[0]["untried"])
+    ships = [
+        square for name, squares in fleets[1].items() if name != "untried" for square in squares
+    ]
+    for phone in winner, loser:
+        phone.press("Ready")
+    winner.expect(winner.page).to_have_title(re.compile("turn"))
+    for index, square in enumerate(ships):
+        if index or not winner.page.title().startswith("Your"):
+            loser.fire(next(water))
+        winner.fire(square)
+    winner.see("the game is verified")
+
+
+def test_two_phones_play_a_friendly_match_that_outlasts_its_organiser(start, arrive):
+    organiser, ada, bob = start("organiser", *OPEN_ROOM), arrive(), arrive()
+    ada.join(link := link_of(organiser), "Ada")
+    bob.join(link, "<b>Bob")
+    ada.press("<b>Bob", "Best of 3", "Challenge")
+    bob.see("Ada challenges you to a best of 3")
+    bob.press("Accept")
+    ada.see("Place your fleet")
+    organiser.kill()
+    ada.see("Lost touch with the organiser")
+    start.again(organiser).expect("listening")
+    for phone in ada, bob:
+        phone.expect(phone.page).to_have_title("Place your fleet – Battleship")
+    play(ada, bob)
+    bob.see("You 0–1 Ada")
+
+    bob.press("Other rules", "Quick 7 by 7, 3 ships", "Offer")
+    ada.see("Changes: grid (7 by 7) and ships (4,3,2).")
+    ada.press("Back to the lobby")
+    bob.see("Ada has left the match.")
+    ada.see("Who do you want to play?")
