@@ -31,7 +31,7 @@ const MOVES = {
 
 /** @type {(view: Seen) => Way[]} */
 function pastTheProblem({ problem, link, party, inPlay, phase }) {
-  if (!problem) return party && link === "none" && phase !== "over" ? ["retry"] : [];
+  if (!problem) return party && link === "none" ? ["retry"] : [];
   if (needsCode(problem) || MOVED_ON.includes(problem.code)) return ["join"];
   if (problem.code === "version" || problem.code === "cut_short") return ["reload"];
   if (problem.code === "storage_full") return ["retry"];

@@ -5,6 +5,7 @@ import { count, isolated, minutes } from "./words.js";
 
 /** @import { PartyView, Pause, Standing, Standings } from "../core/types.js" */
 
+export const CLOSED = "The organiser has closed the party.";
 const MOST_NAMED = 4;
 /** @type {Record<Pause, string>} */
 const PAUSES = {

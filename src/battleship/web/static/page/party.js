@@ -11,6 +11,7 @@ import { isolated, them, told } from "./words.js";
 /** @import { PartyView, Player, Standings, View, Way } from "../core/types.js" */
 
 const TICK_MS = 250;
+const REJOIN = "Join the next party";
 
 /** @type {(view: View, party: PartyView, standings: Standings) => [title: string, text: string]} */
 function situation(view, { wish }, standings) {
@@ -37,7 +38,7 @@ function situation(view, { wish }, standings) {
 
 /** @param {View} view */
 function trouble({ link, problem, party }) {
-  if (link === "none") return "The organiser has closed the party.";
+  if (link === "none") return words.CLOSED;
   if (link !== "lost" || (problem && problem.code !== "unreachable")) return told(problem);
   if (party?.standings?.stage === "over") return "Lost touch with the organiser. Reconnecting…";
   return "Lost touch with the organiser. Nothing is lost. Reconnecting…";
@@ -55,6 +56,7 @@ function newsFor(view, { ruling, notices, paused, opponentIsAway, match }) {
   return [
     ruling && !hasVerdict && !stale ? words.ruled(ruling) : "",
     ...(atLeisure ? notices : []),
+    view.link === "none" && view.result ? words.CLOSED : "",
     paused && (atLeisure || !match?.friendly) ? words.paused(paused) : "",
     opponentIsAway && !paused ? `${them(view)} is away, and ${then}.` : "",
   ];
@@ -89,6 +91,7 @@ export class PartyScreens {
   #match = "";
   #tick = 0;
   #giveUpWaiting;
+  #rejoin;
   #challenges;
   #buttons;
   #leave;
@@ -98,6 +101,7 @@ export class PartyScreens {
     this.#challenges = new Challenges(player);
     this.#leave = button("Leave", () => player.leave());
     this.#giveUpWaiting = button("Back to the lobby", () => player.toLobby());
+    this.#rejoin = button(REJOIN, () => player.retry());
     /** @type {[Way, HTMLElement][]} */
     const buttons = [
       ["sit_out", button("Sit out", () => player.setReady(false))],
@@ -114,7 +118,9 @@ export class PartyScreens {
       tabindex: 0,
       hidden: "",
     };
-    find("#stage").before(html("div", news, this.#lines, this.#countdown, this.#giveUpWaiting));
+    find("#stage").before(
+      html("div", news, this.#lines, this.#countdown, this.#giveUpWaiting, this.#rejoin),
+    );
     find("#again-text").after(this.#afterwards);
     find("#party").append(
       this.#problem,
@@ -154,6 +160,7 @@ export class PartyScreens {
     this.#said = lines;
     show("#party-news", lines.length > 0);
     this.#giveUpWaiting.hidden = !(ways.includes("lobby") && ways.includes("resign"));
+    this.#rejoin.hidden = !(link === "none" && view.result);
     const countdown = waiting && awaited ? words.countdown(waiting) : "";
     put(this.#countdown, countdown);
     clearTimeout(this.#tick);
@@ -169,7 +176,7 @@ export class PartyScreens {
     put(this.#problem, starting ? "" : trouble(view));
     for (const [way, each] of this.#buttons) {
       each.hidden = !view.ways.includes(way);
-      if (way === "retry") put(each, view.link === "none" ? "Join the next party" : "Try again");
+      if (way === "retry") put(each, view.link === "none" ? REJOIN : "Try again");
       if (way === "next_game")
         put(each, standings.stage === "gathering" ? "Take part" : "Next game");
     }

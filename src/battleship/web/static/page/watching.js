@@ -7,7 +7,7 @@ import { Watcher } from "../core/watch/watcher.js";
 import { keepAwake } from "./awake.js";
 import { addStyles, copyOf, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { Duel } from "./duel.js";
-import { awaited, champions, countdown, paused } from "./party-words.js";
+import { awaited, CLOSED, champions, countdown, paused } from "./party-words.js";
 import { soundButton } from "./speaker.js";
 import { arrivals, leagueTable, podium, progress, table } from "./standings.js";
 import { count, minutes, told } from "./words.js";
@@ -46,7 +46,7 @@ function title({ standings, matches, over, link }) {
 
 /** @param {WatchView} view */
 function troubleOf({ standings, problem, link, over }) {
-  if (over && standings) return "The organiser has closed the party.";
+  if (over && standings) return CLOSED;
   return link === "lost" ? "Lost touch. Reconnecting…" : told(problem);
 }
 

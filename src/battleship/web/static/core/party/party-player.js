@@ -137,6 +137,8 @@ export class PartyPlayer {
   async take(frame) {
     const ours = "match" in frame && hex(frame.match) === this.#kept.playing?.id;
     if (frame.type === "goodbye") return this.#beLeft(frame);
+    // What became of an earlier challenge would be taken for news of this one.
+    if (frame.type === "challenge") this.#notices = [];
     if (frame.type === "pair") await this.#takePair(frame);
     else if (frame.type === "standings") await this.#takeStandings(frame);
     else if (frame.type === "challenge" || frame.type === "called_off") this.challenger.take(frame);
