@@ -11,6 +11,7 @@ from battleship.player.computer import Computer, Mirrored
 from battleship.player.events import ExitStatus, Score
 from battleship.player.view import Phase
 from battleship.protocol.messages import Reveal
+from battleship.rules.ruleset import CLASSIC
 from battleship.session.activity import run_for
 from battleship.store.journal import Journal
 from tests.peers import Peer
@@ -187,3 +188,33 @@ async def test_a_guest_hears_of_a_resignation_and_goes_on_to_a_new_game(room, au
     await guest.reach(Phase.PLACING)
     assert "is settled. You win" in notices(guest)
     assert not guest.last(ev.Connected).resumed
+
+
+async def test_a_series_that_is_given_up_still_hands_over_its_last_verdict(room, autojump_clock):
+    host, guest = await room.pair(best_of=3)
+    await room.kill(guest)
+    host.type("resign")
+    await room.kill(host)
+    host, guest = room.start(HOST, afresh=True), room.start(GUEST)
+    await host.reach(Phase.PLACING)
+    assert all("verified" in notices(peer) for peer in (host, guest))
+    assert (host.view.game, guest.view.series) == (1, None)
+
+
+@pytest.mark.parametrize("person", [True, False])
+async def test_a_person_waits_for_a_guest_who_leaves_in_a_series(room, autojump_clock, person):
+    host, guest = await room.pair(best_of=3, can_ask=person)
+    await room.play(host, guest, *WIN)
+    guest.type("quit")
+    await trio.sleep(10)
+    assert (host.status is None) == person
+
+
+async def test_a_host_is_told_when_a_resumed_match_has_other_rules(room, autojump_clock):
+    for peer in await room.pair():
+        await room.kill(peer)
+    for rules, told in (SMALL, False), (CLASSIC, True):
+        host, guest = room.start(HOST, rules=rules), room.start(GUEST)
+        await host.reach(Phase.YOUR_TURN)
+        assert ("on its own rules" in notices(host)) == told
+        await room.kill(host), await room.kill(guest)

@@ -29,9 +29,9 @@ def rule(home, pairing=PAIRING, **ruling):
 def test_a_game_that_never_began_is_given_a_journal_for_its_ruling(tmp_path):
     rule(home := Home(tmp_path), nth=2, forfeit=True, winner=GUEST)
     saved = journal.read(home.journal(PAIRING.id, HOST))
-    assert saved.ruled == journal.Ruled(2, True, GUEST, QUICK.title, QUICK.size)
+    assert saved.ruling == journal.Ruling(2, True, GUEST, QUICK.title, QUICK.size)
     rule(home, nth=2, forfeit=True, winner=None)
-    assert journal.read(home.journal(PAIRING.id, HOST)).ruled.winner is None
+    assert journal.read(home.journal(PAIRING.id, HOST)).ruling.winner is None
 
 
 def test_a_full_disk_loses_a_ruling_quietly(tmp_path):

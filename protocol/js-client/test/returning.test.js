@@ -226,6 +226,6 @@ describe("past games", () => {
     await startAfresh(world);
     const [{ result, message }] = await world.player.games();
     assert.deepEqual([world.view.result, result], [null, null]);
-    assert.equal(message, "You resigned. Ann gave the match up, so there is no verdict.");
+    assert.equal(message, "You resigned. Ann set the match aside, so there is no verdict.");
   });
 });

@@ -19,7 +19,7 @@ from battleship.store.files import InUse, StoreError, reason
 from battleship.store.home import Bookmark, Home
 from battleship.store.journal import (
     Journal,
-    Ruled,
+    Ruling,
     Venue,
     is_superseded,
     read_heading,
@@ -80,7 +80,10 @@ class MatchStore:
                 return None
             raise
         stored = self.holding(journal) if journal else None
-        if stored and (not keys or (stored.in_play and (afresh or self._is_given_up(stored)))):
+        dead = stored and stored.in_play and (afresh or self._is_given_up(stored))
+        if stored and keys and dead and role is Role.HOST and stored.lacks_reveal:
+            stored.only_for_reveals = True
+        elif stored and (dead or not keys):
             stored.release()
             return None
         return stored
@@ -134,7 +137,7 @@ class MatchStore:
             found = Journal.open(self.home, pairing.id, self._role)
             with closing(found or self._new_journal(pairing, opponent)) as journal:
                 journal.note_venue(Venue(party=True))
-                journal.note_ruling(Ruled(nth, forfeit, winner, rules.title, rules.size))
+                journal.note_ruling(Ruling(nth, forfeit, winner, rules.title, rules.size))
                 if not found:
                     with changing(self.home, self.home.journal(pairing.id, self._role)):
                         journal.make_file()

@@ -1,7 +1,7 @@
 """The referee's state as one player's events. Live play, resuming and replay all come this way."""
 
 from collections.abc import Container, Iterator, Mapping
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 from battleship.match.options import Options
 from battleship.match.stored_match import StoredMatch
@@ -188,6 +188,17 @@ def introduction(
         )
     if options.party:
         return  # where two may well have one name
+    game, hosting = stored.referee.game, stored.role is Role.HOST and not solo
+    if (
+        resumed
+        and hosting
+        and game
+        and replace(options.rules, first=game.rules.first) != game.rules
+    ):
+        yield ev.Notice(
+            f"This is your earlier match with {them.name}, on its own rules. "
+            "To play on those that you gave, quit and add --new."
+        )
     if has_new_key(stored.home, them.name, key):
         yield ev.Notice(
             f"{them.name} has a new key ({key}), not the one you played before. "

@@ -51,6 +51,8 @@ class StoredMatch:
         self.may_sign = False
         """Only while the opponent's latest word is that we hold all of our log that they do."""
         self.owes_ack = False
+        self.only_for_reveals = False
+        """Whether its series is never to go on, and it was reopened only to be settled."""
         self._theirs = self.logs[self.role.other]
         self._seen_by_them = 0
         self._claimed = (0, 0)
@@ -90,7 +92,8 @@ class StoredMatch:
     @property
     def in_play(self) -> bool:
         """Whether there is more to play: a game is open, or a series is undecided."""
-        return self.in_game or series.undecided(self.referee) is not None
+        undecided = series.undecided(self.referee) is not None
+        return self.in_game or (undecided and not self.only_for_reveals)
 
     @property
     def caught_up(self) -> bool:
@@ -99,7 +102,12 @@ class StoredMatch:
 
     @property
     def given_up(self) -> bool:
-        return self.journal.saved.given_up
+        return self.journal.saved.given_up or self.only_for_reveals
+
+    @property
+    def lacks_reveal(self) -> bool:
+        result = self.referee.result(self.referee.game) if self.referee.game else None
+        return result is not None and bool(result.withheld)
 
     @property
     def forked(self) -> bool:

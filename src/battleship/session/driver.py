@@ -231,12 +231,20 @@ class Session:
         if ending is None:
             self.handle(on.Dropped(link, silent_for))
         elif isinstance(ending, Goodbye) and not ending.error:
-            left = on.Left(link, match.stored.in_game)
+            left = on.Left(link, self._may_come_back(match.stored))
             self.handle(on.Concluded(link) if self.options.party else left)
         else:
             problem = "" if match.stored.forked else _explain(ending, name, self.role)
             self.handle(on.Faulted(link, silent_for, problem, match.stored.started))
         self._advance()
+
+    def _may_come_back(self, stored: StoredMatch) -> bool:
+        """Whether to wait for an opponent who has said goodbye.
+
+        Between games a program does not. A person does in a series, or if they serve the page.
+        """
+        more = stored.in_play or stored.journal.saved.venue.web_port is not None
+        return stored.in_game or (self.options.can_ask and more)
 
     def _advance(self) -> None:
         """All that follows from a change, whether a command, a frame or the clock made it."""

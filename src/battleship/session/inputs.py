@@ -64,7 +64,7 @@ class Left(NamedTuple):
     """The opponent has said goodbye."""
 
     link: Link
-    in_game: bool
+    may_come_back: bool
 
 
 class Concluded(NamedTuple):

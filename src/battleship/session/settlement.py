@@ -72,7 +72,7 @@ class Settlement:
                 self._give_up = True
         self._link.wake(ack=stored.owes_ack)
         # A game can turn out to be open, if we had lost its start. The next link then plays it.
-        done = stored.caught_up and (stored.in_play or not stored.unfinished)
+        done = stored.caught_up and (stored.in_game or not stored.unfinished)
         if self._link.synced and (self._give_up or done):
             self.settled = stored.id
             self._link.leave(goodbye=not self._to_refuse)

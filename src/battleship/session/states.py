@@ -286,7 +286,7 @@ def _go_silent(state: Syncing | Playing, silent: on.Silent, context: Context) ->
 @_on([Playing], [on.Left], Reconnecting, Searching, Finished)
 def _be_left(state: Syncing | Playing, left: on.Left, context: Context) -> Step:
     after, effects = _pause(state, ev.LinkChanged(LinkState.LEFT), context)
-    if isinstance(state, Playing) and not (left.in_game or context.lingering):
+    if isinstance(state, Playing) and not (left.may_come_back or context.lingering):
         return Finished(state.match, met=True, failure=None), effects
     return after, effects
 

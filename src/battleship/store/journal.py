@@ -61,7 +61,7 @@ class HintsTaken:
 
 
 @dataclass(frozen=True, slots=True)
-class Ruled:
+class Ruling:
     """How a party's organiser counted the match's one game. Nothing proves it."""
 
     nth: schema.Number
@@ -84,7 +84,7 @@ class _Page:
     given_up: Annotated[bool | None, schema.BOOLEAN] = None
     hinted: Annotated[HintsTaken | None, schema.struct(HintsTaken)] = None
     solo_hints: Annotated[bool | None, schema.BOOLEAN] = None
-    ruled: Annotated[Ruled | None, schema.struct(Ruled)] = None
+    ruling: Annotated[Ruling | None, schema.struct(Ruling)] = None
 
 
 @dataclass
@@ -103,7 +103,7 @@ class Saved:
     """For each game, the squares that we called on a hint."""
     solo_hints: bool = True
     """Whether hints are given, if the opponent is the computer."""
-    ruled: Ruled | None = None
+    ruling: Ruling | None = None
 
     @property
     def record(self) -> Record:
@@ -112,20 +112,20 @@ class Saved:
     @property
     def summaries(self) -> list[GameSummary]:
         later = (game for game in self.referee.games if game.number > len(self.settled))
-        return self.as_ruled([*self.settled, *(summarize_game(self.record, g) for g in later)])
+        return self.with_ruling([*self.settled, *(summarize_game(self.record, g) for g in later)])
 
-    def as_ruled(self, games: list[GameSummary]) -> list[GameSummary]:
+    def with_ruling(self, games: list[GameSummary]) -> list[GameSummary]:
         """With a forfeit for the first game's result, unless its logs prove one, or agree."""
-        if not (self.ruled and self.ruled.forfeit):
+        if not (self.ruling and self.ruling.forfeit):
             return games
-        result = result_for(self.heading.role, self.ruled.winner)
+        result = result_for(self.heading.role, self.ruling.winner)
         unverified, forfeit = Verdict.UNVERIFIED.value, Reason.FORFEIT.value
-        ruled = GameSummary(
-            1, self.ruled.rules, self.ruled.size, result, forfeit, unverified, 0, None
+        forfeited = GameSummary(
+            1, self.ruling.rules, self.ruling.size, result, forfeit, unverified, 0, None
         )
-        ours = games[0] if games else ruled
+        ours = games[0] if games else forfeited
         if ours.verdict == "unfinished" or (ours.verdict == unverified and ours.result != result):
-            ours = ruled._replace(shots=ours.shots)
+            ours = forfeited._replace(shots=ours.shots)
         return [ours, *games[1:]]
 
     @property
@@ -234,9 +234,11 @@ class Journal:
     def give_up(self) -> None:
         self._write(_Page(tuple(self._waiting), given_up=True))
 
-    def note_ruling(self, ruled: Ruled) -> None:
-        self._write(_Page(tuple(self._waiting), given_up=self.saved.given_up or None, ruled=ruled))
-        self.saved.ruled = ruled
+    def note_ruling(self, ruling: Ruling) -> None:
+        self._write(
+            _Page(tuple(self._waiting), given_up=self.saved.given_up or None, ruling=ruling)
+        )
+        self.saved.ruling = ruling
 
     def make_file(self) -> None:
         """Write out all that is in memory, or in a file that was deleted. Raises `OSError`."""
@@ -403,7 +405,7 @@ def load(payloads: list[bytes]) -> Saved | None:
             if page.solo_hints is not None:
                 saved.solo_hints = page.solo_hints
             saved.settled += page.settled or ()
-            saved.ruled = page.ruled or saved.ruled
+            saved.ruling = page.ruling or saved.ruling
             saved.venue, saved.given_up = page.venue or saved.venue, bool(page.given_up)
     saved.referee = Referee.restore(heading.pairing, logs, winners(saved.settled, heading.role))
     return saved

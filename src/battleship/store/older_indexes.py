@@ -36,6 +36,6 @@ def _may_end_in_a_ruling(journal: str, size: int) -> bool:
     try:
         with open(journal, "rb", buffering=0) as file:  # noqa: PTH123
             file.seek(max(0, size - _LAST_BLOCK), os.SEEK_SET)
-            return b"ruled" in file.read(_LAST_BLOCK)
+            return b"ruling" in file.read(_LAST_BLOCK)
     except OSError:
         return True

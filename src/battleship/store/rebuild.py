@@ -186,9 +186,11 @@ def _index(
         record, games = saved.record, saved.summaries
         if not records.holds_exactly(data, record):  # it holds more, as after a backup
             record = records.decode(path, data)
-            games = saved.as_ruled([summarize_game(record, game) for game in record.referee.games])
+            games = saved.with_ruling(
+                [summarize_game(record, game) for game in record.referee.games]
+            )
         match = summarize_match(path.name, record, games)
-        match = match._replace(party_game=saved.ruled.nth if saved.ruled else None)
+        match = match._replace(party_game=saved.ruling.nth if saved.ruling else None)
         put_record(index, Row(record_stamp, hashlib.sha256(data).hexdigest(), match))
     _put_journal(index, name, stamp, "open" if is_open else "closed", (path.name, *record_stamp))
 

@@ -102,7 +102,7 @@ function pastGame({ id, heading, secret, notes, unfinished, givenUp, touched }, 
   const fleet = reveals[role]?.fleet ?? (secret?.game === number ? secret.ships : []);
   const state = result || ruling ? "over" : givenUp ? "given_up" : "unfinished";
   const why = givenUp
-    ? `${givenUp === "you" ? "You" : name} gave the match up, so there is no verdict.`
+    ? `${givenUp === "you" ? "You gave the match up" : `${name} set the match aside`}, so there is no verdict.`
     : unfinished
       ? `It goes on when you and ${name} next meet at this address.`
       : "It has no verdict.";

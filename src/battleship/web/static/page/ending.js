@@ -122,7 +122,8 @@ export class Ending {
     const { offers, ways, series, declined } = view;
     const { opponent: theirs, you: ours } = offers;
     let text = declined ? refusal(view, declined) : "";
-    if (ours) text = `${offerInFull(view, ours, "you")} Waiting for ${them(view)} to accept.`;
+    if (ours && view.link !== "stopped")
+      text = `${offerInFull(view, ours, "you")} Waiting for ${them(view)} to accept.`;
     if (theirs) text = offerInFull(view, theirs, "opponent");
     write("#again-text", text);
     write("#rematch", series && !series.winner ? "Next game" : "Rematch");

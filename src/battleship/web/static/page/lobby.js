@@ -20,7 +20,7 @@ const TITLES = {
   reserved: "The seat is being kept",
   still_wanted: "The seat is being kept",
   unreachable: "Looking for the host",
-  no_match: "This match is over",
+  no_match: "The host has moved on",
   host_left: "The host has left",
   stranger: "Another host is here",
   removed: "You are out of the party",
@@ -30,7 +30,7 @@ const TITLES = {
 /** @type {Record<NonNullable<View["earlier"]>["fate"], (name: string) => string>} */
 const FATES = {
   finished: (name) => `Your last match with ${name} is in Your games.`,
-  given_up: (name) => `${name} gave up your unfinished match. It is in Your games.`,
+  given_up: (name) => `${name} has set your unfinished match aside. It is in Your games.`,
   kept: (name) => `This is another host. Your unfinished match with ${name} is kept.`,
 };
 

@@ -11,8 +11,8 @@ import { isolated } from "./words.js";
 
 const ON_FIRST_SCREEN = 3;
 const AT_A_TIME = 30;
-const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
-const STATES = { over: "Over", unfinished: "Unfinished", given_up: "Given up" };
+const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const STATES = { over: "Over", unfinished: "Unfinished", given_up: "Not finished" };
 
 /** Hands a match's record to the browser as a download. @param {Player} player @param {string} [match] */
 export async function saveRecord(player, match) {
@@ -89,7 +89,11 @@ export class PastGames {
         ` against ${isolated(game.opponent)}`,
       );
       const verdict = game.result ? ` · ${game.result.verdict}` : "";
-      const when = html("span", { class: "small" }, ` ${occasion(game)}${verdict}`);
+      const when = html(
+        "span",
+        { class: "small" },
+        ` ${occasion(game)} · ${game.rules.size} by ${game.rules.size}${verdict}`,
+      );
       const button = html("button", { type: "button" }, what, when);
       button.addEventListener("click", () => this.#show(game));
       return html("li", {}, button);
