@@ -118,7 +118,7 @@ class Model:
         return None
 
     def has_nothing_to_finish(self, guest):
-        screens = (match.screens.get(guest) for match in self.of(guest).values())
+        screens = (m.screens.get(who) for m in self.of(guest).values() for who in (HOST, guest))
         return all(not s or (s.verdict == "verified" and not s.series_open) for s in screens)
 
     # The seat

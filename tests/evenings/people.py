@@ -115,6 +115,10 @@ class Terminal(Peer):
         self.killed = True
         self.scope.cancel()
 
+    def do(self, command, typed=""):
+        if self.running:
+            super().do(command, typed)
+
     def show(self, event):
         if self.killed:
             return
@@ -193,6 +197,8 @@ class Terminal(Peer):
         start, self.keen = self.world.rng.randrange(2), False
         self.do(cmd.PlaceFleet((Ship(*CORNER[start : start + 2]),)))
         self.do(cmd.FixFleet())
+        if self.role is Role.GUEST:
+            self.do(cmd.Say(f"It is {self.person}"))
 
     def _fire(self):
         untried = self.view.grids[Side.YOU].untried()
@@ -239,7 +245,7 @@ class Guest:
 
 
 class TerminalGuest(Guest):
-    whims = ("ask_for_more", "kill", "leave", "resign", "resume", "join_afresh", "chat")
+    whims = ("ask_for_more", "kill", "leave", "resign", "resume", "join_afresh")
     taps = 0
 
     def __init__(self, world, name):
@@ -282,10 +288,6 @@ class TerminalGuest(Guest):
         if self.window:
             self.window.resign()
 
-    def chat(self):
-        if self.window:
-            self.window.do(cmd.Say(f"It is {self.name}"))
-
     def kill(self):
         if self.window:
             self.window.kill()
@@ -310,15 +312,20 @@ class Onlooker(Peer):
 
     def __init__(self, world, code):
         super().__init__(world.house, Role.GUEST, world.folder / "Eve", 0, watch=True, code=code)
+        self.world = world
         world.nursery.start_soon(self.run)
 
     def show(self, event):
         super().show(event)
         if isinstance(event, ev.Notice | ev.Failed):
+            self.world.say("  > Eve", event)
             require("Someone else" not in event.message, "the same host is no stranger", event)
 
 
 class WatchedTab(Tab):
+    doomed = False
+    """Whether it is to be closed at one of its next writes."""
+
     def show(self, view, events):
         super().show(view, events)
         self.browser.network.guest.shown(self)
@@ -352,8 +359,8 @@ class PageGuest(Guest):
 
     @property
     def stuck(self):
-        view = self.tab.view
-        return view["problem"] is not None and view["link"] != "up" and self.taps > 0
+        view = self.tabs[-1].view
+        return not self.tab or (view["problem"] and view["link"] != "up" and self.taps > 0)
 
     def shown(self, tab):
         view, seen = tab.view, _seen(tab.view)
@@ -415,6 +422,8 @@ class PageGuest(Guest):
 
     def arrive(self, code):
         """By the link: in a new tab, as a scan does, or else in the one that is open."""
+        if self.tab and self.tab.doomed:
+            self.tab.close()
         self._learn(code)
         self.keen, self.taps = True, 0
         if self.tab and self.world.rng.random() < 0.4:
@@ -474,6 +483,7 @@ class PageGuest(Guest):
 
     def close_at_a_write(self):
         if self.tab:
+            self.tab.doomed = True
             self.tab.close_after(self.world.rng.randint(1, 6))
 
     def ask_for_more(self):

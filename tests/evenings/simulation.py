@@ -44,10 +44,23 @@ SILENCE = 7
 """Seconds in which a dead link is noticed."""
 
 
+class House(Network):
+    """Where the host listens. Only watchers connect by it, since each guest has a `Line`."""
+
+    def __init__(self, world):
+        super().__init__()
+        self.world = world
+
+    async def carry(self, cable, data):
+        # A watcher's goodbye is sent even by a task that is cancelled, as by no killed process.
+        if not self.world.host.killed:
+            await super().carry(cable, data)
+
+
 class World:
     def __init__(self, seed, folder, runs, trace):
         self.seed, self.folder, self.runs, self.trace = seed, folder, runs, trace
-        self.rng, self.model, self.house = Random(seed), Model(), Network()
+        self.rng, self.model, self.house = Random(seed), Model(), House(self)
         self.terminals, self.guests, self.host = [], [], None
         self.fuse = None
         """The kind of frame at which something goes wrong, and what does."""
@@ -137,7 +150,9 @@ class World:
     async def evening(self, number):
         rng, last = self.rng, self.model.run
         code = rng.choice([None, None, f"code-{number}", f"code-{number}", last.code])
-        flags = rng.random() < 0.25, rng.random() < 0.25
+        left_open = self.model.matches.get(self.model.last_opened)
+        tired_of_it = 0.6 if left_open and left_open.has_claim else 0.15
+        flags = rng.random() < tired_of_it, rng.random() < 0.25
         run = Run(code, *flags, rng.choice([1, 1, 3]), rng.choice([None, None, 20]))
         run.watchers = rng.random() < 0.1
         await self.start_host(run, resume=rng.random() < 0.15)
