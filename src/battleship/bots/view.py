@@ -1,7 +1,9 @@
 """What a bot knows of the other fleet: the notes that are kept for it, and its view of them."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import islice, starmap
 from random import Random
 
 from battleship.inference.sunk import sunk_squares
@@ -25,38 +27,41 @@ class Notes:
     """One player's calls in one game. What is worked out from them is kept until they change."""
 
     def __init__(self, rules: Rules, shots: Iterable[Shot] = ()) -> None:
-        self.grid = ShotGrid(rules)
-        self.shots: list[Shot] = []
+        self.grid = ShotGrid(rules, shots)
+        """The reply to each square that is picked is to be marked here."""
         self.picked: list[Square] = []
         """The squares of the call that is being made."""
-        self._open = _every_square(rules.size).copy()
+        self._numbers, self._open = _numbers(rules.size), list(_numbers(rules.size))
+        self._open_numbers = list(self._numbers.values())
+        """Those of the `_open` squares. A square is quicker to find by its number."""
         self._sunk: frozenset[Square] = frozenset()
-        self._untried: _Squares | None = None
-        self._hits: _Squares | None = None
-        for shot in shots:
-            self.pick(shot.square)
-            self.mark([shot])
+        self.untried = _Squares(self._open)
+        self._shots: tuple[Shot, ...] = ()
+        self._hits, self._hits_after = _Squares(), 0
+        for square in self.grid.replies:
+            self.pick(square)
+        self.picked = []
 
     def pick(self, square: Square) -> None:
-        """Add a square to the call. Raises `KeyError` unless it is untried."""
-        self.picked.append(self._open.pop(square))
-        self._untried = None
+        """Add a square to the call. Raises `LookupError` unless it is untried."""
+        number = self._numbers[square]
+        index = bisect_left(self._open_numbers, number)
+        if self._open_numbers[index] != number:
+            raise KeyError(square)
+        del self._open_numbers[index]
+        self.picked.append(self._open.pop(index))
+        self.untried = _Squares(self._open)
 
-    def mark(self, shots: Iterable[Shot]) -> None:
-        """Write down the replies to the call."""
-        for shot in shots:
-            self.grid.mark(*shot)
-            self.shots.append(shot)
-        self.picked, self._hits = [], None
-
-    def untried(self) -> _Squares:
-        if self._untried is None:
-            self._untried = _Squares(self._open)
-        return self._untried
+    def shots(self) -> tuple[Shot, ...]:
+        replies = self.grid.replies
+        if len(self._shots) < len(replies):
+            self._shots += tuple(starmap(Shot, islice(replies.items(), len(self._shots), None)))
+        return self._shots
 
     def hits(self) -> _Squares:
-        if self._hits is None:
-            grid = self.grid
+        grid = self.grid
+        if self._hits_after != len(grid.replies):
+            self._hits_after = len(grid.replies)
             if len(self._sunk) < sum(grid.sunk):
                 self._sunk = sunk_squares(grid) if grid.wounded else frozenset(grid.hits)
             hits = grid.hits - self._sunk
@@ -83,12 +88,12 @@ class View:
     @property
     def untried(self) -> Sequence[Square]:
         """The squares that may be called, in reading order."""
-        return self._notes.untried()
+        return self._notes.untried
 
     @property
     def shots(self) -> Sequence[Shot]:
         """Our shots so far, oldest first, each with its reply."""
-        return tuple(self._notes.shots)
+        return self._notes.shots()
 
     @property
     def hits(self) -> Sequence[Square]:
@@ -121,6 +126,5 @@ def grid_of(view: View) -> ShotGrid:
 
 
 @lru_cache(maxsize=4)
-def _every_square(size: int) -> dict[Square, Square]:
-    """Each is its own value, so that a plain pair of numbers finds the square that it equals."""
-    return {square: square for square in all_squares(size)}
+def _numbers(size: int) -> dict[Square, int]:
+    return {square: number for number, square in enumerate(all_squares(size))}

@@ -70,11 +70,12 @@ class Bot:
     def call(self, count: int) -> list[Square]:
         """It is asked once for each square."""
         notes = self.notes
-        for _ in range(count):
+        notes.picked = []
+        while len(notes.picked) < count:
             answer = self._ask(self._shoot, self._view)
             try:
                 notes.pick(answer)
-            except (KeyError, TypeError):
+            except (LookupError, TypeError):
                 notes.pick(self._untried_square(answer))
         return notes.picked
 
@@ -99,7 +100,7 @@ class Bot:
             square = _read_square(answer, self._rules.size)
         except ValueError as error:
             raise self._illegal(self._shoot, f"shoot returned {error}") from None
-        if square not in self.notes.untried():
+        if square not in self.notes.untried:
             raise self._illegal(self._shoot, f"shoot returned {square}, which it has called before")
         return square
 

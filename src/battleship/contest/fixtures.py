@@ -4,7 +4,7 @@ import random
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 from time import monotonic
 from typing import NamedTuple
@@ -91,15 +91,17 @@ def play_some(
     A bot that has been `reported` has its fault already, so the line of another is not looked for.
     """
     outcomes: list[Outcome] = []
+    # Under tight rules these take a while, which must not be on any bot's clock.
+    fleets = [_common_fleet(terms.rules, terms.seed, fixture.round) for fixture in fixtures]
     until = monotonic() + BATCH_SECONDS
     with lending_random():
-        for index, fixture in enumerate(fixtures):
-            outcome = play(terms, fixture, supervisor, 2 * index)
+        for index, (fixture, common) in enumerate(zip(fixtures, fleets, strict=True)):
+            outcome = _play(terms, fixture, common, supervisor, 2 * index)
             if any(
                 fault and fault.kind is Kind.ILLEGAL and bot not in reported
                 for bot, fault in zip(fixture.bots, outcome.faults, strict=True)
             ):
-                again = play(terms, fixture, supervisor, 2 * index, traced=True)
+                again = _play(terms, fixture, common, supervisor, 2 * index, traced=True)
                 outcome = again if any(again.faults) else outcome
             outcomes.append(outcome)
             if monotonic() > until:
@@ -110,13 +112,15 @@ def play_some(
 def follow(terms: Terms, fixture: Fixture, supervisor: Supervisor) -> Outcome:
     """Play one game, telling its news and whatever the bots print."""
     supervisor.use_terminal()
+    common = _common_fleet(terms.rules, terms.seed, fixture.round)
     with lending_random():
-        return play(terms, fixture, supervisor, 0, traced=True, followed=True)
+        return _play(terms, fixture, common, supervisor, 0, traced=True, followed=True)
 
 
-def play(
+def _play(
     terms: Terms,
     fixture: Fixture,
+    common: Fleet,
     supervisor: Supervisor,
     mark: int,
     *,
@@ -126,11 +130,10 @@ def play(
     """A bot that fails loses. If both fail before the first call, both do."""
     entrants = [terms.entrants[bot] for bot in fixture.bots]
     seed = " ".join([f"{terms.seed} {fixture.round}", *map(name_of, entrants)])
-    common = _common_fleet(terms.rules, terms.seed, fixture.round, supervisor)
     random.seed(seed)  # for any library that a bot uses
     bots, fleets = {}, []
     faults: list[Fault | None] = [None, None]
-    for side in {0, 1}.difference(fixture.out):
+    for side in (side for side in (0, 1) if side not in fixture.out):
         supervisor.start_move(mark + side)
         try:
             bot = Bot(entrants[side], terms.rules, f"{seed} {side}", traced=traced)
@@ -151,7 +154,7 @@ def play(
         terms.rules,
         list(bots.values()),
         fleets,
-        lambda side: supervisor.start_move(mark + side),
+        [partial(supervisor.start_move, mark + side) for side in bots],
         (lambda side, shots: tell(Called(side, shots))) if followed else None,
     )
     try:
@@ -173,9 +176,8 @@ def lending_random() -> Iterator[None]:
 
 
 @lru_cache(maxsize=2)
-def _common_fleet(rules: Rules, seed: int, round: int, supervisor: Supervisor) -> Fleet:
+def _common_fleet(rules: Rules, seed: int, round: int) -> Fleet:
     """The fleet of every bot in this round that places none."""
-    supervisor.stop_clock()  # under tight rules it takes a while
     return random_fleet(rules, random.Random(f"{seed} {round} fleet"))
 
 

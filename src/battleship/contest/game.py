@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from battleship.contest.bot import Bot
 from battleship.rules.fleet import Fleet
-from battleship.rules.ruleset import Role, Rules
-from battleship.rules.shots import Shot
-from battleship.rules.turns import Target, call_size, next_caller
-
-_ROLES = tuple(Role)
+from battleship.rules.ruleset import Rules
+from battleship.rules.shots import Reply, Shot
+from battleship.rules.turns import Target, call_size, calls_again
 
 
 class Game(NamedTuple):
@@ -32,7 +30,7 @@ class Play:
         rules: Rules,
         bots: Sequence[Bot],
         fleets: Sequence[Fleet],
-        before_call: Callable[[int], None] = lambda side: None,
+        before_call: Sequence[Callable[[], None]] = (lambda: None, lambda: None),
         after_call: Callable[[int, Sequence[Shot]], None] | None = None,
     ) -> None:
         self._rules, self._bots = rules, bots
@@ -44,15 +42,15 @@ class Play:
 
     def to_the_end(self) -> int:
         """Returns the winner."""
-        grids = self._grids
+        ours, theirs = self._grids
         while True:
-            side = self.side
-            shots = self._call(side, call_size(grids[side], grids[1 - side]))
+            reply = self._call(count := call_size(ours, theirs))
             if self._after_call:
-                self._after_call(side, shots)
-            if not grids[side].afloat:
-                return side
-            self.side = _ROLES.index(next_caller(self._rules, _ROLES[side], shots))
+                self._after_call(self.side, ours.shots[-count:])
+            if not ours.afloat:
+                return self.side
+            if not calls_again(self._rules, reply):
+                self.side, ours, theirs = 1 - self.side, theirs, ours
 
     def play_on(self) -> None:
         """The loser goes on alone, a shot at a time, until it too has sunk the fleet.
@@ -61,14 +59,16 @@ class Play:
         """
         self.side = 1 - self.side
         while self._grids[self.side].afloat:
-            self._call(self.side, 1)
+            self._call(1)
 
     def shots_to_sink(self) -> tuple[int | None, ...]:
         return tuple(None if grid.afloat else len(grid.replies) for grid in self._grids)
 
-    def _call(self, side: int, count: int) -> Sequence[Shot]:
-        bot = self._bots[side]
-        self._before_call(side)
-        shots = self._targets[side].answer(bot.call(count), self._grids[side].hits)
-        bot.notes.mark(shots)
-        return shots
+    def _call(self, count: int) -> Reply:
+        """Returns the last reply."""
+        side = self.side
+        grid, target = self._grids[side], self._targets[side]
+        self._before_call[side]()
+        for square in self._bots[side].call(count):
+            grid.mark(square, reply := target.reply(square, grid.replies))
+        return reply

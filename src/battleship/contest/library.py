@@ -55,7 +55,7 @@ def play_game(
             placed.append(fleet or random_fleet(rules, Random(f"{seed} {side} fleet")))
         game = Play(rules, bots, placed)
         winner = game.to_the_end()
-        shots = tuple(tuple(bot.notes.shots) for bot in bots)
+        shots = tuple(bot.notes.shots() for bot in bots)
         if play_on:
             game.play_on()
     return Game(winner, tuple(placed), shots, game.shots_to_sink())

@@ -9,21 +9,28 @@ from dataclasses import replace
 
 from battleship.rules.fleet import as_fleet
 from battleship.rules.ruleset import CLASSIC, Role, Rules, Turns
-from battleship.rules.shots import MISS, Hit, Miss, Reply, Shot, ShotGrid, Sunk, named_ship
+from battleship.rules.shots import HIT, MISS, Hit, Miss, Reply, Shot, ShotGrid, Sunk, named_ship
 from battleship.rules.square import Ship, Square
+
+# An enum's member is slow to look up, and a contest asks at every shot.
+_AGAIN, _SALVO = Turns.AGAIN, Turns.SALVO
 
 
 def call_size(callers: ShotGrid, opponents: ShotGrid) -> int:
     """How many squares are due in the next call, given each player's grid of their own calls."""
-    if callers.rules.turns is not Turns.SALVO:
+    if callers.rules.turns is not _SALVO:
         return 1
     return min(len(opponents.afloat), callers.untried_count)
 
 
+def calls_again(rules: Rules, reply: Reply) -> bool:
+    """Whether this reply earns another call. No reply to a salvo does."""
+    return rules.turns is _AGAIN and not isinstance(reply, Miss)
+
+
 def next_caller(rules: Rules, caller: Role, shots: Sequence[Shot]) -> Role:
     """Who calls after this call has had these replies, if the game goes on."""
-    earned = rules.turns is Turns.AGAIN and not isinstance(shots[0].reply, Miss)
-    return caller if earned else caller.other
+    return caller if calls_again(rules, shots[0].reply) else caller.other
 
 
 class Target:
@@ -40,9 +47,10 @@ class Target:
         ship = self.ship_at.get(square)
         if ship is None:
             return MISS
-        if all(part == square or part in called for part in self._squares[ship]):
-            return Sunk(ship.length, self._numbers.get(ship))
-        return Hit(self._numbers.get(ship))
+        for part in self._squares[ship]:
+            if part not in called and part != square:
+                return Hit(self._numbers[ship]) if self._numbers else HIT
+        return Sunk(ship.length, self._numbers.get(ship))
 
     def answer(self, call: Iterable[Square], called: Iterable[Square] = ()) -> tuple[Shot, ...]:
         """The replies to several squares in order, each counting as called for the next."""
