@@ -51,7 +51,7 @@ globalThis.misfits = () => {
     return reached;
   }
 
-  const root = document.querySelector("dialog[open]") ?? document.body;
+  const root = all("dialog[open]").at(-1) ?? document.body;
   const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const [text, range] = [texts.currentNode, new Range()];
