@@ -137,7 +137,7 @@ def test_axe_finds_nothing_in_a_private_series_and_words_stay_text(start, arrive
         found.extend(guest.misfits())
 
     guest.page.goto(bare := link_of(host).partition("#")[0])
-    check("a host who altered it, or an impostor, could read it")
+    check("Play only with a host you trust")
     guest.join(bare)
     guest.page.get_by_label("The host's code").fill("amber-8")
     guest.press("Join")
