@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import TYPE_CHECKING, Literal
 
 MIN_SIZE = 5
 MAX_SIZE = 26
@@ -61,11 +63,24 @@ class Rules:
     hints: bool = False
     name_hits: bool = False
 
+    if TYPE_CHECKING:
+        # What may be given is wider than what is kept.
+        def __init__(
+            self,
+            size: int = ...,
+            ships: Sequence[int] = ...,
+            touching: bool = ...,
+            turns: Turns | Literal["alternate", "again", "salvo"] = ...,
+            first: First = ...,
+            timer: int | None = ...,
+            hints: bool = ...,
+            name_hits: bool = ...,
+        ) -> None: ...
+
     def __post_init__(self) -> None:
         object.__setattr__(self, "ships", tuple(sorted(self.ships, reverse=True)))
-        # Callers of the library write these as plain strings.
+        # Callers of the library write this as a plain string.
         object.__setattr__(self, "turns", Turns(self.turns))
-        object.__setattr__(self, "first", First(self.first))
         if not MIN_SIZE <= self.size <= MAX_SIZE:
             raise BadRules(f"The size must be from {MIN_SIZE} to {MAX_SIZE}, not {self.size}.")
         if not 1 <= len(self.ships) <= MAX_SHIPS:
