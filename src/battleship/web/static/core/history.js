@@ -48,7 +48,9 @@ export async function rivalryIn(store, match, name) {
     const unplayed = !games.length && head.notes?.forfeit?.winner;
     if (unplayed) score[unplayed] += 1;
   }
-  const named = earlier.filter(({ heading }) => heading[other(heading.role)].name === name);
+  const named = earlier.filter(
+    ({ heading }) => heading[other(heading.role)].name.toLowerCase() === name.toLowerCase(),
+  );
   return { score, keyChanged: named.length > 0 && !named.some(isTheirs) };
 }
 
