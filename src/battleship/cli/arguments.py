@@ -25,10 +25,17 @@ _EXAMPLES = """examples:
   battleship host --browser       show a QR code, for a friend with a phone
   battleship host --rules quick   a short game on a small grid
   battleship host --code          a private game
-  battleship party --browser      game night: everyone plays everyone
+  battleship party --browser      let phones play each other, or the computer
   battleship solo --level hard    play the computer
   battleship contest bot.py hard  try out a bot that you have written
   battleship review               see what each of your last shots was worth"""
+
+_PHONES_ALONE = """solo is played in this window, and has no --browser.
+For phones to play the computer or each other, type: battleship party --browser"""
+_YOU_PLAY = "You play here. For two phones to play each other, use: battleship party --browser"
+_PARTY = """Open a room for everyone in the house. With --browser, each phone scans the QR
+code, and picks another phone or the computer to play: nobody needs to touch this
+machine again. Press Enter for a tournament, in which everyone plays everyone."""
 
 
 class UsageError(Exception):
@@ -72,6 +79,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         args.bots += extra  # argparse stops taking them at the first option
     elif extra and getattr(args, "record", None) and not extra[0].startswith("-"):
         raise UsageError(f"battleship {args.command} takes one record at a time.")
+    elif args.command == "solo" and "--browser" in extra:
+        raise UsageError(_PHONES_ALONE)
     elif extra:
         prog = f"{parser.prog} {args.command or ''}".strip()
         raise UsageError(f"{prog}: does not take {' '.join(extra)}\nSee `{prog} --help`.")
@@ -120,6 +129,7 @@ def build_parser() -> argparse.ArgumentParser:
         return made
 
     host = command("host", "wait for a guest, and show what they should type", "--rules quick")
+    host.description = f"{host.description}\n{_YOU_PLAY}"
     _listening_options(host)
     _watchers_option(host)
     _code_option(host, "admit only a guest who knows this code; one is made if none is given")
@@ -134,7 +144,8 @@ def build_parser() -> argparse.ArgumentParser:
     )
     _playing_options(join)
 
-    party = command("party", "hold a game night, where everyone plays everyone", "--browser")
+    party = command("party", "let phones play each other, or hold a tournament", "--browser")
+    party.description = _PARTY
     _listening_options(party)
     _code_option(party, "admit only those who know this code; one is made if none is given")
     _party_options(party)
@@ -255,7 +266,7 @@ def _listening_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--port", type=_between(0, 65535), metavar="N", help="listen here; 0 for any free port")
     add("--bind", metavar="ADDRESS", help="listen and advertise on this address only")
-    add("--browser", action="store_true", help="show a QR code, for a guest with only a phone")
+    add("--browser", action="store_true", help="show a QR code, for those who play on a phone")
     add("--browser-port", type=_between(0, 65535), metavar="N", help="serve that page on this port")
 
 

@@ -48,6 +48,8 @@ class Joining:
             self._questions.take(command)
         elif self.chosen:
             self.chosen.do(command, typed)
+        elif isinstance(command, cmd.Rename):
+            self._setup.rename(command.name)
         else:
             raise refusal(command, "There is no opponent yet.")
 

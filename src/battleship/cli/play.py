@@ -65,7 +65,8 @@ def _on_screen(plan: Plan, home: Home, output: Output) -> tuple[ScreenExit, list
     from battleship.ui.pages.match.screen import Screen
 
     level = plan.opponent if isinstance(plan.opponent, Level) else None
-    with Screen(output.look, Setup(plan.bot is not None, home, level)) as screen:
+    setup = Setup(plan.bot is not None, home, level, _login_name(plan, home))
+    with Screen(output.look, setup) as screen:
         shown = _announce(plan, screen.show)
         screen.paint()
         from battleship.cli.running import run
@@ -95,12 +96,20 @@ def _in_lines(plan: Plan, home: Home, output: Output, typed: bool) -> ExitStatus
     writer = JsonWriter(output) if output.as_json else PlainWriter(output, prompts=reads_input)
     with output.queued():
         shown = _announce(plan, writer.show)
+        if name := _login_name(plan, home):
+            writer.show(ev.Notice(f"You are {name}. To change that, type name and your own."))
         from battleship.cli.running import run
         from battleship.ui.lines.frontend import LineFrontEnd
 
         player = LineFrontEnd(writer, output, typed=typed, reads_input=reads_input)
         room = output.wait_for_room
         return run(plan, home, player, shown, on_signal=output.hurry, wait_for_room=room).status
+
+
+def _login_name(plan: Plan, home: Home) -> str:
+    """If that is what a person is about to be called by another."""
+    meets_someone = plan.options.can_ask and not (plan.opponent or plan.to_watch)
+    return plan.options.name if meets_someone and not home.settings().name else ""
 
 
 def _announce(plan: Plan, show: Callable[[Event], None]) -> ev.Listening | None:

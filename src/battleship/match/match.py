@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from random import Random
 
 from battleship.match import narration
@@ -21,6 +22,7 @@ from battleship.protocol import limits
 from battleship.protocol.commitments import Secret
 from battleship.protocol.errors import IllegalMove
 from battleship.protocol.game import Game, State
+from battleship.protocol.log import Body
 from battleship.protocol.messages import Call, Chat, Message, Resign
 from battleship.protocol.outcome import Result, Verdict
 from battleship.protocol.record import Person
@@ -134,8 +136,7 @@ class Match:
                 self._show(narration.lingering(opponent))
             return
         if opponent != known:
-            how = "a bot" if opponent.bot else "in person"
-            self._show(ev.Notice(f"Your opponent now plays as {opponent.name}, {how}."))
+            self._show(narration.renamed(known, opponent))
         if not was_linked:
             self._show(ev.LinkChanged(LinkState.RESTORED))
             self._reset_turn_timer()
@@ -326,11 +327,19 @@ class Match:
     def _tell_entries(self) -> None:
         for entry in self.stored.applied[self._entries_told :]:
             self._entries_told += 1
+            self._note_name(entry.body)
             self._follow_game()
             if isinstance(entry.body.message, Chat):
                 self._show(narration.chatted(entry, self._role))
             else:
                 self._show_all(self._negotiation.news(entry))
+
+    def _note_name(self, body: Body) -> None:
+        """At a party, the names are the organiser's to give."""
+        known, theirs = self._opponent, body.role is not self._role and not self._options.party
+        if known and theirs and body.name and body.name != known.name:
+            self._opponent = replace(known, name=body.name)
+            self._show(narration.renamed(known, self._opponent))
 
     def _follow_game(self) -> None:
         game, narrator = self._referee.game, self._narrator
@@ -402,5 +411,6 @@ class Match:
             _log.info("The record was not saved", exc_info=True)
             path = None
             self._show(ev.Notice(not_saved(error)))
-        over = narration.game_over(self.stored.record, game, result, self._role, path)
+        them = self._opponent.name if self._opponent else ""
+        over = narration.game_over(self.stored.record, game, result, self._role, path, them)
         self._show_all([over, *narration.match_over(over)])

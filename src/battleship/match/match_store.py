@@ -45,6 +45,7 @@ class MatchStore:
     ) -> None:
         self.home, self._role = home, role
         self._identity, self._options, self._show = identity, options, show
+        self.name = options.name
         self._warned = False
         self._unwanted: list[Bookmark] = []
 
@@ -89,7 +90,7 @@ class MatchStore:
         return stored
 
     def holding(self, journal: Journal) -> StoredMatch:
-        return StoredMatch(self.home, journal, self._identity, self._options.name)
+        return StoredMatch(self.home, journal, self._identity, self.name)
 
     def note_address(
         self, stored: StoredMatch, address: str, port: int, web_port: int | None = None
@@ -192,7 +193,7 @@ class MatchStore:
                 return
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
-        ours = Person(self._options.name, self._options.bot)
+        ours = Person(self.name, self._options.bot)
         host, guest = (ours, opponent) if self._role is Role.HOST else (opponent, ours)
         return Journal.new(self.home, Heading(pairing, host, guest, self._role, int(time.time())))
 

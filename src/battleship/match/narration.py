@@ -17,7 +17,7 @@ from battleship.protocol.referee import Referee
 from battleship.rules.fleet import Fleet, as_fleet
 from battleship.rules.ruleset import MAX_SHIPS, Role
 from battleship.rules.square import Square
-from battleship.store.history import has_new_key
+from battleship.store.history import all_time, has_new_key
 
 
 def side_of(role: Role, ours: Role) -> Side:
@@ -164,6 +164,12 @@ def earlier_chat(referee: Referee, role: Role) -> Iterator[Event]:
     return (chatted(entry, role, earlier=True) for entry in referee.logs.chat())
 
 
+def renamed(before: Person, now: Person) -> ev.Renamed:
+    how = (", a bot" if now.bot else ", in person") * (now.bot != before.bot)
+    message = f"Your opponent now plays as {now.name}{how}."
+    return ev.Renamed(message, who=Side.OPPONENT, name=now.name)
+
+
 def lingering(them: Person) -> ev.Notice:
     return ev.Notice(
         f"{them.name} is still here from your last match. Play again, or wait: anyone else who "
@@ -176,9 +182,11 @@ def introduction(
 ) -> Iterator[Event]:
     """Who the opponent is, and whatever is worth knowing before the match goes on."""
     key, solo = stored.heading.pairing.fingerprint(stored.role.other), options.solo is not None
-    name = options.known_as or options.name
+    name, referee = options.known_as or stored.seat.name or options.name, stored.referee
+    earlier = Score(*all_time(stored.home, stored.opponent_key, them.name, besides=stored.id))
     how = solo, old_games, options.friendly, options.nth
-    yield ev.Connected(them.name, them.bot, resumed, stored.role, key, name, *how)
+    scores = earlier, score(referee, stored.role, referee.count)
+    yield ev.Connected(them.name, them.bot, resumed, stored.role, key, name, *how, *scores)
     if stored.journal.was_torn:
         yield ev.Notice("The last save was cut short, and dropped. Nothing sent is lost.")
     if stored.adopted:

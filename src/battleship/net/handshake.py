@@ -27,9 +27,9 @@ if TYPE_CHECKING:
     from battleship.protocol.code_exchange import CodeExchange
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Me:
-    """What this program shows of itself in a handshake."""
+    """What this program shows of itself in a handshake. The player may change their name."""
 
     identity: Identity
     person: Person

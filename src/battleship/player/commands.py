@@ -102,6 +102,13 @@ class Say:
 
 
 @dataclass(frozen=True, slots=True)
+class Rename:
+    """Go by another name, and remember it. The opponent learns it from our next entry."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
 class Propose:
     """Offer a game on the rules last played or offered, with these changes.
 
@@ -242,6 +249,7 @@ Command = (
     | FixFleet
     | AskHint
     | Say
+    | Rename
     | Propose
     | Answer
     | ResignGame

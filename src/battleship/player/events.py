@@ -30,6 +30,12 @@ class Score(NamedTuple):
     you: int = 0
     opponent: int = 0
 
+    def plus(self, other: "Score") -> "Score":
+        return Score(self.you + other.you, self.opponent + other.opponent)
+
+
+_NO_GAMES = Score()
+
 
 class Series(NamedTuple):
     """A best-of-N series as it stands."""
@@ -147,6 +153,10 @@ class Connected:
     """Whether it is at a party, and counts in no standings."""
     nth: int | None = None
     """For a game in a tournament, its place among this player's games there."""
+    earlier: Score = _NO_GAMES
+    """Over all our other matches against them."""
+    score: Score = _NO_GAMES
+    """In this match so far."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -487,6 +497,14 @@ class Notice:
 @dataclass(frozen=True, slots=True)
 class SeatWanted(Notice):
     """A page was refused the seat that is kept for an absent guest. `StartAfresh` lets it in."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Renamed(Notice):
+    """A player goes by another name from now on."""
+
+    who: Side
+    name: str
 
 
 @dataclass(frozen=True, slots=True)

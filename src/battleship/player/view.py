@@ -52,6 +52,9 @@ class View:
         self.found = ev.GamesFound(())
         self.name = "You"
         self.opponent = "Your opponent"
+        self._given = {Side.YOU: self.name, Side.OPPONENT: self.opponent}
+        self.earlier = Score()
+        """Over all our other matches against this opponent."""
         self.role = Role.HOST
         self.solo, self.old_games = False, 0
         self.link = LinkState.RESTORED
@@ -124,12 +127,12 @@ class View:
             case ev.Connected():
                 self._begin(ev.Started(0, CLASSIC, Score(), hints=False))
                 self.phase, self.link = Phase.AGREEING, LinkState.RESTORED
-                self.name, self.opponent, self.role = event.name, event.opponent, event.role
+                self.role, self.earlier, self.score = event.role, event.earlier, event.score
                 self.solo, self.old_games, self.seat_wanted = event.solo, event.old_games, False
                 self.challenge, self.friendly, self.nth = None, event.friendly, event.nth
-                if event.name == event.opponent:  # as two people with one login name will be
-                    self.name += f" ({event.role})"
-                    self.opponent += f" ({event.role.other})"
+                self._call({Side.YOU: event.name, Side.OPPONENT: event.opponent})
+            case ev.Renamed():
+                self._call(self._given | {event.who: event.name})
             case ev.Offered():
                 self.offers.pop(Side.OPPONENT, None)
                 self.offers[event.by] = event
@@ -175,6 +178,16 @@ class View:
                 self.forfeit_clock = event
             case ev.Ended():
                 self.ended = event
+
+    def _call(self, names: dict[Side, str]) -> None:
+        self._given, self.name, self.opponent = names, names[Side.YOU], names[Side.OPPONENT]
+        if self.name == self.opponent:  # as two people with one login name will be
+            self.name += f" ({self.role})"
+            self.opponent += f" ({self.role.other})"
+
+    @property
+    def all_time(self) -> Score:
+        return self.earlier.plus(self.score)
 
     @property
     def at_party(self) -> bool:

@@ -46,7 +46,7 @@ class Seat:
         self.secrets = secrets
         self._identity = identity
         self._proof: Proof | None = None
-        self._name = name
+        self.name = name
         self._signed_name = next(reversed(referee.logs.names(role)), None)
 
     @property
@@ -154,7 +154,7 @@ class Seat:
                 raise IllegalMove(lie.text)
         elif referee.logs.size[self.role] > _TALK_STOPS and not isinstance(message, Proof):
             raise IllegalMove("this match is near its size limit, so start a new one")
-        name = None if self._name == self._signed_name else self._name
+        name = None if self.name == self._signed_name else self.name
         return Entry.sign(self._identity, referee.logs.next_body(self.role, message, name))
 
     def _accuse(self, first: Signed, second: Signed) -> None:

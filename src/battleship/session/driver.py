@@ -65,6 +65,7 @@ class Session:
         self.store, self.show, self._wait_for_room = setup.store, setup.show, setup.wait_for_room
         self.state: SessionState = Searching(states.Wait(math.inf))
         self._connect, self._invite, self._observer = connect, invite, observer
+        self._rename = setup.rename
         self._changed = trio.lowlevel.ParkingLot()
         self._alarm = Alarm()
 
@@ -116,6 +117,12 @@ class Session:
             return
         if isinstance(command, cmd.InviteBrowser | cmd.StartAfresh):
             self._do_as_host(command)
+        elif isinstance(command, cmd.Rename):
+            if self.options.party:
+                raise Rejection(Why.NOT_NOW, "To change your name at a party, join with --name.")
+            self._rename(command.name)
+            if self.stored:
+                self.stored.seat.name = self.store.name
         elif self.match and self.match.begun:
             try:
                 self.match.do(command, typed)

@@ -29,6 +29,7 @@ _SEAT_WANTED = (
     "A browser that does not hold this match wants to join.\n"
     "To let it in, start afresh: press = or type afresh."
 )
+_TWO_PHONES = "For two phones to play each other, the host types: battleship party --browser"
 _OPEN_ELSEWHERE = "That match is open in another battleship process on the host's machine."
 _MOVED_ON = "Your match is over, and the host has moved on."
 _NEW_AND_PRIVATE = "Your match is over, and the host's new game is private."
@@ -64,6 +65,8 @@ class Host:
         self._web, self._extras = web, extras
         self._told = False
         """Whether the player has heard, since the last guest was seated, that a page wants in."""
+        self._advised = False
+        """Whether the player has heard how two phones play each other."""
 
     async def seat(self, channel: Channel) -> Serve:
         """The whole handshake. Raises `Refused`, `Closed` or `PeerError`."""
@@ -169,6 +172,11 @@ class Host:
         if taken is Cause.RESERVED and not self._told:
             self._told = True
             self._session.show(ev.SeatWanted(_SEAT_WANTED, while_waiting=True))
+        if taken is Cause.FULL and channel.from_page:
+            if not self._advised:
+                self._advised = True
+                self._session.show(ev.Notice(f"A phone was turned away. {_TWO_PHONES}"))
+            raise Refused(taken, f"{taken.sentence} {_TWO_PHONES}")
         if cause := taken or guest.barred or (None if request.new else Cause.NO_MATCH):
             raise _refusal(cause)
         self._make_way()

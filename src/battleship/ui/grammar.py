@@ -40,6 +40,7 @@ HELP = [
     ("board", "show both grids; also board 7, board C, board C7, board afloat"),
     ("hint", "suggest a square, where hints are allowed"),
     ("say TEXT", "chat"),
+    ("name NAME", "change what your opponents call you; it is remembered"),
     ("rematch", "offer a game; house rules may follow, as in rematch --size 7"),
     ("accept", "take up an offer"),
     ("decline", "turn down an offer"),
@@ -240,6 +241,10 @@ def _parse(verb: str, rest: str, line: str, view: View) -> Request:
             if not rest:
                 raise Unclear("Say what? Put the words after it, like: say good luck")
             return cmd.Say(rest)
+        case "name":
+            if not rest:
+                raise Unclear("Put your name after it, like: name Ada")
+            return cmd.Rename(rest)
         case "place":
             return _place(WrittenShip.parse(rest), view)
         case "remove":

@@ -14,6 +14,7 @@ from battleship.rules.ruleset import First, Role, Rules, Turns
 from battleship.rules.shots import Miss, Sunk, named_ship
 from battleship.ui.houserules import HOUSE_RULES
 
+QUICK = "For a short game on a small grid, host with --rules quick."
 WATCHED = "Others may watch, and read all the chat of this match."
 
 
@@ -29,7 +30,8 @@ def sentence(event: Event, view: View) -> str | None:
             return f"Connecting to {event.address}."
         case ev.Connected():
             who = f"{them}, a bot" if event.bot else them
-            return f"Resumed your match with {who}." if event.resumed else f"Playing {who}."
+            met = f"Resumed your match with {who}." if event.resumed else f"Playing {who}."
+            return f"{met} {all_time(view)}" if any(view.all_time) else met
         case ev.Offered(accepting=True):
             return "You accept."
         case ev.Offered():
@@ -70,6 +72,10 @@ def sentence(event: Event, view: View) -> str | None:
         ):
             return event.message or None
     return None
+
+
+def all_time(view: View) -> str:
+    return f"All time: you {view.all_time.you}, {view.opponent} {view.all_time.opponent}."
 
 
 def game_title(view: View) -> str:

@@ -114,10 +114,10 @@ def test_chat_does_not_bury_the_last_call():
     assert "line 1994" in match.press("pageup").text
 
 
-def test_a_long_path_leaves_the_end_screen_room_for_the_verdict_and_for_chat():
+def test_the_end_screen_gives_no_path_and_has_room_for_the_verdict_and_for_chat():
     over = replace(game_over(message="You win. " * 12), record="/folder" * 20 + "/a.record")
     match = FakeMatch().playing().tell(over)
-    assert "/a.record" in match.text
+    assert "/a.record" not in match.text
     text = match.tell(ev.Chatted(Side.OPPONENT, "good game")).text
     assert text.count("win.") == 12
     assert "good game" in text
@@ -145,7 +145,7 @@ def test_the_scrollback_gets_the_last_finished_game_though_another_has_begun():
     )
     lines = scrollback(match.model.finished, match.view.ended.message, Capabilities(None), 80)
     assert "DX" in "".join(lines)
-    assert lines[-3:] == ["Score: Ada 1, Bob 0.", "Record: /tmp/a.record", "Bye."]
+    assert lines[-2:] == ["Score: Ada 1, Bob 0.", "Bye."]
 
 
 def test_the_review_says_why_a_shot_could_not_have_hit():

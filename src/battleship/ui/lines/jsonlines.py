@@ -91,6 +91,7 @@ def describe(event: Event, rules: Rules) -> tuple[str, dict[str, Any]] | None:
                 "resumed": event.resumed,
                 "role": event.role,
                 "fingerprint": event.fingerprint,
+                "all_time": event.earlier.plus(event.score)._asdict(),
             }
         case ev.Offered() if not event.accepting:
             return "offer", {

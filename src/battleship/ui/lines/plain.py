@@ -68,6 +68,7 @@ class PlainWriter:
                     *others,
                     *(f"Or, in a browser, open: {link}" for link in event.links[:4]),
                     *[_BROWSER_WARNING] * bool(event.links),
+                    *[words.QUICK] * (event.rules.is_classic and not event.party),
                     *["To watch, type watch in place of join."] * event.watchers,
                 ]
             case ev.Invitation() if self._output.look.ascii_only:
@@ -154,5 +155,5 @@ def _ending(over: ev.GameOver, view: View) -> list[str]:
         over.message,
         f"You: {words.tally(view, Side.YOU)}. {view.opponent}: {words.tally(view, Side.OPPONENT)}.",
         f"Score: you {over.score.you}, {view.opponent} {over.score.opponent}.",
-        *([f"The record is {over.record}"] if over.record else []),
+        *[words.all_time(view)] * any(view.earlier),
     ]

@@ -46,7 +46,11 @@ _ITEMS = (
     _Item("host", "Host a game"),
     _Item("join", "Join a game nearby", "See who is hosting on your network."),
     _Item("address", "Join by address", "The host's screen shows the address."),
-    _Item("party", "Hold a party", "Everyone plays everyone, and this is the big screen."),
+    _Item(
+        "party",
+        "Two phones, or a party",
+        "Phones scan a code, and play each other, the computer or a tournament.",
+    ),
     _Item("watch", "Watch", "Follow a game or a party nearby."),
     _Item("history", "History", "Replay or review a game, and see your progress."),
     _Item("rules", "House rules"),

@@ -6,7 +6,7 @@ from rich.console import Group
 from battleship.player.events import Standings
 from battleship.player.view import View
 from battleship.protocol.outcome import Stage
-from battleship.ui import party_words
+from battleship.ui import party_words, words
 from battleship.ui.look import Look
 from battleship.ui.printable import printable
 from battleship.ui.terminal.canvas import Canvas, Capabilities
@@ -46,7 +46,7 @@ def scrollback(
         sentences = [
             *(line.text(capabilities.ascii_only).plain for line in verdict),
             f"Score: {game.name} {game.score.you}, {game.opponent} {game.score.opponent}.",
-            *([f"Record: {game.result.record}"] if game.result.record else []),
+            *[words.all_time(game)] * any(game.earlier),
         ]
     if ending:
         sentences += ending.split("\n", 1)

@@ -17,7 +17,7 @@ from battleship.ui.pages.help import HelpPage
 from battleship.ui.pages.match.aiming import SALVO_FULL, Aim, Aiming, typed_aim
 from battleship.ui.pages.match.invitation import press_invitation_key, show_invitation
 from battleship.ui.pages.match.lobby import GameLine
-from battleship.ui.pages.match.model import MatchModel, Question
+from battleship.ui.pages.match.model import RENAME, MatchModel, Question
 from battleship.ui.pages.match.placing import Placing
 from battleship.ui.pages.rules import RulesPage
 from battleship.ui.terminal.keys import ARROWS, WHEEL, Gesture, Input, Mouse, Paste, is_press
@@ -112,6 +112,8 @@ class Controls:
         model, phase = self._model, self._model.view.phase
         if key == "?":
             model.overlay = HelpPage(model.view)
+        elif key == RENAME and model.offers_renaming:
+            model.typing.line.insert("name ")
         elif model.view.at_party and key in (" ", "-", "+") and not phase.in_game:
             if key != "+":
                 self._do(cmd.BeReady() if key == " " else cmd.SitOut())

@@ -74,6 +74,8 @@ def _score(view: View) -> list[str]:
         lines.append("The series is " + ("yours" if view.match_over.winner is Side.YOU else "lost"))
     elif view.series:
         lines.append(f"Best of {view.series.best_of}")
+    elif any(view.earlier):
+        lines.append("All time {} - {}".format(*view.all_time))
     return lines
 
 

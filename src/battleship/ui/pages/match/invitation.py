@@ -9,7 +9,7 @@ from battleship.player import commands as cmd
 from battleship.player.events import LinkState
 from battleship.player.interface import Do
 from battleship.player.view import Phase, View
-from battleship.ui import party_words, qr_encoding
+from battleship.ui import party_words, qr_encoding, words
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
@@ -25,11 +25,12 @@ _MOST_TEXT = 44
 _GAP = 3
 
 
-def invitation_hints(view: View) -> list[KeyHint]:
+def invitation_hints(model: MatchModel) -> list[KeyHint]:
+    view = model.view
     if not view.may_invite:
         return []
     has_match = view.seat_wanted or view.lingering or view.link is not LinkState.RESTORED
-    show = KeyHint(_SHOW, "if it fails" if shows_invitation(view) else "QR code for a phone")
+    show = KeyHint(_SHOW, "if it fails" if shows_invitation(model) else "QR code for a phone")
     return [KeyHint(_AFRESH, "start afresh")] * has_match + [show]
 
 
@@ -47,17 +48,18 @@ def press_invitation_key(model: MatchModel, key: Input, do: Do) -> bool:
 
 def show_invitation(model: MatchModel, do: Do) -> None:
     view = model.view
-    if shows_invitation(view):
+    if shows_invitation(model):
         model.overlay = InvitationPage(model, do, attempt=1)
         return
     do(cmd.InviteBrowser())
-    if view.may_invite and view.phase is not Phase.WAITING:
+    if view.may_invite and view.phase is not Phase.WAITING and not model.awaits_guest:
         model.overlay = InvitationPage(model, do)
 
 
-def shows_invitation(view: View) -> bool:
+def shows_invitation(model: MatchModel) -> bool:
     """Whether the waiting screen is the QR code."""
-    return view.phase is Phase.WAITING and bool(view.listening and view.listening.links)
+    waiting, listening = model.view.phase is Phase.WAITING, model.view.listening
+    return (waiting or model.awaits_guest) and bool(listening and listening.links)
 
 
 class InvitationPage(Page):
@@ -80,7 +82,7 @@ class InvitationPage(Page):
     def draw(self, canvas: Canvas, now: float) -> None:
         canvas.draw(Header("Join by browser"), 0, 0)
         draw_invitation(canvas, self._model, self._attempt, top=2)  # under the match's status
-        afresh = [hint for hint in invitation_hints(self._model.view) if hint.key == _AFRESH]
+        afresh = [hint for hint in invitation_hints(self._model) if hint.key == _AFRESH]
         another = [KeyHint(_SHOW, "try another code")] * (len(_codes(canvas, self._model.view)) > 1)
         draw_keys(canvas, [*afresh, *another, KeyHint("escape", "back")], 2)
 
@@ -136,6 +138,8 @@ def _text(model: MatchModel, first: str, attempt: int, width: int, ascii_only: b
     paragraphs: list[Styled] = [(first, colours.STRONG), blank]
     for news in (model.news.remark, *model.news.notices):
         paragraphs += [news, blank] if news else []
+    if model.offers_renaming:
+        paragraphs += [(model.name_line, colours.ACCENT), blank]
     if attempt:
         advice = (
             "The phone must be on this computer's network, and a firewall here must let in the "
@@ -147,4 +151,6 @@ def _text(model: MatchModel, first: str, attempt: int, width: int, ascii_only: b
             "and go on."
         )
     paragraphs.append((advice, colours.TEXT))
+    if model.view.listening and model.view.listening.rules.is_classic and not attempt:
+        paragraphs += [blank, (words.QUICK, colours.QUIET)]
     return wrap_all(paragraphs, width, ascii_only)

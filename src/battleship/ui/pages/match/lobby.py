@@ -49,7 +49,7 @@ def draw_lobby(canvas: Canvas, model: MatchModel, now: float) -> None:
     else:
         about = f"Hosting · {view.listening.rules.title}" if view.listening else ""
         canvas.draw(Header(about), 0, 0)
-        if shows_invitation(view):
+        if shows_invitation(model):
             draw_invitation(canvas, model)
         else:
             _draw_waiting(canvas, region, model)
@@ -86,10 +86,13 @@ def _draw_waiting(canvas: Canvas, region: Region, model: MatchModel) -> None:
             lines += [*gap, *say("or, if that does not reach you:", colours.QUIET)]
             for text in others[:_OTHER_ADDRESSES]:
                 lines += say(text, colours.QUIET)
+        if view.listening.rules.is_classic and not news:
+            lines += [*gap, *say(words.QUICK, colours.QUIET)]
     else:
         lines = [*say(model.search.progress or "Getting ready…")]
     code_line = len(lines) - 1
     lines += gap + news if news else []
+    lines += gap + say(model.name_line, colours.ACCENT) if model.offers_renaming else []
 
     with_logo = len(lines) + LOGO_HEIGHT < region.height
     height = len(lines) + (LOGO_HEIGHT + 1) * with_logo

@@ -12,6 +12,11 @@ from battleship.ui.widgets.label import Styled, short_name
 from battleship.ui.widgets.log import LogEntry, MessageLog
 
 
+def _is_news(event: Event) -> bool:
+    """A first meeting is not: it needs only a line in the log."""
+    return not isinstance(event, ev.Connected) or event.resumed or any(event.earlier)
+
+
 class Transcript(MessageLog):
     """The calls and chat of one match, and the two entries that are kept in sight."""
 
@@ -20,6 +25,8 @@ class Transcript(MessageLog):
         self.last_call: LogEntry | None = None
         self.unread: LogEntry | None = None
         """The opponent's latest chat, until the player next presses a key in sight of the log."""
+        self.has_talk = False
+        """Whether either player has said anything in this run."""
 
     def report(self, event: Event, text: str | None, view: View) -> None:
         """`text` is the event's sentence."""
@@ -28,17 +35,16 @@ class Transcript(MessageLog):
                 self._add_chat(event, view)
             case ev.Landed() if text:
                 self._add_call(event, text, view)
+            case ev.Connected() if text and not _is_news(event):
+                self.add(text, colours.QUIET)
             case ev.Started() if text:
                 if event.game > 1:
                     self.keep_only_chat()
                 self.last_call = None
                 self.add(text, colours.QUIET)
-            case (
-                ev.Connected(resumed=False)
-                | ev.OpponentReady()
-                | ev.Opened()
-                | ev.LinkChanged(state=LinkState.RESTORED)
-            ) if text:
+            case ev.OpponentReady() | ev.Opened() | ev.LinkChanged(state=LinkState.RESTORED) if (
+                text
+            ):
                 self.add(text, colours.QUIET)
 
     def _add_chat(self, chat: ev.Chatted, view: View) -> None:
@@ -46,6 +52,7 @@ class Transcript(MessageLog):
         who = "You" if mine else short_name(view.opponent)
         style = colours.QUIET if chat.earlier else colours.TEXT if mine else colours.ACCENT
         entry = self.add(f"{who}: {chat.text}", style, chat=True)
+        self.has_talk |= not chat.earlier
         if not (mine or chat.earlier):
             self.unread = entry
 
@@ -90,7 +97,7 @@ class News:
                 self.remark = text, colours.ACCENT
             case ev.Declined():
                 self.remark = text, colours.STRONG
-            case ev.Notice() | ev.Failed() | ev.Connected(resumed=True):
+            case ev.Notice() | ev.Failed() | ev.Connected() if _is_news(event):
                 style = colours.WARNING if isinstance(event, ev.Failed) else colours.STRONG
                 lines = [(line, style) for line in text.split("\n", 1)]
                 self.notices += lines

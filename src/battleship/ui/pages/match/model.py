@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from battleship.bots.level import Level
 from battleship.player import events as ev
-from battleship.player.events import Event
+from battleship.player.events import Event, Side
 from battleship.player.view import Phase, View
 from battleship.store.home import Home
 from battleship.ui import words
@@ -18,7 +18,9 @@ from battleship.ui.pages.match.clocks import Countdowns
 from battleship.ui.pages.match.messages import News, Transcript
 from battleship.ui.terminal.display import Page
 from battleship.ui.widgets.input_line import LineEditor
+from battleship.ui.widgets.label import short_name
 
+RENAME = "&"
 _ATTENTIVE = 5.0
 """Seconds after a key in which a player who faces a bot is taken to be still looking."""
 
@@ -32,6 +34,8 @@ class Setup(NamedTuple):
     """The state folder, from which a review learns what the computer knows of us."""
     level: Level | None = None
     """The computer's, in solo."""
+    login_name: str = ""
+    """What the player is called, if they have never chosen a name."""
 
 
 class Question(Enum):
@@ -167,6 +171,8 @@ class MatchModel:
                 if not isinstance(self.overlay, HelpPage):
                     self.close_overlay()
                 self._new_boards()
+            case ev.Renamed(who=Side.YOU):
+                self.setup = self.setup._replace(login_name="")
             case ev.Offered():
                 self.last_offer = event
             case ev.Failed():
@@ -199,7 +205,23 @@ class MatchModel:
     @property
     def has_boards(self) -> bool:
         """Whether there are grids to show."""
-        return self.view.phase.value >= Phase.PLACING.value
+        return self.view.phase.value >= Phase.PLACING.value and not self.awaits_guest
+
+    @property
+    def awaits_guest(self) -> bool:
+        """Whether last time's guest only lingers, and neither player has turned to the other."""
+        view = self.view
+        return view.lingering and not (view.offers or self.typing.chatting or self.log.has_talk)
+
+    @property
+    def offers_renaming(self) -> bool:
+        view = self.view
+        unhurried = view.phase in (Phase.WAITING, Phase.CHOOSING, Phase.PLACING)
+        return bool(self.setup.login_name) and unhurried and view.ready is None
+
+    @property
+    def name_line(self) -> str:
+        return f"You are {short_name(self.setup.login_name)}. Press {RENAME} to change that."
 
     @property
     def awaits_pairing(self) -> bool:

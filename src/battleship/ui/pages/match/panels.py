@@ -13,7 +13,7 @@ from battleship.protocol.outcome import Reason, Stage, Verdict
 from battleship.ui import party_words, words
 from battleship.ui.pages.help import HelpPage
 from battleship.ui.pages.match.invitation import invitation_hints
-from battleship.ui.pages.match.model import MatchModel, Question
+from battleship.ui.pages.match.model import RENAME, MatchModel, Question
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.bars import KeyHint, StatusLine
@@ -177,9 +177,9 @@ def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> 
         notices[:0] = take(notice, needed)
     if call := model.log.last_call:
         needed = len(wrap(call.text, call.style, width, canvas.ascii_only)) + talk
-    record = take(_record_line(result, width) if result and not offered else None, needed)
+    aside = take(_aside(model), needed)
 
-    above, below = [*verdict, *offer], [*record, *notices, *link, *remark]
+    above, below = [*verdict, *offer], [*aside, *notices, *link, *remark]
     canvas.draw(Group(*above), x, y, width)
     log = model.log.in_view(width, left, canvas.ascii_only, (model.log.last_call, model.log.unread))
     canvas.draw(log, x, y + len(above), width)
@@ -206,13 +206,14 @@ def _changes_the_rules(view: View) -> bool:
     return offer is not None and bool(words.changes(offer, view))
 
 
-def _record_line(result: ev.GameOver, width: int) -> Styled | None:
-    if not (path := result.record):
-        return None
-    if len(path) > width - len("Record: "):
-        # The whole path goes to the scrollback. Here it would break in mid-name.
-        path = "…" + path[len("Record: ...") - width :]
-    return f"Record: {path}", colours.QUIET
+def _aside(model: MatchModel) -> Styled | None:
+    """What is worth a line, if there is one to spare."""
+    view = model.view
+    if model.offers_renaming:
+        return model.name_line, colours.ACCENT
+    if view.phase is Phase.OVER and any(view.earlier) and not _offer(view):
+        return words.all_time(view), colours.STRONG
+    return None
 
 
 def draw_news(canvas: Canvas, model: MatchModel, now: float) -> None:
@@ -260,7 +261,8 @@ def key_hints(model: MatchModel) -> list[KeyHint]:
         return [KeyHint("enter", "go"), KeyHint("escape", "clear"), _LEAVE]
     # The last two are shown in any window.
     review = [KeyHint("tab", "review")] * (model.view.phase is Phase.OVER)
-    return [*invitation_hints(model.view), *_phase_hints(model), _HELP, *review, _LEAVE]
+    name = [KeyHint(RENAME, "name")] * model.offers_renaming
+    return [*invitation_hints(model), *_phase_hints(model), *name, _HELP, *review, _LEAVE]
 
 
 def _phase_hints(model: MatchModel) -> list[KeyHint]:
@@ -294,6 +296,8 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
             return [KeyHint("enter", "join"), KeyHint("↑↓", "choose")]
         case Phase.OVER if view.ended:
             return []
+        case Phase.OVER if model.awaits_guest:
+            return [KeyHint(" ", f"play {short_name(view.opponent)} again")]
         case Phase.OVER | Phase.AGREEING:
             over = view.phase is Phase.OVER
             yes = " " if over else "enter"
