@@ -9,3 +9,7 @@ class Level(StrEnum):
     EASY = "easy"
     NORMAL = "normal"
     HARD = "hard"
+
+    @property
+    def player_name(self) -> str:
+        return f"Computer ({self})"

@@ -17,7 +17,7 @@ from battleship.protocol.code_text import MAX_CODE, is_code
 from battleship.protocol.limits import NAME_BYTES, PLAYERS
 from battleship.rules.ruleset import MAX_TIMER
 from battleship.ui import houserules
-from battleship.ui.houserules import whole_number
+from battleship.ui.houserules import LONGEST_CLOCK, MOST_MINUTES, MOST_ROUNDS, whole_number
 
 _EXAMPLES = """examples:
   battleship host                 wait for a friend, and see what they type
@@ -208,9 +208,11 @@ def _seconds(text: str) -> float:
 
 def _minutes(text: str) -> float:
     with contextlib.suppress(ValueError):
-        if 0 < float(text) <= 10_000:
+        if 0 < float(text) <= MOST_MINUTES:
             return float(text)
-    raise argparse.ArgumentTypeError(f"{text!r} is not a number of minutes above 0, up to 10000")
+    raise argparse.ArgumentTypeError(
+        f"{text!r} is not a number of minutes above 0, up to {MOST_MINUTES}"
+    )
 
 
 def _clock(text: str) -> float:
@@ -284,11 +286,13 @@ def _party_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("the party").add_argument
     add("--name", type=_name, help="whose party it is, as those nearby see it")
     add("--players", type=_between(2, PLAYERS), metavar="N", help="start once so many have come")
-    add("--rounds", type=_between(1, 10_000), metavar="N", help="how often each two meet; once")
+    add(
+        "--rounds", type=_between(1, MOST_ROUNDS), metavar="N", help="how often each two meet; once"
+    )
     add("--minutes", type=_minutes, metavar="M", help="start no game after so long")
     add(
         "--clock",
-        type=_between(1, 86_400),
+        type=_between(1, LONGEST_CLOCK),
         metavar="SECONDS",
         help="forfeit a player who owes a move for so long; 90",
     )

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 
+from battleship.bots.level import Level
 from battleship.party.ledger import AnyPaired, Entrant, Ledger, players_of
 from battleship.party.table import Table
 from battleship.protocol.errors import PeerError
@@ -25,7 +26,7 @@ _DESERTED_SECONDS = 30 * 60
 
 
 def computer(level: str) -> Person:
-    return Person(f"Computer ({level})", bot=True)
+    return Person(Level(level).player_name, bot=True)
 
 
 class Tables(dict[bytes, Table]):

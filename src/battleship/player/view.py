@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 from battleship.player import events as ev
 from battleship.player.events import Event, LinkState, Score, Side
+from battleship.protocol.outcome import Pause
 from battleship.rules.fleet import ShipName, ship_names
 from battleship.rules.ruleset import CLASSIC, Role
 from battleship.rules.shots import ShotGrid
@@ -63,6 +64,9 @@ class View:
         self.standings: ev.Standings | None = None
         self.ready: bool | None = None
         """Whether we are waiting to be paired. None unless we are a player at a party."""
+        self.arranged: ev.Arranged | None = None
+        self.league: ev.League | None = None
+        self.paused: Pause | None = None
         self.challenge: ev.Challenged | None = None
         self.asked = False
         """Whether the organiser is yet to answer what we last asked of it."""
@@ -141,7 +145,9 @@ class View:
                 self.offers.pop(event.by.other, None)
                 self.declined = not self.offers
             case ev.Started():
+                clock = self.forfeit_clock
                 self._begin(event)
+                self.forfeit_clock = ev.ForfeitClock(None, None, clock.away)
                 self.ready = None if self.ready is None else False
                 self.phase = Phase.PLACING
             case ev.Drafted():
@@ -164,7 +170,11 @@ class View:
             case ev.MatchOver():
                 self.match_over = event
             case ev.Standings():
-                self.standings = event
+                self.standings, self.paused = event, event.paused
+            case ev.Arranged():
+                self.arranged = event
+            case ev.League():
+                self.league = event
             case ev.Challenged():
                 self.challenge = event
             case ev.ChallengeOff():
@@ -176,6 +186,7 @@ class View:
                 self.ready = event.ready
             case ev.ForfeitClock():
                 self.forfeit_clock = event
+                self.paused = self.paused if self.friendly else event.paused
             case ev.Ended():
                 self.ended = event
 
@@ -200,6 +211,11 @@ class View:
         standings = self.standings
         unneeded = standings is not None and standings.stays and standings.next is None
         return unneeded and self.at_party and self.phase in (Phase.WAITING, Phase.OVER)
+
+    @property
+    def opponent_is_away(self) -> bool:
+        """By the word of a party's organiser."""
+        return Side.OPPONENT in self.forfeit_clock.away
 
     @property
     def organising(self) -> bool:

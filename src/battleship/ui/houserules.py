@@ -20,6 +20,9 @@ from battleship.rules.ruleset import (
     Turns,
 )
 
+MOST_ROUNDS, MOST_MINUTES, LONGEST_CLOCK = 10_000, 10_000, 86_400
+"""For a tournament, on the command line and in the organiser's form."""
+
 
 def whole_number(text: str) -> int:
     if not re.fullmatch(r"[0-9]{1,9}", text.strip()):

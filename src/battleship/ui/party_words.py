@@ -12,8 +12,10 @@ from battleship.ui.words import count, listed
 
 RATES_FROM = 5
 """With this many rounds a party is a contest, and its table gives win rates."""
+UNDER_WAY = (Stage.PLAYING, Stage.ENDING)
 _Z = 1.96
 _MOST_NAMED = 4
+_MINUTES_TO_PLACE, _SECONDS_A_CALL = 1, 4
 _TIES = "Equal wins go by the games between those players, and then by fewest shots to win."
 _ABSENCES = {Presence.AWAY: "away", Presence.REMOVED: "removed"}
 
@@ -30,19 +32,37 @@ def paused(pause: Pause) -> str:
     return f"The party is paused, and no clock runs: {_PAUSES[pause]}."
 
 
+def why_paused(pause: Pause) -> str:
+    return f"{_PAUSES[pause].capitalize()}."
+
+
+def awaited(standings: ev.Standings) -> str:
+    """Those without whom no game can start, if there are any."""
+    you = standings.you
+    names = ["you"] * bool(you and you.awaited)
+    names += [player.name for player in standings.players if player.awaited and player != you]
+    return _some_of(names)
+
+
+def away(standings: ev.Standings) -> str:
+    names = [player.name for player in standings.players if player.presence is Presence.AWAY]
+    return f"Away: {_some_of(names)}." * bool(names)
+
+
+def _some_of(names: list[str]) -> str:
+    if len(names) > _MOST_NAMED:
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} others"]
+    return ", ".join(names)
+
+
 def hold_up(standings: ev.Standings, seconds: float | None) -> str:
     """What keeps the party from going on, if anything. `seconds` is what is left of `ends_in`."""
     if standings.paused:
         return paused(standings.paused)
-    you = standings.you
-    names = ["you"] * bool(you and you.awaited)
-    names += [player.name for player in standings.players if player.awaited and player != you]
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
-    if not names:
+    if not (names := awaited(standings)):
         return ""
     ends = "" if seconds is None else f" Otherwise it ends in {minutes(seconds)}."
-    return f"The party is waiting for {listed(names)} to be ready.{ends}"
+    return f"The party is waiting for {names} to be ready.{ends}"
 
 
 class HoldUps:
@@ -72,7 +92,52 @@ def _is_over(event: Event) -> bool:
 def set_aside(standings: ev.Standings) -> str:
     """Why the order is not that of the wins, if it is not."""
     names = [player.name for player in standings.players if player.left]
-    return f"Games against {listed(names)}, who left early, do not decide the order." * bool(names)
+    whose = f"Games against {_some_of(names)}, who left early,"
+    return f"{whose} do not decide the order." * bool(names)
+
+
+def present(standings: ev.Standings) -> list[ev.Standing]:
+    return [player for player in standings.players if player.presence not in _ABSENCES]
+
+
+def doing(player: ev.Standing, standings: ev.Standings) -> str:
+    """For the lobby."""
+    if player.presence in _ABSENCES:
+        return _ABSENCES[player.presence]
+    if player.against:
+        return f"playing {player.against}"
+    if player.free:
+        return "free"
+    return "in the tournament" if standings.stage in UNDER_WAY else "plays tournaments only"
+
+
+def record(player: ev.Standing) -> str:
+    return f"{ordinal(player.place)}, won {player.won} of {player.won + player.lost}"
+
+
+def minutes_needed(plan: ev.Arranged, players: int) -> float:
+    """An estimate for people who play at a steady pace. docs/parties.md gives the method."""
+    calls = plan.rules.size**2  # half of the squares, by each of the two
+    game = _MINUTES_TO_PLACE + calls * _SECONDS_A_CALL / 60
+    # With an odd number, one player sits out of each set of games.
+    whole = game * plan.rounds * (players - 1 + players % 2)
+    return min(whole, plan.minutes + game) if plan.minutes else whole
+
+
+def length(plan: ev.Arranged, players: int) -> str:
+    """Such as "6 games, about 25 min", or nothing if there are too few players."""
+    if players < 2:
+        return ""
+    needed, games = minutes_needed(plan, players), plan.rounds * math.comb(players, 2)
+    step = 1 if needed < 10 else 5
+    hours, rest = divmod(step * round(needed / step), 60)
+    span = " ".join([f"{hours:,} h"] * bool(hours) + [f"{rest} min"] * bool(rest))
+    return f"{'up to ' * bool(plan.minutes)}{count(games, 'game')}, about {span}"
+
+
+def terms(plan: ev.Arranged) -> str:
+    limit = f", for {plan.minutes:g} min" if plan.minutes else ""
+    return f"{count(plan.rounds, 'round')}{limit}, {plan.clock} s a move"
 
 
 def parties(number: int) -> str:

@@ -79,8 +79,13 @@ def all_time(view: View) -> str:
 
 
 def game_title(view: View) -> str:
-    """Such as "Game 2", or in a series "Game 2, best of 5" or "Game 3, the decider"."""
+    """Such as "Game 2", or in a series "Game 2, best of 5" or "Game 3, the decider".
+
+    A game in a tournament goes by its place among the player's games there.
+    """
     series = view.series_before
+    if view.nth:
+        return f"Party game {view.nth}"
     if series is None:
         return f"Game {view.game}"
     which = "the decider" if series.is_decider else f"best of {series.best_of}"

@@ -25,7 +25,8 @@ _KEYS = [
     ("Leaving", "Ctrl-C asks, and twice leaves. Ctrl-Z suspends."),
 ]
 _STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, " ": 10}
-_INDENT = 13
+_IN_VIEW = ("board", "standings")
+_INDENT = 15
 
 
 class HelpPage(Page):
@@ -61,7 +62,7 @@ class HelpPage(Page):
                     label = ""
 
         view = self._view
-        offered = view.offer or view.listening
+        offered = view.offer or view.challenge or view.listening or view.standings
         rules = offered.rules if offered and not view.game else view.rules
         yield Label.of(("The rules", colours.ACCENT))
         for sentence in words.explain_rules(rules):
@@ -78,7 +79,7 @@ class HelpPage(Page):
         yield from (Label.of(*legend), Label(), Label.of(("Keys", colours.ACCENT)))
         yield from table(_KEYS)
         yield from (Label(), Label.of(("What you can type", colours.ACCENT)))
-        yield from table([row for row in grammar.HELP if row[0] != "board"])
+        yield from table([row for row in grammar.help_for(view) if row[0] not in _IN_VIEW])
 
 
 def _legend(capabilities: Capabilities) -> list[tuple[tuple[Cell, ...], str]]:

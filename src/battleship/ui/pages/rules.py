@@ -51,11 +51,12 @@ class RulesPage(Page):
         verb: str,
         wording: Mapping[tuple[str, object], str],
         view: View | None = None,
+        title: str = "House rules",
     ) -> None:
         """`wording` says how to show a value of a row. A row with a word for None may be None."""
         self._values, self._submit, self._verb, self._wording = dict(values), submit, verb, wording
-        self._rows = [name for name in _ROWS if name in {*values, "preset"}]
-        self._row, self._view = 0, view
+        self._rows = {name: row for name, row in _ROWS.items() if name in {*values, "preset"}}
+        self._row, self._view, self._title = 0, view, title
         self._typing: LineEditor | None = None
         self._refusal = ""
 
@@ -74,6 +75,10 @@ class RulesPage(Page):
         if level:
             values |= {"level": level, "hints": view.hints}
         return cls(values, submit, "play" if level else "offer", wording, view)
+
+    @property
+    def _chosen(self) -> str:
+        return list(self._rows)[self._row]
 
     def press(self, key: Input, now: float) -> None:
         self._refusal = ""
@@ -94,9 +99,13 @@ class RulesPage(Page):
 
     def _type(self, key: Input) -> bool:
         """Whether the key was for a number being typed. Leaving the row keeps what was typed."""
-        name = self._rows[self._row]
+        name = self._chosen
         text = key.text if isinstance(key, Paste) else key if isinstance(key, str) else ""
-        if not self._typing and _ROWS[name].typed and (text[:1].isdecimal() or key == "backspace"):
+        if (
+            not self._typing
+            and self._rows[name].typed
+            and (text[:1].isdecimal() or key == "backspace")
+        ):
             self._typing = LineEditor()
             if key == "backspace" and name == "ships":
                 self._typing.insert(self._shown(name))
@@ -132,8 +141,8 @@ class RulesPage(Page):
         self._submit(self._values)
 
     def _change(self, step: int) -> None:
-        name = self._rows[self._row]
-        choices, current = _ROWS[name].choices, self._value(name)
+        name = self._chosen
+        choices, current = self._rows[name].choices, self._value(name)
         if (name, None) in self._wording:
             choices = [None, *choices]
         value = choices[(choices.index(current) + step) % len(choices) if current in choices else 0]
@@ -151,7 +160,7 @@ class RulesPage(Page):
 
     def draw(self, canvas: Canvas, now: float) -> None:
         region = column(canvas, _LABEL_WIDTH + _VALUE_WIDTH + _ARROWS_WIDTH + 4)
-        canvas.draw(Header("House rules"), 0, 0)
+        canvas.draw(Header(self._title), 0, 0)
         rows, room = len(self._rows), region.height - 3
         step = 2 if room >= 2 * rows else 1
         top = region.y + (room > rows * step)
@@ -159,7 +168,7 @@ class RulesPage(Page):
         for row, name in enumerate(self._rows):
             x, y, chosen = region.x + _LABEL_WIDTH, top + row * step, row == self._row
             style = colours.ACT if chosen else colours.TEXT
-            label = Label.of((_ROWS[name].label, colours.STRONG if chosen else style))
+            label = Label.of((self._rows[name].label, colours.STRONG if chosen else style))
             canvas.draw(label, region.x, y)
             if chosen and self._typing:
                 self._typing.draw(canvas, x, y, width + _ARROWS_WIDTH, " › ", "")
@@ -168,9 +177,9 @@ class RulesPage(Page):
             canvas.draw(Label.of((" ‹ ", colours.ACCENT)), x, y, target=_Change(row, -1))
             canvas.draw(value, x + 3, y, width, target=_Change(row, 1))
             canvas.draw(Label.of((" › ", colours.ACCENT)), x + 3 + width, y, target=_Change(row, 1))
-        below = top + (rows - 1) * step + 2
+        below = min(top + (rows - 1) * step + 2, canvas.height - 2)
         note = wrap(*self._note(), region.width, canvas.ascii_only)
-        canvas.draw(Group(*note), region.x, below, height=canvas.height - 2 - below)
+        canvas.draw(Group(*note), region.x, below, height=max(1, canvas.height - 2 - below))
         keys = [KeyHint("←→", "change"), KeyHint("↑↓", "choose")] * (not self._typing)
         keys += [KeyHint("enter", self._verb), KeyHint("escape", "back")]
         draw_keys(canvas, keys, region.x)
@@ -180,11 +189,11 @@ class RulesPage(Page):
             return fault, colours.WARNING
         if self._view and (lost := words.series_lost(self._values["best_of"], self._view)):
             return lost, colours.WARNING
-        return _ROWS[self._rows[self._row]].typed, colours.QUIET
+        return self._rows[self._chosen].typed, colours.QUIET
 
     def _value(self, name: str) -> object:
         return preset_of(self._values) if name == "preset" else self._values[name]
 
     def _shown(self, name: str) -> str:
         value = self._value(name)
-        return self._wording.get((name, value)) or _ROWS[name].shown(value)
+        return self._wording.get((name, value)) or self._rows[name].shown(value)

@@ -1,5 +1,7 @@
 """The window that every page is shown in."""
 
+from typing import Generic, Protocol, Self, TypeVar
+
 from rich.region import Region
 
 from battleship.player.view import View
@@ -17,16 +19,47 @@ def new_display(look: Look) -> Display:
     return Display("Battleship", (MIN_WIDTH, MIN_HEIGHT), capabilities)
 
 
-def close_display(display: Display, view: View, last_game: View | None) -> None:
-    """Give the terminal back, with the result in its scrollback."""
-    try:
-        from battleship.ui.pages.printout import scrollback
+class _Model(Protocol):
+    view: View
+    leaving: bool
 
-        ending, width = view.ended.message if view.ended else "", display.terminal.size()[0]
-        lines = scrollback(last_game, ending, display.capabilities, width, view.standings)
-        display.terminal.print_on_exit(lines)
-    finally:
-        display.__exit__()
+
+_M = TypeVar("_M", bound=_Model)
+
+
+class FullScreen(Generic[_M]):
+    """A `Player` that has the whole terminal.
+
+    Entering takes it over. Leaving gives it back, with the result in the scrollback.
+    """
+
+    def __init__(self, look: Look, model: _M) -> None:
+        self._model, self._display = model, new_display(look)
+        self.dismissed = False
+
+    def __enter__(self) -> Self:
+        self._display.__enter__()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        display, view = self._display, self._model.view
+        try:
+            from battleship.ui.pages.printout import scrollback
+
+            ending, width = view.ended.message if view.ended else "", display.terminal.size()[0]
+            display.terminal.print_on_exit(
+                scrollback(self._last_game(), ending, display.capabilities, width, view.standings)
+            )
+        finally:
+            display.__exit__()
+
+    def _last_game(self) -> View | None:
+        raise NotImplementedError
+
+    def dismiss(self) -> None:
+        """Make `play` return as soon as the session has ended, whatever is left to look at."""
+        self.dismissed = self._model.leaving = True
+        self._display.refresh()
 
 
 def show_page(look: Look, page: Page) -> None:

@@ -127,6 +127,10 @@ class BoardLayout(NamedTuple):
         return grids
 
 
+def below(region: Region, lines: int) -> Region:
+    return region._replace(y=region.y + lines, height=region.height - lines)
+
+
 def fill(canvas: Canvas, region: Region, paint: str) -> None:
     [cell] = board_colours.line_of(paint, paint, canvas.capabilities)
     canvas.fill(region, cell)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.region import Region
 
-from battleship.player.events import Standing
+from battleship.bots.level import Level
+from battleship.player.events import LeaguePlace, Standing
 from battleship.protocol.outcome import Presence
 from battleship.ui import party_words
 from battleship.ui.printable import printable
@@ -29,10 +30,8 @@ _DOING = {
     Presence.AWAY: "away",
     Presence.REMOVED: "removed",
 }
-_COMPUTER = re.compile(r"^Computer \((\w+)\)")
-"""Where room is short, the computer's level is name enough."""
 _LEAST_NAME = 21
-_RATE, _SHOTS, _NOTE = 21, 10, 9
+_RATE, _SHOTS, _NOTE = 21, 10, 11
 
 
 class ClickedPlayer(NamedTuple):
@@ -59,12 +58,19 @@ def fits_large(canvas: Canvas, text: str, width: int) -> bool:
 def cut_name(name: str, width: int) -> str:
     """Cut in the middle, since it is the end that tells "Ada" from "Ada (2)"."""
     if len(name) > width:
-        name = _COMPUTER.sub(r"\1", name)
+        name = _brief(name)
     return name if len(name) <= width or width < 8 else f"{name[: width - 5]}…{name[-4:]}"
 
 
+def _brief(name: str) -> str:
+    """Where room is short, the computer's level is name enough."""
+    for level in Level:
+        name = name.replace(level.player_name, level)
+    return name
+
+
 def _large(text: str, ink: str, width: int, lines: int, ascii_only: bool) -> Pixels | None:
-    text = re.sub(r"\((\d+)\)$", r"\1", _COMPUTER.sub(r"\1", text))
+    text = re.sub(r"\((\d+)\)$", r"\1", _brief(text))
     text = printable(text, ascii_only=True).upper()  # the face has no accents
     if ascii_only or not lettering.can_spell(text):
         return None
@@ -128,8 +134,8 @@ class StandingsTable(NamedTuple):
                 *(str(player.won), str(player.lost), party_words.win_rate(player), mean),
                 _note(player, final=self.final),
             )
-            if player.cheated and not note:
-                texts = (texts[0], f"cheat: {player.name}", *texts[2:])
+            if not note and (prefix := _prefix(player, final=self.final)):
+                texts = (texts[0], f"{prefix}: {_brief(player.name)}", *texts[2:])
             inks = f"{ink}{ink}Tii{'o' if player.cheated else 'i'}i"
             yield line(texts, "k" * 7, "G") if marked else line(texts, inks)
 
@@ -143,7 +149,67 @@ def _ink(player: Standing) -> str:
 def _note(player: Standing, *, final: bool) -> str:
     if player.cheated:
         return "cheated"
+    if player.left and player.presence is not Presence.REMOVED:
+        return "left early"
+    if player.against and not final:
+        return "friendly"
     return "" if final and player.presence is not Presence.REMOVED else _DOING[player.presence]
+
+
+def _prefix(player: Standing, *, final: bool) -> str:
+    """What must be said even where the notes have no column."""
+    away = player.presence is Presence.AWAY and not final
+    return "cheat" if player.cheated else "left" if player.left else "away" * away
+
+
+class RoomLine(NamedTuple):
+    """Someone in the lobby's list, and what a click on them means."""
+
+    name: str
+    record: str
+    doing: str
+    free: bool
+    computer: bool = False
+    chosen: bool = False
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        system, room = Capabilities.of(console, options).colours, options.max_width - 3
+        record, doing = 20 * (room >= 66), min(26, room * 2 // 5)
+        name = room - record - doing
+        cells = (
+            (" › " if self.chosen else "", 3, "T"),
+            (cut_name(self.name, name - 1), name, "T" if self.free else "h"),
+            (self.record, record, "i"),
+            (self.doing, doing, "E" if self.free else "h"),
+        )
+        parts = []
+        for text, width, ink in cells:
+            paints = ("k", "G") if self.chosen else (ink, "n")
+            style = board_colours.style(*paints, system, bold=self.free)
+            fitted = Label.of((text, style)).text(options.ascii_only, width, pad=True)
+            parts.append((fitted.plain, style))
+        yield Label.of(*parts)
+
+
+class LeagueTable(NamedTuple):
+    """The season's names in order, under a line of headings."""
+
+    players: tuple[LeaguePlace, ...]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        system, room = Capabilities.of(console, options).colours, options.max_width - 22
+
+        def line(place: object, name: str, figures: Sequence[object], ink: str) -> Label:
+            style = board_colours.style(ink, "n", system, bold=ink != "i")
+            fitted = Label.of((cut_name(name, room), style))
+            cells = fitted.text(options.ascii_only, room, pad=True).plain
+            return Label.of((f"{place:>3} {cells}" + "{:>4}{:>5}{:>8}".format(*figures), style))
+
+        yield line("", "Player", ("Won", "Lost", "Parties"), "i")
+        scores = [(player.won, player.lost) for player in self.players]
+        for name, *figures in self.players:
+            place = scores.index((figures[0], figures[1])) + 1
+            yield line(place, name, figures, "G" if place == 1 else "T")
 
 
 def draw_large_table(

@@ -7,7 +7,7 @@ import pytest
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.events import ExitStatus, Score, Side
-from battleship.protocol.outcome import Presence, Reason, Stage, Verdict
+from battleship.protocol.outcome import Pause, Presence, Reason, Stage, Verdict
 from battleship.rules.ruleset import CLASSIC
 from battleship.rules.shots import Miss
 from battleship.ui.pages.party.games import PAGE_SECONDS
@@ -45,7 +45,10 @@ def game(host, guest):
 class Watcher:
     def __init__(self, *events):
         self.model, self.sent, self.now = WatcherModel(), [], 0.0
-        self.page = WatcherPage(self.model, lambda command, typed="": self.sent.append(command))
+        self.opened = []
+        self.page = WatcherPage(
+            self.model, lambda command, typed="": self.sent.append(command), self.opened.append
+        )
         self.tell(*events)
 
     def tell(self, *events, after=0.0):
@@ -192,3 +195,71 @@ def test_a_place_that_no_organiser_should_send_still_gets_a_podium():
     final = standings(Stage.OVER)
     odd = tuple(player._replace(place=0) for player in final.players)
     assert "3 won, 0 lost" in Watcher(replace(final, players=odd)).text
+
+
+def room(stage=Stage.GATHERING, names=NAMES, *, own=False, **flags):
+    table = standings(stage, names)
+    players = tuple(player._replace(free=True, **flags) for player in table.players)
+    return replace(table, players=players, you=players[-1] if own else None, stays=True)
+
+
+def in_lobby():
+    return FakeMatch().tell(ev.Readied(True), room(own=True))
+
+
+def test_a_free_player_challenges_a_person_or_the_computer():
+    person = in_lobby().press("down", "enter").wait().press("enter").sent[0]
+    computer = in_lobby().press("right", "enter").wait().press("enter").sent[0]
+    assert (person.opponent, person.computer) == ("Ada", False)
+    assert (computer.opponent, computer.computer) == ("hard", True)
+
+
+def test_neither_enter_nor_space_accepts_a_challenge():
+    match = in_lobby().tell(ev.Challenged(Side.OPPONENT, "Ada", CLASSIC, 3))
+    assert match.press("enter").wait().press(" ").sent == []
+    assert match.press("y").sent == [cmd.Answer(accept=True)]
+
+
+def test_a_friendlys_result_stays_when_the_opponent_leaves_first():
+    match = in_lobby().tell(replace(connected(), friendly=True), ev.Started(1, CLASSIC, Score(), 0))
+    assert match.tell(ev.FleetFixed(OURS), game_over()).press("=").sent[-1] == cmd.ToLobby()
+    assert "YOU WIN  Bob has left." in match.tell(ev.Parted("Gone."), ev.Readied(True)).text
+    assert "FREE" in match.press(" ").tell(ev.Readied(True)).text
+
+
+def test_a_forfeit_is_still_told_when_the_next_game_starts_at_once():
+    how = Reason.FORFEIT, Verdict.UNVERIFIED, None, Score(1, 0), None, "You win. Bob stalled."
+    match = at_party().placing().tell(ev.Forfeited(1, Side.YOU, *how), ev.Readied(True))
+    assert "Last game: You win. Bob stalled." in match.placing(opponent="Cy").text
+
+
+def test_an_awaited_player_sees_the_countdown_on_their_result():
+    waiting = replace(room(Stage.PLAYING, own=True, awaited=True), ends_in=90)
+    text = at_party().playing().tell(game_over(), waiting).wait(10).text
+    assert all(part in text for part in ("Press Space, or the party ends", "1:20"))
+
+
+def test_every_screen_says_why_the_party_is_paused():
+    table = replace(standings(own=True), paused=Pause.SUSPENDED)
+    players = at_party(), at_party().playing(), at_party().playing().tell(game_over())
+    for screen in (Watcher(LISTENING), Watcher(), *players):
+        assert "asleep" in screen.tell(table).text
+
+
+def test_the_organiser_sets_up_opens_the_page_and_plays_again():
+    screen = Watcher(LISTENING, ev.Arranged(CLASSIC, 1, None, 90, ()), room(Stage.OVER))
+    assert "6 games, about 25 min" in screen.text
+    screen.press("+", "up", "right", "enter").tell(after=1).press("b").press("enter")
+    assert screen.sent == [cmd.Arrange(CLASSIC, 1, None, 90, ("hard",)), cmd.PlayAgain()]
+    assert screen.opened == [*LISTENING.links]
+
+
+@pytest.mark.parametrize("size", [(40, 18), (80, 24), (160, 45)])
+def test_a_full_room_with_friendlies_and_a_league_is_drawn_in_any_window(size):
+    names = [f"Player {n}" for n in range(20)]
+    league = ev.League(tuple(ev.LeaguePlace(name, 1, 1, 1) for name in names), 1)
+    screen = Watcher(LISTENING, room(names=names), league, *game(*names[:2]))
+    text = "".join(text_of(drawn(screen.page, size, now=now)) for now in (0, PAGE_SECONDS))
+    assert all(part in text for part in ("The league", "20 players", JOIN))
+    player = FakeMatch().tell(ev.Readied(True), room(names=names, own=True)).press("up")
+    assert "Player 9" in text_of(drawn(player.page, size))

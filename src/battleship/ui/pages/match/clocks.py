@@ -29,7 +29,7 @@ class Countdowns:
             case ev.Fired() | ev.FleetFixed():
                 self.deadline = None
                 self.forfeits.pop(Side.YOU, None)
-            case ev.GameOver() | ev.OutOfTouch():
+            case ev.GameOver() | ev.OutOfTouch() | ev.Parted():
                 self.forfeits = {}
         if isinstance(event, ev.TheirTurn | ev.Started) or not self._view.phase.in_game:
             self.deadline = None

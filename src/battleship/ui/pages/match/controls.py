@@ -15,9 +15,11 @@ from battleship.ui import grammar
 from battleship.ui.houserules import as_options
 from battleship.ui.pages.help import HelpPage
 from battleship.ui.pages.match.aiming import SALVO_FULL, Aim, Aiming, typed_aim
+from battleship.ui.pages.match.at_party import TO_LOBBY
 from battleship.ui.pages.match.invitation import press_invitation_key, show_invitation
 from battleship.ui.pages.match.lobby import GameLine
 from battleship.ui.pages.match.model import RENAME, MatchModel, Question
+from battleship.ui.pages.match.party import press_party_key
 from battleship.ui.pages.match.placing import Placing
 from battleship.ui.pages.rules import RulesPage
 from battleship.ui.terminal.keys import ARROWS, WHEEL, Gesture, Input, Mouse, Paste, is_press
@@ -114,9 +116,10 @@ class Controls:
             model.overlay = HelpPage(model.view)
         elif key == RENAME and model.offers_renaming:
             model.typing.line.insert("name ")
-        elif model.view.at_party and key in (" ", "-", "+") and not phase.in_game:
-            if key != "+":
-                self._do(cmd.BeReady() if key == " " else cmd.SitOut())
+        elif key == TO_LOBBY and model.may_part:
+            self._do(cmd.ToLobby())
+        elif model.view.at_party and not phase.in_game and press_party_key(model, key, self._do):
+            pass
         elif key == "/" and phase.value >= Phase.AGREEING.value and not model.view.ended:
             model.typing.chatting = True
         elif phase is Phase.PLACING:

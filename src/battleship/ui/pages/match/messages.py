@@ -97,6 +97,8 @@ class News:
                 self.remark = text, colours.ACCENT
             case ev.Declined():
                 self.remark = text, colours.STRONG
+            case ev.Parted() | ev.OutOfTouch() | ev.InTouch() if view.standings:
+                pass  # the status line says it, for as long as it holds
             case ev.Notice() | ev.Failed() | ev.Connected() if _is_news(event):
                 style = colours.WARNING if isinstance(event, ev.Failed) else colours.STRONG
                 lines = [(line, style) for line in text.split("\n", 1)]

@@ -10,13 +10,16 @@ from battleship.bots.level import Level
 from battleship.player import events as ev
 from battleship.player.events import Event, Side
 from battleship.player.view import Phase, View
+from battleship.protocol.outcome import Stage
 from battleship.store.home import Home
 from battleship.ui import words
 from battleship.ui.pages.help import HelpPage
+from battleship.ui.pages.match.at_party import AtParty
 from battleship.ui.pages.match.boards import Cursor, Grids
 from battleship.ui.pages.match.clocks import Countdowns
 from battleship.ui.pages.match.messages import News, Transcript
 from battleship.ui.terminal.display import Page
+from battleship.ui.widgets import colours
 from battleship.ui.widgets.input_line import LineEditor
 from battleship.ui.widgets.label import short_name
 
@@ -75,25 +78,6 @@ class Search:
 
 
 @dataclass(slots=True)
-class AtParty:
-    """How a player at a party stands, apart from any game."""
-
-    moved_on: bool = False
-    """Whether they have said what they want next, and so left the last result."""
-    out_of_touch: bool = False
-    """Whether the link to the organiser is down."""
-
-    def follow(self, event: Event) -> None:
-        match event:
-            case ev.GameOver():
-                self.moved_on = False
-            case ev.Readied():
-                self.moved_on = True
-            case ev.OutOfTouch() | ev.InTouch():
-                self.out_of_touch = isinstance(event, ev.OutOfTouch)
-
-
-@dataclass(slots=True)
 class Bell:
     """Decides which events are worth a sound."""
 
@@ -106,8 +90,9 @@ class Bell:
             self._against_bot = event.bot
         turn_came = isinstance(event, ev.YourTurn) and view.phase in (Phase.THEIR_TURN, Phase.READY)
         guest_came = isinstance(event, ev.Connected) and bool(view.listening or view.at_party)
+        challenged = isinstance(event, ev.Challenged) and event.by is Side.OPPONENT
         looking = self._against_bot and now - self.last_key_at < _ATTENTIVE
-        return (turn_came or guest_came) and not looking
+        return challenged or ((turn_came or guest_came) and not looking)
 
 
 class MatchModel:
@@ -115,7 +100,7 @@ class MatchModel:
 
     def __init__(self, setup: Setup | None = None) -> None:
         self.setup, self.view = setup or Setup(), View()
-        self.search, self.party, self.bell = Search(), AtParty(), Bell()
+        self.search, self.party, self.bell = Search(), AtParty(self.view), Bell()
         self.news = News()
         self.overlay: Page | None = None
         """The help, the rules form or the review, while it covers the match."""
@@ -151,7 +136,10 @@ class MatchModel:
         self._follow(event, text)
         self.grids.follow(event)
         self.cursor.follow(event)
-        self.party.follow(event)
+        if isinstance(event, ev.Connected) and view.ready is not None:
+            self.news.notices.clear()
+            self.news.notices += ((each, colours.STRONG) for each in self.party.for_next_game(now))
+        self.party.follow(event, now)
         self.clocks.follow(event, now)
         self.news.report(event, text, view)
         self.log.report(event, text, view)
@@ -175,6 +163,8 @@ class MatchModel:
                 self.setup = self.setup._replace(login_name="")
             case ev.Offered():
                 self.last_offer = event
+            case ev.Parted():
+                self.typing, self.question = Typing(), None
             case ev.Failed():
                 self.close_overlay()
             case ev.Dialing() | ev.CodeNeeded():
@@ -183,6 +173,8 @@ class MatchModel:
                 self.news.move_notices_to(self.log)
             case ev.Auditing() | ev.GameOver() if not view.phase.in_game:
                 self.cursor, self.news.remark = Cursor(view, self.grids), None
+                if view.at_party:
+                    self.news.move_notices_to(self.log)
                 if self.question is Question.RESIGN:
                     self.question = None
         if isinstance(event, ev.GameOver):
@@ -200,7 +192,7 @@ class MatchModel:
     def screen(self) -> object:
         """A value that changes whenever Enter or Space comes to mean something new."""
         shown = self.overlay or self.typing.under_way or _situation(self.view)
-        return shown, len(self.cursor.warned)
+        return shown, len(self.cursor.warned), self.awaits_pairing, self.shows_podium
 
     @property
     def has_boards(self) -> bool:
@@ -231,6 +223,30 @@ class MatchModel:
         return self.view.at_party and (left_result or phase in (Phase.WAITING, Phase.AGREEING))
 
     @property
+    def shows_podium(self) -> bool:
+        return self.party.podium_due and self.awaits_pairing and not self.view.challenge
+
+    @property
+    def may_challenge(self) -> bool:
+        you = self.view.standings.you if self.view.standings else None
+        return bool(you and you.free) and self.awaits_pairing and not self.party.out_of_touch
+
+    @property
+    def may_sit_out(self) -> bool:
+        """Whether a tournament may yet have a game for us."""
+        standings = self.view.standings
+        if standings is None or standings.stage is Stage.GATHERING:
+            return True
+        due = standings.next or (standings.you and standings.you.awaited)
+        return standings.stage is Stage.PLAYING and bool(due)
+
+    @property
+    def may_part(self) -> bool:
+        """Whether this is a friendly match that can be left for the lobby."""
+        view = self.view
+        return view.friendly and (view.phase.between_games or view.opponent_is_away)
+
+    @property
     def may_resign(self) -> bool:
         return self.view.phase.in_game and not self.setup.bot_plays
 
@@ -242,4 +258,4 @@ class MatchModel:
 def _situation(view: View) -> tuple[object, ...]:
     """All that a refusal or a hint can rest on. Once our call has gone, it is not our turn."""
     phase = Phase.THEIR_TURN if view.phase is Phase.FIRED else view.phase
-    return phase, view.link, *view.offers.values()
+    return phase, view.link, view.challenge, *view.offers.values()

@@ -6,14 +6,13 @@ from battleship.player import commands as cmd
 from battleship.player.events import Event, LinkState, Started
 from battleship.player.interface import Do
 from battleship.player.view import Phase
-from battleship.protocol.outcome import Stage
 from battleship.ui.pages.match.controls import Controls
 from battleship.ui.pages.match.effects import Effects
 from battleship.ui.pages.match.game import draw_game
 from battleship.ui.pages.match.lobby import draw_lobby
 from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.panels import draw_news
-from battleship.ui.pages.match.party import draw_podium_page, draw_waiting
+from battleship.ui.pages.match.party import draw_challenge, draw_podium_page, draw_waiting
 from battleship.ui.pages.match.repeats import Repeats
 from battleship.ui.terminal.canvas import Canvas
 from battleship.ui.terminal.display import Page
@@ -21,8 +20,8 @@ from battleship.ui.terminal.keys import Input
 from battleship.ui.widgets.label import short_name
 
 _LAST_MOMENT = 0.3
-_LAST_RESULT, _PODIUM = 4.0, 8.0
-"""Seconds for which a party's end shows our last result, and then the podium."""
+_LAST_RESULT, _PODIUM = 5.0, 8.0
+"""Seconds for which a party that closes shows our last result, and then the podium."""
 
 
 class MatchPage(Page):
@@ -66,10 +65,12 @@ class MatchPage(Page):
             if spare <= 0:
                 last, model.cursor.last_pick = model.cursor.last_pick, None
                 self._do(cmd.Fire((last,)))
-        if view.standings and view.standings.stage is Stage.OVER:
+        wait = min(wait, model.party.next_tick(now))
+        if view.ended and model.party.podium_due:
             wait = min(wait, self._end_party(now))
         elif view.ended:
             left_alone = view.phase is Phase.OVER and view.link is LinkState.LEFT
+            left_alone &= view.standings is None
             self.done = model.leaving or model.setup.bot_plays or not left_alone
         return min(wait, self._effects.tick(now))
 
@@ -81,7 +82,7 @@ class MatchPage(Page):
             model.question = None
             self._podium_at = now + _LAST_RESULT * (not model.awaits_pairing)
         left = self._podium_at + _PODIUM - now
-        self.done = model.view.ended is not None and (model.leaving or left <= 0)
+        self.done = model.leaving or left <= 0
         return self._podium_at - now if now < self._podium_at else left if left > 0 else math.inf
 
     def press(self, key: Input, now: float) -> None:
@@ -110,10 +111,12 @@ class MatchPage(Page):
         if model.overlay:
             model.overlay.draw(canvas, now)
             draw_news(canvas, model, now)
-        elif view.standings and now >= self._podium_at:
-            draw_podium_page(canvas, view.standings)
+        elif view.standings and (model.shows_podium or now >= self._podium_at):
+            draw_podium_page(canvas, model, view.standings)
+        elif view.challenge:
+            draw_challenge(canvas, model, view.challenge)
         elif view.standings and model.awaits_pairing:
-            draw_waiting(canvas, model, view.standings)
+            draw_waiting(canvas, model, view.standings, now)
         elif model.has_boards:
             draw_game(canvas, model, self._effects.playing(now), now)
         else:

@@ -12,6 +12,7 @@ from battleship.player.view import Phase, View
 from battleship.protocol.outcome import Reason, Stage, Verdict
 from battleship.ui import party_words, words
 from battleship.ui.pages.help import HelpPage
+from battleship.ui.pages.match.at_party import TO_LOBBY
 from battleship.ui.pages.match.invitation import invitation_hints
 from battleship.ui.pages.match.model import RENAME, MatchModel, Question
 from battleship.ui.terminal.canvas import Canvas
@@ -26,15 +27,21 @@ _LEAVE = KeyHint("c-c", "leave")
 
 
 def status(model: MatchModel, now: float) -> StatusLine:
-    line, deadline, standings = _situation(model), model.clocks.deadline, model.view.standings
-    if standings and model.clocks.forfeits:
+    view, line, deadline = model.view, _situation(model), model.clocks.deadline
+    held = None if model.question else model.party.hold_up(now)
+    if held and view.at_party and view.phase is Phase.OVER and not view.paused:
+        return held._replace(badge=line.badge, style=line.style)
+    if held and (model.party.out_of_touch or not (view.friendly or view.phase.in_game)):
+        return held
+    if view.standings and model.clocks.forfeits:
         side = Side.YOU if Side.YOU in model.clocks.forfeits else Side.OPPONENT
-        due = model.clocks.forfeits[side]
-        slow = due - now <= standings.clock / 2
-        if (slow or side is Side.YOU) and (deadline is None or due < deadline):
+        due, away = model.clocks.forfeits[side], view.opponent_is_away
+        slow = due - now <= view.standings.clock / 2
+        if (slow or away or side is Side.YOU) and (deadline is None or due < deadline):
             deadline = due
             if side is Side.OPPONENT and not model.question:
-                line = line._replace(detail=f"{short_name(model.view.opponent)} forfeits at 0:00.")
+                who = short_name(view.opponent) + " is away, and" * away
+                line = line._replace(detail=f"{who} forfeits at 0:00.")
             elif slow and not model.question:
                 line = line._replace(detail=f"You forfeit at 0:00. {line.detail}")
     seconds = None if deadline is None else max(0, math.ceil(deadline - now))
@@ -47,14 +54,17 @@ def _situation(model: MatchModel) -> StatusLine:
         detail = "Press y or Enter to leave. To carry on later: battleship resume"
         if view.at_party:
             detail = "You forfeit this game, unless you join again in time."
+        elif view.friendly:
+            detail = "Press y or Enter to leave. To carry on, join the party again."
         return StatusLine("LEAVE?", colours.BAD, detail)
     if model.question is Question.RESIGN:
         return StatusLine("RESIGN?", colours.BAD, f"Press y or + to give this game to {them}.")
+    away = view.link is not LinkState.RESTORED if view.ready is None else view.opponent_is_away
     match view.phase:
-        case Phase.YOUR_TURN if view.link is not LinkState.RESTORED:
+        case Phase.YOUR_TURN if away:
             return _to_act("YOUR TURN", f"{them} is away. A call goes when they are back.")
-        case Phase.READY | Phase.FIRED | Phase.THEIR_TURN if view.link is not LinkState.RESTORED:
-            return _to_wait("PAUSED", f"{them} is away.")
+        case Phase.READY | Phase.FIRED | Phase.THEIR_TURN if away:
+            return _to_wait("WAITING" if view.at_party else "PAUSED", f"{them} is away.")
         case Phase.PLACING if held:
             if reason := model.cursor.misplaced(held):
                 return StatusLine("NO ROOM", colours.BAD, f"{reason}.")
@@ -117,22 +127,34 @@ def _what_to_call(model: MatchModel) -> str:
 
 def _what_next(model: MatchModel) -> str:
     view, them = model.view, short_name(model.view.opponent)
-    if (standings := view.standings) and standings.you:
-        place = f"You are {party_words.ordinal(standings.you.place)} of {len(standings.players)}."
+    if view.at_party and view.standings and view.standings.you and not model.party.deserted:
+        standings, you = view.standings, view.standings.you
+        place = f"You are {party_words.ordinal(you.place)} of {len(standings.players)}."
+        if standings.stage is Stage.OVER:
+            return f"That was the last game. {place}"
         return f"{place} Next: {standings.next.name}." if standings.next else place
-    if view.ended or view.link is LinkState.LEFT:
+    if view.ended or view.link is LinkState.LEFT or model.party.deserted:
         return f"{them} has left."
+    if view.opponent_is_away:
+        return f"{them} is away."
     if _changes_the_rules(view):
         return f"{them} wants other rules."
     if Side.OPPONENT in view.offers:
         return f"{them} wants a rematch."
     if Side.YOU in view.offers:
         return f"Waiting for {them} to answer."
-    return "" if model.setup.bot_plays else "Space plays again; + for changes."
+    other = f"{TO_LOBBY} goes back to the lobby" if view.friendly else "+ for changes"
+    return "" if model.setup.bot_plays else f"Space plays again; {other}."
 
 
 def _link_line(model: MatchModel, now: float) -> str | None:
     view = model.view
+    if view.ready is not None:
+        # Our link is to the organiser, and says nothing of the opponent.
+        held = model.party.hold_up(now)
+        if not held or held.detail == status(model, now).detail:
+            return None
+        return party_words.paused(view.paused) if view.paused else held.detail
     if view.link is LinkState.RESTORED or (view.link is LinkState.LEFT and not view.phase.in_game):
         return None
     return words.sentence(ev.LinkChanged(view.link, now - model.clocks.silent_since), view)
@@ -219,14 +241,23 @@ def _aside(model: MatchModel) -> Styled | None:
 def draw_news(canvas: Canvas, model: MatchModel, now: float) -> None:
     """What the match has to say while another page covers it, on the two lines that pages spare."""
     if line := _news(model, now):
-        canvas.draw(line._replace(seconds=status(model, now).seconds), 1, 1, canvas.width - 2)
+        seconds = status(model, now).seconds if line.seconds is None else line.seconds
+        canvas.draw(line._replace(seconds=seconds), 1, 1, canvas.width - 2)
     if chat := model.log.unread:
         canvas.draw(Label.of((chat.text, chat.style)), 1, canvas.height - 2, canvas.width - 2)
 
 
 def _news(model: MatchModel, now: float) -> StatusLine | None:
     view, them = model.view, short_name(model.view.opponent)
-    if view.ended or view.link is not LinkState.RESTORED:
+    if view.challenge and view.challenge.by is Side.OPPONENT:
+        return _to_act("CHALLENGE", f"From {short_name(view.challenge.opponent)}. Esc to answer.")
+    if (held := model.party.hold_up(now)) or model.awaits_pairing:
+        return held
+    if (
+        view.ended
+        or model.party.deserted
+        or (view.link is not LinkState.RESTORED and not view.at_party)
+    ):
         return _to_wait("AWAY", _link_line(model, now) or f"{them} has left.")
     if offer := view.offers.get(Side.OPPONENT):
         what = words.offered_game(offer, view)
@@ -246,7 +277,7 @@ def _news(model: MatchModel, now: float) -> StatusLine | None:
 
 
 def key_hints(model: MatchModel) -> list[KeyHint]:
-    if model.view.standings and model.view.standings.stage is Stage.OVER:
+    if model.view.ended and model.party.podium_due:
         return [KeyHint("enter", "final standings"), _LEAVE]
     if model.question is Question.LEAVE:
         resign = [KeyHint("tab", "resign instead")] * model.may_resign
@@ -260,18 +291,35 @@ def key_hints(model: MatchModel) -> list[KeyHint]:
     if model.typing.line.text:
         return [KeyHint("enter", "go"), KeyHint("escape", "clear"), _LEAVE]
     # The last two are shown in any window.
-    review = [KeyHint("tab", "review")] * (model.view.phase is Phase.OVER)
+    reviewable = model.view.phase is Phase.OVER and not model.view.challenge
+    review = [KeyHint("tab", "review")] * reviewable
+    lobby = [KeyHint(TO_LOBBY, "lobby")] * model.may_part
     name = [KeyHint(RENAME, "name")] * model.offers_renaming
-    return [*invitation_hints(model), *_phase_hints(model), *name, _HELP, *review, _LEAVE]
+    own = _phase_hints(model)
+    return [*invitation_hints(model), *own[:1], *lobby, *name, *own[1:], _HELP, *review, _LEAVE]
+
+
+def _party_hints(model: MatchModel) -> list[KeyHint]:
+    view = model.view
+    if view.challenge and view.challenge.by is Side.OPPONENT:
+        return [KeyHint("y", "play"), KeyHint("n", "decline")]
+    if view.challenge:
+        return [KeyHint("escape", "withdraw")]
+    sit_out = [KeyHint("-", "sit out")] * model.may_sit_out
+    if not model.awaits_pairing:
+        onward = "next game" if model.may_sit_out and not view.ready else "lobby"
+        return [KeyHint(" ", "final standings" if model.party.podium_due else onward), *sit_out]
+    picking = [KeyHint("enter", "challenge"), KeyHint("↑↓", "choose"), KeyHint("←→", "level")]
+    ready = sit_out if view.ready else [KeyHint(" ", "next game")] * model.may_sit_out
+    return picking * model.may_challenge + ready
 
 
 def _phase_hints(model: MatchModel) -> list[KeyHint]:
     view = model.view
     hints = [KeyHint("!", "hint"), KeyHint("#", "odds")] * view.hints
     aim = KeyHint("←↑↓→", "aim")
-    if view.at_party and (model.awaits_pairing or view.phase is Phase.OVER):
-        sit_out = [KeyHint("-", "sit out")] * (view.ready or not model.awaits_pairing)
-        return [KeyHint(" ", "next game")] * (not view.ready) + sit_out
+    if view.at_party and not view.phase.in_game:
+        return _party_hints(model)
     match view.phase:
         case Phase.PLACING if model.cursor.held:
             return [

@@ -20,9 +20,13 @@ def draw_final(canvas: Canvas, standings: Standings) -> None:
     canvas.draw(Header(f"Final standings · {count(standings.played, 'game')}"), 0, 0)
     fill(canvas, Region(0, 1, width, height), "n")
     draw_centred(canvas, on_night(canvas, party_words.podium(standings), bold=True), 0, 2, width)
+    if note := party_words.set_aside(standings):
+        draw_centred(canvas, on_night(canvas, note, "i"), 0, 3, width)
+    height -= 1  # the last line is for news
     table = min(len(standings.players) + 1, max(5, height // 3))
-    lines = min(height - table - 3, 24) if standings.played else 0
-    top = 3 + (height - 3 - table - lines) // 2
+    first = 3 + bool(note)
+    lines = min(height - table - first, 24) if standings.played else 0
+    top = first + (height - first - table - lines) // 2
     if lines:
         draw_podium(canvas, Region(0, top, width, lines), standings.players)
     room = min(width - 2, _TABLE_WIDTH)

@@ -65,7 +65,8 @@ def turn_page(items: Sequence[_T], room: int, now: float) -> tuple[Sequence[_T],
 
 def draw_games(canvas: Canvas, region: Region, games: Sequence[FollowedGame], now: float) -> str:
     """Returns which page of them this is, if there are several."""
-    columns, rows = tiling(len(games), games[0].view.rules.size, region.width, region.height)
+    size = max(game.view.rules.size for game in games)
+    columns, rows = tiling(len(games), size, region.width, region.height)
     shown, page = turn_page(games, columns * rows, now)
     width, height = region.width // columns, region.height // rows
     for number, game in enumerate(shown):
@@ -108,7 +109,7 @@ def _in_front(game: FollowedGame) -> Side | None:
     """The winner, or whoever is to call."""
     if game.ruled:
         return next((side for side in Side if game.name(side) == game.ruled.winner), None)
-    return _CALLERS.get(game.view.phase)
+    return game.view.result.winner if game.view.result else _CALLERS.get(game.view.phase)
 
 
 def _caption(game: FollowedGame, now: float) -> tuple[str, str]:
@@ -116,6 +117,8 @@ def _caption(game: FollowedGame, now: float) -> tuple[str, str]:
     if ruled := game.ruled:
         how = " by forfeit" * (ruled.reason is Reason.FORFEIT)
         return f"{cut_name(ruled.winner, 24)} wins{how}" if ruled.winner else "Nobody wins", "E"
+    if game.view.friendly:
+        return f"Friendly · {_doing(game)}", "E" if game.view.result else "V"
     if not game.forfeits:
         return _doing(game), "z"
     left = min(game.forfeits.values()) - now
@@ -124,9 +127,27 @@ def _caption(game: FollowedGame, now: float) -> tuple[str, str]:
 
 def _doing(game: FollowedGame) -> str:
     view = game.view
+    if view.paused:
+        return "Paused"
+    if away := [cut_name(game.name(side), 24) for side in view.forfeit_clock.away]:
+        return f"{away[0]} is away" if len(away) == 1 else "Both are away"
+    if view.result:
+        winner = view.result.winner
+        return f"{cut_name(game.name(winner), 24)} wins" if winner else "Nobody wins"
     if caller := _CALLERS.get(view.phase):
         return f"{cut_name(game.name(caller), 24)} to call"
     return "Checking the fleets" if view.shots else "Placing ships"
+
+
+def in_a_line(game: FollowedGame, width: int) -> str:
+    """For where there is no room for its boards."""
+    view = game.view
+    host, guest = (cut_name(game.name(side), max(8, width // 4)) for side in Side)
+    sunk = "{}-{} in ships".format(*(len(view.grids[side].sunk) for side in Side))
+    is_quiet = (
+        view.result or view.forfeit_clock.away or not any(g.sunk for g in view.grids.values())
+    )
+    return f"{host} v {guest}: {_doing(game) if is_quiet else sunk}"
 
 
 def _draw_grids(
@@ -180,10 +201,12 @@ def draw_match(canvas: Canvas, model: WatcherModel, game: FollowedGame, now: flo
 
 
 def _status(model: WatcherModel, game: FollowedGame, now: float) -> StatusLine:
-    view, (news, until) = game.view, model.news
+    view = game.view
     if model.view.ended:
         return StatusLine("OVER", colours.WAIT, "The match has ended. Press a key to leave.")
-    if now < until:
+    if model.party.out_of_touch:
+        return StatusLine("NO LINK", colours.BAD, "Lost touch with the host. Still trying.")
+    if news := model.party.news(now):
         return StatusLine("NOTE", colours.WAIT, news)
     if view.result:
         return StatusLine("GAME OVER", colours.GOOD, "They may play again.")

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import replace
+from enum import Enum, auto
 
 from battleship.player import events as ev
 from battleship.player.events import Event, Side
@@ -18,7 +19,17 @@ from battleship.ui.widgets.log import MessageLog
 
 LINGER = 5.0
 """Seconds for which a finished game stays on the screen."""
-NEWS_SECONDS = 12.0
+PODIUM_SECONDS = 30.0
+"""For which the podium stays, if the room is still open and nobody presses a key."""
+
+
+class Scene(Enum):
+    """What a party's big screen shows."""
+
+    ROOM = auto()
+    GAMES = auto()
+    LAST_GAME = auto()
+    PODIUM = auto()
 
 
 class FollowedGame:
@@ -64,8 +75,9 @@ class WatcherModel:
         self.log = MessageLog()
         """The calls and chat of one host's match."""
         self.ends_at: float | None = None
-        self.news: tuple[str, float] = "", -math.inf
-        """The latest notice, refusal or error, and when it goes."""
+        self.party = self.lobby.party
+        self.podium = -math.inf, -math.inf
+        """From when, and until when, it is shown once a tournament is over."""
         self.leaving = False
         self.changed = False
         """Whether anything has happened that is yet to be painted."""
@@ -75,6 +87,22 @@ class WatcherModel:
     @property
     def is_over(self) -> bool:
         return self.view.standings is not None and self.view.standings.stage is Stage.OVER
+
+    @property
+    def is_under_way(self) -> bool:
+        standings = self.view.standings
+        return standings is not None and standings.stage in party_words.UNDER_WAY
+
+    def scene(self, now: float) -> Scene:
+        if not self.is_over:
+            return Scene.GAMES if self.is_under_way else Scene.ROOM
+        if now < self.podium[0]:
+            return Scene.LAST_GAME
+        is_open = self.view.standings and self.view.standings.stays and not self.view.ended
+        return Scene.ROOM if is_open and now >= self.podium[1] else Scene.PODIUM
+
+    def show_podium(self, when: float) -> None:
+        self.podium = when, when + PODIUM_SECONDS
 
     def apply(self, event: Event, now: float) -> None:
         self.changed = True
@@ -90,15 +118,15 @@ class WatcherModel:
                     game.ruled, game.leaves_at, game.forfeits = event, now + LINGER, {}
             case ev.Standings():
                 self.ends_at = None if event.seconds is None else now + event.seconds
-                self._forget_missed(now)
+                if event.stage is Stage.OVER and self.is_under_way:
+                    self.show_podium(max([now, *(g.leaves_at for g in self.shown if g.ruled)]))
+                elif event.stage is not Stage.OVER and not self.is_under_way:
+                    self.results.clear()
             case ev.GamesFound() | ev.CodeNeeded():
                 self.admitted = False
             case ev.OutOfTouch():
-                self.news = event.message, math.inf
                 for game in self._games.values():
                     game.forfeits = {}
-            case ev.Notice(while_waiting=False) | ev.Failed() | ev.Rejected():
-                self.news = event.message.replace("\n", " "), now + NEWS_SECONDS
         self.lobby.apply(event, now)
 
     def arrange(self, now: float) -> None:
@@ -108,7 +136,7 @@ class WatcherModel:
             return
         waiting = (game for game in self._games.values() if game not in self.shown)
         kept = [game if now < game.leaves_at else next(waiting, None) for game in self.shown]
-        places = max(1, len(self.view.standings.players) // 2)
+        places = max(1, len(self.view.standings.players) // 2, len(self._games))
         self.shown = [*filter(None, kept), *waiting][:places]
 
     def _follow(self, seen: ev.Seen, now: float) -> None:
@@ -118,15 +146,11 @@ class WatcherModel:
             self._games[seen.match] = FollowedGame(animate=self._animate and not contest)
         game = self._games[seen.match]
         game.apply(event, now)
+        if isinstance(event, ev.Parted):
+            del self._games[seen.match]
+            game.leaves_at, game.forfeits = now, {}
         if standings is None and (said := party_words.seen(event, game.view)):
             chat = isinstance(event, ev.Chatted)
             hit = isinstance(event, ev.Landed) and not isinstance(event.reply, Miss)
             style = colours.ACCENT if chat else colours.WARNING if hit else colours.TEXT
             self.log.add(said, style, chat=chat)
-
-    def _forget_missed(self, now: float) -> None:
-        """A watcher whose link was down is never told the ends of that time's games."""
-        newest = {game.name(side): game for game in self._games.values() for side in Side}
-        for match, game in list(self._games.items()):
-            if any(newest[game.name(side)] is not game for side in Side):
-                self._games.pop(match).leaves_at = now

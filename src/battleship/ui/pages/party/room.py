@@ -1,37 +1,33 @@
-"""Draws a party for the room: how to join while it gathers, and then its games and standings."""
+"""Draws a tournament for the room, with its games and standings, and the lines round any scene."""
 
 from dataclasses import replace
 
 from rich.console import Group
 from rich.region import Region
 
-from battleship.player.events import Listening, Standings
-from battleship.protocol.outcome import Presence, Stage
+from battleship.player.events import Standings
+from battleship.protocol.outcome import Stage
 from battleship.ui import party_words, qr_encoding
 from battleship.ui.pages.party.games import draw_games, turn_page
-from battleship.ui.pages.party.model import WatcherModel
-from battleship.ui.terminal.canvas import Canvas
+from battleship.ui.pages.party.gathering import address_in, draw_code
+from battleship.ui.pages.party.model import Scene, WatcherModel
+from battleship.ui.terminal.canvas import BLANK, Canvas
 from battleship.ui.widgets import colours
 from battleship.ui.widgets.art import board_colours
 from battleship.ui.widgets.bars import Header
 from battleship.ui.widgets.label import Label, wrap
-from battleship.ui.widgets.layout import draw_centred, fill, on_night
-from battleship.ui.widgets.logo import LOGO_HEIGHT, Logo
+from battleship.ui.widgets.layout import below, draw_centred, fill, on_night
 from battleship.ui.widgets.party import (
     LARGE_LINES,
     StandingsTable,
     draw_large,
     draw_large_table,
-    draw_names,
     fits_large,
 )
-from battleship.ui.widgets.qr_code import QrCode
 from battleship.ui.words import count
 
 _LEAST_FOR_GAMES, _LEAST_LINES_FOR_GAMES = 46, 11
 _LEADERS = 3
-_LEAST_BESIDE_CODE = 26
-_WARNING = "The browser will warn you. Choose Advanced or Show Details, and go on."
 
 
 def draw_header(canvas: Canvas, model: WatcherModel, now: float) -> None:
@@ -46,85 +42,6 @@ def draw_header(canvas: Canvas, model: WatcherModel, now: float) -> None:
     fill(canvas, Region(0, 1, canvas.width, canvas.height - 2), "n")
 
 
-def draw_gathering(canvas: Canvas, model: WatcherModel, attempt: int) -> None:
-    """How to join, and who has. Each `attempt` shows another of this machine's addresses."""
-    standings, listening = model.view.standings, model.view.listening
-    region = Region(1, 1, canvas.width - 2, canvas.height - 3)
-    canvas.mouse = False
-    if listening and listening.lines:
-        region = _draw_ways_in(canvas, region, listening, attempt)
-    elif region.height > 2 * LOGO_HEIGHT:
-        canvas.draw(Logo(), 0, 1)
-        region = _below(region, LOGO_HEIGHT + 1)
-    players = standings.players if standings else ()
-    here = [p.name for p in players if p.presence not in (Presence.REMOVED, Presence.AWAY)]
-    text = f"{count(len(here), 'player')} here" if here else "Nobody is here yet"
-    draw_centred(canvas, on_night(canvas, text, "i", bold=True), *region[:3])
-    draw_names(canvas, _below(region, 1 + (region.height > 12)), here)
-
-
-def _below(region: Region, lines: int) -> Region:
-    return region._replace(y=region.y + lines, height=region.height - lines)
-
-
-def _draw_ways_in(canvas: Canvas, region: Region, listening: Listening, attempt: int) -> Region:
-    """Returns the room that is left."""
-    typed = listening.lines[attempt % len(listening.lines)]
-    link = (
-        listening.links[attempt // _inks(canvas) % len(listening.links)] if listening.links else ""
-    )
-    advice = ""
-    if link:
-        # These have the whole width, so that they can be copied in one piece.
-        region = region._replace(height=region.height - 1)
-        draw_centred(canvas, on_night(canvas, link, "i"), 0, region.y + region.height, canvas.width)
-        room = region._replace(width=min(region.width - _LEAST_BESIDE_CODE, region.width // 2 + 8))
-        if width := _draw_code(canvas, room, link, dark_ink=attempt % _inks(canvas) == 1):
-            region = region._replace(x=region.x + width + 3, width=region.width - width - 3)
-            advice = f"On a phone: {qr_encoding.USE_CAMERA} {_WARNING}"
-        else:
-            advice = "Or open the link below. A larger window has a QR code."
-    elif region.height >= 4 * LOGO_HEIGHT:
-        canvas.draw(Logo(), 0, 1)
-        region = _below(region, LOGO_HEIGHT)
-
-    def say(text: str, ink: str, paper: str = "n") -> None:
-        nonlocal region
-        style = board_colours.style(ink, paper, canvas.capabilities.colours, bold=paper != "n")
-        for line in wrap(text, style, region.width, canvas.ascii_only):
-            draw_centred(canvas, line, *region[:3])
-            region = _below(region, 1)
-
-    region = _below(region, 1)
-    say("To join, type:", "T")
-    say(f" {typed} ", "k", "G")
-    if region.width >= 70 and region.height >= 16 and not canvas.ascii_only:
-        address, lines = _address(typed), LARGE_LINES * (1 + (region.width >= 150))
-        draw_large(canvas, Region(region.x, region.y + 1, region.width, lines), address, "G")
-        region = _below(region, lines + 2)
-        if listening.code:
-            draw_large(canvas, region._replace(height=LARGE_LINES), listening.code, "i")
-            region = _below(region, LARGE_LINES + 1)
-    if advice:
-        say(advice, "t")
-    return _below(region, 1)
-
-
-def _inks(canvas: Canvas) -> int:
-    """Where the theme cannot be overruled, there is a code for each kind of theme."""
-    return 1 if canvas.capabilities.colours else 2
-
-
-def _draw_code(canvas: Canvas, room: Region, link: str, *, dark_ink: bool = False) -> int:
-    """Returns its width, which is 0 if there is no room."""
-    code = QrCode(link, canvas.capabilities, dark_ink=dark_ink).fitted(room.width, room.height)
-    if not code.fits(room.width, room.height):
-        return 0
-    width, height = code.size
-    canvas.draw(code, room.x + 1, room.y + (room.height - height) // 2)
-    return width
-
-
 def draw_playing(
     canvas: Canvas, model: WatcherModel, standings: Standings, picked: str | None, now: float
 ) -> None:
@@ -132,6 +49,9 @@ def draw_playing(
     rates = party_words.has_rates(standings)
     side = max(48 if rates else 30, min(canvas.width // 3, 72))
     left, height = canvas.width - side, canvas.height - 4
+    if note := party_words.set_aside(standings):
+        canvas.draw(on_night(canvas, note, "i"), 1, height, canvas.width - 2)
+        height -= 1
     results = max(2, height // 12)
     table, games = Region(left, 2, side - 1, height - 1), Region(0, 2, left, height - 1 - results)
     if left >= _LEAST_FOR_GAMES:
@@ -139,15 +59,31 @@ def draw_playing(
     else:
         # The table has the whole width, and a game goes under it if there is room.
         table = Region(0, 1, canvas.width, min(height, len(standings.players) + 1))
-        games = _below(table._replace(height=height), table.height)
+        games = below(table._replace(height=height), table.height)
     _draw_side(canvas, table, model, standings, picked, now)
     page = ""
     if games.height >= _LEAST_LINES_FOR_GAMES and model.shown:
         page = draw_games(canvas, games, model.shown, now)
     elif games.height >= _LEAST_LINES_FOR_GAMES:
-        waiting = on_night(canvas, "Waiting for two players who are ready.", "i")
-        draw_centred(canvas, waiting, 0, games.y + games.height // 2, games.width)
+        _draw_lull(canvas, games, model, standings, now)
     _draw_progress(canvas, canvas.height - 3, standings, page)
+
+
+def _draw_lull(
+    canvas: Canvas, region: Region, model: WatcherModel, standings: Standings, now: float
+) -> None:
+    """Why no game is being played."""
+    text = party_words.hold_up(standings, model.party.seconds_left(now))
+    x, y, width = region.x + 2, region.y + region.height // 2 - 1, region.width - 4
+    if text:
+        tall = LARGE_LINES * (1 + (region.height >= 24))
+        word = "Paused" if standings.paused else "Waiting"
+        draw_large(canvas, Region(x, y - tall - 1, width, tall), word, "O")
+    else:
+        text = "Waiting for two players who are ready."
+    style = board_colours.style("T", "n", canvas.capabilities.colours, bold=True)
+    for row, line in enumerate(wrap(text, style, width, canvas.ascii_only)[:4], y):
+        draw_centred(canvas, line, x, row, width)
 
 
 def _draw_results(canvas: Canvas, region: Region, model: WatcherModel) -> None:
@@ -175,24 +111,20 @@ def _draw_side(
                 break
     if others := players[first:]:
         rest = replace(standings, players=others)
-        used += draw_paged_table(canvas, _below(region, used), rest, picked, now)
+        used += draw_paged_table(canvas, below(region, used), rest, picked, now)
     listening = model.view.listening
     if not (listening and listening.lines and standings.stage is Stage.PLAYING):
         return
-    x, y, width, height = spare = _below(inset, used + 1)
-    if listening.links and _draw_code(canvas, _below(spare, 1), listening.links[0]):
+    x, y, width, height = spare = below(inset, used + 1)
+    if listening.links and draw_code(canvas, below(spare, 1), listening.links[0]):
         canvas.draw(on_night(canvas, qr_encoding.USE_CAMERA, "i"), x + 1, y, width - 1)
         return
     if height > 2 * LARGE_LINES and fits_large(
-        canvas, address := _address(listening.lines[0]), width
+        canvas, address := address_in(listening.lines[0]), width
     ):
         y += height - LARGE_LINES - 2
         draw_centred(canvas, on_night(canvas, "Latecomers can join", "i"), x, y, width)
         draw_large(canvas, Region(x, y + 1, width, LARGE_LINES), address, "i")
-
-
-def _address(join_line: str) -> str:
-    return join_line.split()[2].strip('"')
 
 
 def draw_paged_table(
@@ -223,14 +155,26 @@ def _draw_progress(canvas: Canvas, y: int, standings: Standings, page: str) -> N
     canvas.draw(Label.of(*(on_night(canvas, *part).parts[0] for part in parts)), 1, y)
 
 
-def draw_footer(canvas: Canvas, model: WatcherModel, now: float, *, joining: bool) -> None:
-    """The line over the keys: news while it is new, and else, if `joining`, how to join."""
-    (news, until), listening = model.news, model.view.listening
-    if now < until:
+def draw_footer(canvas: Canvas, model: WatcherModel, scene: Scene, now: float) -> None:
+    """The line over the keys: a hold-up, or news while it is new, or else what is most use."""
+    view, y = model.view, canvas.height - 2
+    listening, news = view.listening, model.party.news(now)
+    # Where the games would be, a hold-up is drawn large. The news may be of its cause.
+    if (held := model.party.hold_up(now)) and not (news and view.organising and not model.shown):
+        canvas.fill(Region(0, y, canvas.width, 1), BLANK)
+        canvas.draw(held, 0, y)
+        return
+    if news:
         line = on_night(canvas, news, "O", bold=True)
-    elif joining and listening and listening.lines:
-        typed = on_night(canvas, listening.lines[0], "G", bold=True)
-        line = Label(on_night(canvas, "To join: ", "i").parts + typed.parts)
+    elif scene is Scene.GAMES and view.standings:
+        line = on_night(canvas, party_words.away(view.standings), "O")
+        if listening and listening.lines and view.standings.stage is Stage.PLAYING:
+            typed = on_night(canvas, f"{listening.lines[0]}   ", "G", bold=True)
+            line = Label(on_night(canvas, "To join: ", "i").parts + typed.parts + line.parts)
+    elif scene is not Scene.LAST_GAME and view.arranged and view.standings and not view.ended:
+        length = party_words.length(view.arranged, len(party_words.present(view.standings)))
+        terms = on_night(canvas, f"Tournament: {party_words.terms(view.arranged)}", "i")
+        line = Label(terms.parts + on_night(canvas, f" · {length}" * bool(length), "T").parts)
     else:
         return
-    canvas.draw(line, 1, canvas.height - 2, canvas.width - 2)
+    canvas.draw(line, 1, y, canvas.width - 2)
