@@ -76,7 +76,7 @@ def from_stored(text: str) -> Level | BotFile:
 
 def name_of(entrant: Entrant) -> str:
     if isinstance(entrant, Level):
-        return f"Computer ({entrant})"
+        return entrant.player_name
     name = entrant.path.stem if isinstance(entrant, BotFile) else getattr(entrant, "__name__", "")
     return clipped(name.encode(errors="replace").decode().strip(), NAME_BYTES) or "bot"
 

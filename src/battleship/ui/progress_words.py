@@ -70,7 +70,7 @@ class Progress(NamedTuple):
             for (_, game), own in zip(recent, judged, strict=True)
         )
         for level, (harder, earns) in _STEPS_UP.items():
-            if [match.opponent for match, _ in recent] == [f"Computer ({level})"] * RECENT_GAMES:
+            if [match.opponent for match, _ in recent] == [level.player_name] * RECENT_GAMES:
                 return harder if 2 * won > RECENT_GAMES and share(judged) >= earns else None
         return None
 
