@@ -263,3 +263,9 @@ def test_a_full_room_with_friendlies_and_a_league_is_drawn_in_any_window(size):
     assert all(part in text for part in ("The league", "20 players", JOIN))
     player = FakeMatch().tell(ev.Readied(True), room(names=names, own=True)).press("up")
     assert "Player 9" in text_of(drawn(player.page, size))
+
+
+def test_the_form_keeps_the_bots_that_are_files():
+    screen = Watcher(LISTENING, ev.Arranged(CLASSIC, 1, None, 90, ("/ada.py",)), room(Stage.OVER))
+    screen.press("+", "up", "right", "enter")
+    assert screen.sent == [cmd.Arrange(CLASSIC, 1, None, 90, ("/ada.py", "hard"))]

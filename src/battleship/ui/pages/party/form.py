@@ -67,7 +67,9 @@ class PartyForm(RulesPage):
         """The computers that stay keep their order, by which the party knows them."""
         wanted, bots = Counter({level.value: values[level] for level in Level}), []
         for level in (*self._before.bots, *wanted.elements()):
-            if wanted[level]:
+            if level not in list(Level):  # a bot's file, which has no row here
+                bots.append(level)
+            elif wanted[level]:
                 wanted[level] -= 1
                 bots.append(level)
         times = {"rounds": values["rounds"], "minutes": values["minutes"] or None}
