@@ -296,6 +296,8 @@ def key_hints(model: MatchModel) -> list[KeyHint]:
     lobby = [KeyHint(TO_LOBBY, "lobby")] * model.may_part
     name = [KeyHint(RENAME, "name")] * model.offers_renaming
     own = _phase_hints(model)
+    if model.awaits_guest:
+        return [*own, *invitation_hints(model), _HELP, _LEAVE]
     return [*invitation_hints(model), *own[:1], *lobby, *name, *own[1:], _HELP, *review, _LEAVE]
 
 
@@ -345,7 +347,7 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
         case Phase.OVER if view.ended:
             return []
         case Phase.OVER if model.awaits_guest:
-            return [KeyHint(" ", f"play {short_name(view.opponent)} again")]
+            return [KeyHint(" ", "rematch")]
         case Phase.OVER | Phase.AGREEING:
             over = view.phase is Phase.OVER
             yes = " " if over else "enter"
