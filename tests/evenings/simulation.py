@@ -103,7 +103,8 @@ class World:
             self.stop_host()
         while self.house._host:
             await self.wait(0.1)
-        await self.wait(0.01)
+        # A goodbye to watchers cannot be cancelled, and the journal is let go only after it.
+        await self.wait(0.6 if self.model.run.watchers else 0.01)
         self.terminals = [terminal for terminal in self.terminals if terminal.running]
         [mark, *_] = (resume and Home(self.folder / HOST).resumable()) or [None]
         if mark:

@@ -25,3 +25,7 @@ def test_the_simulation_finds_a_fault_whose_mend_is_taken_out(mend, promise):
     with pytest.raises(Broken, match=promise):
         for seed in range(2, 40):
             simulate(seed, without=mend)
+
+
+def test_two_windows_that_linger_in_two_matches_are_both_turned_away():
+    assert simulate(83)["refusals"] > 1

@@ -218,3 +218,17 @@ async def test_a_host_is_told_when_a_resumed_match_has_other_rules(room, autojum
         await host.reach(Phase.YOUR_TURN)
         assert ("on its own rules" in notices(host)) == told
         await room.kill(host), await room.kill(guest)
+
+
+async def test_a_fleet_that_crossed_a_resignation_unsettles_no_verdict(room, autojump_clock):
+    host = room.start(HOST, rules=SMALL, fleet=SMALL_FILE)
+    guest = room.start(GUEST, accept_rules=True)
+    await guest.reach(Phase.PLACING)
+    await room.quiet()
+    room.network.partition()
+    guest.type("random", "ready"), host.type("resign")
+    await trio.sleep(15)
+    room.network.up = True
+    await guest.reach(Phase.OVER)
+    await room.quiet()
+    assert {over.verdict for over in host.all(ev.GameOver)} == {"verified"}

@@ -390,10 +390,12 @@ class Match:
     def _follow_end(self, game: Game) -> None:
         self._turn = None
         self._turn_timer.stop()
-        if game.number not in self._results:
+        told = self._results.get(game.number)
+        # A fleet that crossed a resignation can arrive after the verdict, just ahead of its reveal.
+        if told is None or (self.stored.lacks_reveal and not told.withheld):
             if not self._reveal_timer.running:
                 self._reveal_timer.start(limits.REVEAL_SECONDS)
-                self._show(ev.Auditing())
+                self._show_all([] if told else [ev.Auditing()])
             done = self._seat.state is State.AGREEING and self.stored.they_are_done(game)
             if not (done or self._reveal_timer.expired):
                 return

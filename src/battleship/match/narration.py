@@ -196,7 +196,7 @@ def introduction(
         )
     if options.party:
         return  # where two may well have one name
-    game, hosting = stored.referee.game, stored.role is Role.HOST and not solo
+    game, hosting = stored.referee.game, stored.role is Role.HOST and not (solo or old_games)
     if (
         resumed
         and hosting

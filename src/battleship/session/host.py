@@ -60,6 +60,8 @@ class Host:
         self._session, self._where, self._store = session, where, session.store
         self._settlements: dict[bytes, Settlement] = {}
         """The latest with each key."""
+        self._settled: set[bytes] = set()
+        """The matches for which a link can do no more."""
         code = session.options.code
         self.guard = CodeGuard(code, session.me.rng) if code else None
         self._web, self._extras = web, extras
@@ -73,8 +75,9 @@ class Host:
         session = self._session
         guest = await greet_guest(channel, session.me, self.guard, *self._extras)
         key = guest.peer.pairing.guest_key
-        if key in self._settlements:
-            await self._settlements[key].interrupt()
+        if last := self._settlements.pop(key, None):
+            await last.interrupt()
+            self._settled |= {last.settled} if last.settled else set()
         await channel.send(Admit(self._matches(key), guest.confirm, guest.signature))
         asked = await channel.receive_map()
         if admit := self._extras.get(str(asked.get("type"))):
@@ -119,8 +122,7 @@ class Host:
         unwanted = taken or session.lingering or session.options.afresh or stored.given_up
         if request.playing and not (unwanted or guest.barred):
             return self._give_seat(stored, channel, guest, lingering=stored.started)
-        last = self._settlements.get(key)
-        if not (request.playing and last and last.settled == stored.id):
+        if not (request.playing and stored.id in self._settled):
             self._note_address(stored, channel)
             welcome = Welcome(stored.id, settle=True)
             self._settlements[key] = Settlement(
