@@ -12,7 +12,7 @@ from battleship.net.address import Address
 from battleship.net.channel import StreamChannel
 from battleship.net.link import always_room
 from battleship.net.listener import Listener
-from battleship.net.memory import stream_pair
+from battleship.net.memory_stream import stream_pair
 from battleship.player import events as ev
 from battleship.player.view import View
 from battleship.protocol.coach_frames import COACH

@@ -16,7 +16,7 @@ from battleship.net import address, dial, port
 from battleship.net.address import Address, Interface, NetError
 from battleship.store import files
 from battleship.store.home import Home
-from battleship.ui import standings
+from battleship.ui import rivalries
 from tests.platforms import needs_windows
 from tests.program import PATIENCE
 
@@ -57,9 +57,9 @@ def test_any_date_that_a_record_may_have_is_shown(monkeypatch, began):
             raise OSError(errno.EINVAL, "Invalid argument")
 
     match = SimpleNamespace(began=began)
-    assert standings.date_of(match).timestamp() == began
-    monkeypatch.setattr(standings, "datetime", WithoutLocalTime)
-    assert standings.date_of(match).timestamp() == began
+    assert rivalries.date_of(match).timestamp() == began
+    monkeypatch.setattr(rivalries, "datetime", WithoutLocalTime)
+    assert rivalries.date_of(match).timestamp() == began
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from battleship.match.narration import retell
 from battleship.net.address import BadAddress, join_arguments, parse_address
 from battleship.net.channel import Refused
 from battleship.notation.fleetfile import BadFleetFile, FleetFile
-from battleship.party.challenger import Challenger
+from battleship.party.own_challenge import Challenger
 from battleship.player import events as ev
 from battleship.player.view import Phase, View
 from battleship.protocol import record, schema, wire

@@ -25,7 +25,7 @@ from trio._core import _run as scheduler
 
 from battleship.party import ledger
 from battleship.party.connection import PlayerConnection
-from battleship.party.hearing import Hearing
+from battleship.party.pauses import Hearing
 from battleship.player import events as ev
 from battleship.protocol.outcome import Stage, Verdict
 from battleship.store.party import PartyFolder

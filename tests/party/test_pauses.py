@@ -37,6 +37,18 @@ async def test_a_player_on_the_organisers_machine_says_nothing_of_its_network(ha
     assert [result.reason for result in party.results] == [Reason.SUNK]
 
 
+async def test_nor_does_their_return_after_a_restart(hall, autojump_clock):
+    party = hall(players=2, clock=CLOCK)
+    party.join("Near", source="127.0.0.1"), party.join("Far")
+    await trio.sleep(1)
+    await party.crash(fin=True)
+    party.open()
+    with party.outage():
+        await trio.sleep(3 * CLOCK)
+    await party.end()
+    assert [result.reason for result in party.results] == [Reason.SUNK]
+
+
 async def test_a_reopened_party_waits_for_somebody_to_return(hall, autojump_clock):
     party, first, second = await two_in_a_game(hall, clock=CLOCK, rounds=2)
     await party.crash(fin=True)

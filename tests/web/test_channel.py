@@ -9,7 +9,7 @@ import trio
 from battleship.net.address import Address
 from battleship.net.channel import Closed, Refused, StreamChannel
 from battleship.net.handshake import CodeGuard, Me, greet_guest, greet_host
-from battleship.net.memory import stream_pair
+from battleship.net.memory_stream import stream_pair
 from battleship.net.tls import secure_as_guest
 from battleship.player import events as ev
 from battleship.player.events import LinkState

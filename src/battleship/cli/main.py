@@ -99,7 +99,7 @@ def _run(args: argparse.Namespace, output: Output) -> ExitStatus:
 def _history(args: argparse.Namespace, home: Home, output: Output) -> None:
     only_parties = args.party or args.new_season
     if not only_parties:
-        from battleship.cli.past import list_history
+        from battleship.cli.history import list_history
 
         list_history(args, home, output)
     if only_parties or home.parties.exists():

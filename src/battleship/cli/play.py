@@ -51,7 +51,7 @@ def play_on_screen(args: argparse.Namespace, home: Home, output: Output) -> Scre
 
 def _plan(args: argparse.Namespace, home: Home, output: Output) -> Plan:
     if args.command == "resume":
-        from battleship.cli.past import catch_up
+        from battleship.cli.history import catch_up
 
         catch_up(args, home, output, bookmarks_only=True)
     plan = make_plan(args, home, can_ask=is_terminal(sys.stdin) and not args.json)

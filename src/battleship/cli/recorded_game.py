@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from battleship.cli.arguments import UsageError
-from battleship.cli.past import catch_up, whole_history, working
+from battleship.cli.history import catch_up, whole_history, working
 from battleship.cli.verify import show_verdicts
 from battleship.match.narration import retell
 from battleship.player import events as ev

@@ -8,9 +8,9 @@ import trio
 from battleship.net.channel import Refused
 from battleship.net.handshake import GreetedGuest
 from battleship.party.connection import PlayerConnection
-from battleship.party.hearing import QUIET_SECONDS
 from battleship.party.ledger import Entrant, players_of
 from battleship.party.party import Party
+from battleship.party.pauses import QUIET_SECONDS
 from battleship.party.table import Table
 from battleship.protocol import limits
 from battleship.protocol.frames import Cause
@@ -35,6 +35,7 @@ async def identify(
     request: Enter,
     *,
     stays: bool,
+    remote: bool,
 ) -> tuple[Entrant, Arrival]:
     """A player is a key and a name. Two programs that run at once with both are two players.
 
@@ -62,7 +63,7 @@ async def identify(
     stopped = (player for player in alike() if not is_running(player))
     player = known or max(stopped, key=lambda p: _claim(party, p, request), default=None)
     if player is None:
-        return _add(party, guest, request, stays=stays), Arrival.NEW_PLAYER
+        return _add(party, guest, request, stays=stays, remote=remote), Arrival.NEW_PLAYER
     if player.removed:
         raise Refused(Cause.REMOVED, Cause.REMOVED.sentence)
     if request.run in player.runs:
@@ -89,7 +90,9 @@ def _claim(party: Party, player: Entrant, request: Enter) -> tuple[bool, ...]:
     return was_in_it, not player.removed, player.match is not None
 
 
-def _add(party: Party, guest: GreetedGuest, request: Enter, *, stays: bool) -> Entrant:
+def _add(
+    party: Party, guest: GreetedGuest, request: Enter, *, stays: bool, remote: bool
+) -> Entrant:
     key = guest.peer.pairing.guest_key
     if guest.barred:
         raise Refused(guest.barred, guest.barred.sentence)
@@ -101,6 +104,6 @@ def _add(party: Party, guest: GreetedGuest, request: Enter, *, stays: bool) -> E
         for player in list(party.players.values()):
             if player.key == key and request.run in player.runs and not player.connected:
                 party.forget(player)  # the same program, under the name that it has corrected
-        return party.add(key, guest.peer.person, request.run)
+        return party.add(key, guest.peer.person, request.run, remote=remote)
     except OSError as error:
         raise Refused(Cause.UNAVAILABLE, f"The party cannot be saved: {reason(error)}.") from None

@@ -15,11 +15,11 @@ from battleship.net.channel import StreamChannel
 from battleship.net.handshake import Peer
 from battleship.net.link import Link
 from battleship.net.listener import Handshake, Listener
-from battleship.net.memory import stream_pair
+from battleship.net.memory_stream import stream_pair
 from battleship.party.carried_match import open_match
+from battleship.party.open_tables import computer
 from battleship.party.player import PartyPlayer
 from battleship.party.table import StandIn, Table
-from battleship.party.tables import computer
 from battleship.player.computer import Computer, Think
 from battleship.protocol.crypto import Identity
 from battleship.protocol.frames import HAND_BACK

@@ -28,6 +28,8 @@ class Entrant:
     """With a name that no other player has."""
     runs: list[bytes]
     """Of their program, the latest last."""
+    remote: bool
+    """Whether they first came from another machine than the organiser's."""
     removed: bool = False
     match: bytes | None = None
     """The one that they are in."""
@@ -91,10 +93,10 @@ class Ledger:
     def apply(self, happening: Happening) -> None:
         tournament = self.tournament
         match happening:
-            case stored.Joined(key, name, bot, run):
+            case stored.Joined(key, name, bot, run, remote):
                 person = Person(unlike(name, (p.person.name for p in self.players.values())), bot)
                 runs = [run] if run else []
-                self.players[self.joined] = Entrant(self.joined, key, name, person, runs)
+                self.players[self.joined] = Entrant(self.joined, key, name, person, runs, remote)
                 self.joined += 1
             case stored.Returned(number, run):
                 self.players[number].runs.append(run)

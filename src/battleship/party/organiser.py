@@ -104,7 +104,7 @@ class Organiser:
                 await self._see_off()
                 self._workers.cancel_scope.cancel()
         if party.stage is Stage.OVER:
-            return Ending(ExitStatus.DONE, f"The records are in {party.folder.records}")
+            return Ending(ExitStatus.DONE, "`battleship history` has its table, and the league.")
         error = self._error
         return Ending(ExitStatus.COULD_NOT if error else ExitStatus.UNFINISHED, _SAVED, error)
 
@@ -139,13 +139,16 @@ class Organiser:
             as_frame(SeatRequest, asked)
             raise Refused(Cause.UPGRADE, Cause.UPGRADE.sentence)
         request = schema.read(Enter, asked)
-        player, arrival = await identify(party, self._connections, guest, request, stays=stays)
+        remote = not (own or is_this_machine(channel.peer.host))
+        player, arrival = await identify(
+            party, self._connections, guest, request, stays=stays, remote=remote
+        )
         if old := self._connections.pop(player, None):
             old.drop()
             self._friendlies.lapse(player)
         line = Multiplexer(channel, Welcome(guest.peer.pairing.id, settle=False))
         player.stays, player.own = stays, own
-        party.connect(player, line, remote=not (own or is_this_machine(channel.peer.host)))
+        party.connect(player, line, remote=remote)
         if player.match and party.tables[player.match].friendly:
             self._close_if_due(party.tables[player.match])  # this program may know of none
         if not (missed := missed_match(party, player, arrival, request)):

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from battleship.party.hearing import Hearing, Line
 from battleship.party.ledger import Entrant, Ledger
+from battleship.party.open_tables import Tables
 from battleship.party.pairing import next_opponent, pair_up
+from battleship.party.pauses import Hearing, Line
 from battleship.party.table import Table
-from battleship.party.tables import Tables
 from battleship.party.waiting import Wait
 from battleship.protocol.log import Pairing
 from battleship.protocol.names import plain_name
@@ -54,7 +54,8 @@ class Party:
         self.changed = True
         """Whether the standings may differ from the last that were made."""
         self.can_save = True
-        self._hearing = Hearing(clock(), self.ledger.entrants() if self.is_under_way else ())
+        awaited = self.ledger.entrants() if self.is_under_way else ()
+        self._hearing = Hearing(clock(), {n: self.players[n].remote for n in awaited})
         self._elapsed, self._counted_to = float(self.ledger.tournament.elapsed), clock()
         self._wait = Wait()
         self._told: set[Entrant] = set()
@@ -100,8 +101,8 @@ class Party:
         absent = (p for p in self.players.values() if not (p.connected or p.match))
         return {p.number for p in absent if p.quit or not p.seen or p.key in here}
 
-    def add(self, key: bytes, person: Person, run: bytes) -> Entrant:
-        self._happen(stored.Joined(key, person.name, person.bot, run))
+    def add(self, key: bytes, person: Person, run: bytes, *, remote: bool) -> Entrant:
+        self._happen(stored.Joined(key, person.name, person.bot, run, remote))
         return next(reversed(self.players.values()))
 
     def replace_run(self, player: Entrant, run: bytes) -> None:

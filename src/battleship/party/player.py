@@ -12,7 +12,7 @@ from battleship.net.handshake import Peer
 from battleship.net.multiplex import Multiplexer
 from battleship.notation.fleetfile import FleetFile
 from battleship.party.carried_match import CarriedMatch
-from battleship.party.challenger import Challenger
+from battleship.party.own_challenge import Challenger
 from battleship.party.tournament_game import keep_ruling, last_news
 from battleship.player import commands as cmd
 from battleship.player import events as ev

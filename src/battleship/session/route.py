@@ -11,7 +11,7 @@ from battleship.net.channel import Channel, StreamChannel
 from battleship.net.dial import dial
 from battleship.net.discovery import Advert
 from battleship.net.listener import Listener
-from battleship.net.memory import stream_pair
+from battleship.net.memory_stream import stream_pair
 from battleship.net.tls import secure_as_guest
 from battleship.protocol import limits
 

@@ -61,6 +61,7 @@ class Joined:
     name: Name
     bot: Flag
     run: Annotated[bytes | None, schema.binary(32)] = None
+    remote: Flag = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ import trio
 
 from battleship.net.address import Address
 from battleship.net.channel import StreamChannel
-from battleship.net.memory import MemoryStream
+from battleship.net.memory_stream import MemoryStream
 from battleship.web.connections import Connection
 
 

@@ -9,7 +9,7 @@ from battleship.store.summary import GameSummary, MatchSummary
 from battleship.ui.lines.output import Output
 from battleship.ui.printable import printable
 from battleship.ui.progress_words import Progress, soundness
-from battleship.ui.standings import Rivalry, date_of, doubt_of, occasion_of, result_of, standings
+from battleship.ui.rivalries import Rivalry, by_opponent, date_of, doubt_of, occasion_of, result_of
 from battleship.ui.words import count, listed
 
 LISTED = 20
@@ -31,7 +31,7 @@ def show_history(
         output.error(f"Skipped: {problem}")
     played, shown = history.games, slice(None if full or output.as_json else -LISTED, None)
     games = [(n, *one, judged(one)) for n, one in list(enumerate(played, 1))[shown]]
-    against = list(standings(history.matches).values())[shown]
+    against = list(by_opponent(history.matches).values())[shown]
     progress = _latest_progress(played, judged)
     if output.as_json:
         _as_json(games, against, home, output)
@@ -44,10 +44,9 @@ def show_history(
             output.say(f"These are the last {LISTED} of {len(played):,} games; --all lists all.")
         for one in progress:
             _show_progress(one, output, charts=tables)
-        output.say(
-            f"To see a game again: battleship replay {len(played)}, or review or verify.",
-            f"The records are in {home.records}",
-        )
+        output.say(f"To see a game again: battleship replay {len(played)}, or review or verify.")
+        if full:
+            output.say(f"The records are in {home.records}")
 
 
 def _latest_progress(
@@ -142,7 +141,8 @@ def _as_sentences(games: list[_Numbered], against: list[Rivalry], output: Output
             for number, match, game, judged in games
         ),
         *(
-            f"Against {s.opponent} (key {s.fingerprint}): won {s.won}, lost {s.lost}; "
+            f"Against {s.opponent}{f' (key {s.shown_key})' * bool(s.shown_key)}: "
+            f"won {s.won}, lost {s.lost}; "
             f"streak {s.streak_in_words}; mean shots to win {s.mean_in_words}."
             for s in against
         ),
@@ -189,10 +189,12 @@ def _as_tables(games: list[_Numbered], against: list[Rivalry], output: Output) -
             cell(game.shots),
             soundness(judged),
         )
-    totals = table("Opponent", "Key", "Score", "Streak", "Shots to win")
+    totals = table(
+        "Opponent", "Score", "Streak", "Shots to win", "Key" * any(s.shown_key for s in against)
+    )
     for s in against:
         score = f"{s.won}-{s.lost}"
-        row = (s.opponent, s.fingerprint, score, s.streak_in_words, s.mean_in_words)
+        row = (s.opponent, score, s.streak_in_words, s.mean_in_words, s.shown_key)
         totals.add_row(*map(cell, row))
     console = Console()
     with console.capture() as laid_out:

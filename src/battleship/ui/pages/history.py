@@ -12,7 +12,7 @@ from battleship.player.judging import Judgements
 from battleship.store.files import StoreError
 from battleship.store.history import History, Played
 from battleship.store.rebuild import Report
-from battleship.ui import standings
+from battleship.ui import rivalries
 from battleship.ui.pages.window import column, draw_progress
 from battleship.ui.progress_words import Progress, soundness
 from battleship.ui.terminal.canvas import Canvas
@@ -72,8 +72,8 @@ class HistoryPage(Page):
         self._to_review = False
         self._busy_since = math.inf
         self._games: list[Played] = []
-        self._standings: list[standings.Rivalry] = []
-        self._against: dict[tuple[str, str], standings.Rivalry] = {}
+        self._standings: list[rivalries.Rivalry] = []
+        self._against: dict[tuple[str, str], rivalries.Rivalry] = {}
         self._trends: dict[str, Progress] = {}
         """By rules, as far as games had been judged at the last tick."""
         self._place = self._top = self._result_width = 0
@@ -112,9 +112,9 @@ class HistoryPage(Page):
 
     def _take(self, history: History) -> None:
         self._games = history.games[::-1]
-        results = {standings.result_of(game) for _, game in self._games}
+        results = {rivalries.result_of(game) for _, game in self._games}
         self._result_width = max(map(len, {"Result", *results}))
-        self._against = standings.standings(history.matches)
+        self._against = rivalries.by_opponent(history.matches)
         self._standings = [*reversed(self._against.values())]
         self._start_judging()
         if skipped := history.skipped:
@@ -211,15 +211,15 @@ class HistoryPage(Page):
 
         def cells(place: int) -> tuple[object, ...]:
             match, game = played = self._games[place]
-            doubt = standings.doubt_of(game)
+            doubt = rivalries.doubt_of(game)
             row = {
                 "#": len(self._games) - place,
-                "Date": f"{standings.date_of(match):%Y-%m-%d}",
+                "Date": f"{rivalries.date_of(match):%Y-%m-%d}",
                 "Opponent": match.opponent,
-                "Result": standings.result_of(game),
+                "Result": rivalries.result_of(game),
                 "Shots": game.shots,
                 "Sound": soundness(self._judgements.of(played)),
-                "Rules": f"{doubt}; " * bool(doubt) + standings.occasion_of(match, game),
+                "Rules": f"{doubt}; " * bool(doubt) + rivalries.occasion_of(match, game),
             }
             return tuple(row[heading] for heading in headings)
 
@@ -230,7 +230,7 @@ class HistoryPage(Page):
         """The score against the chosen game's opponent, and our progress under its rules."""
         x, y, width, height = region
         match, game = self._games[self._place]
-        standing = self._against[standings.opponent_of(match)]
+        standing = self._against[rivalries.opponent_of(match)]
         score = f"Against {short_name(match.opponent)}: won {standing.won}, lost {standing.lost}."
         if game.rules not in self._trends:
             self._trends[game.rules] = Progress.of(
@@ -257,12 +257,13 @@ class HistoryPage(Page):
                 f"{s.won}-{s.lost}",
                 s.streak_in_words,
                 s.mean_in_words,
-                s.fingerprint,
+                s.shown_key,
             )
 
         wide = region.width >= _WIDE
         columns = (18, 9, 8, 12, 24) if wide else (region.width - 23, 6, 7, 6)
-        headings = "Opponent", "Score", "Streak", "Shots to win" if wide else "Shots", "Key"
+        key = "Key" * any(rivalry.shown_key for rivalry in self._standings)
+        headings = "Opponent", "Score", "Streak", "Shots to win" if wide else "Shots", key
         height = min(region.height, len(self._standings) + 1)
         self._draw_table(canvas, region._replace(height=height), columns, headings, cells)
 

@@ -6,7 +6,7 @@ network, and so are evidence only if nobody plays from another.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 from battleship.protocol import limits
@@ -39,10 +39,10 @@ class _Loss(NamedTuple):
 class Hearing:
     """Follows the connections of the players, apart from the organiser's own bots."""
 
-    def __init__(self, now: float, awaited: Iterable[int]) -> None:
-        """Those `awaited` were in the party when the organiser last stopped."""
+    def __init__(self, now: float, awaited: Mapping[int, bool]) -> None:
+        """Those `awaited` were in the party when the organiser last stopped. True is for remote."""
         self._lines: dict[int, tuple[Line, bool]] = {}
-        self._lost = dict.fromkeys(awaited, _Loss(now, remote=False, closed=False))
+        self._lost = {n: _Loss(now, remote, closed=False) for n, remote in awaited.items()}
         self.pause = Pause.RESTARTED if self._lost else None
         self._asked, self._paused_until = now, now + _RETURN_SECONDS * bool(self._lost)
         self._last_of_the_lost = -math.inf

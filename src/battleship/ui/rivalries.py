@@ -1,6 +1,6 @@
 """What past games add up to: the score against each opponent, and each game in a few words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import UTC, datetime
 from itertools import takewhile
 from typing import NamedTuple
@@ -19,6 +19,8 @@ class Rivalry(NamedTuple):
     """Wins in a row or, if negative, losses."""
     mean_shots: float | None
     """Over the games that we won by sinking the fleet."""
+    shown_key: str = ""
+    """The fingerprint, only if it is needed to tell two opponents of one name apart."""
 
     @property
     def streak_in_words(self) -> str:
@@ -29,17 +31,22 @@ class Rivalry(NamedTuple):
         return "-" if self.mean_shots is None else f"{self.mean_shots:.1f}"
 
 
-def standings(matches: list[MatchSummary]) -> dict[tuple[str, str], Rivalry]:
+def by_opponent(matches: list[MatchSummary]) -> dict[tuple[str, str], Rivalry]:
     """The most recent opponent last."""
     against: defaultdict[tuple[str, str], list[MatchSummary]] = defaultdict(list)
     for match in matches:
         who = opponent_of(match)
         against[who] = against.pop(who, [])
         against[who].append(match)
-    return {who: _standing(played) for who, played in against.items()}
+    rivalries = {who: _rivalry(played) for who, played in against.items()}
+    names = Counter(rivalry.opponent.casefold() for rivalry in rivalries.values())
+    return {
+        who: one._replace(shown_key=one.fingerprint * (names[one.opponent.casefold()] > 1))
+        for who, one in rivalries.items()
+    }
 
 
-def _standing(matches: list[MatchSummary]) -> Rivalry:
+def _rivalry(matches: list[MatchSummary]) -> Rivalry:
     decided = [game for match in matches for game in match.games if game.result in ("won", "lost")]
     won = [game for game in decided if game.result == "won"]
     run = len(list(takewhile(lambda game: game.result == decided[-1].result, reversed(decided))))
