@@ -6,7 +6,7 @@ from random import Random
 import trio
 
 from battleship.cli.joining import Joining
-from battleship.coaching.server import CoachServer
+from battleship.coach_server.server import CoachServer
 from battleship.match.options import Options
 from battleship.net.address import Address
 from battleship.net.channel import StreamChannel

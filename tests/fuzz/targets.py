@@ -5,8 +5,8 @@ import json
 from dataclasses import replace
 from unittest import mock
 
-from battleship.coaching.answers import give_hint, give_review
-from battleship.coaching.games import as_seen
+from battleship.coach_server.answers import give_hint, give_review
+from battleship.coach_server.games import as_seen
 from battleship.match.narration import retell
 from battleship.net.address import BadAddress, join_arguments, parse_address
 from battleship.net.channel import Refused

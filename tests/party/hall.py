@@ -6,7 +6,7 @@ from random import Random
 
 import trio
 
-from battleship.coaching.server import CoachServer
+from battleship.coach_server.server import CoachServer
 from battleship.net.address import Address, NobodyListening
 from battleship.net.channel import StreamChannel
 from battleship.net.handshake import Me

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from battleship.coaching.server import CoachServer
+from battleship.coach_server.server import CoachServer
 from battleship.net.port import Port
 from battleship.player.events import Listening
 from battleship.player.thinker import Thinker

@@ -14,7 +14,7 @@ import trio
 from battleship.cli.plan import asks_for_page, open_page_port, usual_name
 from battleship.cli.play import ScreenExit
 from battleship.cli.running import BOT_PAUSE, until_signalled
-from battleship.coaching.server import CoachServer
+from battleship.coach_server.server import CoachServer
 from battleship.contest.entrants import find_bots, stored_form
 from battleship.net.handshake import Me
 from battleship.net.port import Port, open_port

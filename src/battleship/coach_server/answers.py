@@ -7,7 +7,7 @@ from battleship.coach.exposure import review_revealed
 from battleship.coach.hints import hint
 from battleship.coach.lessons import Lesson, headline, lessons
 from battleship.coach.review import Review, call_sizes, review_shots
-from battleship.coaching.games import SeenGame
+from battleship.coach_server.games import SeenGame
 from battleship.inference.odds import chances
 from battleship.net.channel import Refused
 from battleship.protocol import limits

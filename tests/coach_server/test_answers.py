@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from battleship.coaching.answers import give_hint, give_review
-from battleship.coaching.games import SeenGame
+from battleship.coach_server.answers import give_hint, give_review
+from battleship.coach_server.games import SeenGame
 from battleship.protocol.coach_frames import COACH_FRAMES
 from battleship.protocol.game import Played
 from battleship.rules.ruleset import Role, Rules

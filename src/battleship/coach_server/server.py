@@ -10,7 +10,7 @@ from functools import partial
 
 import trio
 
-from battleship.coaching.games import (
+from battleship.coach_server.games import (
     KeptMatch,
     SeenGame,
     as_seen,
@@ -129,7 +129,7 @@ async def _sent(channel: Channel, *frames: Map) -> bool:
 
 
 def _answer(wanted: Wanted, game: SeenGame) -> list[Map]:
-    from battleship.coaching import answers  # heavy, and most hosts are asked nothing
+    from battleship.coach_server import answers  # heavy, and most hosts are asked nothing
 
     give = answers.give_hint if wanted is Wanted.HINT else answers.give_review
     try:
