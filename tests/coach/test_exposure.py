@@ -14,7 +14,10 @@ MIDDLE, EDGE = fleet("C4-G4 D5-G5 D6-F6 D7-F7 G6-G7"), fleet("A1-E1 J1-J4 A5-A7 
 
 def test_a_fleet_in_the_middle_is_easy_to_find_and_is_told_why():
     judged = review_placement(CLASSIC, MIDDLE)
-    assert (judged.concealment, judged.text) == (Concealment.POOR, "Your fleet was easy to find.")
+    assert (judged.concealment, judged.text) == (
+        Concealment.POOR,
+        "A fleet like yours is easy to find.",
+    )
     assert "the destroyer lay in the middle, where a search looks early" in judged.reasons[0]
     assert judged.reasons[-1].startswith("The carrier touched the battleship")
 

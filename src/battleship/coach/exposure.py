@@ -42,9 +42,9 @@ class PlacementReview(NamedTuple):
 
 
 _VERDICTS = {
-    Concealment.POOR: "Your fleet was easy to find.",
-    Concealment.FAIR: "Your fleet was about as hard to find as most.",
-    Concealment.GOOD: "Your fleet was hard to find.",
+    Concealment.POOR: "A fleet like yours is easy to find.",
+    Concealment.FAIR: "A fleet like yours is about as hard to find as most.",
+    Concealment.GOOD: "A fleet like yours is hard to find, though any can be hit by luck.",
 }
 
 

@@ -182,6 +182,7 @@ class MatchStore:
                 return
             if stored:
                 stored.release()
+            if stored and stored.in_play:
                 needs = " and you add --browser" if mark.web_port and not serves_page else ""
                 self._show(
                     ev.Notice(

@@ -77,7 +77,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
 
     phone.press("Menu", "Leave")
     games = phone.page.get_by_role("button", name="against Ada")
-    phone.expect(games).to_contain_text(["Victory", "Not finished", "Defeat"])
+    phone.expect(games).to_contain_text(["Victory", "Set aside", "Defeat"])
     found = phone.violations()
     phone.lift()
     games.last.click()
@@ -126,7 +126,7 @@ def test_the_games_that_a_release_stored_are_among_your_games(start, arrive, tmp
     phone.see("Ada has set your unfinished match aside")
     phone.press("Your games")
     games = phone.page.get_by_role("button", name="against Ada")
-    phone.expect(games).to_contain_text(["Not finished", "Victory"])
+    phone.expect(games).to_contain_text(["Set aside", "Victory"])
     phone.lift()
     games.last.click()
     phone.see("You win, as Ada resigned, and the game is verified")

@@ -106,7 +106,7 @@ function pastGame({ id, heading, secret, notes, unfinished, givenUp, touched }, 
   const why = givenUp
     ? `${givenUp === "you" ? "You gave the match up" : `${name} set the match aside`}, so there is no verdict.`
     : unfinished
-      ? `It goes on when you and ${name} next meet at this address.`
+      ? `To carry on, press Join while ${name} is hosting at this address.`
       : "It has no verdict.";
   return {
     match: id,

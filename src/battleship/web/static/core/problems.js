@@ -25,7 +25,7 @@ const MESSAGES = {
   removed: "The organiser has removed you from the party.",
   cut_short: "Part of the page did not arrive. Reload it.",
   unavailable: "The host cannot open its copy of the match just now.",
-  no_match: "The host has started afresh, and is not offering this match now.",
+  no_match: "The host has moved on, and is not offering this match now.",
   version: "The host has another release of Battleship. Reload this page.",
   code_needed: "This game is private. Type the code that is on the host's screen.",
   wrong_code: "That code is wrong, or was for an earlier game. Check it against the host's screen.",

@@ -20,7 +20,7 @@ const TITLES = {
   reserved: "The seat is being kept",
   still_wanted: "The seat is being kept",
   unreachable: "Looking for the host",
-  no_match: "The host has moved on",
+  no_match: "This match is not on offer",
   host_left: "The host has left",
   stranger: "Another host is here",
   removed: "You are out of the party",

@@ -54,6 +54,8 @@ export class Rivals {
     if (!text) return;
     announce(`${text}. ${note}`);
     // The offer and the end have places for it. A party's game starts with neither.
-    if (!view.result && (view.party || view.phase !== "agreeing")) this.#greet(text, note);
+    // A game that is taken up again may have ended meanwhile, so its score is yet to be known.
+    const fresh = view.own.shots.length + view.target.shots.length === 0 || rivalry.keyChanged;
+    if (fresh && !view.result && (view.party || view.phase !== "agreeing")) this.#greet(text, note);
   }
 }
