@@ -32,7 +32,8 @@ ATTRIBUTES = {
     "`View`": "rules untried hits picked afloat shots random",
     "a game": "winner fleets shots shots_to_sink",
     "the results": "seed played table",
-    "a score": "name place won lost shots_to_win shots_to_sink wins_over faults fault retired",
+    "a score": "name place won lost shots_to_win shots_to_sink wins_over won_by_forfeit"
+    " faults fault retired",
 }
 QUICK = Rules.named("quick")
 

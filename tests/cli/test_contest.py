@@ -41,9 +41,12 @@ def test_a_contest_goes_on_past_faults_and_says_how_to_repeat_each(tmp_path, hom
     save(tmp_path, "class/my bot.py", REPEATS)
     save(tmp_path, "class/noisy.py", NOISY)
     save(tmp_path, "random.py", "raise SystemExit('the working folder was searched')")
+    save(tmp_path, "class/tom.py.txt")
     done = run(home, "contest", "class", *SMALL, "easy", "--rounds", 4, "--json")
     assert (done.returncode, done.stderr, home.exists()) == (0, "", False)
-    opening, fault, *_, standings = events(done)
+    opening, notice, fault, *_, standings = events(done)
+    assert events(done, "notice") == [notice] and "tom.py.txt" in notice["message"]
+    assert [bot["won_by_forfeit"] for bot in events(done, "bot")] == [4, 4, 0]
     assert opening["bots"] == ["my bot", "noisy", "Computer (easy)"]
     assert (standings["final"], standings["played"]) == (True, 12)
     assert standings["players"][-1].items() >= {"name": "my bot", "won": 0, "lost": 8}.items()
@@ -51,7 +54,8 @@ def test_a_contest_goes_on_past_faults_and_says_how_to_repeat_each(tmp_path, hom
 
     again = run(home, *shlex.split(fault["command"])[1:], "--json")
     assert events(again, "fault") == [fault]
-    assert events(again, "game_over")[0]["winner"] == "opponent" and events(again, "coaching")
+    assert events(again, "game_over")[0]["winner"] == "opponent"
+    assert not events(again, "coaching") and not events(again, "review")
     assert "noise 0" in again.stderr and "\x1b" not in again.stderr
 
 
@@ -72,10 +76,37 @@ def test_one_game_is_shown_among_its_prints_and_stops_for_a_debugger(tmp_path, h
         "(Pdb) (42, (3, 2))",
         "You call B1",
         "Their fleet",
+        "the same on purpose",
         "Luck",
     )
     places = list(map(said.index, parts))
     assert places == sorted(places)
+
+
+def test_a_flood_of_prints_is_cut_and_quitting_the_debugger_is_no_fault(tmp_path, home):
+    bot = """
+        def shoot(view):
+            for _ in range(5000):
+                print("flood")
+            if view.shots:
+                breakpoint()
+            return view.untried[0]
+    """
+    save(tmp_path, "bot.py", bot)
+    done = run(home, "contest", "bot.py", "easy", *SMALL, "--game", 1, typed="p 6 * 7\nq\ny\n")
+    first, second, rest = done.stdout.split("this move prints is left out")
+    assert (first.count("flood\n"), second.count("flood\n")) == (200, 200)
+    assert "(Pdb) 42" in rest and rest.endswith("so the game stops here.\n")
+    assert (done.returncode, done.stderr) == (4, "")
+
+
+def test_a_named_bots_first_loss_is_found_in_a_contest_of_many(tmp_path, home):
+    save(tmp_path, "class/Ada.py"), save(tmp_path, "class/bob.py", RAISES)
+    contest = ("contest", "class", "easy", *SMALL, "--seed", 1, "--rounds", 4, "--jobs", 1)
+    scores = {bot["name"]: bot for bot in events(run(home, *contest, "--json"), "bot")}
+    shown = run(home, *contest, "--lost", "ada", "--json")
+    assert events(shown, "notice")[0]["message"].endswith(scores["Ada"]["first_loss"])
+    assert events(shown, "game_over")[0]["winner"] == "opponent" and events(shown, "coaching")
 
 
 @pytest.mark.parametrize(
@@ -84,6 +115,8 @@ def test_one_game_is_shown_among_its_prints_and_stops_for_a_debugger(tmp_path, h
         (["contest", "easy"], "two bots or more"),
         (["contest", "easy", "hrad"], "no bot called hrad"),
         (["contest", "easy", "hard", "normal", "--game", "1"], "Name only those two"),
+        (["contest", "easy", "hard", "--lost", "ada"], "They are Computer (easy), Computer (hard)"),
+        (["contest", "easy", "hard", "--lost", "easy", "--game", "1"], "only one of them"),
         (["contest", "easy", "hard", "--timer", "5"], "--clock"),
         (["contest", "easy", "hard", "--clock", "1e99"], "at most"),
         (["host", *LOOPBACK, "--bot", "typo.py"], "typo.py, line 1: SyntaxError"),

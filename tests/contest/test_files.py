@@ -158,6 +158,25 @@ def test_a_folder_gives_its_bots_and_not_their_helpers(tmp_path):
     assert names_of(find_bots(["class"])) == ["ada", "bob", "cy"]
 
 
+def test_all_that_a_folder_leaves_out_is_named_once_with_its_reason(tmp_path):
+    save(tmp_path, "class/amy.py", "import random, battleship, tools, kit.aim")
+    names = "random.py battleship.py tools.py kit/aim.py tom.py.txt yan/mybot.py _old.py"
+    for name in [*names.split(), ".DS_Store", "__pycache__/amy.pyc"]:
+        save(tmp_path, f"class/{name}", "def shot(view): ...")
+    told = []
+    assert names_of(find_bots(["class"], told.append)) == ["amy", "battleship", "random"]
+    reasons = {"_old.py": "_", "kit, tools.py": "helper", "tom.py.txt": ".py", "yan": "searched"}
+    for notice, (left_out, why) in zip(told, reasons.items(), strict=True):
+        assert why in notice.split(f"Left out of class: {left_out}. ")[1]
+
+
+def test_a_folder_with_no_bot_says_what_it_holds_in_brief(tmp_path):
+    for number in range(12):
+        save(tmp_path, f"class/{number:02}.txt")
+    with pytest.raises(BadBot, match=r"00\.txt, .* 09\.txt and 2 more"):
+        find_bots(["class"])
+
+
 def test_no_two_bots_have_one_name(tmp_path):
     for name in ("a/bot.py", "b/bot.py", "easy.py"):
         save(tmp_path, name)

@@ -311,6 +311,7 @@ def _contest_options(parser: argparse.ArgumentParser) -> None:
     add("--jobs", type=_between(1, 256), metavar="N", help="how many processes; one for each core")
     add("--clock", type=_clock, default=CLOCK, metavar="SECONDS", help=f"for each move; {CLOCK}")
     add("--game", **count, help="show only this game of two bots, with all that they print")
+    add("--lost", metavar="NAME", help="show only the first game that this bot loses")
 
 
 def _wait_option(add: Callable[..., object], whom: str) -> None:

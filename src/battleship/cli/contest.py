@@ -12,6 +12,7 @@ from dataclasses import asdict, replace
 from battleship.cli.arguments import UsageError
 from battleship.contest.defaults import CLOCK
 from battleship.contest.entrants import BotFile, find_bots, names_of
+from battleship.contest.faults import DebuggerQuit
 from battleship.contest.fixtures import Schedule, Terms
 from battleship.contest.results import Meeting
 from battleship.contest.running import Contest, new_seed, play_again
@@ -28,35 +29,48 @@ _DEBUGGERS = ("bdb", "pydevd")
 
 
 def hold_contest(args: argparse.Namespace, output: Output) -> ExitStatus:
-    terms = _terms(args)
+    notices: list[str] = []
+    terms = _terms(args, notices)
     try:
-        return _show_game(terms, args, output) if args.game else _play_all(terms, args, output)
+        if args.lost is not None:
+            return _show_loss(terms, args, output, notices)
+        if args.game:
+            return _show_game(terms, args.game, args.clock, output, notices)
+        return _play_all(terms, args, output, notices)
     except OSError as error:
         output.error(f"The bots cannot be run: {error}.")
         return ExitStatus.COULD_NOT
 
 
-def _terms(args: argparse.Namespace) -> Terms:
+def _terms(args: argparse.Namespace, notices: list[str]) -> Terms:
+    """What a folder holds besides bots is added to `notices`."""
     rules = replace(CLASSIC, **changes_from(args))
     check_playable(rules)
     if rules.timer or rules.hints:
         raise UsageError("A contest has no --timer and no --hints.\n--clock limits a bot's move.")
-    bots = find_bots(args.bots)
+    bots = find_bots(args.bots, notices.append)
     if len(bots) < 2:
-        raise UsageError("A contest needs two bots or more.\nAdd another, or easy, normal or hard.")
+        advice = " ".join(["Add another, or easy, normal or hard.", *notices])
+        raise UsageError(f"A contest needs two bots or more.\n{advice}")
+    if args.game and args.lost is not None:
+        raise UsageError("--game and --lost each pick a game.\nGive only one of them.")
     if args.game and len(bots) > 2:
         raise UsageError(
             "--game shows one game between two bots.\n"
             "Name only those two. With the same --seed, they play the same games as in the contest."
+            " Or use --lost NAME, which finds a game that one bot lost."
         )
     return Terms(tuple(bots), rules, new_seed() if args.seed is None else args.seed)
 
 
-def _play_all(terms: Terms, args: argparse.Namespace, output: Output) -> ExitStatus:
+def _play_all(
+    terms: Terms, args: argparse.Namespace, output: Output, notices: list[str]
+) -> ExitStatus:
     contest = Contest(terms, args.rounds, args.clock)
     scorer, total = contest.scorer, contest.schedule.total
     with _noting_signals() as signals:
         shown.announce(output, scorer.names, terms.rules, terms.seed, args.rounds, total)
+        shown.notify(output, notices)
         with (
             progress("Playing", output.look, plain=args.plain) as report,
             closing(contest.run(args.jobs)) as steps,
@@ -75,23 +89,61 @@ def _play_all(terms: Terms, args: argparse.Namespace, output: Output) -> ExitSta
     return ExitStatus.DONE if scorer.played == total else ExitStatus.UNFINISHED
 
 
-def _show_game(terms: Terms, args: argparse.Namespace, output: Output) -> ExitStatus:
+def _show_loss(
+    terms: Terms, args: argparse.Namespace, output: Output, notices: list[str]
+) -> ExitStatus:
+    """The contest is played, unseen, only as far as that bot's first loss."""
+    contest = Contest(terms, args.rounds, args.clock)
+    names, losses = contest.scorer.names, contest.scorer.first_losses
+    bot = _number_of(args.lost, terms, names)
+    with closing(contest.run(args.jobs)) as steps:
+        for _ in steps:
+            if bot in losses:
+                break
+    if not (loss := losses.get(bot)):
+        shown.notify(output, [*notices, f"{names[bot]} lost no game with --seed {terms.seed}."])
+        return ExitStatus.DONE
+    found = f"The first game that {names[bot]} lost: {_command(terms, loss, args.clock)}"
+    pair = replace(terms, entrants=(terms.entrants[bot], terms.entrants[loss.opponent]))
+    return _show_game(pair, loss.round, args.clock, output, [found])
+
+
+def _number_of(given: str, terms: Terms, names: list[str]) -> int:
+    """By its name in the table, or else by its file or its level."""
+    if given in names:
+        return names.index(given)
+    for number, (bot, name) in enumerate(zip(terms.entrants, names, strict=True)):
+        others = (bot.typed, bot.path.name) if isinstance(bot, BotFile) else (str(bot),)
+        if given.casefold() in map(str.casefold, (name, *others)):
+            return number
+    raise UsageError(f"No bot in this contest is called {given}.\nThey are {', '.join(names)}.")
+
+
+def _show_game(
+    terms: Terms, game: int, clock: float, output: Output, notices: list[str]
+) -> ExitStatus:
     """As the bot that is named first saw it."""
     from battleship.cli.recorded_game import review_as_json
     from battleship.ui.lines.contest_game import GameTeller
 
-    names, fixture = names_of(terms.entrants), Schedule(terms, args.game)[args.game - 1]
+    names, fixture = names_of(terms.entrants), Schedule(terms, game)[game - 1]
     shown.announce(output, names, terms.rules, terms.seed, rounds=1, total=1)
-    teller = GameTeller(output, names, terms.rules, args.game, ours=fixture.bots.index(0))
+    shown.notify(output, notices)
+    teller = GameTeller(output, names, terms.rules, game, ours=fixture.bots.index(0))
     # A debugger that we were started under sees only this process.
-    clock = None if any(name in sys.modules for name in _DEBUGGERS) else args.clock
-    outcome = play_again(terms, fixture, clock, teller.hear)
+    debugged = any(name in sys.modules for name in _DEBUGGERS)
+    try:
+        outcome = play_again(terms, fixture, None if debugged else clock, teller.hear)
+    except DebuggerQuit:
+        teller.end_line()
+        shown.notify(output, ["You quit the debugger, so the game stops here."])
+        return ExitStatus.UNFINISHED
     study = teller.conclude(outcome)
     if study and output.as_json:
         review_as_json(teller.view, study, output)
     for bot, fault in zip(fixture.bots, outcome.faults, strict=True):
         if fault:
-            again = _command(terms, Meeting(bot, 1 - bot, args.game), args.clock)
+            again = _command(terms, Meeting(bot, 1 - bot, game), clock)
             shown.fault_in_game(output, names[bot], fault, again)
     return ExitStatus.DONE
 

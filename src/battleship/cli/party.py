@@ -58,6 +58,8 @@ class PartyPlan:
     port: Port
     web: Port | None
     stays: bool
+    left_out: list[str]
+    """What its folders of bots hold besides bots."""
     faults: dict[str, str] = field(default_factory=dict)
     """The first of each of its own bots that has failed, by name."""
 
@@ -90,7 +92,8 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
     check_playable(rules)
     seconds = math.ceil(args.minutes * 60) if args.minutes else None
     given = {name: value for name in ("rounds", "clock") if (value := getattr(args, name))}
-    bots = tuple(map(stored_form, find_bots(args.bots)))
+    left_out: list[str] = []
+    bots = tuple(map(stored_form, find_bots(args.bots, left_out.append)))
     settings = PartySettings(rules, seconds=seconds, players=args.players, bots=bots, **given)
     stays = args.stay or (is_terminal(sys.stdin) and not args.json)
     try:
@@ -109,7 +112,7 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
     me = Me(identity, Person(args.name or usual_name(home), bot=False), rng)
     rules_now = folder.latest_settings.rules
     assert isinstance(rules_now, Rules)
-    return PartyPlan(folder, rules_now, me, code, port, web, stays)
+    return PartyPlan(folder, rules_now, me, code, port, web, stays, left_out)
 
 
 def _open_ports(args: argparse.Namespace, home: Home, had: Reached) -> tuple[Port, Port | None]:
@@ -130,6 +133,8 @@ def _organise(
     shown = listening(plan.port, plan.code, plan.rules, plan.web)
     shown = replace(shown, party=True, watchers=True)
     announce(shown, plan.port, plan.web, front_end.show)
+    if plan.left_out:
+        front_end.show(ev.Notice(" ".join(plan.left_out)))
     if plan.folder.past:
         front_end.show(ev.Notice("Your unfinished party carries on. To start afresh, add --new."))
 

@@ -10,6 +10,7 @@ import queue
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable
 from enum import Enum, auto
 from os import _exit
@@ -22,6 +23,12 @@ MARK_BYTES = 8
 NO_MARK = -1
 _SLACK_SECONDS = 0.05
 """A move may overrun by this much. Setting the alarm takes far longer than a quick bot's move."""
+MOST_LINES, _MOST_CHARACTERS = 200, 20_000
+"""Of what is printed in one move, or after one command to a debugger."""
+_CUT = (
+    f"[The rest of what this move prints is left out. At most {MOST_LINES} lines, "
+    f"or {_MOST_CHARACTERS:,} characters, are shown.]\n"
+)
 
 is_child = False
 
@@ -60,6 +67,28 @@ def unsupervised(work: Callable[[], T], supervisor: Supervisor) -> T:
     return work()
 
 
+class _Printing:
+    """What one move prints, as far as it is shown."""
+
+    def __init__(self) -> None:
+        self._lines, self._characters = MOST_LINES, _MOST_CHARACTERS
+        self.unshown = deque[str](maxlen=4)
+        """The last few pieces. If a debugger has opened, they are its greeting and its prompt."""
+
+    def shown(self, text: str) -> str:
+        if self.unshown:
+            self.unshown.append(text[-_MOST_CHARACTERS:])
+            return ""
+        *lines, rest = text[: self._characters].split("\n", self._lines)
+        part = "".join(f"{line}\n" for line in lines) + rest * (len(lines) < self._lines)
+        self._lines -= len(lines)
+        self._characters -= len(part)
+        if part == text:
+            return text
+        self.unshown.append(text[len(part) :][-_MOST_CHARACTERS:])
+        return part + "\n" * bool(self._lines) + _CUT
+
+
 class _Child(Supervisor):
     """It takes the standard streams for itself, and leaves the null device in their place.
 
@@ -87,6 +116,7 @@ class _Child(Supervisor):
         self._inbox = queue.SimpleQueue[Any]()
         self._clock: float | None = None
         self._renew_at = -math.inf
+        self._printing: _Printing | None = None
         threading.Thread(target=self._listen, args=(requests,), daemon=True).start()
 
     def serve(self) -> None:
@@ -100,7 +130,7 @@ class _Child(Supervisor):
             self._send(*reply)
 
     def start_move(self, mark: int) -> None:
-        self._mark[0] = mark
+        self._mark[0], self._printing = mark, None
         if monotonic() > self._renew_at and self._clock:
             self._renew_at = monotonic() + _SLACK_SECONDS
             seconds = self._clock + _SLACK_SECONDS
@@ -114,10 +144,17 @@ class _Child(Supervisor):
         sys.stdin, sys.stdout, sys.stderr = (_Terminal(self).as_text() for _ in range(3))
         sys.breakpointhook = sys.__breakpointhook__
 
+    def print(self, text: str) -> None:
+        self._printing = self._printing or _Printing()
+        if shown := self._printing.shown(text):
+            self.tell(Printed(shown))
+
     def read_line(self) -> str:
         """A person is debugging, so the clock is off for good."""
         faulthandler.cancel_dump_traceback_later()
-        self._clock = None
+        if self._printing:
+            self.tell(Printed("".join(self._printing.unshown)))
+        self._clock = self._printing = None
         self._send(Reply.WANTS_LINE, None)
         return str(self._inbox.get())
 
@@ -157,7 +194,7 @@ class _Terminal(io.RawIOBase):
         return True
 
     def write(self, data: Any) -> int:
-        self._child.tell(Printed(bytes(data).decode(errors="replace")))
+        self._child.print(bytes(data).decode(errors="replace"))
         return len(data)
 
     def readinto(self, buffer: Any) -> int:

@@ -2,8 +2,9 @@
 
 import ast
 import os
+import sys
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 FILE_FOLDER = "file-"
 _LEVELS = "easy, normal or hard"
+_MOST_LISTED = 10
 
 
 class BadBot(ValueError):
@@ -50,12 +52,14 @@ def find_bot(given: str) -> Level | BotFile:
     return BotFile(path, given)
 
 
-def find_bots(arguments: Iterable[str]) -> list[Level | BotFile]:
-    """Each argument is a level, a file, or a folder of files."""
+def find_bots(
+    arguments: Iterable[str], tell: Callable[[str], None] = lambda left_out: None
+) -> list[Level | BotFile]:
+    """Each is a level, a file, or a folder. `tell` hears what a folder holds besides bots."""
     found: list[Level | BotFile] = []
     for given in arguments:
         if given.lower() not in list(Level) and _is_folder(given):
-            found += _bots_in(given)
+            found += _bots_in(given, tell)
         else:
             found.append(find_bot(given))
     if len(found) > PLAYERS:
@@ -104,6 +108,11 @@ def names_of(entrants: Sequence[Entrant]) -> list[str]:
     return names
 
 
+def may_be_helper(module: str) -> bool:
+    """Whether importing this name can mean a file beside the bot."""
+    return module not in sys.stdlib_module_names and module != "battleship"
+
+
 def parsed(path: Path) -> ast.Module:
     """Raises `OSError`, `SyntaxError` or `ValueError`. It is read again if it has changed."""
     status = path.stat()
@@ -133,23 +142,49 @@ def _is_folder(given: str) -> bool:
     return bool(given) and os.path.isdir(_path_of(given))  # noqa: PTH112, which never raises
 
 
-def _bots_in(given: str) -> list[BotFile]:
-    """Its Python files, less the hidden ones and the modules that the others import."""
+def _bots_in(given: str, tell: Callable[[str], None]) -> list[BotFile]:
+    """Hidden files, and Python's own such as __pycache__, are passed over without a word."""
     try:
-        paths = sorted(
-            path
-            for path in _path_of(given).iterdir()
-            if path.suffix.lower() == ".py" and path.name[0] not in "._" and path.is_file()
-        )
+        paths = sorted(_path_of(given).iterdir(), key=lambda path: (path.name.casefold(), path))
+        paths = [p for p in paths if not (p.name[0] == "." or p.stem[:2] == p.stem[-2:] == "__")]
+        trees = {path: _nodes(path) for path in paths if _is_python(path) and path.name[0] != "_"}
     except OSError as error:
         raise BadBot(f"Cannot read the folder {given}: {error.strerror}.") from None
-    paths.sort(key=lambda path: path.name.casefold())
-    trees = {path: _nodes(path) for path in paths}
-    imported = {name for path in paths for name in _imports(trees[path]) if name != path.stem}
-    paths = [path for path in paths if path.stem not in imported or _has_shoot(trees[path])]
-    if not paths:
-        raise BadBot(f"There is no bot in the folder {given}.\nA bot's file name ends in .py.")
-    return [BotFile(path, str(Path(given, path.name))) for path in paths]
+    imported = {name for path in trees for name in _imports(trees[path]) if name != path.stem}
+    bots, left_out = [], defaultdict[str, list[str]](list)
+    for path in paths:
+        if why := _why_no_bot(path, imported, trees.get(path, [])):
+            left_out[why].append(path.name)
+        else:
+            bots.append(BotFile(path, str(Path(given, path.name))))
+    notices = [f"Left out of {given}: {_some(names)}. {why}" for why, names in left_out.items()]
+    if not bots:
+        advice = " ".join(notices) or "A bot's file name ends in .py."
+        raise BadBot(f"There is no bot in the folder {given}.\n{advice}")
+    for notice in notices:
+        tell(notice)
+    return bots
+
+
+def _why_no_bot(path: Path, imported: set[str], nodes: list[ast.AST]) -> str:
+    is_folder = os.path.isdir(path)  # noqa: PTH112
+    importable = is_folder or _is_python(path)
+    if importable and path.stem in imported and may_be_helper(path.stem) and not _has_shoot(nodes):
+        return "A module that another file imports is a helper, unless it has a shoot."
+    if is_folder:
+        return "A folder inside it is not searched. Move its bots up, or name that folder too."
+    if not importable:
+        return "A bot is a file whose name ends in .py."
+    return "A name that begins with _ is not entered." if path.name[0] == "_" else ""
+
+
+def _is_python(path: Path) -> bool:
+    return path.suffix.lower() == ".py" and os.path.isfile(path)  # noqa: PTH113
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_LISTED
+    return ", ".join(names[:_MOST_LISTED]) + f" and {more} more" * (more > 0)
 
 
 def _nodes(path: Path) -> list[ast.AST]:
@@ -161,7 +196,8 @@ def _nodes(path: Path) -> list[ast.AST]:
 
 def _imports(nodes: list[ast.AST]) -> list[str]:
     plain = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    return plain + [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    names = plain + [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    return [name.partition(".")[0] for name in names]
 
 
 def _has_shoot(nodes: list[ast.AST]) -> bool:

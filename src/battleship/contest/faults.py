@@ -52,6 +52,10 @@ class BotFailed(RuntimeError):
         self.fault = fault
 
 
+class DebuggerQuit(Exception):
+    """The person who was stepping through a bot has quit, which is no fault of the bot's."""
+
+
 Frame = tuple[str, int | None]
 """A file, and a line of it."""
 
@@ -78,6 +82,12 @@ def of_exception(entrant: Entrant, error: BaseException) -> Fault:
         if (shown := _as_typed(entrant, frame.filename))
     ]
     return fault_at(entrant, kind, cause, frames)._replace(trace=tuple(trace[-_FRAMES_SHOWN:]))
+
+
+def is_from_debugger(error: BaseException) -> bool:
+    """Quitting pdb raises `BdbQuit`, or from Python 3.14 `SystemExit`."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    return frame.f_globals.get("__name__") in ("bdb", "pdb")
 
 
 def of_death(entrant: Entrant, death: Died, clock: float) -> Fault:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from battleship.contest.bot import Bot
 from battleship.contest.child import Supervisor
 from battleship.contest.entrants import BotFile, Entrant, name_of
-from battleship.contest.faults import BotFailed, Fault, Kind
+from battleship.contest.faults import BotFailed, DebuggerQuit, Fault, Kind, is_from_debugger
 from battleship.contest.game import Play
 from battleship.rules.fleet import Fleet
 from battleship.rules.placement import random_fleet
@@ -45,6 +45,8 @@ class Placed(NamedTuple):
     """News of a game that is followed: both fleets."""
 
     fleets: tuple[Fleet, ...]
+    shared: bool
+    """Whether both were given the round's fleet, since neither places its own."""
 
 
 class Called(NamedTuple):
@@ -110,7 +112,7 @@ def play_some(
 
 
 def follow(terms: Terms, fixture: Fixture, supervisor: Supervisor) -> Outcome:
-    """Play one game, telling its news and whatever the bots print."""
+    """Play one game, telling its news and whatever the bots print. Raises `DebuggerQuit`."""
     supervisor.use_terminal()
     common = _common_fleet(terms.rules, terms.seed, fixture.round)
     with lending_random():
@@ -133,6 +135,12 @@ def _play(
     random.seed(seed)  # for any library that a bot uses
     bots, fleets = {}, []
     faults: list[Fault | None] = [None, None]
+
+    def blame(side: int, failed: BotFailed) -> None:
+        if followed and failed.__cause__ and is_from_debugger(failed.__cause__):
+            raise DebuggerQuit
+        faults[side] = failed.fault
+
     for side in (side for side in (0, 1) if side not in fixture.out):
         supervisor.start_move(mark + side)
         try:
@@ -140,7 +148,7 @@ def _play(
             fleets.append(bot.fleet() or common)
             bots[side] = bot
         except BotFailed as failed:
-            faults[side] = failed.fault
+            blame(side, failed)
     if len(bots) < 2:
         return Outcome(next(iter(bots), None), (None, None), tuple(faults))
 
@@ -149,7 +157,7 @@ def _play(
             supervisor.stop_clock()  # whoever is listening may be slow
             supervisor.tell(news)
 
-    tell(Placed(tuple(fleets)))
+    tell(Placed(tuple(fleets), all(fleet is common for fleet in fleets)))
     game = Play(
         terms.rules,
         list(bots.values()),
@@ -161,7 +169,7 @@ def _play(
         tell(Won(game.to_the_end()))
         game.play_on()
     except BotFailed as failed:
-        faults[game.side] = failed.fault
+        blame(game.side, failed)
     return Outcome(1 - game.side, game.shots_to_sink(), tuple(faults))
 
 

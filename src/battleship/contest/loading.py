@@ -11,7 +11,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from battleship.contest.entrants import parsed
+from battleship.contest.entrants import may_be_helper, parsed
 from battleship.protocol.limits import PLAYERS
 
 _RANDOM_FUNCTIONS = [name for name in random.__all__ if hasattr(random.Random, name)]
@@ -60,7 +60,7 @@ class _Program:
         top = name.partition(".")[0]
         if name == "random":
             return self._modules.get(name) or self._modules.setdefault(name, _random(self._seed))
-        if top in sys.stdlib_module_names or top == "battleship" or not self._is_beside(top):
+        if not (may_be_helper(top) and self._is_beside(top)):
             return builtins.__import__(name, globals, locals, fromlist)
         module = self._module(name)
         for part in fromlist or ():

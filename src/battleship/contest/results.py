@@ -41,6 +41,8 @@ class Score(NamedTuple):
     retired: bool
     first_fault: Meeting | None
     first_loss: Meeting | None
+    won_by_forfeit: int
+    """The wins in which its opponent failed, or had been retired."""
 
 
 class Results(NamedTuple):
@@ -62,7 +64,7 @@ class Scorer:
         self._seed, self._tally = terms.seed, Tally()
         self._sinkings, self._shots = Counter[int](), Counter[int]()
         self._faults, self._stops = Counter[int](), Counter[int]()
-        self._first_losses: dict[int, Meeting] = {}
+        self.first_losses: dict[int, Meeting] = {}
 
     @property
     def played(self) -> int:
@@ -73,7 +75,7 @@ class Scorer:
         for side, bot in enumerate(fixture.bots):
             meeting = Meeting(bot, fixture.bots[1 - side], fixture.round)
             if side != outcome.winner:
-                self._first_losses.setdefault(bot, meeting)
+                self.first_losses.setdefault(bot, meeting)
             if shots := outcome.shots_to_sink[side]:
                 self._sinkings[bot] += 1
                 self._shots[bot] += shots
@@ -111,5 +113,6 @@ class Scorer:
             fault,
             bot in self.retired,
             first_fault,
-            self._first_losses.get(bot),
+            self.first_losses.get(bot),
+            wins.games - wins.sinkings,
         )

@@ -46,6 +46,14 @@ def announce(
         output.say(f"{len(names)} bots play {games}, on {rules.title}. The seed is {seed}.")
 
 
+def notify(output: Output, messages: Sequence[str]) -> None:
+    for message in messages:
+        if output.as_json:
+            output.event("notice", message=message)
+        else:
+            output.say(message)
+
+
 def conclude(output: Output, ending: Ending, *, tables: bool) -> None:
     """The standings come last, where a long report leaves them on the screen."""
     scores = ending.results.table
@@ -63,9 +71,12 @@ def conclude(output: Output, ending: Ending, *, tables: bool) -> None:
         output.say("", *(_in_words(score, scores) for score in scores))
         _say_faults(output, ending)
         output.say("", *party_words.table(ending.standings))
-    output.say("", f"To play the same games again, add --seed {ending.results.seed}.")
+    seed = f"--seed {ending.results.seed}"
+    output.say("", f"To play the same games again, add {seed}.")
     first = next(score for score in scores if score.number == 0)
-    if first.first_loss and not first.fault:
+    if len(scores) > 2:
+        output.say(f"To see the first game that a bot lost, add {seed} --lost NAME.")
+    elif first.first_loss and not first.fault:
         again = ending.command(first.first_loss)
         output.say(f"To see the first game that {first.name} lost:", f"  {again}")
 
@@ -94,7 +105,9 @@ def _in_words(score: Score, table: Sequence[Score]) -> str:
     beaten = [f"{name} {won}-{lost}" for name, won, lost in scores if won > lost]
     shots = score.shots_to_sink
     sinks = f"sinks a fleet in {shots:.1f} shots on average" if shots else "sank no fleet"
-    return f"{score.name} {sinks}, and beats {listed(beaten) if beaten else 'nobody'}."
+    said = f"{score.name} {sinks}, and beats {listed(beaten) if beaten else 'nobody'}."
+    forfeits = f" Of its {count(score.won, 'win')}, {score.won_by_forfeit:,} came by forfeit."
+    return said + forfeits * bool(score.won_by_forfeit)
 
 
 def _events(ending: Ending) -> Iterator[dict[str, Any]]:
@@ -112,6 +125,7 @@ def _events(ending: Ending) -> Iterator[dict[str, Any]]:
             "win_interval": party_words.win_interval(score.won, games) if games else None,
             "shots_to_sink": score.shots_to_sink,
             "wins_over": dict(score.wins_over),
+            "won_by_forfeit": score.won_by_forfeit,
             "faults": score.faults,
             "retired": score.retired,
             "first_loss": score.first_loss and ending.command(score.first_loss),

@@ -17,6 +17,11 @@ from battleship.ui.lines.output import Output
 from battleship.ui.lines.plain import PlainWriter
 from battleship.ui.printable import printable
 
+_SHARED = (
+    "The two fleets are the same on purpose. Bots that do not place their own are given one fleet, "
+    "so that neither has an easier one to find."
+)
+
 
 class GameTeller:
     """Turns a game's news into the events that a player in one bot's seat would be shown."""
@@ -29,7 +34,7 @@ class GameTeller:
         writer = JsonWriter(output) if output.as_json else PlainWriter(output, recorded=True)
         self._show, self.view = writer.show, writer.view
         self._their_fleet: Fleet | None = None
-        self._line_is_open = False
+        self._shared = self._line_is_open = False
         self._show(ev.Connected(names[1], True, False, Role.HOST, "", names[0]))
         rules = replace(rules, first=First.GUEST if ours else First.HOST)
         self._show(ev.Started(number, rules, ev.Score(), hints=False, placing=False))
@@ -38,10 +43,10 @@ class GameTeller:
         if isinstance(news, Printed):
             self._print(news)
             return
-        self._print("\n" * self._line_is_open)
+        self.end_line()
         match news:
-            case Placed(fleets):
-                self._their_fleet = fleets[1 - self._ours]
+            case Placed(fleets, shared):
+                self._their_fleet, self._shared = fleets[1 - self._ours], shared
                 self._show(ev.FleetFixed(fleets[self._ours]))
             case Called(side, shots):
                 for index, shot in enumerate(shots):
@@ -53,14 +58,15 @@ class GameTeller:
                 self._show(ev.Notice(f"{loser} plays on alone, so that its shots can be counted."))
 
     def conclude(self, outcome: Outcome) -> review_words.Study | None:
-        """Returns the review, unless we fired no shot."""
-        self._print("\n" * self._line_is_open)
+        """Returns the review, unless we failed or fired no shot, or the game was a forfeit."""
+        self.end_line()
         view = self.view
         if view.result is None:
             self._end(
                 None if outcome.winner is None else self._side(outcome.winner), Reason.FORFEIT
             )
-        if not view.grids[Side.YOU].replies:
+            return None
+        if outcome.faults[self._ours] or not view.grids[Side.YOU].replies:
             return None
         *_, study = review_words.studying(view, None)
         assert study
@@ -71,6 +77,10 @@ class GameTeller:
             summary = review_words.summary(view, Side.YOU, study.reviews[Side.YOU])
             self._output.say(*needed, "", *summary, "", study.headline, *lessons)
         return study
+
+    def end_line(self) -> None:
+        """If a bot or a debugger has left one open."""
+        self._print("\n" * self._line_is_open)
 
     def _land(self, shot: ev.Landed) -> None:
         if self._output.as_json:
@@ -89,6 +99,8 @@ class GameTeller:
             self._show(
                 ev.GameOver(game, winner, reason, Verdict.VERIFIED, fleet, score, None, message)
             )
+            if self._shared:
+                self._show(ev.Notice(_SHARED))
         else:  # there are no boards to draw
             self._output.say(message)
 

@@ -14,27 +14,31 @@ from battleship.ui.look import Look
 from battleship.ui.printable import printable
 from battleship.ui.widgets.party import cut_name
 
-_TITLES = ("", "Bot", "Won", "Lost", "Win rate (95%)", "Shots\nto win", "Shots\nto sink", "")
+_TITLES = ("Lost", "Win rate (95%)", "Shots\nto win", "Shots\nto sink", "")
 _LONGEST_NAME, _LONGEST_LABEL = 18, 12
 _CELL = 4
 _SHOTS = "Shots to sink counts lost games too, in which the loser plays on alone."
+_FORFEITS = "By forfeit counts the wins in which the opponent failed, which prove nothing."
 _KEY = "Who beats whom: the percentage of games that each row won against each column."
 
 
 def standings_table(scores: Sequence[Score], standings: ev.Standings, look: Look) -> str:
     frame = box.ASCII2 if look.ascii_only else box.SIMPLE_HEAD
-    table = Table(box=frame, show_edge=False, padding=(0, 1, 0, 0))
-    for title in _TITLES:
+    forfeits = any(score.won_by_forfeit for score in scores)
+    # In 80 columns, the extra one takes the place of the padding.
+    table = Table(box=frame, show_edge=False, padding=(0, 0 if forfeits else 1, 0, 0))
+    for title in ("", "Bot", "Won", *["By\nforfeit"] * forfeits, *_TITLES):
         table.add_column(title, justify="left" if title == "Bot" else "right", overflow="fold")
     for score, player in zip(scores, standings.players, strict=True):
         name = _name(score, _LONGEST_NAME, look)
-        cells = score.place, name, score.won, score.lost, party_words.win_rate(player)
+        won = score.won, *[score.won_by_forfeit or ""] * forfeits
+        cells = score.place, name, *won, score.lost, party_words.win_rate(player)
         means = (f"{n:.1f}" if n else "" for n in (score.shots_to_win, score.shots_to_sink))
         note = "retired" if score.retired else "failed" if score.fault else ""
         style = "red" if note else "bold yellow" if score.place == 1 and score.won else ""
         table.add_row(*map(str, cells), *means, note, style=style)
     heading, *sentences = party_words.table(standings)
-    notes = Text("\n".join([_SHOTS, *sentences[len(scores) :]]), "dim")
+    notes = Text("\n".join([*[_FORFEITS] * forfeits, _SHOTS, *sentences[len(scores) :]]), "dim")
     return _rendered(Console(markup=False, emoji=False), Text(heading, "bold"), table, notes)
 
 
