@@ -36,7 +36,7 @@ class Plan:
     role: Role
     options: Options
     bot: Level | BotFile | None
-    games: int | Literal["match"]
+    games: int | Literal["match"] | None
     port: Port | None = None
     """Open already, for a host."""
     web: Port | None = None

@@ -64,6 +64,9 @@ def _on_screen(plan: Plan, home: Home, output: Output) -> tuple[ScreenExit, list
     from battleship.ui.pages.match.model import Setup
     from battleship.ui.pages.match.screen import Screen
 
+    if plan.bot and plan.port and plan.games == "match":
+        # A phone's review comes from the host, so the person at the screen says when it ends.
+        plan = replace(plan, games=None, options=replace(plan.options, stays=True))
     level = plan.opponent if isinstance(plan.opponent, Level) else None
     setup = Setup(plan.bot is not None, home, level, _login_name(plan, home))
     with Screen(output.look, setup) as screen:

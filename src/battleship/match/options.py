@@ -39,7 +39,10 @@ class Options:
     """For a game in a tournament, its place among this player's games there."""
     friendly: bool = False
     stays: bool = False
-    """Whether to stay at a party between tournaments, and take part in friendly matches."""
+    """Whether to stay at a party between tournaments, and take part in friendly matches.
+
+    A host who stays keeps serving the page once its guest has left.
+    """
     known_as: str | None = None
     """The name to show the player, where that is not the one that they gave."""
 

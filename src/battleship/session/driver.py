@@ -248,10 +248,14 @@ class Session:
     def _may_come_back(self, stored: StoredMatch) -> bool:
         """Whether to wait for an opponent who has said goodbye.
 
-        Between games a program does not. A person does in a series, or if they serve the page.
+        Between games a program does not. A person does in a series, or if they serve the page,
+        even for a bot that they are watching.
         """
-        more = stored.in_play or stored.journal.saved.venue.web_port is not None
-        return stored.in_game or (self.options.can_ask and more)
+        options, serves_page = self.options, stored.journal.saved.venue.web_port is not None
+        between_games = (options.can_ask and (stored.in_play or serves_page)) or (
+            options.stays and serves_page
+        )
+        return stored.in_game or between_games
 
     def _advance(self) -> None:
         """All that follows from a change, whether a command, a frame or the clock made it."""

@@ -191,3 +191,11 @@ def test_the_line_to_type_can_be_selected_with_the_mouse(tmp_path):
     with hosting(tmp_path) as ada:
         ada.see("battleship join")
         assert MOUSE not in ada.screen.private
+
+
+def test_a_hosts_bot_stays_for_as_long_as_its_guest_does(tmp_path):
+    with hosting(tmp_path, "--bot", "easy") as ada, joining(tmp_path, ada) as bob:
+        bob.send("resign", "rematch", "resign", "quit")
+        ada.until(lambda: bob.process.poll() is not None, "Bob to leave")
+        bob.hear("game_over", game=2)
+        assert ada.finish() == 0
