@@ -22,7 +22,7 @@ def test_a_game_is_picked_replayed_and_reviewed_and_the_list_comes_back():
     page = history_page(open_game=open_game)
     assert "You are improving" in after(page)
     assert "SHOT 0 OF 2" in after(page, "down", "enter")
-    assert "Your fleet was" in after(page, "escape", "end", "tab")
+    assert "A fleet like yours" in after(page, "escape", "end", "tab")
     assert "Against Cy: won 0, lost 1." in after(page, "escape")
     click_on(page, " 3     2001"), click_on(page, "3     2001"), wait_for(page)
     assert opened == [("Bob.record", 39), ("Cy.record", 1), ("Bob.record", 2)]

@@ -73,7 +73,7 @@ def test_a_fault_in_a_review_is_not_lost_on_its_thread(monkeypatch):
 def test_the_review_opens_with_lessons_and_a_key_goes_to_each_shot_that_shows_one():
     match = FakeMatch().playing().shoot(Side.YOU, "D2 J9 G9 A9").tell(game_over()).press("tab")
     assert "You left a wounded ship once (at shot 2)." in match.text
-    assert "Your fleet was" in match.text
+    assert "A fleet like yours" in match.text
     assert "J9 had a chance" in match.press("1").text
     assert "stay until the ship sinks" in match.text
     assert "G9 had a chance" in match.press("1").text

@@ -258,7 +258,7 @@ def party(guest, start):
     guest.see("Defeat")
     yield "defeat", guest
     guest.press("Review")
-    guest.see("Your fleet was")
+    guest.see("A fleet like yours")
     guest.press("Close")
     guest.press("Sit out")
     guest.see("You are sitting out")

@@ -35,7 +35,7 @@ def test_a_whole_game_by_keyboard_and_then_its_replay(tmp_path):
         assert "18 shots, 17 hits (94%)" in ada.text
 
         ada.type(TAB)
-        ada.see("Your fleet was")
+        ada.see("A fleet like yours")
         ada.type(TAB)
         ada.see("Hits, shot by shot")
         ada.type("q ")
@@ -104,7 +104,7 @@ def test_the_menu_starts_a_game_changes_level_and_comes_back_for_the_history(tmp
         ada.click_on("History")
         ada.see("unfinished(?s:.*)lost")
         ada.type(DOWN + TAB)
-        ada.see("Your fleet was")
+        ada.see("A fleet like yours")
         ada.type("o" + "o")
         ada.see("a hint")
         ada.type(CTRL_C)
