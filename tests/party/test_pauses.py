@@ -1,8 +1,11 @@
 """A clock runs only while the organiser could have heard the move."""
 
+from types import SimpleNamespace
+
 import pytest
 import trio
 
+from battleship.party.pauses import Hearing
 from battleship.player import events as ev
 from battleship.player.events import ExitStatus, Side
 from battleship.player.view import Phase
@@ -35,6 +38,20 @@ async def test_a_player_on_the_organisers_machine_says_nothing_of_its_network(ha
         await trio.sleep(3 * CLOCK)
     await party.end()
     assert [result.reason for result in party.results] == [Reason.SUNK]
+
+
+@pytest.mark.parametrize(("page", "paused"), [(True, True), (False, False)])
+def test_a_page_has_longer_to_come_back_after_an_outage(page, paused):
+    hearing = Hearing(0, {})
+    back, slow = (SimpleNamespace(heard=0, went_silent=True, from_page=p) for p in (False, page))
+    hearing.connect(0, back, remote=True), hearing.connect(1, slow, remote=True)
+    hearing.lose(1, 6)
+    seen = {}
+    for now in range(200):
+        back.heard = now if now >= 100 else 0
+        hearing.until(now, can_save=True)
+        seen[now] = hearing.pause is not None
+    assert (seen[99], seen[140], seen[199]) == (True, paused, False)
 
 
 async def test_nor_does_their_return_after_a_restart(hall, autojump_clock):
@@ -98,7 +115,7 @@ async def test_a_player_who_alone_is_cut_off_forfeits_and_both_are_told(hall, au
         await trio.sleep(CLOCK - 2)
         assert second.view.forfeit_clock.away == (Side.OPPONENT,)
         await trio.sleep(6)
-        assert second.view.result.message.startswith("You win. ")
+        assert second.view.result.message.startswith("You win by forfeit: ")
         assert party.view.standings.total == 2
     await first.reach(Phase.OVER)
     assert first.view.result.message.startswith("You forfeited. ")

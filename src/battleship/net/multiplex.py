@@ -36,6 +36,7 @@ class Multiplexer:
         self._read_ahead, self._reading = read_ahead, trio.Lock()
         self.fault: PeerError | None = None
         """What the peer sent that made us end the connection."""
+        self.from_page = channel.from_page
         self.heard = trio.current_time()
         """When a frame last came."""
         self.went_silent = False

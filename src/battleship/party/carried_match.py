@@ -100,7 +100,7 @@ class CarriedMatch:
         yield self._clocks
         if self.opponent_is_away and not was_away:
             friendly = "and the match waits. You can also go back to the lobby"
-            then = friendly if self.pair.friendly else "and forfeits unless they are back in time"
+            then = friendly if self.pair.friendly else "and forfeits if their clock runs out"
             yield ev.Notice(f"{name} is away, {then}.")
         elif was_away and not self.opponent_is_away:
             yield ev.Notice(f"{name} is back.")

@@ -18,6 +18,9 @@ _SUSPENDED_SECONDS = 1.5
 """The organiser asks twice a second. To go so long without asking is to have been suspended."""
 _RETURN_SECONDS = limits.SILENCE_SECONDS
 """A pause lasts so much longer than its cause, for everyone to find their way back."""
+_PAGE_RETURN_SECONDS = 70
+"""Or this long, while a page is missing. A browser waits on its old attempts to connect, which TCP
+repeats only once a minute by the end of a long outage."""
 
 
 class Line(Protocol):
@@ -25,6 +28,7 @@ class Line(Protocol):
 
     heard: float
     went_silent: bool
+    from_page: bool
 
 
 class _Loss(NamedTuple):
@@ -34,6 +38,7 @@ class _Loss(NamedTuple):
     remote: bool
     closed: bool
     """Whether their machine closed the connection, which shows that it could reach us."""
+    page: bool = False
 
 
 class Hearing:
@@ -44,7 +49,7 @@ class Hearing:
         self._lines: dict[int, tuple[Line, bool]] = {}
         self._lost = {n: _Loss(now, remote, closed=False) for n, remote in awaited.items()}
         self.pause = Pause.RESTARTED if self._lost else None
-        self._asked, self._paused_until = now, now + _RETURN_SECONDS * bool(self._lost)
+        self._asked, self._troubled = now, now if self._lost else -math.inf
         self._last_of_the_lost = -math.inf
 
     def connect(self, player: int, line: Line, *, remote: bool) -> None:
@@ -54,7 +59,7 @@ class Hearing:
     def lose(self, player: int, now: float) -> None:
         if player in self._lines:
             line, remote = self._lines.pop(player)
-            self._lost[player] = _Loss(now, remote, closed=not line.went_silent)
+            self._lost[player] = _Loss(now, remote, not line.went_silent, line.from_page)
             self._last_of_the_lost = max(self._last_of_the_lost, line.heard)
 
     def forget(self, player: int, *, goodbye: bool = False) -> None:
@@ -75,14 +80,19 @@ class Hearing:
             explained = self.pause in (Pause.RESTARTED, Pause.SUSPENDED)
             cause = self.pause if explained else Pause.LOST_EVERYBODY
         if cause:
-            self.pause, self._paused_until = cause, now + _RETURN_SECONDS
-        elif now >= self._paused_until:
+            self.pause, self._troubled = cause, now
+        elif now >= self._troubled + self._time_to_return():
             self.pause = None
             # Whoever is still missing, though others have been heard since, is their own affair.
             self._lost = {
                 n: loss for n, loss in self._lost.items() if loss.at > heard - QUIET_SECONDS
             }
         return -math.inf if self.pause else heard
+
+    def _time_to_return(self) -> float:
+        outage = self.pause in (Pause.SUSPENDED, Pause.LOST_EVERYBODY)
+        pages = outage and any(loss.page for loss in self._lost.values())
+        return _PAGE_RETURN_SECONDS if pages else _RETURN_SECONDS
 
     def _last_heard(self, now: float) -> float:
         remote = any(far for _, far in self._lines.values())

@@ -9,8 +9,6 @@ from battleship.player.events import Event, Score, Side
 from battleship.protocol.outcome import Reason, Verdict
 from battleship.protocol.party_frames import Ruling
 
-_OURS = {Side.YOU: "You win. ", Side.OPPONENT: "You forfeited. "}
-
 
 def keep_ruling(game: CarriedMatch, ruling: Ruling, nth: int) -> None:
     """So that the history shows the game as the standings do."""
@@ -31,14 +29,20 @@ def last_news(game: CarriedMatch, ruling: Ruling | None) -> Iterator[Event]:
     side = side_of(winner, game.pair.role) if winner else None
     score = Score(int(side is Side.YOU), int(side is Side.OPPONENT))
     record = game.session.stored.record_path if game.session.stored else None
-    message = _in_the_second_person(ruling, side) if ruling else "The organiser ended this game."
+    name = game.session.options.known_as or game.session.options.name
+    message = (
+        _in_the_second_person(ruling, side, name) if ruling else "The organiser ended this game."
+    )
     yield ev.Forfeited(1, side, Reason.FORFEIT, Verdict.UNVERIFIED, None, score, record, message)
 
 
-def _in_the_second_person(ruling: Ruling, winner: Side | None) -> str:
+def _in_the_second_person(ruling: Ruling, winner: Side | None, name: str) -> str:
     if ruling.reason is not Reason.FORFEIT:
         return ruling.message
-    return (_OURS[winner] if winner else "You both lose. ") + ruling.message
+    if winner is Side.YOU:
+        why = ruling.message.removeprefix(f"{name} wins by forfeit: ")
+        return f"You win by forfeit: {why}"
+    return ("You forfeited. " if winner else "You both lose. ") + ruling.message
 
 
 def _introduction(game: CarriedMatch) -> Iterator[Event]:

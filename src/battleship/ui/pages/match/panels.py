@@ -61,6 +61,8 @@ def _situation(model: MatchModel) -> StatusLine:
         return StatusLine("RESIGN?", colours.BAD, f"Press y or + to give this game to {them}.")
     away = view.link is not LinkState.RESTORED if view.ready is None else view.opponent_is_away
     match view.phase:
+        case Phase.YOUR_TURN if away and view.at_party:
+            return _to_act("YOUR TURN", f"{them} is away, but this clock is yours until you call.")
         case Phase.YOUR_TURN if away:
             return _to_act("YOUR TURN", f"{them} is away. A call goes when they are back.")
         case Phase.READY | Phase.FIRED | Phase.THEIR_TURN if away:

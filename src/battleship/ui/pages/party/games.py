@@ -130,6 +130,9 @@ def _doing(game: FollowedGame) -> str:
     if view.paused:
         return "Paused"
     if away := [cut_name(game.name(side), 24) for side in view.forfeit_clock.away]:
+        caller = _CALLERS.get(view.phase)
+        if caller and caller not in view.forfeit_clock.away:  # the clock beside this is theirs
+            return f"{away[0]} is away; {cut_name(game.name(caller), 24)} to call"
         return f"{away[0]} is away" if len(away) == 1 else "Both are away"
     if view.result:
         winner = view.result.winner

@@ -26,6 +26,8 @@ function commentary({ players, grids, placing, caller, result, ruling, away }) {
   }
   if (ruling && (ruling.reason === "forfeit" || !result)) return ruling.message;
   if (result) return result.message;
+  if (away.length && caller && !away.includes(caller))
+    return `${name(away[0])} is away; ${name(caller)} to call`;
   if (away.length) return away.length > 1 ? "Both are away" : `${name(away[0])} is away`;
   if (!grids) return "Agreeing on the rules";
   if (placing.length > 1) return "Both are placing their fleets";

@@ -52,7 +52,7 @@ function newsFor(view, { ruling, notices, paused, opponentIsAway, match }) {
   const atLeisure = !view.ways.includes("resign") && view.phase !== "auditing";
   const hasVerdict = ruling?.match === view.match;
   const stale = ruling?.match !== view.match && view.match !== "" && ruling?.reason !== "forfeit";
-  const then = match?.friendly ? "the match waits" : "forfeits unless they are back in time";
+  const then = match?.friendly ? "the match waits" : "forfeits if their clock runs out";
   return [
     ruling && !hasVerdict && !stale ? words.ruled(ruling) : "",
     ...(atLeisure ? notices : []),

@@ -64,6 +64,11 @@ class Press {
     this.#until = performance.now() + SETTLING_MS;
   }
 
+  /** A third tap is as blind as the second, but someone who goes on tapping means it. */
+  repeat() {
+    if (performance.now() - this.#made < ANSWER_MS) this.prolong();
+  }
+
   /** Each change starts the guard afresh. Returns whether to look again. */
   look() {
     const before = this.#seen;
@@ -93,7 +98,7 @@ export function ignoreSecondPresses() {
   function ignore(event) {
     event.preventDefault();
     event.stopImmediatePropagation();
-    last?.prolong();
+    last?.repeat();
   }
 
   /** @param {Event} event @param {PointerEvent} [spot] */
