@@ -120,6 +120,19 @@ async def test_three_who_beat_each_other_are_level_whoever_beat_a_leaver(hall, a
     assert places == dict.fromkeys(beats, (1, False)) | {"Di": (4, True)}
 
 
+async def test_someone_who_stays_at_their_result_has_not_left(hall, autojump_clock):
+    party = hall(clock=10)
+    ada = party.join("Ada", Peer, fleet="random")
+    for name in "Bob", "Cy", "Di":
+        party.join(name)
+    await trio.sleep(1)
+    await say(party, "start")
+    await ada.until(lambda: ada.view.phase.in_game, 10)
+    await say(ada, "resign")
+    await party.end()
+    assert (party.table["Ada"].lost, party.table["Ada"].left) == (1, False)
+
+
 async def test_the_final_table_can_be_had_after_a_kill(hall, autojump_clock):
     party, ada, _ = await lobby(hall, "Ada", "Bob")
     await say(party, "start")

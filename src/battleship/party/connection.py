@@ -86,6 +86,10 @@ class PlayerConnection:
         if self.player.untold == match and (surely or self.heard > sent + _TOLD_SECONDS):
             self._organiser.party.note_told(self.player)
 
+    def dismiss(self) -> None:
+        """End it with a goodbye."""
+        self._scope.cancel()
+
     def drop(self) -> None:
         self._multiplexer.cut()
         self._scope.cancel()

@@ -148,6 +148,7 @@ class Organiser:
             self._friendlies.lapse(player)
         line = Multiplexer(channel, Welcome(guest.peer.pairing.id, settle=False))
         player.stays, player.own = stays, own
+        player.person = replace(player.person, bot=guest.peer.person.bot)
         party.connect(player, line, remote=remote)
         if player.match and party.tables[player.match].friendly:
             self._close_if_due(party.tables[player.match])  # this program may know of none
@@ -337,4 +338,10 @@ class Organiser:
         with trio.move_on_after(limits.SILENCE_SECONDS):
             await self._news.watchers.dismiss(math.inf)
             while any(not player.stays for player in self._connections):  # noqa: ASYNC110, briefly
+                await trio.sleep(0.02)
+        # A page gets its goodbye only while the web port is still being served.
+        for connection in self._connections.values():
+            connection.dismiss()
+        with trio.move_on_after(1):
+            while self._connections:  # noqa: ASYNC110, briefly
                 await trio.sleep(0.02)

@@ -184,7 +184,9 @@ class Party:
         """Any games under way count for nobody, and each leaves its record."""
         for match in self.ledger.tournament_games():
             self.folder.save_record(self.tables[match].record)
-        awaited = {player.number for player in self._wait.players if not player.match}
+        # Someone who is connected has left only if they have also failed to turn up for a game.
+        forfeited = self.ledger.tournament.tally.forfeited
+        awaited = {p.number for p in self._wait.players if forfeited[p.number] and not p.match}
         absent = (
             n for n, p in self.players.items() if p.removed or not p.connected or n in awaited
         )

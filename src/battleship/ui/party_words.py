@@ -100,6 +100,12 @@ def present(standings: ev.Standings) -> list[ev.Standing]:
     return [player for player in standings.players if player.presence not in _ABSENCES]
 
 
+def expected(standings: ev.Standings) -> int:
+    """How many the next tournament would have. A first one waits for those who are away."""
+    away = sum(player.presence is Presence.AWAY for player in standings.players)
+    return len(present(standings)) + away * (standings.stage is Stage.GATHERING)
+
+
 def doing(player: ev.Standing, standings: ev.Standings) -> str:
     """For the lobby."""
     if player.presence in _ABSENCES:

@@ -334,7 +334,7 @@ def test_two_phones_play_each_other_at_a_party_before_the_big_screen(start, arri
     bob.see("Place your fleet")
     party.type("remove <b>Bob")
     bob.see("you were removed")
-    ada.see("You win. Ada wins by forfeit")
+    ada.see("You win by forfeit: ")
     ada.see("You came 1st of 2.")
     on_screen("Ada wins the party")
     assert screen.faults == []

@@ -93,7 +93,7 @@ class PartyForm(RulesPage):
         if style is colours.WARNING:
             return text, style
         plan, standings = self._plan(self._values), self._party.standings
-        here = len(party_words.present(standings)) if standings else 0
+        here = party_words.expected(standings) if standings else 0
         players = max(0, here - len(self._before.bots)) + len(plan.bots)
         length = party_words.length(plan, players) or "too few for a tournament"
         return f"{count(players, 'player')}: {length}. {text}", colours.STRONG

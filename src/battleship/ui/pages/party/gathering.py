@@ -51,6 +51,8 @@ def _draw_people(canvas: Canvas, region: Region, model: WatcherModel, now: float
     standings = model.view.standings
     here = party_words.present(standings) if standings else []
     text = f"{count(len(here), 'player')} here" if here else "Nobody is here yet"
+    if away := party_words.expected(standings) - len(here) if standings else 0:
+        text += f", and {away} away"
     draw_centred(canvas, on_night(canvas, text, "i", bold=True), *region[:3])
     if not model.shown:
         draw_names(canvas, below(region, 1 + (region.height > 12)), [p.name for p in here])

@@ -172,7 +172,7 @@ def draw_footer(canvas: Canvas, model: WatcherModel, scene: Scene, now: float) -
             typed = on_night(canvas, f"{listening.lines[0]}   ", "G", bold=True)
             line = Label(on_night(canvas, "To join: ", "i").parts + typed.parts + line.parts)
     elif scene is not Scene.LAST_GAME and view.arranged and view.standings and not view.ended:
-        length = party_words.length(view.arranged, len(party_words.present(view.standings)))
+        length = party_words.length(view.arranged, party_words.expected(view.standings))
         terms = on_night(canvas, f"Tournament: {party_words.terms(view.arranged)}", "i")
         line = Label(terms.parts + on_night(canvas, f" · {length}" * bool(length), "T").parts)
     else:

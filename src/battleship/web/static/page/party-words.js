@@ -68,8 +68,8 @@ export function doing({ presence, against }, stage) {
 /** In the second person. @param {NonNullable<PartyView["ruling"]>} ruling */
 export function ruled({ winner, reason, message }) {
   if (reason !== "forfeit") return message;
-  const ours = winner ? { you: "You win.", opponent: "You forfeited." }[winner] : "You both lose.";
-  return `${ours} ${message}`;
+  if (winner === "you") return `You win by forfeit: ${message.split(" wins by forfeit: ").at(-1)}`;
+  return `${winner ? "You forfeited." : "You both lose."} ${message}`;
 }
 
 /** @param {Standings} standings */
