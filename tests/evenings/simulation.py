@@ -212,7 +212,7 @@ class World:
         guest.come_back()
         if isinstance(guest, TerminalGuest):
             guest.leave()
-            await self.wait(2.1)
+            await self.wait(3.1)  # for an acknowledgement, and then for its link to close
         if self.model.holder:
             await self.wait(SILENCE)
         for _ in range(len(self.guests) + 2):

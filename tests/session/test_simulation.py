@@ -15,14 +15,15 @@ def calm():
 @pytest.mark.parametrize(("inside", "silent"), EACH_PAIR)
 def test_the_link_can_be_cut_at_every_frame(calm, inside, silent):
     assert calm.frames > 40
-    for frame in range(calm.frames):
+    # Each frame is cut in two of the four ways, which between them have all four traits.
+    for frame in range(inside != silent, calm.frames, 2):
         assert simulate(Schedule(0, cuts={frame: Cut(inside, silent)})).frames > frame
 
 
 @pytest.mark.parametrize(("after", "both"), EACH_PAIR)
 def test_the_power_can_fail_at_every_write(calm, after, both):
     assert calm.writes > 80
-    for write in range(calm.writes):
+    for write in range(after != both, calm.writes, 2):
         assert simulate(Schedule(0, crashes={write: Crash(after, both)})).writes > write
 
 

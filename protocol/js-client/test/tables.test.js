@@ -87,7 +87,7 @@ describe("the dialer", () => {
 describe("a session", () => {
   const link = { synced: true };
   const [IN_PLAY, OWING, DONE] = [
-    { inPlay: true, unfinished: true },
+    { inGame: true, inPlay: true, unfinished: true },
     { inPlay: false, unfinished: true },
     { inPlay: false, unfinished: false },
   ];

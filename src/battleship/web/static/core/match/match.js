@@ -106,10 +106,14 @@ export class Match {
     return this.referee.state(this.referee.sight(this.role));
   }
 
+  get inGame() {
+    return this.referee.game?.over === false;
+  }
+
   /** Whether a game is open, or a series is undecided. */
   get inPlay() {
     const series = this.referee.series();
-    return this.referee.game?.over === false || (series !== null && !series.winner);
+    return this.inGame || (series !== null && !series.winner);
   }
 
   /** Whether both sides know that the newest game is over, and have nothing to add to it. */

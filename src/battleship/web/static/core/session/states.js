@@ -23,7 +23,7 @@ import { hostFault, problem } from "../problems.js";
  * @typedef {{type: "StopSigning"} | {type: "Close"} | {type: "Abandon"}
  *   | {type: "SayGoodbye", link: Link}
  *   | {type: "EndConnection", ending: Ending}} Effect
- * @typedef {{now: number, match: {inPlay: boolean, unfinished: boolean}}} Context
+ * @typedef {{now: number, match: {inGame: boolean, inPlay: boolean, unfinished: boolean}}} Context
  * @typedef {[State, ...Effect[]]} Step
  */
 
@@ -40,7 +40,7 @@ export function linkState(state) {
 
 /** @type {(state: State, input: {link: Link, settle: boolean}, context: Context) => Step} */
 const Seated = (state, { link, settle }, { now, match }) => [
-  settle && !match.inPlay
+  settle && !match.inGame
     ? { name: "Settling", link, until: now + REVEAL_MS }
     : { name: "Syncing", link, was: linkState(state) },
 ];
@@ -86,7 +86,7 @@ export const TRANSITIONS = {
     Left: settled,
     Tick(state, _, { now, match }) {
       const { link, until } = state;
-      if (match.inPlay) return [{ name: "Syncing", link, was: "none" }];
+      if (match.inGame) return [{ name: "Syncing", link, was: "none" }];
       if (now < until && (!link.synced || match.unfinished)) return [state];
       return [...settled(), { type: "SayGoodbye", link }];
     },
