@@ -220,7 +220,7 @@ def coached(guest, start):
     guest.press("Review")
     guest.see("cannot be reached")
     yield "no-review", guest
-    guest.press("Close", "Menu", "Leave")
+    guest.press("Menu", "Leave")
     link_of(start("namesake", *hosting, "--browser-port", urlsplit(link).port))
     guest.join(link)
     guest.see("they have a new key")
@@ -327,7 +327,7 @@ def room(guest, start):
         organiser.type("again")
         other.see("Place your fleet")
         organiser.type(f"remove {name}")
-        guest.see("You win.")
+        guest.see("You win by forfeit")
         other.see("You are out of the party")
         yield "walkover", guest
         yield "removed", other
