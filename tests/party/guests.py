@@ -48,7 +48,8 @@ class Playing(Noting, Keen):
         if view.challenge:
             do(cmd.Answer(accept=rng.random() < 0.7))
         elif not view.friendly:
-            await trio.sleep(self.guest.lingers)
+            with trio.move_on_after(self.guest.lingers):  # or until `again` gives them a game
+                await self.until(lambda: view.phase.in_game)
             if view.at_party and view.needs_you and not view.phase.in_game:
                 do(cmd.BeReady())
         elif rng.random() < 0.6:

@@ -300,6 +300,9 @@ class Party:
         ready = {player.number for player in needed if player.presence is Presence.READY}
         # Two who are ready and due to meet are waiting for the organiser, and for nobody else.
         awaited = [] if met.all_left(ready) else [p for p in needed if p.number not in ready]
+        # Nor is anyone awaited whose only games are against those who have quit.
+        staying = self._staying()
+        awaited = [p for p in awaited if p.quit or met.left(p.number, staying)]
         busy = any(self.tables.is_being_played(p.match) for p in awaited if p.match)
         counts = not (self._attended or self.pause or busy)
         self.changed |= self._wait.follow(awaited, now, clock, counts=counts)
