@@ -226,6 +226,9 @@ describe("past games", () => {
     await startAfresh(world);
     const [{ result, message }] = await world.player.games();
     assert.deepEqual([world.view.result, result], [null, null]);
-    assert.equal(message, "You resigned. Ann set the match aside, so there is no verdict.");
+    assert.equal(
+      message,
+      "You resigned. Ann set the match aside, so it has no verdict. If they go back to it, Join carries it on.",
+    );
   });
 });

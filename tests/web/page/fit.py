@@ -43,7 +43,7 @@ def match(guest, start):
     guest.press("Join")
     guest.page.get_by_label("The host's code").fill("amber-8")
     guest.press("Join")
-    guest.see("That code is wrong")
+    guest.see("This game has a different code")
     yield "code", guest
     guest.page.get_by_label("The host's code").fill("amber-7")
     guest.press("Join")

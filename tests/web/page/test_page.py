@@ -141,7 +141,7 @@ def test_axe_finds_nothing_in_a_private_series_and_words_stay_text(start, arrive
     guest.join(bare)
     guest.page.get_by_label("The host's code").fill("amber-8")
     guest.press("Join")
-    check("That code is wrong")
+    check("This game has a different code")
     guest.page.get_by_label("The host's code").fill("amber-7")
     guest.press("Join")
     check(f"{markup} offers a game")

@@ -103,8 +103,12 @@ function pastGame({ id, heading, secret, notes, unfinished, givenUp, touched }, 
       : null;
   const fleet = reveals[role]?.fleet ?? (secret?.game === number ? secret.ships : []);
   const state = result || ruling ? "over" : givenUp ? "given_up" : "unfinished";
+  const stopped =
+    givenUp === "you"
+      ? "You gave the match up, so there is no verdict."
+      : `${name} set the match aside, so it has no verdict. If they go back to it, Join carries it on.`;
   const why = givenUp
-    ? `${givenUp === "you" ? "You gave the match up" : `${name} set the match aside`}, so there is no verdict.`
+    ? stopped
     : unfinished
       ? `To carry on, press Join while ${name} is hosting at this address.`
       : "It has no verdict.";

@@ -28,7 +28,7 @@ const MESSAGES = {
   no_match: "The host has moved on, and is not offering this match now.",
   version: "The host has another release of Battleship. Reload this page.",
   code_needed: "This game is private. Type the code that is on the host's screen.",
-  wrong_code: "That code is wrong, or was for an earlier game. Check it against the host's screen.",
+  wrong_code: "This game has a different code. Type the one on the host's screen.",
 
   too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
   no_watchers: "That game cannot be watched. Its host would have to give --watchers.",
