@@ -27,6 +27,9 @@ def test_the_simulation_finds_a_fault_whose_mend_is_taken_out(mend, promise):
             simulate(seed, without=mend)
 
 
-@pytest.mark.parametrize("seed", [83, 207], ids=["two lingering windows", "a series set aside"])
+ONCE_BROKEN = {83: "two lingering windows", 207: "a series set aside", 573: "a host who resigned"}
+
+
+@pytest.mark.parametrize("seed", ONCE_BROKEN, ids=ONCE_BROKEN.get)
 def test_evenings_that_once_broke_a_promise_keep_it(seed):
     assert simulate(seed)["refusals"] > 1

@@ -102,11 +102,18 @@ describe("a session", () => {
     }
   });
 
-  it("settles only a match that is not in play", () => {
+  it("settles any match but a game that is on the screen", () => {
     const seated = { type: "Seated", link, settle: true };
     assert.equal(brief(step("Reopened", seated, OWING)), "Settling");
     assert.equal(brief(step("Reopened", seated, IN_PLAY)), "Syncing");
-    assert.equal(brief(step("Settling", { type: "Tick" }, IN_PLAY)), "Syncing");
+    assert.equal(brief(step("New", seated, IN_PLAY)), "Settling");
+  });
+
+  it("never abandons a game that settling has left open", () => {
+    const left = { type: "Left", goodbye: {} };
+    assert.equal(brief(step("Settling", { type: "Tick" }, IN_PLAY)), "Settling");
+    assert.equal(brief(step("Settling", { type: "Tick" }, IN_PLAY, NOW + 1)), "Syncing");
+    assert.equal(brief(step("Settling", left, IN_PLAY)), "Reconnecting EndConnection");
   });
 
   it("has settled once nothing is owed, or its time is up", () => {

@@ -29,7 +29,7 @@ const TITLES = {
 
 /** @type {Record<NonNullable<View["earlier"]>["fate"], (name: string) => string>} */
 const FATES = {
-  finished: (name) => `Your last match with ${name} is in Your games.`,
+  finished: (name) => `Your last match with ${name} is over. Its result is in Your games.`,
   given_up: (name) => `${name} has set your unfinished match aside. It is in Your games.`,
   kept: (name) => `This is another host. Your unfinished match with ${name} is kept.`,
 };

@@ -38,9 +38,12 @@ export function linkState(state) {
   return state.name === "New" || state.name === "Settling" ? "none" : "lost";
 }
 
-/** @type {(state: State, input: {link: Link, settle: boolean}, context: Context) => Step} */
+/**
+ * A game that is on the screen is seen to its end there, even if the host calls it over.
+ * @type {(state: State, input: {link: Link, settle: boolean}, context: Context) => Step}
+ */
 const Seated = (state, { link, settle }, { now, match }) => [
-  settle && !match.inGame
+  settle && (state.name === "New" || !match.inGame)
     ? { name: "Settling", link, until: now + REVEAL_MS }
     : { name: "Syncing", link, was: linkState(state) },
 ];
@@ -83,11 +86,12 @@ export const TRANSITIONS = {
   Settling: {
     Dropped,
     Stop,
-    Left: settled,
+    Left: (state, input, context) =>
+      context.match.inGame ? Left(state, input, context) : settled(),
     Tick(state, _, { now, match }) {
       const { link, until } = state;
-      if (match.inGame) return [{ name: "Syncing", link, was: "none" }];
       if (now < until && (!link.synced || match.unfinished)) return [state];
+      if (match.inGame) return [{ name: "Syncing", link, was: "none" }];
       return [...settled(), { type: "SayGoodbye", link }];
     },
   },
