@@ -1,5 +1,6 @@
 import errno
 from itertools import takewhile
+from unittest import mock
 
 import pytest
 import trio
@@ -14,6 +15,8 @@ from battleship.protocol.frames import SeatRequest, Welcome
 from battleship.protocol.outcome import Presence, Reason, Stage
 from battleship.store.files import LockedFile, StoreError
 from battleship.store.party import PartyFolder
+from battleship.ui.lines.plain import PlainWriter
+from battleship.ui.look import Look
 from tests.party.hall import two_in_a_game
 from tests.peers import Peer
 
@@ -211,3 +214,19 @@ async def test_a_party_from_a_newer_release_is_left_alone(hall, autojump_clock):
     with pytest.raises(StoreError, match="newer release"):
         PartyFolder.reopen(party.home, party.settings)
     assert path.read_bytes() == newer
+
+
+@pytest.mark.parametrize(
+    ("rounds", "ending", "prompts"), [(2, "resign", 1), (1, "resign", 0), (2, "remove", 0)]
+)
+async def test_plain_lines_ask_for_next_only_if_there_is_another_game(
+    hall, autojump_clock, rounds, ending, prompts
+):
+    party, first, _ = await two_in_a_game(hall, rounds=rounds)
+    first.type(ending) if ending == "resign" else party.type(f"remove {first.view.name}")
+    await trio.sleep(2)
+    writer = PlainWriter(output := mock.Mock(look=Look()))
+    for event in first.events:
+        writer.show(event)
+    assert "Score:" in str(output.say.mock_calls)
+    assert str(output.say.mock_calls).count("Type next") == prompts

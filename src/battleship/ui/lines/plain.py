@@ -4,6 +4,7 @@ from battleship.player import events as ev
 from battleship.player.commands import Why
 from battleship.player.events import Event, Side
 from battleship.player.view import View
+from battleship.protocol.outcome import Presence
 from battleship.rules.fleet import missing_lengths
 from battleship.rules.square import Square, extent
 from battleship.ui import party_words, qr_encoding, words
@@ -23,7 +24,7 @@ class PlainWriter:
         self.view, self._output = View(), output
         self._party = PartyLines(self.view)
         self._prompts, self._recorded = prompts and not recorded, recorded
-        self._listened = False
+        self._listened = self._at_result = False
 
     def show(self, event: Event) -> None:
         self.view.apply(event)
@@ -129,7 +130,12 @@ class PlainWriter:
             case ev.YourTurn():
                 return f"Your turn. Call {count(event.shots, 'square')}."
             case ev.GameOver() if view.at_party:
-                return "Type next when you are ready for another game."
+                self._at_result = True  # the standings will say if there is another game
+            case ev.Readied():
+                self._at_result = False
+            case ev.Standings(you=ev.Standing(presence=Presence.RESTING)) if event.next:
+                asking, self._at_result = self._at_result, False
+                return "Type next when you are ready for another game." if asking else None
             case ev.GameOver(series=None) | ev.MatchOver():
                 return f"Type rematch, or {'lobby' if view.friendly else 'quit'}."
             case ev.GameOver(series=ev.Series(best_of, _, score)) if max(score) <= best_of // 2:
