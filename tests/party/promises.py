@@ -1,6 +1,7 @@
 """What a party promises, checked against what each of its people was shown."""
 
 from collections import Counter, defaultdict
+from pathlib import Path
 
 from battleship.party.league import read_past
 from battleship.player import events as ev
@@ -118,6 +119,8 @@ class Tournament:
             [(p.name, p.place, p.won, p.lost, bool(p.left)) for p in t.table.players] for t in past
         ]
         need(final_table(self.final) in tables, "results", "the table is not in the history")
+        lost = [result.record for result in self.results if not Path(result.record).exists()]
+        need(not lost, "results", "records are missing", lost)
 
 
 def histories_agree(tournaments):

@@ -91,14 +91,17 @@ async def test_a_forfeit_is_one_in_both_histories_though_the_folder_was_deleted(
 async def test_a_deleted_folder_is_written_again(hall, autojump_clock):
     party, first, second = await two_in_a_game(hall, rounds=2)
     await say(first, "resign")
-    shutil.rmtree(party.home.parties)
-    await trio.sleep(1)
-    assert "was deleted" in notices(party)
-    party.type("quit")
-    await party.end()
-    party.open()
-    await trio.sleep(1)
-    assert party.table[second.view.name].won == 1
+    [record] = party.home.parties.glob("*/records/*")
+    kept = record.read_bytes()
+    for _ in "in the run that wrote it", "and in the next":
+        shutil.rmtree(party.home.parties)
+        await trio.sleep(1)
+        assert "was deleted" in notices(party)
+        party.type("quit")
+        await party.end()
+        party.open()
+        await trio.sleep(1)
+        assert (party.table[second.view.name].won, record.read_bytes()) == (1, kept)
 
 
 async def test_three_who_beat_each_other_are_level_whoever_beat_a_leaver(hall, autojump_clock):

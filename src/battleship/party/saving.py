@@ -13,10 +13,7 @@ from battleship.store.home import Home
 
 _log = logging.getLogger(__name__)
 
-_REWRITTEN = (
-    "The party's folder was deleted, and has been written again with every result. "
-    "The records of earlier games are gone from it, but their players have them."
-)
+_REWRITTEN = "The party's folder was deleted, and has been written again."
 
 
 class Saving:

@@ -17,6 +17,7 @@ from battleship.rules.ruleset import Role
 from battleship.store import blocks, files
 from battleship.store.files import InUse, LockedFile, StoreError, reason
 from battleship.store.home import Home, newer
+from battleship.store.spare_copies import SpareCopies
 
 _MAGIC = b"battleship party\n"
 _FORMAT = 2
@@ -239,6 +240,9 @@ class PartyFolder:
         """How many times the party's file has been deleted under us, and written again."""
         self._file = blocks.Appender(file, log.size, ragged=True)
         self._games: dict[bytes, blocks.Appender] = {}
+        self._spares = SpareCopies(self.folder)
+        for path in self.records.glob("*.record"):
+            self._spares.keep(path)
 
     @classmethod
     def create(cls, home: Home, settings: PartySettings, date: str) -> "PartyFolder":
@@ -288,12 +292,13 @@ class PartyFolder:
         return next(changes, self.settings)
 
     def keep_on_disk(self) -> None:
-        """Write again whichever of the open files have been deleted. Older records cannot be."""
+        """Write again whatever has been deleted."""
         if not self._file.file.has_its_name():
             self._file = _again(self._file)
             self.rewritten += 1
             for match, game in self._games.items():
                 self._games[match] = _again(game)
+        self._spares.put_back()
 
     def check_room(self) -> None:
         """Raise `OSError` unless a result could be stored now."""
@@ -335,8 +340,10 @@ class PartyFolder:
         return self.records / _record_name(match)
 
     def save_record(self, match: Record) -> Path:
+        self.keep_on_disk()
         path = self.record_path(match.heading.pairing.id)
         files.publish(path, record.encode(match.heading, match.referee.logs))
+        self._spares.keep(path)
         return path
 
     def forget_entries(self, match: bytes) -> None:
@@ -352,6 +359,7 @@ class PartyFolder:
     def close(self) -> None:
         for appender in (self._file, *self._games.values()):
             appender.file.close()
+        self._spares.close()
 
     def _game_path(self, match: bytes) -> Path:
         return self.folder / "games" / f"{match.hex()[:32]}.log"
