@@ -32,7 +32,7 @@ from battleship.protocol.party_frames import (
 )
 from battleship.protocol.referee import Referee
 from battleship.rules.ruleset import CLASSIC, Role
-from battleship.store import blocks, journal
+from battleship.store import blocks, journal_format
 from battleship.ui import party_words
 from battleship.ui.grammar import HELP, parse
 from battleship.ui.lines.jsonlines import standings_fields
@@ -112,9 +112,9 @@ def message(data):
 def journal_file(data):
     """As it is, and again as payloads, which a fuzzer could not get past the checksums."""
     with contextlib.suppress(PeerError, blocks.Damaged, blocks.Newer):
-        journal.load(blocks.split(data).payloads)
+        journal_format.load(blocks.split(data).payloads)
     with contextlib.suppress(PeerError):
-        journal.load(data.split(b"<block>"))
+        journal_format.load(data.split(b"<block>"))
 
 
 def record_file(data):

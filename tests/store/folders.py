@@ -5,7 +5,8 @@ from unittest import mock
 from battleship.protocol.log import Pairing
 from battleship.protocol.record import Heading, Person
 from battleship.store import rebuild, records
-from battleship.store.journal import HintsTaken, Journal
+from battleship.store.journal import Journal
+from battleship.store.journal_format import HintsTaken
 from tests import table as tables
 from tests.table import HOST, IDENTITIES, PAIRING, Table
 

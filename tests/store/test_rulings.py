@@ -11,7 +11,7 @@ from battleship.match.options import Options
 from battleship.protocol.messages import Reveal
 from battleship.protocol.record import Person
 from battleship.rules.ruleset import PRESETS
-from battleship.store import files, journal
+from battleship.store import files, journal, journal_format
 from battleship.store.history import read_history
 from battleship.store.home import Home
 from tests.program import events, run
@@ -29,7 +29,7 @@ def rule(home, pairing=PAIRING, **ruling):
 def test_a_game_that_never_began_is_given_a_journal_for_its_ruling(tmp_path):
     rule(home := Home(tmp_path), nth=2, forfeit=True, winner=GUEST)
     saved = journal.read(home.journal(PAIRING.id, HOST))
-    assert saved.ruling == journal.Ruling(2, True, GUEST, QUICK.title, QUICK.size)
+    assert saved.ruling == journal_format.Ruling(2, True, GUEST, QUICK.title, QUICK.size)
     rule(home, nth=2, forfeit=True, winner=None)
     assert journal.read(home.journal(PAIRING.id, HOST)).ruling.winner is None
 

@@ -171,7 +171,8 @@ def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
 
 def _open_journal(home: Home, mark: Bookmark) -> Journal:
     from battleship.protocol.crypto import Identity
-    from battleship.store.journal import Journal, why_not_resumable
+    from battleship.store.journal import Journal
+    from battleship.store.resumable import why_not_resumable
 
     # A missing identity must not be made afresh here: the player may be about to put it back.
     key = Identity(home.identity()).key if os.path.lexists(home.identity_file) else None

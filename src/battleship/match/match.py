@@ -31,7 +31,7 @@ from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import Role
 from battleship.rules.square import Square
 from battleship.store.files import reason
-from battleship.store.journal import HintsTaken
+from battleship.store.journal_format import HintsTaken
 from battleship.store.records import not_saved
 
 _log = logging.getLogger(__name__)

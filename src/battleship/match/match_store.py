@@ -17,15 +17,10 @@ from battleship.rules.ruleset import Role, Rules
 from battleship.store import records
 from battleship.store.files import InUse, StoreError, reason
 from battleship.store.home import Bookmark, Home
-from battleship.store.journal import (
-    Journal,
-    Ruling,
-    Venue,
-    is_superseded,
-    read_heading,
-    why_not_resumable,
-)
+from battleship.store.journal import Journal, read_heading
+from battleship.store.journal_format import Ruling, Venue
 from battleship.store.rebuild import changing, find_unfinished, note_closed
+from battleship.store.resumable import is_superseded, why_not_resumable
 
 _log = logging.getLogger(__name__)
 

@@ -17,7 +17,8 @@ from battleship.rules.ruleset import Role
 from battleship.store import rebuild, records
 from battleship.store.files import StoreError, reason
 from battleship.store.home import Home
-from battleship.store.journal import HintsTaken, Journal
+from battleship.store.journal import Journal
+from battleship.store.journal_format import HintsTaken
 
 _log = logging.getLogger(__name__)
 

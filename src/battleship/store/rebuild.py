@@ -22,7 +22,7 @@ from battleship.store.index import AT_LEISURE, Index, Row, consult, put_record, 
 from battleship.store.summary import summarize_game, summarize_match
 
 if TYPE_CHECKING:
-    from battleship.store.journal import Saved
+    from battleship.store.journal_format import Saved
 
 Report = Callable[[str, int, int], None]
 """Is told the stage of some long work, how many of its steps are done, and how many there are."""
@@ -149,7 +149,7 @@ def _behind(
 def _make(index: Index, home: Home, name: str, marked: bool) -> str:
     """Returns what stood in the way. What the system only refuses for now is tried again."""
     # These load the cryptography, which a folder with nothing missing never needs.
-    from battleship.store import journal, records
+    from battleship.store import journal, records, resumable
 
     path = home.journals / name
     stamp = _stamp(path)
@@ -158,7 +158,7 @@ def _make(index: Index, home: Home, name: str, marked: bool) -> str:
         if saved is None or not saved.summaries:
             _put_journal(index, name, stamp, "closed")
             return ""
-        is_open = saved.is_open and (marked or not journal.is_superseded(home, saved.heading))
+        is_open = saved.is_open and (marked or not resumable.is_superseded(home, saved.heading))
         if is_open and not marked:
             home.mark(_bookmark(home, saved))
         # It takes its journal's time, since the newest record is the one that was played last.
