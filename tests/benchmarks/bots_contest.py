@@ -1,7 +1,7 @@
 """How fast a contest is: `python -m tests.benchmarks.bots_contest`. It needs Linux and two cores.
 
 Each contest and the party is the installed program, timed from its start to its end. Processor time
-counts all of its processes.
+counts all of its processes. One job and two are timed turn about, and the middle run of each counts.
 """
 
 import json
@@ -13,6 +13,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from random import Random
+from statistics import median_low
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ from tests.program import COMMAND, LOOPBACK, environment
 from tests.test_docs import blocks, page
 
 STEPS = blocks(page("bot"), "python")[:3]
-ROUNDS, PARTY_ROUNDS = 20_000, 20
+ROUNDS, PARTY_ROUNDS, TURNS = 20_000, 20, 5
 
 
 class Run(NamedTuple):
@@ -108,8 +109,10 @@ def main(folder):
     print(f"Load average before: {os.getloadavg()[0]:.1f}")
     print(f"A bare loop: {(bare := bare_loop(3_000)):,.0f} games a second")
     print("One job, a tenth of the rounds:", few := timed(folder, *pair, ROUNDS // 10, "--jobs", 1))
-    print("One job:", one := timed(folder, *pair, ROUNDS, "--jobs", 1))
-    print("Two jobs:", two := timed(folder, *pair, ROUNDS, "--jobs", 2))
+    turns = [[timed(folder, *pair, ROUNDS, "--jobs", n) for n in (1, 2)] for _ in range(TURNS)]
+    one, two = map(median_low, zip(*turns, strict=True))
+    print(f"One job: {one}\nTwo jobs: {two}")
+    print("Each turn's gain:", *(f"{a.seconds / b.seconds:.2f}" for a, b in turns))
     print("A party of two easy bots:", slow := timed(folder, *party))
     print("Twenty bots:", twenty := timed(folder, "contest", folder / "class", "--seed", 1))
 

@@ -42,6 +42,7 @@ from tests.peers import Peer
 from tests.program import LOOPBACK, Program
 from tests.table import GUEST, HOST
 
+TURNS = 5
 GAMES = 60
 """After so many results no more games start."""
 FAR = FleetFile.parse("", b"A1-E1\nA3-A6\nD4-D6\nH8-J8\nS20-T20")
@@ -122,7 +123,12 @@ async def cost_per_shot(folder, count, stays):
 
 
 def shots(folder, stays=False):
-    few, many = (trio.run(cost_per_shot, folder / str(n), n, stays) for n in (12, 120))
+    """Turn about, since one run can differ from the next by half."""
+    costs = [
+        [trio.run(cost_per_shot, folder / f"{n}-{turn}", n, stays) for n in (12, 120)]
+        for turn in range(TURNS)
+    ]
+    few, many = map(median, zip(*costs, strict=True))
     who = "people who stay" if stays else "programs"
     report(f"The organiser's processor time for a shot, 120 {who} / 12", many, few, 1.5)
 

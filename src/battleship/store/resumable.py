@@ -1,6 +1,5 @@
 """Why a stored match that looks unfinished may not be resumed."""
 
-
 from battleship.protocol.record import Heading
 from battleship.store import files
 from battleship.store.home import Bookmark, Home
