@@ -1,7 +1,7 @@
 """How fast a contest is: `python -m tests.benchmarks.bots_contest`. It needs Linux and two cores.
 
 Each contest and the party is the installed program, timed from its start to its end. Processor time
-counts all of its processes. One job and two are timed turn about, and the middle run of each counts.
+counts all of its processes. One job and two are timed turn about, and the medians count.
 """
 
 import json
