@@ -8,10 +8,10 @@ import trio
 from battleship.bots.level import Level
 from battleship.player import events as ev
 from battleship.player.computer import Computer, Mirrored
-from battleship.player.events import ExitStatus, Score
+from battleship.player.events import ExitStatus, LinkState, Score, Side
 from battleship.player.view import Phase
 from battleship.protocol.messages import Reveal
-from battleship.rules.ruleset import CLASSIC
+from battleship.rules.ruleset import CLASSIC, First, Rules
 from battleship.session.activity import run_for
 from battleship.store.journal import Journal
 from tests.peers import Peer
@@ -232,3 +232,67 @@ async def test_a_fleet_that_crossed_a_resignation_unsettles_no_verdict(room, aut
     await guest.reach(Phase.OVER)
     await room.quiet()
     assert {over.verdict for over in host.all(ev.GameOver)} == {"verified"}
+
+
+SEVEN = Rules(7, (3, 2))
+
+
+@pytest.mark.parametrize("answer", ["decline", "say hmm"])
+async def test_a_host_that_was_killed_before_any_game_offers_its_new_rules(
+    room, autojump_clock, answer
+):
+    host, guest = room.start(HOST, rules=SMALL), room.start(GUEST)
+    await room.quiet()
+    guest.type(answer)
+    await room.quiet()
+    await room.kill(host)
+    room.start(HOST, rules=SEVEN)
+    await trio.sleep(10)
+    assert guest.view.offers[Side.OPPONENT].rules == SEVEN
+
+
+async def test_a_rematch_with_a_guest_who_lingers_is_on_what_is_hosted_now(room, autojump_clock):
+    await lingerer(room)
+    host = room.start(HOST, rules=SEVEN, best_of=3, can_ask=True)
+    await host.reach(Phase.OVER)
+    host.type("rematch")
+    offer = host.last(ev.Offered)
+    assert (offer.rules.size, offer.rules.first, offer.best_of) == (7, First.GUEST, 3)
+
+
+async def unfinished_with(room, name):
+    host = room.start(HOST, rules=SMALL)
+    guest = room.start(GUEST, name, name=name, accept_rules=True)
+    await guest.reach(Phase.PLACING)
+    await room.quiet()
+    await room.kill(guest)
+    await room.kill(host)
+
+
+async def test_a_guest_who_only_looks_in_makes_way_for_one_who_is_waiting(room, autojump_clock):
+    host, waiting = await room.pair()
+    await room.kill(host)
+    host = room.start(HOST, rules=SMALL, can_ask=True)
+    await trio.sleep(0.01)  # the guest who is dialing is between two tries
+    passer = room.start(GUEST, "passer", name="Cy")
+    await trio.sleep(10)
+    assert (host.view.opponent, notices(host).count("Bob is back for your unfinished")) == ("Cy", 1)
+    passer.type("quit")
+    await trio.sleep(10)
+    assert "Cy has left without playing" in notices(host)
+    assert host.view.phase.in_game
+    assert waiting.view.link is LinkState.RESTORED
+
+
+async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives_up(
+    room, autojump_clock
+):
+    for name in "Bob", "Cy":
+        await unfinished_with(room, name)
+    host = room.start(HOST)
+    await room.quiet()
+    assert all(f"match with {name} resumes" in notices(host) for name in ("Bob", "Cy"))
+    await room.kill(host)
+    host = room.start(HOST, afresh=True)
+    await room.quiet()
+    assert "match with Cy is given up once anyone joins" in notices(host)

@@ -228,7 +228,7 @@ describe("past games", () => {
     assert.deepEqual([world.view.result, result], [null, null]);
     assert.equal(
       message,
-      "You resigned. Ann set the match aside, so it has no verdict. If they go back to it, Join carries it on.",
+      "You resigned. Ann set the match aside, so it has no verdict. It can go on only if nobody has joined a new game of theirs since.",
     );
   });
 });

@@ -62,7 +62,7 @@ class Match:
         self.stored, self._seat, self._role = stored, stored.seat, stored.role
         self._referee, self._resumed = stored.referee, resumed
         self._options, self._rng, self._show = options, rng, show
-        self._negotiation = Negotiation(self._seat, options)
+        self._negotiation = Negotiation(self._seat, options, self._old_games)
         self._turn_timer, self._reveal_timer, self._retry_timer = (Timer(clock) for _ in range(3))
         self._opponent: Person | None = None
         self._linked = False

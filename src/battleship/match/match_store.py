@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import closing
+from itertools import islice
 
 from battleship.match.options import Options
 from battleship.match.stored_match import StoredMatch
@@ -25,6 +26,7 @@ from battleship.store.resumable import is_superseded, why_not_resumable
 _log = logging.getLogger(__name__)
 
 _READ_ON_CONNECTING = 4
+_MOST_REMINDERS = 3
 
 
 class MatchStore:
@@ -163,30 +165,27 @@ class MatchStore:
                 self._show(ev.Notice(problem))
 
     def remind(self, *, serves_page: bool = False) -> None:
-        """Tell a host of the match that it left unfinished. With --new, the next replaces it."""
-        for mark in self.home.bookmarks(self._role):
-            if mark.level is not None or self.home.in_use(mark):
-                continue
-            if self._options.afresh:
-                self._unwanted = [mark]
-                return
-            try:
-                stored = self.reopen(mark.match, mark.opponent_key)
-            except StoreError as error:
-                self._show(ev.Failed(str(error)))
-                return
-            if stored:
-                stored.release()
-            if stored and stored.in_play:
+        """Tell a host of the matches that it left unfinished. With --new, the newest goes."""
+        ours = (mark for mark in self.home.bookmarks(self._role) if mark.level is None)
+        marks = (mark for mark in ours if not self.home.in_use(mark))
+        if self._options.afresh:
+            self._unwanted = list(islice(marks, 1))
+            for mark in self._unwanted:
+                news = f"Your unfinished match with {mark.opponent} is given up once anyone joins."
+                self._show(ev.Notice(f"{news} To keep it, leave out --new.", while_waiting=True))
+            return
+        try:
+            for mark in islice(filter(self._is_in_play, marks), _MOST_REMINDERS):
                 needs = " and you add --browser" if mark.web_port and not serves_page else ""
-                self._show(
-                    ev.Notice(
-                        f"Your unfinished match with {mark.opponent} resumes if they join{needs}. "
-                        "To start afresh, add --new.",
-                        while_waiting=True,
-                    )
-                )
-                return
+                news = f"Your unfinished match with {mark.opponent} resumes if they join{needs}."
+                self._show(ev.Notice(f"{news} To start afresh, add --new.", while_waiting=True))
+        except StoreError as error:
+            self._show(ev.Failed(str(error)))
+
+    def _is_in_play(self, mark: Bookmark) -> bool:
+        if stored := self.reopen(mark.match, mark.opponent_key):
+            stored.release()
+        return stored is not None and stored.in_play
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
         ours = Person(self.name, self._options.bot)

@@ -204,7 +204,7 @@ def introduction(
         and replace(options.rules, first=game.rules.first) != game.rules
     ):
         yield ev.Notice(
-            f"This is your earlier match with {them.name}, on its own rules. "
+            f"This is your earlier match with {them.name}, on its own rules.\n"
             "To play on those that you gave, quit and add --new."
         )
     if has_new_key(stored.home, them.name, key):

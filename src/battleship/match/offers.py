@@ -23,7 +23,12 @@ from battleship.rules.ruleset import BadRules, First, Role, Rules
 class Negotiation:
     """One player's part in agreeing on the rules of each game."""
 
-    def __init__(self, seat: Seat, options: Options) -> None:
+    def __init__(self, seat: Seat, options: Options, old_games: int) -> None:
+        """After `old_games` of an earlier run, a person offers what they are hosting now.
+
+        A program's rematch keeps the rules, as its opponent's does, so that the two still agree.
+        """
+        self._old_games = old_games if options.can_ask else 0
         self._seat, self._options, self._referee = seat, options, seat.referee
         self._role = seat.role
         self._unanswered = False
@@ -134,12 +139,17 @@ class Negotiation:
         game = self._referee.game
         if game is None:
             return self._options.rules
-        return replace(game.rules, first=First(game.first.other)) if game.first else game.rules
+        rules = game.rules
+        if game.number == self._old_games:
+            rules = self._options.rules
+            if rules.first is not First.COIN:
+                return rules
+        return replace(rules, first=First(game.first.other)) if game.first else rules
 
     def _last_best_of(self) -> int:
         offered = next(filter(None, map(best_of_in, self._on_the_table())), None)
         game = self._referee.game
-        if offered or game is None:
+        if offered or game is None or game.number == self._old_games:
             return offered or self._options.best_of
         played = series.before(self._referee, game)
         return played.start.best_of if played else 1

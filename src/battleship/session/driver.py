@@ -238,7 +238,9 @@ class Session:
         if ending is None:
             self.handle(on.Dropped(link, silent_for))
         elif isinstance(ending, Goodbye) and not ending.error:
-            left = on.Left(link, self._may_come_back(match.stored))
+            waits = self.role is Role.HOST and self.options.can_ask and not self.options.solo
+            passing = waits and not match.stored.started
+            left = on.Left(link, self._may_come_back(match.stored), passing)
             self.handle(on.Concluded(link) if self.options.party else left)
         else:
             problem = "" if match.stored.forked else _explain(ending, name, self.role)

@@ -25,9 +25,9 @@ from battleship.session.states import Playing, link_of
 from battleship.store.files import CannotOpen, InUse, StoreError
 
 _NOBODY_JOINED = "Nobody joined in time.\nIf they tried, check this machine's firewall."
+_AFRESH = "press = or type afresh."
 _SEAT_WANTED = (
-    "A browser that does not hold this match wants to join.\n"
-    "To let it in, start afresh: press = or type afresh."
+    f"A browser that does not hold this match wants to join.\nTo let it in, start afresh: {_AFRESH}"
 )
 _TWO_PHONES = "For two phones to play each other, the host types: battleship party --browser"
 _OPEN_ELSEWHERE = "That match is open in another battleship process on the host's machine."
@@ -69,6 +69,8 @@ class Host:
         """Whether the player has heard, since the last guest was seated, that a page wants in."""
         self._advised = False
         """Whether the player has heard how two phones play each other."""
+        self._announced: set[tuple[bytes, bool]] = set()
+        """Whom the player knows to be waiting, and whether the seat's holder was absent then."""
 
     async def seat(self, channel: Channel) -> Serve:
         """The whole handshake. Raises `Refused`, `Closed` or `PeerError`."""
@@ -99,12 +101,15 @@ class Host:
             return self._give_seat(ours, channel, guest)
         taken = self._why_taken(key, channel)
         stored = self._in_common(key, request, taken)
-        if stored and not stored.in_play:
+        if stored and not stored.started and request.playing and request.new:
+            stored.close()  # an earlier run's offers are no answer to this one's rules
+        elif stored and not stored.in_play:
             return self._after_the_end(stored, channel, guest, request, taken)
-        if stored and not taken:
-            return self._give_seat(stored, channel, guest)
-        if stored:
+        elif stored and taken:
             stored.release()
+            raise self._kept_waiting(guest, taken)
+        elif stored:
+            return self._give_seat(stored, channel, guest)
         elif request.playing and not request.new:
             raise Refused(Cause.NO_MATCH, _GIVEN_UP)
         return self._start(channel, guest, request, taken)
@@ -135,6 +140,20 @@ class Host:
         if guest.barred and not taken:
             raise Refused(guest.barred, _NEW_AND_PRIVATE)
         raise Refused(Cause.NO_MATCH, _MOVED_ON)
+
+    def _kept_waiting(self, guest: GreetedGuest, taken: Cause) -> Refused:
+        """For a guest whose match is in play. They dial until the seat is free."""
+        key, name = guest.peer.pairing.guest_key, guest.peer.person.name
+        absent = not isinstance(self._session.state, Playing)
+        if (key, absent) not in self._announced:
+            self._announced.add((key, absent))
+            news = f"{name} is back for your unfinished match, and is waiting for the seat."
+            self._session.show(
+                ev.SeatWanted(f"{news}\nTo play that now: {_AFRESH}", while_waiting=True)
+                if absent
+                else ev.Notice(news)
+            )
+        return _refusal(taken)
 
     def _why_taken(self, key: bytes, channel: Channel) -> Cause | None:
         """Why the seat is not free for any other match than the one that we are in."""

@@ -65,6 +65,8 @@ class Left(NamedTuple):
 
     link: Link
     may_come_back: bool
+    passing: bool = False
+    """Whether they were only looking at the rules of a host who would rather wait for another."""
 
 
 class Concluded(NamedTuple):

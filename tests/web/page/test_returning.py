@@ -62,7 +62,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     phone.see("is not offering this match now")
     phone.expect(phone.button("Try again")).to_be_hidden()
     assert phone.violations() == []
-    phone.press("Join a new game", "Accept")
+    phone.press("Join the host's game", "Accept")
     host.expect("rules")
     host.type("resign")
     phone.see("Victory")

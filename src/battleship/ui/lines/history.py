@@ -136,7 +136,8 @@ def _as_sentences(games: list[_Numbered], against: list[Rivalry], output: Output
     output.say(
         *(
             f"{number}. {date_of(match):%Y-%m-%d}, {match.opponent}, {occasion_of(match, game)}: "
-            f"{result_of(game)}, {count(game.shots, 'shot')}, {game.verdict}."
+            f"{result_of(game)}, {count(game.shots, 'shot')}"
+            f"{f', {game.verdict}' * (game.verdict != game.result)}."
             f"{_of_calls(game, judged)}"
             for number, match, game, judged in games
         ),

@@ -75,6 +75,8 @@ class News:
         """The answer to the last key. A new situation clears it too."""
         self._while_waiting: set[Styled] = set()
         """The notices that the opponent's arrival will outdate."""
+        self._greeting: Styled | None = None
+        """It has the all-time score, which the next result will outdate."""
 
     def complain(self, text: str) -> None:
         self.remark = text, colours.WARNING
@@ -88,6 +90,8 @@ class News:
         if isinstance(event, ev.Connected):
             for notice in self._while_waiting & {*self.notices}:
                 self.notices.remove(notice)
+        if isinstance(event, ev.GameOver) and self._greeting and self._greeting in self.notices:
+            self.notices.remove(self._greeting)
         if not text:
             return
         match event:
@@ -103,6 +107,8 @@ class News:
                 style = colours.WARNING if isinstance(event, ev.Failed) else colours.STRONG
                 lines = [(line, style) for line in text.split("\n", 1)]
                 self.notices += lines
+                if isinstance(event, ev.Connected):
+                    self._greeting = lines[0]
                 if isinstance(event, ev.Notice) and event.while_waiting:
                     self._while_waiting.update(lines)
             case ev.GameOver() if event is not view.result:

@@ -92,7 +92,7 @@ def _situation(model: MatchModel) -> StatusLine:
             what = "accept these rules" if Side.OPPONENT in view.offers else "offer them again"
             return _to_act("YOUR ANSWER", f"Press Enter to {what}, or + for others.")
         case Phase.AGREEING:
-            return _to_wait("WAITING", f"{them} is looking at the rules.")
+            return _to_wait("WAITING", f"{them} is {'away' if away else 'looking at the rules'}.")
     return StatusLine("WAITING", colours.WAIT)
 
 

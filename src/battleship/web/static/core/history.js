@@ -79,7 +79,7 @@ async function refereeOf(store, { id, heading: { pairing } }) {
 }
 
 /** A party's game that was forfeited before it began. @type {(head: Head, forfeit: NonNullable<Notes["forfeit"]>) => PastGame} */
-function unplayed({ id, heading, notes, touched }, forfeit) {
+function unplayed({ id, heading, notes }, forfeit) {
   const [{ rules }, { ruling = "", nth = null } = {}] = [forfeit, notes];
   const [opponent, empty] = [
     heading[other(heading.role)].name,
@@ -87,11 +87,12 @@ function unplayed({ id, heading, notes, touched }, forfeit) {
   ];
   const fleets = { rules, names: shipNames(rules.ships), own: empty, target: empty };
   const end = { result: null, forfeit, nth, message: ruling };
-  return { match: id, game: 1, opponent, when: touched, state: "over", ...fleets, ...end };
+  const when = heading.began * 1000;
+  return { match: id, game: 1, opponent, when, state: "over", ...fleets, ...end };
 }
 
 /** @type {(head: Head, game: Game, newest: boolean) => PastGame} */
-function pastGame({ id, heading, secret, notes, unfinished, givenUp, touched }, game, newest) {
+function pastGame({ id, heading, secret, notes, unfinished, givenUp }, game, newest) {
   const [{ role }, { number, rules, audit, grids, reveals }] = [heading, game];
   const { name } = heading[other(role)];
   const { judged, ruling, forfeit, nth = null } = notes?.game === number ? notes : {};
@@ -106,7 +107,7 @@ function pastGame({ id, heading, secret, notes, unfinished, givenUp, touched }, 
   const stopped =
     givenUp === "you"
       ? "You gave the match up, so there is no verdict."
-      : `${name} set the match aside, so it has no verdict. If they go back to it, Join carries it on.`;
+      : `${name} set the match aside, so it has no verdict. It can go on only if nobody has joined a new game of theirs since.`;
   const why = givenUp
     ? stopped
     : unfinished
@@ -116,7 +117,7 @@ function pastGame({ id, heading, secret, notes, unfinished, givenUp, touched }, 
     match: id,
     game: number,
     opponent: name,
-    when: newest ? touched : heading.began * 1000,
+    when: heading.began * 1000,
     rules,
     names: shipNames(rules.ships),
     own: gridOf(grids[other(role)], fleet, true),

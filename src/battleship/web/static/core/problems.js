@@ -20,16 +20,16 @@ const MESSAGES = {
   party_now: "The host has left your match, and is running a party.",
   reserved:
     "The host is keeping the seat for an unfinished game. If that was you, open the link in the browser that you played in, or else ask the host to start afresh.",
+  kept_waiting: "The host is in another match. Yours goes on when they are free.",
   still_wanted: "The host is still in the match that you gave up. Ask them to start afresh.",
   full: "The host is playing someone else. Wait until that ends. For two phones to play each other, start the game on the laptop with “battleship party --browser” instead.",
   removed: "The organiser has removed you from the party.",
   cut_short: "Part of the page did not arrive. Reload it.",
   unavailable: "The host cannot open its copy of the match just now.",
-  no_match: "The host has moved on, and is not offering this match now.",
+  no_match: "The host had moved on from this match when this page last asked.",
   version: "The host has another release of Battleship. Reload this page.",
   code_needed: "This game is private. Type the code that is on the host's screen.",
   wrong_code: "This game has a different code. Type the one on the host's screen.",
-
   too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
   no_watchers: "That game cannot be watched. Its host would have to give --watchers.",
   host_left: "The host has left, and the match is over.",
@@ -52,7 +52,7 @@ export const needsCode = (problem) => CODE_REFUSALS.some((code) => code === prob
 
 /** @type {(problem: Problem | null) => boolean} Whether a host has answered, and will not play now. */
 export const turnsAway = (problem) =>
-  ["stranger", "full", "reserved", "unavailable"].some((code) => code === problem?.code);
+  ["stranger", "full", "reserved", "kept_waiting", "unavailable"].includes(problem?.code ?? "");
 
 /** @type {(code: "protocol_error" | "host_error", error: string) => Problem} */
 export function hostFault(code, error) {

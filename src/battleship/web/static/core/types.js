@@ -136,7 +136,7 @@
  * @property {string} match
  * @property {number} game
  * @property {string} opponent
- * @property {number} when As `Date.now()` counts: the match's last change, or for an earlier game its start.
+ * @property {number} when As `Date.now()` counts: when its match began.
  * @property {Rules} rules
  * @property {readonly ShipName[]} names
  * @property {Grid} own

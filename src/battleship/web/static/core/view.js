@@ -145,7 +145,9 @@ export function viewOf(before, around, session) {
   });
   const crossed = ours && theirs && agrees(ours, theirs.rules, theirs.bestOf);
   const [you, opponent] = [ours, crossed ? null : theirs].map((offer) =>
-    match && policy?.fixes(match) ? null : offerOf(offer, count + 1, game?.start.series?.best_of),
+    halted || (match && policy?.fixes(match))
+      ? null
+      : offerOf(offer, count + 1, game?.start.series?.best_of),
   );
   // A later decline only clears away an offer that was gone already.
   const { role: offerer, number = 0 } = referee?.offers.at(-1) ?? {};

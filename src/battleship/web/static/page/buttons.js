@@ -12,7 +12,7 @@ const BUTTONS = [
   ["reload", "Reload", () => location.reload()],
   ["take_over", "Play here", (player) => player.takeOver()],
   ["retry", "Try again", (player) => player.retry()],
-  ["join", "Join a new game", (player) => player.join()],
+  ["join", "Join the host's game", (player) => player.join()],
 ];
 
 async function copyLink() {

@@ -17,6 +17,7 @@ const TITLES = {
   later_storage: "Your games did not open",
   elsewhere: "Open in another tab",
   full: "The seat is taken",
+  kept_waiting: "The seat is taken",
   reserved: "The seat is being kept",
   still_wanted: "The seat is being kept",
   unreachable: "Looking for the host",

@@ -164,6 +164,9 @@ export class Seat {
     if (forked && error) return problem("host_left");
     if (why?.code === "host_left" && this.#settles) return problem("no_match");
     if (why?.code === "no_match" && !this.#asked) return problem("still_wanted");
+    if (why?.retrying && (why.code === "full" || why.code === "reserved") && this.inPlay) {
+      return { ...problem("kept_waiting"), retrying: true };
+    }
     return this.link === "left" && why?.code === "unreachable" ? null : why;
   }
 
