@@ -11,6 +11,7 @@ from battleship.player.events import ExitStatus
 from battleship.player.view import Phase
 from battleship.protocol.outcome import Stage
 from battleship.store.history import read_history
+from battleship.ui import party_words
 from tests.party.hall import Reader, kill, lobby, notices, say, two_in_a_game
 from tests.party.machines import suspended
 from tests.peers import Peer
@@ -121,6 +122,7 @@ async def test_three_who_beat_each_other_are_level_whoever_beat_a_leaver(hall, a
                 peer.type("next")
     places = {name: (row.place, row.left) for name, row in party.table.items()}
     assert places == dict.fromkeys(beats, (1, False)) | {"Di": (4, True)}
+    assert sorted(party_words.wins(row) for row in party.table.values()) == ["0", "1", "1", "1+1"]
 
 
 async def test_someone_who_stays_at_their_result_has_not_left(hall, autojump_clock):

@@ -15,7 +15,8 @@ from battleship.player.events import ExitStatus
 from battleship.protocol.outcome import Stage
 from battleship.session.entrance import Entrance
 from battleship.session.listening import listening
-from tests.party.hall import TINY, lobby, say
+from battleship.store.history import read_history
+from tests.party.hall import TINY, kill, lobby, say
 from tests.peers import Peer
 
 RELEASED = Path(__file__).parents[1] / "store" / "release-84c2c17" / "finished-party" / "organiser"
@@ -96,3 +97,20 @@ async def test_the_entrance_announces_the_rules_that_were_arranged(hall, autojum
     party.do(cmd.Arrange(bigger := replace(TINY, size=6), 1, None, 20, ()))
     await trio.sleep(3)
     assert [shown.rules for shown in party.all(ev.Listening)] == [bigger]
+
+
+async def test_a_forfeit_is_told_to_one_who_comes_back_only_after_again(hall, autojump_clock):
+    party, ada, _ = await lobby(hall, "Ada", "Bob", clock=5)
+    await say(party, "start")
+    kill(ada)
+    await party.until(lambda: party.view.standings.played)
+    await say(party, "end")
+    await party.until(lambda: party.is_over)
+    await say(party, "again")
+    assert list(party.table) == ["Bob"]
+    back = party.join("Ada", Peer, stays=True, can_ask=True)
+    await trio.sleep(2)
+    assert back.last(ev.Forfeited).message.startswith("You forfeited")
+    assert [(game.result, game.reason) for _, game in read_history(back.home).games] == [
+        ("lost", "forfeit")
+    ]

@@ -193,7 +193,7 @@ def good_party_frames():
     examples = [
         party_frames.Watch(),
         party_frames.Enter(PAIRING.guest_nonce, True),
-        party_frames.Enter(PAIRING.guest_nonce, False, PAIRING.id),
+        party_frames.Enter(PAIRING.guest_nonce, False, PAIRING.id, looking=True),
         party_frames.Following(PAIRING, ann, zoe),
         Table().say(HOST, Offer(1, CLASSIC)).signed,
         party_frames.Pair(PAIRING, GUEST, ann, NAMED),
@@ -207,7 +207,10 @@ def good_party_frames():
         standings,
         replace(
             standings,
-            players=(replace(rows[0], left=True, awaited=True, free=True, against="Zoë"),),
+            players=(
+                replace(rows[0], left=True, awaited=True, free=True, against="Zoë"),
+                replace(rows[0], counted=party_frames.Counted(1, 0, 0)),
+            ),
             tournament=bytes(range(8)),
             paused=Pause.RESTARTED,
             ends_in=90,

@@ -180,3 +180,21 @@ it("dials again after a plain goodbye, but not once it is removed or the party i
     assert.equal(said(world, "enter").length, entries);
   }
 });
+
+for (const [tournament, stage, wish] of [
+  [1, "playing", "ready"],
+  [2, "gathering", "ready"],
+  [2, "playing", "undecided"],
+]) {
+  it(`is ${wish} when it is opened again on tournament ${tournament}, which is ${stage}`, async () => {
+    const world = await arrived();
+    const numbered = (number) => ({ tournament: new Uint8Array(8).fill(number) });
+    await world.host.standings("playing", "ready", numbered(1));
+    await world.load();
+    const { ready, looking } = said(world, "enter").at(-1);
+    assert.deepEqual([ready, looking, said(world, "ready")], [false, true, []]);
+    await world.host.standings(stage, "resting", numbered(tournament));
+    const asked = said(world, "ready").map((frame) => frame.ready);
+    assert.deepEqual([world.view.party.wish, asked], [wish, wish === "ready" ? [true] : []]);
+  });
+}

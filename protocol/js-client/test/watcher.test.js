@@ -110,9 +110,15 @@ it("stays in an open room for its friendly matches and league, until it closes",
   assert.deepEqual([over, matches[0].friendly, watcher.view.league], [false, true, league]);
   await host.say({ type: "part", match: referee.id });
   assert.deepEqual(watcher.view.matches, []);
+  const accept = host.accept;
   host.accept = (_, onEnd) => queueMicrotask(onEnd) ?? { send() {}, close() {} };
   host.visitor.end();
   await world.wait(25);
+  assert.deepEqual([watcher.view.over, watcher.view.link], [false, "lost"], "silence is no ending");
+  host.accept = accept;
+  await world.wait(1);
+  await host.standings("over");
+  await host.say(GOODBYE);
   assert.deepEqual([watcher.view.over, watcher.view.link], [true, "none"]);
 });
 

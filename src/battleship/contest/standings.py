@@ -64,6 +64,14 @@ class Tally:
         ]
         return Wins(*(sum(getattr(w, part) for w in some) for part in Wins.__slots__))
 
+    def counted(self, player: int, leavers: Collection[int]) -> Wins:
+        """The wins that decide the order."""
+        wins = self.wins[player]
+        if not leavers:
+            return wins
+        aside = self.wins_over(player, leavers)
+        return Wins(*(getattr(wins, part) - getattr(aside, part) for part in Wins.__slots__))
+
 
 def early_leavers(absent: Iterable[int], games_each: int, tally: Tally) -> set[int]:
     """Those who have left before half of their games, as in chess."""
@@ -80,10 +88,9 @@ def ranked(
     """
     counted: dict[int, tuple[tuple[bool, int], Fraction | float]] = {}
     for player in players:
-        wins, aside = tally.wins[player], tally.wins_over(player, leavers)
-        sinkings = wins.sinkings - aside.sinkings
-        mean = Fraction(wins.shots - aside.shots, sinkings) if sinkings else float("inf")
-        counted[player] = (player in leavers, aside.games - wins.games), mean
+        wins = tally.counted(player, leavers)
+        mean = Fraction(wins.shots, wins.sinkings) if wins.sinkings else float("inf")
+        counted[player] = (player in leavers, -wins.games), mean
     order: list[tuple[int, int]] = []
     by_wins = sorted(players, key=lambda player: counted[player][0])
     for _, group in groupby(by_wins, key=lambda player: counted[player][0]):

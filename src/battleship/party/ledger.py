@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from battleship.contest.standings import Tally, early_leavers, ranked
 from battleship.party.pairing import Meetings
 from battleship.protocol.names import unlike
 from battleship.protocol.outcome import Presence, Stage
-from battleship.protocol.party_frames import Part, PlayerRow, Ruling
+from battleship.protocol.party_frames import Counted, Part, PlayerRow, Ruling
 from battleship.protocol.record import Person
 from battleship.rules.ruleset import Role
 from battleship.store import party as stored
@@ -89,6 +89,8 @@ class Ledger:
         self.ended: dict[bytes, tuple[AnyPaired, Ruling | Part]] = {}
         self.joined = 0
         """How many ever have. Each takes the next number."""
+        self._left_untold: dict[tuple[bytes, str], Entrant] = {}
+        """By key and name, those taken off the list before they heard how their match ended."""
 
     def apply(self, happening: Happening) -> None:
         tournament = self.tournament
@@ -97,11 +99,14 @@ class Ledger:
                 person = Person(unlike(name, (p.person.name for p in self.players.values())), bot)
                 runs = [run] if run else []
                 self.players[self.joined] = Entrant(self.joined, key, name, person, runs, remote)
+                if former := self._left_untold.pop((key, name), None):
+                    self._hand_on_result(former, self.players[self.joined])
                 self.joined += 1
             case stored.Returned(number, run):
                 self.players[number].runs.append(run)
             case stored.Forgotten(number):
-                del self.players[number]
+                if (player := self.players.pop(number)).untold in self.ended:
+                    self._left_untold[player.key, player.given_name] = player
             case stored.Untold(number, match):
                 self.players[number].untold = match
             case stored.Removed(number):
@@ -161,7 +166,18 @@ class Ledger:
         wins, who = tally.wins[number], (player.person.name, player.key, player.person.bot)
         results = wins.games, tally.lost[number], wins.sinkings, wins.shots, tally.cheated[number]
         left = number in leavers and tally.results(number) > 0
-        return PlayerRow(*who, player.presence, place, *results, left or None)
+        rest = tally.counted(number, leavers)
+        counted = Counted(rest.games, rest.sinkings, rest.shots) if rest != wins else None
+        return PlayerRow(*who, player.presence, place, *results, left or None, counted=counted)
+
+    def _hand_on_result(self, former: Entrant, player: Entrant) -> None:
+        assert former.untold
+        paired, ending = self.ended[former.untold]
+        if paired.host == former.number:
+            paired = replace(paired, host=player.number)
+        else:
+            paired = replace(paired, guest=player.number)
+        self.ended[former.untold], player.untold = (paired, ending), former.untold
 
     def _pair(self, paired: AnyPaired) -> None:
         self.pairings[paired.pairing.id] = paired

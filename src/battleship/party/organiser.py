@@ -155,7 +155,7 @@ class Organiser:
         if not (missed := missed_match(party, player, arrival, request)):
             party.note_told(player)
         # What their program says of its last game is not of this party, if they are new to it.
-        is_new = arrival is Arrival.NEW_PLAYER
+        is_new = arrival is Arrival.NEW_PLAYER and not request.looking
         party.set_ready(player, ready=is_new or (request.ready and not request.playing))
         stale_no = is_new and not (request.ready or request.playing)
         connection = PlayerConnection(line, player, self, missed, stale_no=stale_no)

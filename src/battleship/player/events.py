@@ -366,6 +366,8 @@ class Standing(NamedTuple):
     """Whether they can be challenged."""
     against: str | None = None
     """Their opponent, in a friendly match."""
+    counted: tuple[int, float | None] | None = None
+    """`won` and `shots_to_win` without their wins over those who `left`, if they have any."""
 
 
 @dataclass(frozen=True, slots=True)

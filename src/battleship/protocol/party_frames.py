@@ -43,6 +43,8 @@ class Enter:
     ready: Flag
     playing: Annotated[bytes | None, schema.binary(32)] = None
     """The match that the guest is in, whose result it has not had."""
+    looking: _Yes = None
+    """Whether a page has only been opened again, so that even a new player is not to be ready."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +119,15 @@ class Ruling:
 
 
 @dataclass(frozen=True, slots=True)
+class Counted:
+    """The part of a row's figures that decides the order."""
+
+    won: Count
+    sinkings: Count
+    shots: Count
+
+
+@dataclass(frozen=True, slots=True)
 class PlayerRow:
     """One line of the standings."""
 
@@ -141,6 +152,8 @@ class PlayerRow:
     """Whether they can be challenged."""
     against: Annotated[str | None, schema.text(limits.NAME_BYTES + 8)] = None
     """Their opponent, in a friendly match."""
+    counted: Annotated[Counted | None, schema.struct(Counted)] = None
+    """Only if they have beaten someone who has `left`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -92,8 +92,20 @@ def _is_over(event: Event) -> bool:
 def set_aside(standings: ev.Standings) -> str:
     """Why the order is not that of the wins, if it is not."""
     names = [player.name for player in standings.players if player.left]
-    whose = f"Games against {_some_of(names)}, who left early,"
-    return f"{whose} do not decide the order." * bool(names)
+    whose = f"Wins after a + are over {_some_of(names)}, who left early,"
+    return f"{whose} and do not decide the order." * any(p.counted for p in standings.players)
+
+
+def wins(player: ev.Standing) -> str:
+    """Such as "2", or "1+1" if one of them is set aside."""
+    counted = player.counted[0] if player.counted else None
+    return str(player.won) if counted is None else f"{counted}+{player.won - counted}"
+
+
+def shots_to_win(player: ev.Standing) -> str:
+    """Over the wins that decide the order."""
+    mean = player.counted[1] if player.counted else player.shots_to_win
+    return f"{mean:.1f}" if mean else ""
 
 
 def present(standings: ev.Standings) -> list[ev.Standing]:
@@ -219,7 +231,9 @@ def table(standings: ev.Standings) -> list[str]:
     if standings.stage is Stage.OVER:
         heading = f"Final standings, after {count(standings.played, 'game')}:"
     rows = [_row(player, standings) for player in standings.players]
-    level = len({player.won for player in standings.players}) < len(standings.players)
+    level = len({wins(player).partition("+")[0] for player in standings.players}) < len(
+        standings.players
+    )
     notes = _TIES * (level and standings.played > 0), set_aside(standings)
     return [heading, *rows, *filter(None, notes)]
 
@@ -243,7 +257,7 @@ def own_place(standings: ev.Standings) -> str:
     )
     if standings.next:
         return f"{place} Next you play {standings.next.name}."
-    return place if standings.stage is Stage.OVER else f"{place} You have nobody left to play."
+    return place if standings.stage is Stage.OVER else f"{place} You have played all who are here."
 
 
 def seen(event: Event, view: View) -> str | None:
@@ -275,10 +289,11 @@ def seen(event: Event, view: View) -> str | None:
 
 def _row(player: ev.Standing, standings: ev.Standings) -> str:
     facts = [
-        f"{player.won} won",
+        f"{wins(player)} won",
         f"{player.lost} lost",
         win_rate(player) if has_rates(standings) else "",
-        f"{player.shots_to_win:.1f} shots to win" if player.shots_to_win else "",
+        f"{mean} shots to win" if (mean := shots_to_win(player)) else "",
+        "left early" if player.left else "",
         f"cheated in {count(player.cheated, 'game')}" if player.cheated else "",
         _ABSENCES.get(player.presence, "") if standings.stage is not Stage.OVER else "",
         f"playing {player.against}" if player.against else "",

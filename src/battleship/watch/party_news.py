@@ -4,7 +4,14 @@ from battleship.match.narration import side_of
 from battleship.player import events as ev
 from battleship.protocol.crypto import fingerprint
 from battleship.protocol.errors import Malformed
-from battleship.protocol.party_frames import Clocks, League, PlayerRow, Ruling, StandingsFrame
+from battleship.protocol.party_frames import (
+    Clocks,
+    Counted,
+    League,
+    PlayerRow,
+    Ruling,
+    StandingsFrame,
+)
 from battleship.protocol.record import Heading
 from battleship.rules.ruleset import Role, Rules
 
@@ -47,7 +54,11 @@ def ruling(heading: Heading, frame: Ruling, record: str | None) -> ev.Ruling:
 
 
 def _standing(row: PlayerRow) -> ev.Standing:
-    shots = row.shots / row.sinkings if row.sinkings else None
+    def mean(wins: PlayerRow | Counted) -> float | None:
+        return wins.shots / wins.sinkings if wins.sinkings else None
+
     who = row.name, fingerprint(row.key), row.bot, row.presence
     flags = bool(row.left), bool(row.awaited), bool(row.free)
-    return ev.Standing(*who, row.place, row.won, row.lost, shots, row.cheated, *flags, row.against)
+    results = row.won, row.lost, mean(row), row.cheated
+    counted = (row.counted.won, mean(row.counted)) if row.counted else None
+    return ev.Standing(*who, row.place, *results, *flags, row.against, counted)

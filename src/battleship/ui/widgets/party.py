@@ -128,10 +128,10 @@ class StandingsTable(NamedTuple):
         yield line(("", "Player", "Won", "Lost", "Win rate (95%)", "Shots/win", ""), "i" * 7)
         for player in self.players:
             ink, marked = _ink(player), player.name == self.marked
-            mean = f"{player.shots_to_win:.1f}" if player.shots_to_win else ""
+            won, mean = party_words.wins(player), party_words.shots_to_win(player)
             texts = (
                 *(f"{'›' * (marked and player.place < 100)}{player.place}", player.name),
-                *(str(player.won), str(player.lost), party_words.win_rate(player), mean),
+                *(won, str(player.lost), party_words.win_rate(player), mean),
                 _note(player, final=self.final),
             )
             if not note and (prefix := _prefix(player, final=self.final)):
@@ -220,7 +220,7 @@ def draw_large_table(
     pitch = LARGE_LINES + (rates or (LARGE_LINES + 1) * len(players) <= height)
     if canvas.ascii_only or width < 44 or pitch * len(players) > height:
         return 0
-    scores = [lettering.word(f"{p.won}-{p.lost}", "iiiii") for p in players]
+    scores = [lettering.word(f"{party_words.wins(p)}-{p.lost}", "iiiii") for p in players]
     indent = 2 + 4 * len(str(len(players)))
     room = width - indent - 3 - max((len(score[0]) for score in scores), default=0)
     if room < _LEAST_NAME:
@@ -307,5 +307,5 @@ def _draw_step(canvas: Canvas, region: Region, player: Standing) -> None:
         _draw_pixels(canvas, word, x + (width - 2 - len(word[0])) // 2, top, paint)
     else:
         draw_centred(canvas, Label.of((place, style)), x, top, width - 2)
-    score = Label.of((f"{player.won} won, {player.lost} lost", style))
+    score = Label.of((f"{party_words.wins(player)} won, {player.lost} lost", style))
     draw_centred(canvas, score, x, top + lines, width - 2)

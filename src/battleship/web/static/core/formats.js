@@ -92,7 +92,7 @@
  *   next?: number, tournament?: Bytes, paused?: Pause, ends_in?: number}} StandingsFrame
  * @typedef {Pair | Clocks | Ruling | StandingsFrame | ChallengeFrame | CalledOff | Part
  *   | {type: "watch"}
- *   | {type: "enter", run: Bytes, ready: boolean, playing?: Bytes}
+ *   | {type: "enter", run: Bytes, ready: boolean, playing?: Bytes, looking?: boolean}
  *   | {type: "match", pairing: Pairing, host: Person, guest: Person, friendly?: boolean}
  *   | {type: "carry", match: Bytes, frame: object}
  *   | {type: "ready", ready: boolean}

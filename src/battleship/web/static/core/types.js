@@ -181,6 +181,8 @@
  * @property {boolean} [awaited] No game can start without them.
  * @property {boolean} [free] They can be challenged.
  * @property {string} [against] Their opponent in a friendly match.
+ * @property {Pick<Standing, "won" | "sinkings" | "shots">} [counted] Those figures without their
+ *   wins over those who left, if they have any.
  *
  * @typedef {"suspended" | "cannot_save" | "restarted" | "lost_everybody"} Pause
  * @typedef {{players: readonly {name: string, won: number, lost: number, parties: number}[],

@@ -55,9 +55,13 @@ export const countdown = ({ waitsUntil }) =>
 /** Why the order is not that of the wins, if it is not. @param {Standings} standings */
 export function setAside({ players }) {
   const names = namesOf(players, ({ left }) => left);
-  if (!names.length) return "";
-  return `Games against ${listed(names)}, who left early, do not decide the order.`;
+  if (!players.some(({ counted }) => counted)) return "";
+  return `Wins after a + are over ${listed(names)}, who left early, and do not decide the order.`;
 }
+
+/** Such as "2", or "1+1" if one of them is set aside. @param {Standing} player */
+export const winsOf = ({ won, counted }) =>
+  counted ? `${counted.won}+${won - counted.won}` : `${won}`;
 
 /** What someone is doing, if it is worth saying. @type {(player: Standing, stage: Standings["stage"]) => string} */
 export function doing({ presence, against }, stage) {
@@ -86,7 +90,7 @@ export function prospects({ players, you, next, stage }) {
   const place = `${ordinal(you.place)} of ${players.length}.`;
   if (stage === "over") return you.won + you.lost ? `You came ${place}` : "";
   if (stage === "ending") return `You are ${place} No more games will start.`;
-  return `You are ${place} ${next ? `Next: ${isolated(next.name)}.` : "You have nobody left to play."}`;
+  return `You are ${place} ${next ? `Next: ${isolated(next.name)}.` : "You have played all who are here."}`;
 }
 
 /** @param {number} bestOf */

@@ -27,7 +27,7 @@ function situation(view, { wish }, standings) {
     if (wish === "resting") return ["You are sitting out of the tournament", ""];
     return [you?.free ? "You are in!" : "Waiting for the party to start", ""];
   }
-  if (!next) return ["Waiting for the others to finish", prospects];
+  if (!next) return ["Waiting for the tournament to end", prospects];
   const titles = {
     ready: "Waiting for your next game",
     resting: "You are sitting out",

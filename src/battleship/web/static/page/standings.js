@@ -2,7 +2,7 @@
 
 import { html, setVariables } from "./dom.js";
 import { named } from "./names.js";
-import { doing, setAside } from "./party-words.js";
+import { doing, setAside, winsOf } from "./party-words.js";
 import { count } from "./words.js";
 
 /** @import { League, Standing, Standings } from "../core/types.js" */
@@ -34,13 +34,16 @@ export function table(standings, players = standings.players) {
   const rates = rounds >= RATES_FROM;
   const headings = ["#", "Player", "Won", "Lost", rates ? "Win rate" : "Shots to win"];
   const rows = players.map((player) => {
-    const { place, name, won, lost, sinkings, shots, cheated, left } = player;
+    const { place, name, lost, cheated, left } = player;
+    const { sinkings, shots } = player.counted ?? player;
     const note = left ? "left early" : doing(player, stage);
     const who = html("th", { scope: "row" }, named(name), " ");
     if (cheated) who.append(html("small", { class: "cheat" }, `cheated ×${cheated}`), " ");
     who.append(html("small", {}, note));
     const last = rates ? winRate(player) : [sinkings ? (shots / sinkings).toFixed(1) : "–"];
-    const [first, ...figures] = [place, won, lost].map((each) => html("td", {}, `${each}`));
+    const [first, ...figures] = [place, winsOf(player), lost].map((each) =>
+      html("td", {}, `${each}`),
+    );
     figures.push(html("td", {}, ...last));
     return html("tr", name === you?.name ? { "aria-current": "true" } : {}, first, who, ...figures);
   });
@@ -77,8 +80,9 @@ export function arrivals({ players }) {
 
 /** @param {Standings} standings */
 export function podium({ players, played }) {
-  const steps = (played ? players.slice(0, 3) : []).map(({ name, place, won }) => {
-    const step = html("div", {}, html("b", {}, `${place}`), `${won} won`);
+  const steps = (played ? players.slice(0, 3) : []).map((player) => {
+    const { name, place } = player;
+    const step = html("div", {}, html("b", {}, `${place}`), `${winsOf(player)} won`);
     const item = html("li", { "data-place": place }, named(name), step);
     setVariables(item, { place });
     return item;

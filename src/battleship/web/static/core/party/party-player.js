@@ -51,6 +51,8 @@ export class PartyPlayer {
   #notices = [];
   /** Whether the organiser stays after a tournament. */
   #staysOpen = false;
+  /** Whether the page has been opened again, and is yet to see which tournament is on. */
+  #looking = false;
   #patience = new Patience();
   #kept;
   #owner;
@@ -108,7 +110,7 @@ export class PartyPlayer {
       this.#kept = arriving(run);
       return false;
     }
-    this.link = "lost";
+    [this.link, this.#looking] = ["lost", true];
     if (head && playing) {
       const match = await Match.restore(this.#owner, head, store);
       this.#match = await CarriedMatch.open(match, playing, clock);
@@ -119,9 +121,9 @@ export class PartyPlayer {
   /** @type {(admitted: Admitted) => Promise<Request>} */
   async request({ connection, hello }) {
     await this.#keep({ touched: this.#outside.clock.now() });
-    const { run, wish, playing } = this.#kept;
+    const [{ run, playing }, looking] = [this.#kept, this.#looking || undefined];
     return {
-      frame: { type: "enter", run, ready: wish === "ready", playing: playing?.match },
+      frame: { type: "enter", run, ready: this.#ready, playing: playing?.match, looking },
       refusals: ["removed"],
       activity: this,
       begin: () => {
@@ -168,7 +170,7 @@ export class PartyPlayer {
 
   /** @param {number} now */
   givesUp(now) {
-    return this.present ? this.#patience.runsOut(now, this.#finished) : undefined;
+    return this.present ? this.#patience.runsOut(now) : undefined;
   }
 
   /** @param {string} [error] */
@@ -195,6 +197,7 @@ export class PartyPlayer {
     if (playing && !this.session?.match.referee.game?.over) {
       throw notNow("Finish this game first, or resign.");
     }
+    this.#looking = false;
     await this.#keep(chosen(this.#kept, ready));
     this.#dismissed = this.#match;
     // The organiser forgets it at a game's ruling, so it must not be said before that.
@@ -209,6 +212,11 @@ export class PartyPlayer {
     if (!playing) return this.setReady(true);
     await this.#keep({ playing: { ...playing, leaving: true } });
     this.#connection?.send({ type: "part", match: playing.match });
+  }
+
+  /** What the organiser is told. A wish that was left in storage may be for another tournament. */
+  get #ready() {
+    return this.#kept.wish === "ready" && !this.#looking;
   }
 
   /** Whether the tournament is over, and we are in no friendly match. */
@@ -238,9 +246,18 @@ export class PartyPlayer {
     const leftBehind = (isNew || frame.stage === "over") && !this.#kept.playing?.friendly;
     if (leftBehind || this.#standings.you?.presence !== "playing") await this.#end();
     if (tournament !== this.#kept.tournament) await this.#keep({ tournament });
-    if (!isNew || this.#kept.playing) return;
-    await this.setReady(true);
-    this.#tell("This is a new tournament, and you are ready for it.");
+    const looking = this.#looking;
+    this.#looking = false;
+    if (this.#kept.playing) return;
+    if (isNew && looking && frame.stage === "playing") {
+      await this.#keep({ wish: "undecided" });
+      this.#tell("A new tournament has begun. Take part, or leave.");
+    } else if (isNew) {
+      const { ruling } = this.#kept;
+      await this.setReady(true);
+      if (looking) await this.#keep({ ruling }); // which they have only just been told
+      this.#tell("This is a new tournament, and you are ready for it.");
+    } else if (looking && this.#ready) this.#connection?.send({ type: "ready", ready: true });
   }
 
   /** @param {Pair} pair */
@@ -278,7 +295,7 @@ export class PartyPlayer {
     const outcome = match && !playing.friendly ? match.outcome(ruling) : null;
     await this.#keep({ ...ended(this.#kept, outcome), touched: this.#outside.clock.now() });
     // It also shows the organiser that we have had the result.
-    this.#connection?.send({ type: "ready", ready: this.#kept.wish === "ready" });
+    this.#connection?.send({ type: "ready", ready: this.#ready });
     if (playing.friendly && !playing.leaving) {
       const theyLeft = ending?.type === "part" && match?.side(ending.by) === "opponent";
       const name = match?.session.opponent.name;

@@ -3,8 +3,7 @@
 
 /** @import { Ending } from "../formats.js" */
 
-const AFTER_THE_END_MS = 20_000;
-const OTHERWISE_MS = 600_000;
+const PATIENCE_MS = 600_000;
 /** A longer gap between two attempts was spent asleep, and not in trying. */
 const LONGEST_ATTEMPT_MS = 7_000;
 const message =
@@ -22,13 +21,13 @@ export class Patience {
 
   /**
    * Why to stop dialing, once it is time to. The next attempt then has the whole time again.
-   * @type {(now: number, finished: boolean) => Ending | undefined} `finished`: nothing was left to play.
+   * @type {(now: number) => Ending | undefined}
    */
-  runsOut(now, finished) {
+  runsOut(now) {
     this.#spent += Math.min(Math.abs(now - (this.#askedAt ?? now)), LONGEST_ATTEMPT_MS);
     this.#askedAt = now;
-    if (this.#spent < (finished ? AFTER_THE_END_MS : OTHERWISE_MS)) return undefined;
+    if (this.#spent < PATIENCE_MS) return undefined;
     this.renew();
-    return finished ? { cause: "over" } : { problem: { code: "party_gone", message } };
+    return { problem: { code: "party_gone", message } };
   }
 }

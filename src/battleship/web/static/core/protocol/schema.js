@@ -135,6 +135,7 @@ const row = map({
   awaited: yes,
   free: yes,
   against: optional(shownName),
+  counted: optional(map({ won: count, sinkings: count, shots: count })),
 });
 
 /** @type {Kind} */
@@ -144,7 +145,7 @@ const playerIndex = where((v) => between(v, 0, PLAYERS - 1));
 /** Those of a watcher, or of a party player. */
 export const PARTY_FRAMES = {
   watch: {},
-  enter: { run: bytes32, ready: flag, playing: optional(bytes32) },
+  enter: { run: bytes32, ready: flag, playing: optional(bytes32), looking: yes },
   match: { pairing, host: map(PERSON), guest: map(PERSON), friendly: yes },
   entry: SIGNED,
   pair: {

@@ -189,9 +189,7 @@ export class Watcher {
 
   /** @param {number} now */
   #givesUp(now) {
-    const ending = this.#standings ? this.#patience.runsOut(now, this.#finished) : undefined;
-    if (ending) this.#over = this.#finished;
-    return ending;
+    return this.#standings ? this.#patience.runsOut(now) : undefined;
   }
 
   /** @type {(signed: Signed, now: number) => Promise<void>} */
