@@ -79,7 +79,7 @@ async def test_a_missing_reveal_can_always_be_collected(room, autojump_clock, ho
         await invited(room)
     old = room.start(GUEST)
     await old.until(lambda: "settled" in notices(old), 30)
-    assert "verified" in notices(old).lower()
+    assert "is verified" in notices(old)
 
 
 async def test_a_guest_who_only_lingers_gives_way_and_is_told(room, autojump_clock):

@@ -43,6 +43,13 @@ def test_random_schedules_end_verified():
     assert all(simulate(Schedule.random(seed)).lives for seed in [*range(38), 651, 1171])
 
 
+@pytest.mark.parametrize("seed", [576, 2066, 3255])
+def test_a_full_disk_only_delays_a_reveal_that_is_being_settled(seed):
+    assert "cannot be finished and saved" in "".join(
+        life.errors for life in simulate(Schedule.random(seed)).lives
+    )
+
+
 def test_without_fsync_the_simulation_fails(calm):
     simulate(Schedule(0), syncs=False)
     with pytest.raises(AssertionError):

@@ -14,12 +14,13 @@ from battleship.player.events import Event
 from battleship.protocol import limits
 from battleship.protocol.frames import Frame
 from battleship.protocol.game import State
+from battleship.store.files import reason
 
 
 class Settlement:
     """A link to a finished match, beside the session. It closes the match when it ends.
 
-    One that a live link does not settle is given up.
+    One that a live link does not settle is given up, unless it is our own disk that is at fault.
     """
 
     def __init__(
@@ -40,7 +41,7 @@ class Settlement:
         self._stored, self._show, self._to_refuse = stored, show, to_refuse
         self._was_given_up = stored.given_up
         self._link = Link(channel, stored, self._step, opening=opening, hand_back=peer.hands_back)
-        self._give_up = False
+        self._give_up = self._unsaved = False
         self._closed = trio.Event()
 
     async def run(self) -> None:
@@ -49,7 +50,8 @@ class Settlement:
             with trio.move_on_after(limits.REVEAL_SECONDS) as patience:
                 ending = await link.run()
             withheld = patience.cancelled_caught and not link.silent
-            self._give_up |= (withheld or ending is not None) and not self._stored.in_play
+            hopeless = (withheld or ending is not None) and not self._unsaved
+            self._give_up = hopeless and not self._stored.in_play
             self._report()
         finally:
             if self._give_up:
@@ -68,12 +70,16 @@ class Settlement:
             try:
                 if reveal := stored.seat.owed():
                     stored.write(reveal)
-            except OSError:
-                self._give_up = True
+                self._unsaved = False
+            except OSError as error:  # it is tried again at each heartbeat
+                if not self._unsaved:
+                    problem = f"Your last game cannot be finished and saved: {reason(error)}."
+                    self._show(ev.Failed(f"{problem}\nMend that, and it carries on."))
+                self._unsaved = True
         self._link.wake(ack=stored.owes_ack)
         # A game can turn out to be open, if we had lost its start. The next link then plays it.
         done = stored.caught_up and (stored.in_game or not stored.unfinished)
-        if self._link.synced and (self._give_up or done):
+        if self._link.synced and done:
             self.settled = stored.id
             self._link.leave(goodbye=not self._to_refuse)
 
