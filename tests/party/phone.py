@@ -13,12 +13,16 @@ from tests.party.hall import Route
 PHONES_HABITS = ["steady", "restarts", "blips", "suspends", "lingers_a_while"]
 
 
+def _mean(wins):
+    return wins["shots"] / wins["sinkings"] if wins["sinkings"] else None
+
+
 def _row(row):
-    shots = row["shots"] / row["sinkings"] if row["sinkings"] else None
+    counted = row.get("counted") and (row["counted"]["won"], _mean(row["counted"]))
     who = row["name"], "", row["bot"], Presence(row["presence"])
-    results = row["place"], row["won"], row["lost"], shots, row["cheated"]
+    results = row["place"], row["won"], row["lost"], _mean(row), row["cheated"]
     flags = (bool(row.get(flag)) for flag in ("left", "awaited", "free"))
-    return ev.Standing(*who, *results, *flags, row.get("against"))
+    return ev.Standing(*who, *results, *flags, row.get("against"), counted)
 
 
 def _standings(seen):

@@ -5,6 +5,10 @@ really stored.
 """
 
 import json
+import re
+import time
+
+from tests.program import PATIENCE
 
 _DUMP = """async () => {
   const done = (request) => new Promise((resolve, reject) =>
@@ -71,6 +75,13 @@ def plant_arrangement(page, link, ships):
 
 def dump(page):
     return page.evaluate(_DUMP) + "\n"
+
+
+def await_note(page, name):
+    """A write takes a moment, and only a test can reload within that."""
+    deadline = time.monotonic() + PATIENCE
+    while not re.search(rf'"{name}": \[\s*"', dump(page)):
+        assert time.monotonic() < deadline, f"no {name} was stored"
 
 
 def plant(page, link, text):

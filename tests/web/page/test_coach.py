@@ -1,6 +1,6 @@
 """Sound, hints, the review and the all-time score, in a real browser."""
 
-from tests.web.page import sounds
+from tests.web.page import sounds, storage
 from tests.web.page.guest import HOSTING, link_of
 
 # Each sound is known by the pitch at which its first part starts.
@@ -40,6 +40,7 @@ def test_a_phone_is_heard_and_coached_and_remembers_its_mute_and_its_rival(start
 
     guest.press("Hint")
     guest.see("Hint: C2")
+    storage.await_note(guest.page, "aim")
     guest.reload()
     guest.press("Fire")
     guest.see_square("C2, miss")
