@@ -55,7 +55,7 @@ class Fate(Enum):
     KEPT = auto()
     GIVEN_UP = auto()
     DOUBTFUL = auto()
-    """It may be the one that `--new` gave up."""
+    """It may be the one that `--new` gave up, or a new match may have got as far as a game."""
 
 
 @dataclass
@@ -67,6 +67,7 @@ class Match:
     games: dict = field(default_factory=dict)
     """By person and game, the most that they were shown."""
     resigned: set = field(default_factory=set)
+    replaces: list = field(default_factory=list)
     disowned: bool = False
     """Whether its guest has given it up, which the host cannot know."""
 
@@ -140,18 +141,18 @@ class Model:
         self.last_opened = id_
 
     def _begin(self, guest, id_):
+        """What a new match replaces is in doubt until the host is shown its first game."""
+        self.matches[id_] = new = Match(guest)
         for other_id, other in self.matches.items():
-            if not other.has_claim:
-                continue
             replaced = self.run.afresh and not self.run.began_a_match
-            if other.guest == guest or (replaced and other_id == self.last_opened):
-                # Whether a series is decided can hang on a reveal that the host was not shown.
-                sure = other.screens[HOST].stage is Stage.OPEN or other.screens[HOST].verdict
-                other.fate = Fate.GIVEN_UP if sure else Fate.DOUBTFUL
-                self.tally["matches given up"] += 1
-            elif replaced:
-                other.fate = Fate.DOUBTFUL
-        self.matches[id_], self.run.began_a_match = Match(guest), True
+            if not (other.has_claim and (replaced or other.guest == guest)):
+                continue
+            other.fate = Fate.DOUBTFUL
+            # Whether a series is decided can hang on a reveal that the host was not shown.
+            sure = other.screens[HOST].stage is Stage.OPEN or other.screens[HOST].verdict
+            if sure and (other.guest == guest or other_id == self.last_opened):
+                new.replaces.append(other)
+        self.run.began_a_match = True
 
     def seat_freed(self):
         self.run.seated, self.run.earned = None, False
@@ -172,6 +173,9 @@ class Model:
         match, key = self.matches[seen.match], (person, seen.game)
         match.screens[person], before = seen, match.games.get(key)
         run = self.run
+        while person == HOST and seen.game and match.replaces:
+            match.replaces.pop().fate = Fate.GIVEN_UP
+            self.tally["matches given up"] += 1
         if person == HOST and seen.match == run.seated:
             run.earned |= seen.asked or seen.game > run.old_games
         if seen.verdict:

@@ -252,10 +252,13 @@ async def test_a_host_that_was_killed_before_any_game_offers_its_new_rules(
 
 
 async def test_a_rematch_with_a_guest_who_lingers_is_on_what_is_hosted_now(room, autojump_clock):
-    await lingerer(room)
+    old = await lingerer(room)
     host = room.start(HOST, rules=SEVEN, best_of=3, can_ask=True)
     await host.reach(Phase.OVER)
-    host.type("rematch")
+    old.type("rematch")
+    await room.quiet()
+    assert host.last(ev.Offered).best_of == old.last(ev.Offered).best_of == 1
+    host.type("decline", "rematch")
     offer = host.last(ev.Offered)
     assert (offer.rules.size, offer.rules.first, offer.best_of) == (7, First.GUEST, 3)
 
@@ -295,4 +298,19 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "match with Cy is given up once anyone joins" in notices(host)
+    assert "match with Cy is given up once a new game begins" in notices(host)
+
+
+@pytest.mark.parametrize("accepts", [False, True])
+async def test_new_gives_matches_up_only_once_a_game_is_agreed(room, autojump_clock, accepts):
+    for name in "Bob", "Cy":
+        await unfinished_with(room, name)
+    host = room.start(HOST, rules=SEVEN, afresh=True)
+    guest = room.start(GUEST, "Bob", accept_rules=accepts)
+    await room.quiet()
+    assert all(f"with {name} is given up once" in notices(host) for name in ("Bob", "Cy"))
+    await room.kill(host)
+    host = room.start(HOST)
+    await host.reach(Phase.PLACING)
+    assert guest.view.rules.size == host.view.rules.size == (7 if accepts else SMALL.size)
+    assert ("with Cy resumes" in notices(host)) is not accepts

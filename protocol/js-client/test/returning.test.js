@@ -228,7 +228,7 @@ describe("past games", () => {
     assert.deepEqual([world.view.result, result], [null, null]);
     assert.equal(
       message,
-      "You resigned. Ann set the match aside, so it has no verdict. It can go on only if nobody has joined a new game of theirs since.",
+      "You resigned. Ann set the match aside, so it has no verdict. It can go on only if they have begun no new game since.",
     );
   });
 });

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from itertools import islice
 
 from battleship.match.options import Options
@@ -97,19 +98,21 @@ class MatchStore:
         stored.journal.note_venue(Venue(address, port, solo, web_port, party))
 
     def start(self, pairing: Pairing, opponent: Person) -> StoredMatch:
-        """A new match. The opponent could resume none of ours, so those are given up."""
+        """A new match. The opponent can resume none of ours, so its first game gives those up."""
         key = pairing.key(self._role.other)
         marks = [] if self._options.party else self.home.bookmarks(self._role)
-        old = [mark for mark in marks if mark.opponent_key == key]
-        given_up = [mark for mark in dict.fromkeys(old + self._unwanted) if self._give_up(mark)]
-        if given_up and not self._options.afresh:
+        old = [mark for mark in marks if mark.opponent_key == key and self._is_ours(mark)]
+        if old and not self._options.afresh:
             self._show(
                 ev.Notice(
                     f"{opponent.name} cannot resume your unfinished match, or chose not to, so "
                     "this is a new one."
                 )
             )
+        elif old and self._role is Role.HOST and old != self._unwanted:
+            self._warn_of_giving_up(old[0], while_waiting=False)
         stored = self.holding(self._new_journal(pairing, opponent))
+        stored.on_agreeing = partial(self._give_up, [*dict.fromkeys(old + self._unwanted)])
         try:
             stored.make_durable()
         except OSError as error:
@@ -169,10 +172,9 @@ class MatchStore:
         ours = (mark for mark in self.home.bookmarks(self._role) if mark.level is None)
         marks = (mark for mark in ours if not self.home.in_use(mark))
         if self._options.afresh:
-            self._unwanted = list(islice(marks, 1))
+            self._unwanted = list(islice(filter(self._is_ours, marks), 1))
             for mark in self._unwanted:
-                news = f"Your unfinished match with {mark.opponent} is given up once anyone joins."
-                self._show(ev.Notice(f"{news} To keep it, leave out --new.", while_waiting=True))
+                self._warn_of_giving_up(mark, while_waiting=True)
             return
         try:
             for mark in islice(filter(self._is_in_play, marks), _MOST_REMINDERS):
@@ -200,18 +202,24 @@ class MatchStore:
         marked = self.home.is_marked(stored.id, self._role)
         return saved.given_up or (not marked and is_superseded(self.home, saved.heading))
 
-    def _give_up(self, mark: Bookmark) -> bool:
+    def _is_ours(self, mark: Bookmark) -> bool:
         """Not if it is another process's or another identity's to finish."""
         heading = read_heading(self.home.journal(mark.match, mark.role))
-        if heading and heading.pairing.key(mark.role) != self._identity.key:
-            return False
-        try:
-            if journal := Journal.open(self.home, mark.match, mark.role):
-                with closing(journal):
-                    journal.give_up()
-        except InUse:
-            return False
-        except (StoreError, OSError):  # a damaged journal or a full disk must not stop a new match
-            _log.info("A journal was not marked as given up", exc_info=True)
-        self.home.unmark(mark.match, mark.role)
-        return True
+        theirs = heading and heading.pairing.key(mark.role) != self._identity.key
+        return not (theirs or self.home.in_use(mark))
+
+    def _warn_of_giving_up(self, mark: Bookmark, *, while_waiting: bool) -> None:
+        news = f"Your unfinished match with {mark.opponent} is given up once a new game begins."
+        self._show(ev.Notice(f"{news} To keep it, leave out --new.", while_waiting))
+
+    def _give_up(self, marks: list[Bookmark]) -> None:
+        for mark in marks:
+            try:
+                if journal := Journal.open(self.home, mark.match, mark.role):
+                    with closing(journal):
+                        journal.give_up()
+            except InUse:
+                continue
+            except (StoreError, OSError):  # a damaged journal or a full disk must not stop a game
+                _log.info("A journal was not marked as given up", exc_info=True)
+            self.home.unmark(mark.match, mark.role)

@@ -36,7 +36,8 @@ class Negotiation:
 
     def propose(self, changes: Mapping[str, Any]) -> Message:
         changes = dict(changes)
-        best_of = changes.pop("best_of", self._last_best_of())
+        tonight = 0 < self._old_games == self._referee.count and not self._on_the_table()
+        best_of = changes.pop("best_of", self._options.best_of if tonight else self._last_best_of())
         watchers = changes.pop("watchers", None)
         try:
             rules = replace(self._last_rules(), **changes)
@@ -149,7 +150,7 @@ class Negotiation:
     def _last_best_of(self) -> int:
         offered = next(filter(None, map(best_of_in, self._on_the_table())), None)
         game = self._referee.game
-        if offered or game is None or game.number == self._old_games:
+        if offered or game is None:
             return offered or self._options.best_of
         played = series.before(self._referee, game)
         return played.start.best_of if played else 1

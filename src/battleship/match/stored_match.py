@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 from battleship.protocol import series
@@ -10,7 +11,7 @@ from battleship.protocol.crypto import Identity
 from battleship.protocol.errors import UnprovedClaim
 from battleship.protocol.game import Game, State
 from battleship.protocol.log import Entry, Logs, Sight
-from battleship.protocol.messages import Chat, Message, Signed
+from battleship.protocol.messages import Chat, Message, Offer, Signed, Start
 from battleship.protocol.record import Record
 from battleship.protocol.seat import Seat
 from battleship.rules.ruleset import Role
@@ -54,6 +55,8 @@ class StoredMatch:
         self.owes_ack = False
         self.only_for_reveals = False
         """Whether its series is never to go on, and it was reopened only to be settled."""
+        self.on_agreeing: Callable[[], None] | None = None
+        """Called once, before the first entry of ours that can bring a game about."""
         self._theirs = self.logs[self.role.other]
         self._seen_by_them = 0
         self._claimed = (0, 0)
@@ -163,6 +166,9 @@ class StoredMatch:
     ) -> None:
         """Sign, store and apply. If it raises `OSError` or `IllegalMove`, nothing has changed."""
         entry = self.seat.sign(message)
+        if self.on_agreeing and isinstance(message, Start if self.role is Role.HOST else Offer):
+            self.on_agreeing()
+            self.on_agreeing = None
         self._keep_on_disk()
         # Disk before wire: after a crash we must never sign a different entry with this number.
         self.journal.commit(entry.signed, secret, hinted)

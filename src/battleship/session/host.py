@@ -5,6 +5,7 @@ one, and a guest who only lingers in a finished match gives way to one who wants
 """
 
 from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 
 import trio
 
@@ -103,14 +104,16 @@ class Host:
         stored = self._in_common(key, request, taken)
         if stored and not stored.started and request.playing and request.new:
             stored.close()  # an earlier run's offers are no answer to this one's rules
-        elif stored and not stored.in_play:
+            stored = self._in_common(key, replace(request, matches=request.matches[1:]), taken)
+            request = replace(request, playing=False)
+        if stored and not stored.in_play:
             return self._after_the_end(stored, channel, guest, request, taken)
-        elif stored and taken:
+        if stored and taken:
             stored.release()
             raise self._kept_waiting(guest, taken)
-        elif stored:
+        if stored:
             return self._give_seat(stored, channel, guest)
-        elif request.playing and not request.new:
+        if request.playing and not request.new:
             raise Refused(Cause.NO_MATCH, _GIVEN_UP)
         return self._start(channel, guest, request, taken)
 

@@ -107,7 +107,7 @@ function pastGame({ id, heading, secret, notes, unfinished, givenUp }, game, new
   const stopped =
     givenUp === "you"
       ? "You gave the match up, so there is no verdict."
-      : `${name} set the match aside, so it has no verdict. It can go on only if nobody has joined a new game of theirs since.`;
+      : `${name} set the match aside, so it has no verdict. It can go on only if they have begun no new game since.`;
   const why = givenUp
     ? stopped
     : unfinished

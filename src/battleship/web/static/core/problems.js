@@ -22,7 +22,7 @@ const MESSAGES = {
     "The host is keeping the seat for an unfinished game. If that was you, open the link in the browser that you played in, or else ask the host to start afresh.",
   kept_waiting: "The host is in another match. Yours goes on when they are free.",
   still_wanted: "The host is still in the match that you gave up. Ask them to start afresh.",
-  full: "The host is playing someone else. Wait until that ends. For two phones to play each other, start the game on the laptop with “battleship party --browser” instead.",
+  full: "The host is playing someone else. When that ends, try again. For two phones to play each other, start the game on the laptop with “battleship party --browser” instead.",
   removed: "The organiser has removed you from the party.",
   cut_short: "Part of the page did not arrive. Reload it.",
   unavailable: "The host cannot open its copy of the match just now.",
