@@ -7,7 +7,16 @@ import pytest
 from battleship.protocol import limits
 from battleship.protocol.errors import IllegalMove, OutOfPlace
 from battleship.protocol.game import State
-from battleship.protocol.messages import Call, Chat, Decline, Offer, Resign, Start
+from battleship.protocol.messages import (
+    Call,
+    Chat,
+    Decline,
+    Offer,
+    Resign,
+    Reveal,
+    SeriesStart,
+    Start,
+)
 from battleship.protocol.outcome import Reason, Verdict
 from battleship.rules.ruleset import CLASSIC, First, Turns
 from battleship.rules.shots import HIT, MISS, Sunk
@@ -172,3 +181,24 @@ def test_talk_stops_short_of_the_limit_on_a_log_and_the_game_goes_on():
     table.say(GUEST, Chat("ho"))
     with pytest.raises(OutOfPlace, match="30 MiB"):
         table.flow()
+
+
+def test_the_referee_follows_a_series_and_who_allows_watchers():
+    table = Table()
+    offers = table.seats[GUEST].referee.offers
+    table.say(HOST, Offer(1, SMALL))
+    table.flow()
+    assert (offers.longest, offers.watchers, offers.newest(GUEST)) == (1, {HOST: False}, None)
+    newest = table.say(HOST, Offer(1, SMALL, best_of=3, watchers=True))
+    table.flow()
+    assert (offers.longest, offers.watchers) == (3, {HOST: True})
+    assert offers.newest(HOST).hash == newest.hash
+    table.say(GUEST, Offer(1, SMALL, best_of=3))
+    assert table.flow().game(GUEST).series == SeriesStart(best_of=3, since=1)
+
+
+def test_a_fleet_that_is_shown_too_early_is_not_asked_for_again():
+    table = Table().begin()
+    secret = table.seats[HOST].secrets[1]
+    table.forge(HOST, Reveal(1, secret.fleet, secret.salt))
+    assert table.flow().seats[HOST].state is State.AGREEING
