@@ -272,7 +272,8 @@ async def unfinished_with(room, name):
     await room.kill(host)
 
 
-async def test_a_guest_who_only_looks_in_makes_way_for_one_who_is_waiting(room, autojump_clock):
+@pytest.mark.parametrize("typed", [["quit"], ["accept", "resign", "quit"]])
+async def test_a_guest_who_leaves_makes_way_for_one_who_is_waiting(room, autojump_clock, typed):
     host, waiting = await room.pair()
     await room.kill(host)
     host = room.start(HOST, rules=SMALL, can_ask=True)
@@ -280,9 +281,10 @@ async def test_a_guest_who_only_looks_in_makes_way_for_one_who_is_waiting(room, 
     passer = room.start(GUEST, "passer", name="Cy")
     await trio.sleep(10)
     assert (host.view.opponent, notices(host).count("Bob is back for your unfinished")) == ("Cy", 1)
-    passer.type("quit")
-    await trio.sleep(10)
-    assert "Cy has left without playing" in notices(host)
+    for line in typed:
+        passer.type(line)
+        await trio.sleep(5)
+    assert "Cy has left. The seat is free" in notices(host)
     assert host.view.phase.in_game
     assert waiting.view.link is LinkState.RESTORED
 

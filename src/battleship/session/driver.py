@@ -19,6 +19,7 @@ from battleship.notation.fleetfile import BadFleetFile
 from battleship.player import commands as cmd
 from battleship.player.commands import Command, Rejection, Why
 from battleship.player.events import ExitStatus
+from battleship.protocol import limits
 from battleship.protocol.errors import PeerError, UnprovedClaim, innermost
 from battleship.protocol.frames import Frame, Goodbye
 from battleship.protocol.record import Record
@@ -64,6 +65,8 @@ class Session:
         self.role, self.options, self.me = setup.role, setup.options, setup.me
         self.store, self.show, self._wait_for_room = setup.store, setup.show, setup.wait_for_room
         self.state: SessionState = Searching(states.Wait(math.inf))
+        self.seat_wanted_at = -math.inf
+        """When the guest of another match in play last asked for the seat."""
         self._connect, self._invite, self._observer = connect, invite, observer
         self._rename = setup.rename
         self._changed = trio.lowlevel.ParkingLot()
@@ -238,14 +241,19 @@ class Session:
         if ending is None:
             self.handle(on.Dropped(link, silent_for))
         elif isinstance(ending, Goodbye) and not ending.error:
-            waits = self.role is Role.HOST and self.options.can_ask and not self.options.solo
-            passing = waits and not match.stored.started
-            left = on.Left(link, self._may_come_back(match.stored), passing)
+            left = on.Left(link, self._may_come_back(match.stored), self._makes_way(match.stored))
             self.handle(on.Concluded(link) if self.options.party else left)
         else:
             problem = "" if match.stored.forked else _explain(ending, name, self.role)
             self.handle(on.Faulted(link, silent_for, problem, match.stored.started))
         self._advance()
+
+    def _makes_way(self, stored: StoredMatch) -> bool:
+        """Whether a person who hosts goes on to another guest, now that this one has left."""
+        if self.role is Role.GUEST or self.options.solo or not self.options.can_ask:
+            return False
+        wanted = trio.current_time() < self.seat_wanted_at + limits.SILENCE_SECONDS
+        return not stored.started or (wanted and not (stored.in_play or stored.unfinished))
 
     def _may_come_back(self, stored: StoredMatch) -> bool:
         """Whether to wait for an opponent who has said goodbye.

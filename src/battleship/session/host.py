@@ -147,6 +147,7 @@ class Host:
     def _kept_waiting(self, guest: GreetedGuest, taken: Cause) -> Refused:
         """For a guest whose match is in play. They dial until the seat is free."""
         key, name = guest.peer.pairing.guest_key, guest.peer.person.name
+        self._session.seat_wanted_at = trio.current_time()
         absent = not isinstance(self._session.state, Playing)
         if (key, absent) not in self._announced:
             self._announced.add((key, absent))

@@ -65,8 +65,8 @@ class Left(NamedTuple):
 
     link: Link
     may_come_back: bool
-    passing: bool = False
-    """Whether they were only looking at the rules of a host who would rather wait for another."""
+    makes_way: bool = False
+    """Whether the host would rather wait for another guest than stop."""
 
 
 class Concluded(NamedTuple):

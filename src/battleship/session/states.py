@@ -285,9 +285,8 @@ def _go_silent(state: Syncing | Playing, silent: on.Silent, context: Context) ->
 @_on([Syncing], [on.Left], Reconnecting, Searching)
 @_on([Playing], [on.Left], Reconnecting, Searching, Finished)
 def _be_left(state: Syncing | Playing, left: on.Left, context: Context) -> Step:
-    if left.passing:
-        news = f"{state.opponent.name} has left without playing. The seat is free."
-        return _free_seat(state, news, context)
+    if left.makes_way:
+        return _free_seat(state, f"{state.opponent.name} has left. The seat is free.", context)
     after, effects = _pause(state, ev.LinkChanged(LinkState.LEFT), context)
     if isinstance(state, Playing) and not (left.may_come_back or context.lingering):
         return Finished(state.match, met=True, failure=None), effects

@@ -163,6 +163,9 @@ export class Seat {
     const error = why?.code === "protocol_error" || why?.code === "host_error";
     if (forked && error) return problem("host_left");
     if (why?.code === "host_left" && this.#settles) return problem("no_match");
+    if (why?.code === "host_left" && !match?.referee.game) {
+      return { ...why, message: "The host left before a new game began." };
+    }
     if (why?.code === "no_match" && !this.#asked) return problem("still_wanted");
     if (why?.retrying && (why.code === "full" || why.code === "reserved") && this.inPlay) {
       return { ...problem("kept_waiting"), retrying: true };
