@@ -113,7 +113,10 @@ it("hears of a pause, of an opponent who is away, and of others' forfeits", asyn
     },
   );
   const { paused, opponentIsAway, notices } = world.view.party;
-  assert.deepEqual([paused, opponentIsAway, notices], ["suspended", true, ["Eve wins."]]);
+  assert.deepEqual(
+    [paused, opponentIsAway, notices],
+    ["suspended", true, ["In another game: Eve wins."]],
+  );
   assert.equal(world.view.phase, "your_turn");
 });
 

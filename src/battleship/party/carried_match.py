@@ -102,7 +102,7 @@ class CarriedMatch:
             friendly = "and the match waits. You can also go back to the lobby"
             then = friendly if self.pair.friendly else "and forfeits if their clock runs out"
             yield ev.Notice(f"{name} is away, {then}.")
-        elif was_away and not self.opponent_is_away:
+        elif was_away and not (self.opponent_is_away or frame.paused):
             yield ev.Notice(f"{name} is back.")
 
     async def _connect(self, session: Session) -> None:

@@ -258,7 +258,7 @@ class PartyPlayer:
             case Ruling() | Part() if ours:
                 await self._end_match(frame)
             case Ruling():
-                self._show(ev.Notice(frame.message))
+                self._show(ev.Notice(f"In another game: {frame.message}"))
             case Challenge() | CalledOff():
                 connection.challenger.take(frame)
             case StandingsFrame():

@@ -31,7 +31,8 @@ def standings(frame: StandingsFrame, *, stays: bool = False) -> ev.Standings:
 
 def clocks(frame: Clocks, us: Role = Role.HOST) -> ev.ForfeitClock:
     seconds = {Role.HOST: frame.host, Role.GUEST: frame.guest}
-    away = tuple(side_of(role, us) for role in frame.away)
+    # In a pause it is the organiser who was away, and nobody is about to forfeit.
+    away = () if frame.paused else tuple(side_of(role, us) for role in frame.away)
     return ev.ForfeitClock(seconds[us], seconds[us.other], away, frame.paused)
 
 

@@ -37,7 +37,11 @@ def show_history(
         _as_json(games, against, home, output)
         _progress_as_json(progress, output)
     elif not games:
-        output.say("No games yet. Try `battleship solo`, or `battleship host`.")
+        organiser = home.parties.exists()
+        advice = (
+            "of your own." if organiser else "yet. Try `battleship solo`, or `battleship host`."
+        )
+        output.say(f"No games {advice}")
     else:
         (_as_tables if tables else _as_sentences)(games, against, output)
         if len(games) < len(played):

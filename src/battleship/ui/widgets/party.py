@@ -262,7 +262,10 @@ def draw_names(canvas: Canvas, region: Region, names: Sequence[str]) -> None:
 
 
 def draw_podium(canvas: Canvas, region: Region, players: Sequence[Standing]) -> None:
-    """The first three, with the first in the middle. Those who are level stand level."""
+    """The first three, with the first in the middle. Those who are level stand level.
+
+    Any more who are level with the third are counted after that name.
+    """
     x, y, width, height = region
     pitch = min(width // 3, 52)
     scale = 0 if canvas.ascii_only else (height >= 16) + (height >= 24)
@@ -272,7 +275,10 @@ def draw_podium(canvas: Canvas, region: Region, players: Sequence[Standing]) -> 
     )
     tallest = min(height - name_lines - cup_lines, 12)
     floor = y + height
-    order = list(_middle_first(players[:3]))
+    top_three = list(players[:3])
+    if level := sum(player.place == top_three[-1].place for player in players[3:]):
+        top_three[-1] = top_three[-1]._replace(name=f"{top_three[-1].name} +{level}")
+    order = list(_middle_first(top_three))
     for left, player in zip(range(x + (width - pitch * len(order)) // 2, width, pitch), order):  # noqa: B905
         place = _step(player)
         lines = max(2, tallest - (place - 1) * max(1, tallest // 4))

@@ -269,3 +269,15 @@ def test_the_form_keeps_the_bots_that_are_files():
     screen = Watcher(LISTENING, ev.Arranged(CLASSIC, 1, None, 90, ("/ada.py",)), room(Stage.OVER))
     screen.press("+", "up", "right", "enter")
     assert screen.sent == [cmd.Arrange(CLASSIC, 1, None, 90, ("/ada.py", "hard"))]
+
+
+def test_the_podium_counts_those_who_share_its_last_step():
+    final = standings(Stage.OVER)
+    level = (*final.players[:3], final.players[3]._replace(place=3))
+    assert "Cy +1" in Watcher(replace(final, players=level)).text
+
+
+def test_a_player_at_the_podium_is_told_of_a_lost_link():
+    match = at_party().tell(replace(standings(Stage.OVER, own=True), stays=True))
+    assert "Ada wins the party." in match.text
+    assert "NO LINK" in match.tell(ev.OutOfTouch("Lost touch.")).text

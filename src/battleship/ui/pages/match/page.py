@@ -112,7 +112,7 @@ class MatchPage(Page):
             model.overlay.draw(canvas, now)
             draw_news(canvas, model, now)
         elif view.standings and (model.shows_podium or now >= self._podium_at):
-            draw_podium_page(canvas, model, view.standings)
+            draw_podium_page(canvas, model, view.standings, now)
         elif view.challenge:
             draw_challenge(canvas, model, view.challenge)
         elif view.standings and model.awaits_pairing:

@@ -109,8 +109,11 @@ def _ask_for_rules(model: MatchModel, standings: Standings, others: list[Standin
     model.overlay = RulesPage(values, challenge, "challenge", wording, title=title)
 
 
-def draw_podium_page(canvas: Canvas, model: MatchModel, standings: Standings) -> None:
+def draw_podium_page(canvas: Canvas, model: MatchModel, standings: Standings, now: float) -> None:
     draw_final(canvas, standings)
+    closed = StatusLine("CLOSED", colours.WAIT, "The party is over.") if model.view.ended else None
+    if status := model.party.hold_up(now) or closed:
+        canvas.draw(status, 1, canvas.height - 2, canvas.width - 2)
     draw_keys(canvas, [KeyHint("enter", "leave" if model.view.ended else "lobby")], 1)
 
 

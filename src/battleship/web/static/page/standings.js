@@ -80,10 +80,12 @@ export function arrivals({ players }) {
 
 /** @param {Standings} standings */
 export function podium({ players, played }) {
-  const steps = (played ? players.slice(0, 3) : []).map((player) => {
+  const steps = (played ? players.slice(0, 3) : []).map((player, index) => {
     const { name, place } = player;
+    const level = index < 2 ? 0 : players.slice(3).filter((other) => other.place === place).length;
     const step = html("div", {}, html("b", {}, `${place}`), `${winsOf(player)} won`);
     const item = html("li", { "data-place": place }, named(name), step);
+    if (level) step.before(html("small", {}, `and ${level} more`));
     setVariables(item, { place });
     return item;
   });

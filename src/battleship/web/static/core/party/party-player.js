@@ -146,7 +146,7 @@ export class PartyPlayer {
     else if (frame.type === "challenge" || frame.type === "called_off") this.challenger.take(frame);
     else if (frame.type === "carry" && ours) await this.#match?.take(frame.frame);
     else if ((frame.type === "ruling" || frame.type === "part") && ours) await this.#end(frame);
-    else if (frame.type === "ruling") this.#tell(frame.message);
+    else if (frame.type === "ruling") this.#tell(`In another game: ${frame.message}`);
     else if (frame.type === "clocks" && ours) {
       this.#match?.takeClocks(frame, this.#outside.clock.now());
       if (!this.#kept.playing?.friendly) this.#paused = frame.paused ?? null;
