@@ -149,7 +149,7 @@ def good_frames():
         frames.Admit((PAIRING.id,), bytes.fromhex(code()[HOST]["confirm"])),
         frames.SeatRequest((), False, True),
         frames.Welcome(PAIRING.id, False),
-        frames.Refuse("full", "This game already has two players."),
+        frames.Refuse("full", "This game already has two players.", kept=True),
         signed,
         frames.Heartbeat(300, 70_000),
         frames.Goodbye(3, 4),
@@ -172,7 +172,7 @@ def good_coach_frames():
         coach_frames.JudgedShot(GUEST, square, 100, True, "C3 had a chance of 36%."),
         coach_frames.JudgedShot(HOST, square, 0, False, "Zoë missed.", 1, bytes(range(25))),
         coach_frames.Reviewed("One lesson:", (lesson,), "", ("You fired no shots.",), ("Luck",)),
-        frames.Refuse("not_now", "A hint is given only on your turn."),
+        frames.Refuse("not_now", "A hint is given only on your turn.", kept=False),
         frames.Heartbeat(0, 0),
     ]
     return written(coach_frames.COACH_FRAMES, examples)

@@ -113,15 +113,18 @@ describe("a host that has moved on", () => {
     assert.equal(world.view.ways[0], "accept");
   });
 
-  it("is waited for while it plays another, only if a game is in play", async () => {
-    for (const [world, link] of [
-      [await World.playing(), "lost"],
-      [await won(), "stopped"],
+  it("is waited for while it plays another, only if it says that our game is kept", async () => {
+    for (const [world, keeps, link, state] of [
+      [await World.playing(), true, "lost", "unfinished"],
+      [await World.playing(), undefined, "stopped", "given_up"],
+      [await won(), undefined, "stopped", "over"],
     ]) {
+      world.host.keeps = keeps;
       world.host.refusal = () => "full";
       world.host.peer.end();
       await world.wait(1);
       assert.deepEqual([world.view.link, world.view.toCall], [link, 0]);
+      assert.equal((await world.player.games())[0].state, state);
     }
   });
 

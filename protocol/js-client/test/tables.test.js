@@ -66,11 +66,11 @@ describe("the dialer", () => {
   });
 
   it("asks again only where a refusal may be lifted", () => {
-    const asksAgain = (cause, inPlay) =>
-      step("Requesting", "Refused", { cause, inPlay, problem: { code: cause } })[0].name ===
+    const asksAgain = (cause, kept) =>
+      step("Requesting", "Refused", { cause, kept, problem: { code: cause } })[0].name ===
       "Waiting";
     const causes = ["reserved", "unavailable", "full", "no_match", "wrong_code", "later"];
-    const lifted = (inPlay) => causes.filter((cause) => asksAgain(cause, inPlay));
+    const lifted = (kept) => causes.filter((cause) => asksAgain(cause, kept));
     assert.deepEqual(lifted(false), ["reserved", "unavailable"]);
     assert.deepEqual(lifted(true), ["reserved", "unavailable", "full"]);
   });

@@ -117,7 +117,7 @@ export class Host {
   #seat(peer, { matches, playing, new: mayStart }) {
     const resumed = Boolean(this.match) && matches.some((id) => hex(id) === this.match.id);
     const cause = this.refusal(peer.code) ?? (resumed || mayStart ? null : "no_match");
-    if (cause) return peer.send({ type: "refuse", cause, message: "No." });
+    if (cause) return peer.send({ type: "refuse", cause, message: "No.", kept: this.keeps });
     const settle = resumed && !this.wasIn && !playing && !this.match.inPlay;
     const person = { name: "", bot: false };
     const heading = { pairing: peer.pairing, host: person, guest: person, role: "host" };

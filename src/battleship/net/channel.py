@@ -23,9 +23,9 @@ class Closed(Exception):
 class Refused(Exception):
     """A handshake has ended in a refusal, with its cause and a message for people."""
 
-    def __init__(self, cause: str, message: str) -> None:
+    def __init__(self, cause: str, message: str, *, kept: bool = False) -> None:
         super().__init__(message)
-        self.cause = cause
+        self.cause, self.kept = cause, kept
 
 
 class Channel(ABC):

@@ -64,7 +64,7 @@ class Listener:
         try:
             return await self._seat(channel)
         except Refused as refusal:
-            await channel.send(Refuse(refusal.cause, str(refusal)))
+            await channel.send(Refuse(refusal.cause, str(refusal), refusal.kept or None))
             await channel.linger()
             return None
 

@@ -119,6 +119,8 @@ class Refuse:
 
     cause: Annotated[str, schema.Kind(schema.text(64).read, str)]
     message: Explanation
+    kept: Annotated[bool | None, schema.lenient(schema.BOOLEAN)] = None
+    """Whether the guest's match is in play, and waits only for the seat."""
 
 
 @dataclass(frozen=True, slots=True)

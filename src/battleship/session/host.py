@@ -157,7 +157,7 @@ class Host:
                 if absent
                 else ev.Notice(news)
             )
-        return _refusal(taken)
+        return Refused(taken, taken.sentence, kept=True)
 
     def _why_taken(self, key: bytes, channel: Channel) -> Cause | None:
         """Why the seat is not free for any other match than the one that we are in."""

@@ -40,6 +40,9 @@ function standstill(view) {
   const { ended, inPlay, problem, party } = view;
   if (ended)
     return `${ended.how}, and ${them(view)} has not ${ended.told ? "shown their fleet" : "heard"}.`;
+  if (inPlay && !party && (problem?.code === "full" || problem?.code === "reserved")) {
+    return FATES.given_up(them(view));
+  }
   const kept = inPlay && !party && problem?.code !== "no_match" && problem?.code !== "secrets_lost";
   return kept ? `Your match with ${them(view)} is kept.` : "";
 }

@@ -109,16 +109,16 @@ export class Dialer {
     const [{ connection }, hostKey] = [state.attempt, this.#caller.committedTo?.()];
     const inPlay = this.#caller.inPlay?.() ?? false;
     if (frame.type === "refuse") {
-      const { cause, message } = frame;
+      const { cause, message, kept = false } = frame;
       // A host counts wrong codes, so each is given only once.
       if (cause === "wrong_code") this.code = undefined;
       const ofRequest = (state.name === "Requesting" && state.request.refusals) || [];
       const known = [...CODE_REFUSALS, /** @type {const} */ ("version"), ...ofRequest];
-      const code = known.find((each) => each === cause);
+      const code = kept ? "kept_waiting" : known.find((each) => each === cause);
       const why = code
         ? problem(code)
         : { code: "refused", message: `The host refused: ${message}` };
-      return { type: "Refused", cause, problem: why, inPlay };
+      return { type: "Refused", cause, problem: why, kept };
     }
     if (state.name === "Greeting" && frame.type === "hello") {
       if (hostKey && !equal(hostKey, frame.key)) {

@@ -21,7 +21,7 @@ import { problem } from "../problems.js";
  *   | {type: "Greeted", greeted: Greeted}
  *   | {type: "Requested", request: Request}
  *   | {type: "Welcomed"}
- *   | {type: "Refused", cause: string, problem: Problem, inPlay: boolean}
+ *   | {type: "Refused", cause: string, problem: Problem, kept: boolean}
  *   | {type: "Ended", ending: Ending}} Input
  *   To `Vanish` is to leave with no goodbye, since another tab is going on with the match.
  * @typedef {{type: "Open"}
@@ -44,8 +44,8 @@ const AGAIN_MS = new Map([
 ]);
 
 /** Whether a host that refuses for this cause is worth asking again. */
-const mayRelent = (/** @type {string} */ cause, /** @type {boolean} */ inPlay) =>
-  cause === "reserved" || cause === "unavailable" || (cause === "full" && inPlay);
+const mayRelent = (/** @type {string} */ cause, /** @type {boolean} */ kept) =>
+  cause === "reserved" || cause === "unavailable" || (cause === "full" && kept);
 
 /** @type {(state: State) => Connection | null} */
 export const connectionOf = (state) =>
@@ -115,8 +115,8 @@ const HANDSHAKE = {
   Tick: (state, tick, now) =>
     isSilent(state.attempt.since, now) ? Dropped(state, tick, now) : [state],
   /** @type {(state: State, input: Input & {type: "Refused"}, now: number) => Step} */
-  Refused: (state, { cause, problem, inPlay }, now) =>
-    mayRelent(cause, inPlay) ? dialAt(state, now + PATIENT_MS, problem) : stop(state, problem),
+  Refused: (state, { cause, problem, kept }, now) =>
+    mayRelent(cause, kept) ? dialAt(state, now + PATIENT_MS, problem) : stop(state, problem),
 };
 
 /** @type {Table<State, Input, Step, number>} An input that has no row changes nothing. */

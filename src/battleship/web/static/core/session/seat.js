@@ -148,8 +148,9 @@ export class Seat {
   /** @param {Problem} why The dialer has stopped. */
   stop(why) {
     this.session?.stop();
-    // A game in play needs no code, so a host that asks for one has no more use for the game.
-    const unwanted = why.code === "no_match" || (needsCode(why) && this.inPlay);
+    // A game in play needs no code and is kept waiting, so this host has no more use for it.
+    const barred = needsCode(why) || why.code === "full";
+    const unwanted = why.code === "no_match" || (barred && this.inPlay);
     if (!unwanted) return;
     this.#recall();
     if (this.#asked) this.session?.match.giveUp("host");
@@ -167,9 +168,6 @@ export class Seat {
       return { ...why, message: "The host left before a new game began." };
     }
     if (why?.code === "no_match" && !this.#asked) return problem("still_wanted");
-    if (why?.retrying && (why.code === "full" || why.code === "reserved") && this.inPlay) {
-      return { ...problem("kept_waiting"), retrying: true };
-    }
     return this.link === "left" && why?.code === "unreachable" ? null : why;
   }
 
