@@ -18,6 +18,7 @@ from battleship.protocol.messages import (
     Start,
 )
 from battleship.protocol.outcome import Reason, Verdict
+from battleship.protocol.referee import best_of_in
 from battleship.rules.ruleset import CLASSIC, First, Turns
 from battleship.rules.shots import HIT, MISS, Sunk
 from tests.protocol.cheats import CHEATS, answering
@@ -202,3 +203,13 @@ def test_a_fleet_that_is_shown_too_early_is_not_asked_for_again():
     secret = table.seats[HOST].secrets[1]
     table.forge(HOST, Reveal(1, secret.fleet, secret.salt))
     assert table.flow().seats[HOST].state is State.AGREEING
+
+
+@pytest.mark.parametrize(("offered", "length"), [(None, None), (3, 3), (4, None), (9, 9)])
+def test_only_an_odd_number_of_games_is_a_series(offered, length):
+    assert best_of_in(Table().say(HOST, Offer(1, SMALL, best_of=offered))) == length
+
+
+def test_nobody_may_watch_until_the_guest_has_said_so():
+    referee = Table().seats[HOST].referee
+    assert (referee.may_be_watched, referee.offers.longest) == (False, 1)
