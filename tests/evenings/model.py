@@ -67,6 +67,7 @@ class Match:
     games: dict = field(default_factory=dict)
     """By person and game, the most that they were shown."""
     resigned: set = field(default_factory=set)
+    begun_in: object = None
     replaces: list = field(default_factory=list)
     disowned: bool = False
     """Whether its guest has given it up, which the host cannot know."""
@@ -138,11 +139,13 @@ class Model:
             seen = match and match.screens.get(HOST)
             run.seated, run.earned = id_, claim or not (seen and seen.game)
             run.old_games = seen.game if seen else 0
+            if match and match.begun_in is not run:  # whose --new ended with it
+                match.replaces.clear()
         self.last_opened = id_
 
     def _begin(self, guest, id_):
         """What a new match replaces is in doubt until the host is shown its first game."""
-        self.matches[id_] = new = Match(guest)
+        self.matches[id_] = new = Match(guest, begun_in=self.run)
         for other_id, other in self.matches.items():
             replaced = self.run.afresh and not self.run.began_a_match
             if not (other.has_claim and (replaced or other.guest == guest)):
