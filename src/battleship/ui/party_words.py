@@ -98,14 +98,18 @@ def set_aside(standings: ev.Standings) -> str:
 
 def wins(player: ev.Standing) -> str:
     """Such as "2", or "1+1" if one of them is set aside."""
-    counted = player.counted[0] if player.counted else None
-    return str(player.won) if counted is None else f"{counted}+{player.won - counted}"
+    counted, _ = _counted(player)
+    return f"{counted}+{player.won - counted}" if player.counted else str(counted)
 
 
 def shots_to_win(player: ev.Standing) -> str:
     """Over the wins that decide the order."""
-    mean = player.counted[1] if player.counted else player.shots_to_win
+    _, mean = _counted(player)
     return f"{mean:.1f}" if mean else ""
+
+
+def _counted(player: ev.Standing) -> tuple[int, float | None]:
+    return player.counted or (player.won, player.shots_to_win)
 
 
 def present(standings: ev.Standings) -> list[ev.Standing]:
@@ -231,9 +235,7 @@ def table(standings: ev.Standings) -> list[str]:
     if standings.stage is Stage.OVER:
         heading = f"Final standings, after {count(standings.played, 'game')}:"
     rows = [_row(player, standings) for player in standings.players]
-    level = len({wins(player).partition("+")[0] for player in standings.players}) < len(
-        standings.players
-    )
+    level = len({_counted(player)[0] for player in standings.players}) < len(standings.players)
     notes = _TIES * (level and standings.played > 0), set_aside(standings)
     return [heading, *rows, *filter(None, notes)]
 
