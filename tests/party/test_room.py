@@ -100,9 +100,10 @@ async def test_the_entrance_announces_the_rules_that_were_arranged(hall, autojum
 
 
 async def test_a_forfeit_is_told_to_one_who_comes_back_only_after_again(hall, autojump_clock):
-    party, ada, _ = await lobby(hall, "Ada", "Bob", clock=5)
+    party, ada, bob = await lobby(hall, "Ada", "Bob", clock=5)
     await say(party, "start")
     kill(ada)
+    await say(bob, "A1")  # if the toss was his, so that it is Ada who owes a move in any case
     await party.until(lambda: party.view.standings.played)
     await say(party, "end")
     await party.until(lambda: party.is_over)
