@@ -190,7 +190,8 @@ def _index(
                 [summarize_game(record, game) for game in record.referee.games]
             )
         match = summarize_match(path.name, record, games)
-        match = match._replace(party_game=saved.ruling.nth if saved.ruling else None)
+        nth = saved.ruling.nth if saved.ruling else None
+        match = match._replace(party_game=nth, given_up=not (is_open or saved.venue.party))
         put_record(index, Row(record_stamp, hashlib.sha256(data).hexdigest(), match))
     _put_journal(index, name, stamp, "open" if is_open else "closed", (path.name, *record_stamp))
 

@@ -48,6 +48,8 @@ class MatchSummary(NamedTuple):
     games: list[GameSummary]
     party_game: int | None = None
     """Its place among our games at a party, if it was one."""
+    given_up: bool = False
+    """Whether whatever is unfinished in it will stay so."""
 
 
 def result_for(us: Role, winner: Role | None) -> str:

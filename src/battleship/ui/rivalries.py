@@ -61,7 +61,13 @@ def _rivalry(matches: list[MatchSummary]) -> Rivalry:
     )
 
 
-def result_of(game: GameSummary) -> str:
+def is_given_up(match: MatchSummary, game: GameSummary) -> bool:
+    return match.given_up and game.result == "unfinished"
+
+
+def result_of(match: MatchSummary, game: GameSummary) -> str:
+    if is_given_up(match, game):
+        return "given up"
     forfeit = game.reason == "forfeit" and game.result != "no winner"
     return game.result + " by forfeit" * forfeit
 

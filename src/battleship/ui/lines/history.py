@@ -9,7 +9,15 @@ from battleship.store.summary import GameSummary, MatchSummary
 from battleship.ui.lines.output import Output
 from battleship.ui.printable import printable
 from battleship.ui.progress_words import Progress, soundness
-from battleship.ui.rivalries import Rivalry, by_opponent, date_of, doubt_of, occasion_of, result_of
+from battleship.ui.rivalries import (
+    Rivalry,
+    by_opponent,
+    date_of,
+    doubt_of,
+    is_given_up,
+    occasion_of,
+    result_of,
+)
 from battleship.ui.words import count, listed
 
 LISTED = 20
@@ -117,6 +125,7 @@ def _as_json(games: list[_Numbered], against: list[Rivalry], home: Home, output:
             "record": folder + match.file,
             "reason": game.reason,
             "party_game": match.party_game,
+            "given_up": is_given_up(match, game),
             "own_calls": judged.calls if judged else None,
             "sound_calls": judged.sound if judged else None,
         }
@@ -140,7 +149,7 @@ def _as_sentences(games: list[_Numbered], against: list[Rivalry], output: Output
     output.say(
         *(
             f"{number}. {date_of(match):%Y-%m-%d}, {match.opponent}, {occasion_of(match, game)}: "
-            f"{result_of(game)}, {count(game.shots, 'shot')}"
+            f"{result_of(match, game)}, {count(game.shots, 'shot')}"
             f"{f', {game.verdict}' * (game.verdict != game.result)}."
             f"{_of_calls(game, judged)}"
             for number, match, game, judged in games
@@ -182,7 +191,7 @@ def _as_tables(games: list[_Numbered], against: list[Rivalry], output: Output) -
 
     played = table("#", "Date", "Opponent", "Rules", "Result", "Shots", "Sound")
     for number, match, game, judged in games:
-        result = cell(result_of(game), "bold" if game.result == "won" else "")
+        result = cell(result_of(match, game), "bold" if game.result == "won" else "")
         if doubt := doubt_of(game):
             result.append(f" ({doubt})", "bold red")
         played.add_row(

@@ -112,7 +112,7 @@ class HistoryPage(Page):
 
     def _take(self, history: History) -> None:
         self._games = history.games[::-1]
-        results = {rivalries.result_of(game) for _, game in self._games}
+        results = {rivalries.result_of(match, game) for match, game in self._games}
         self._result_width = max(map(len, {"Result", *results}))
         self._against = rivalries.by_opponent(history.matches)
         self._standings = [*reversed(self._against.values())]
@@ -216,7 +216,7 @@ class HistoryPage(Page):
                 "#": len(self._games) - place,
                 "Date": f"{rivalries.date_of(match):%Y-%m-%d}",
                 "Opponent": match.opponent,
-                "Result": rivalries.result_of(game),
+                "Result": rivalries.result_of(match, game),
                 "Shots": game.shots,
                 "Sound": soundness(self._judgements.of(played)),
                 "Rules": f"{doubt}; " * bool(doubt) + rivalries.occasion_of(match, game),
