@@ -36,6 +36,8 @@ from battleship.store.records import not_saved
 
 _log = logging.getLogger(__name__)
 _RETRY_SECONDS = 2
+_FORGOTTEN_SECONDS = 30
+"""After so long out of touch a person may have gone, and the timer must not play for them."""
 
 
 class Match:
@@ -64,6 +66,9 @@ class Match:
         self._options, self._rng, self._show = options, rng, show
         self._negotiation = Negotiation(self._seat, options, self._old_games)
         self._turn_timer, self._reveal_timer, self._retry_timer = (Timer(clock) for _ in range(3))
+        self._outage = Timer(clock)
+        self._attended = options.can_ask and not options.party
+        """Whether there is a person to wait for. A program, or a party, must not be held up."""
         self._opponent: Person | None = None
         self._linked = False
         self._entries_told = 0
@@ -139,11 +144,17 @@ class Match:
             self._show(narration.renamed(known, opponent))
         if not was_linked:
             self._show(ev.LinkChanged(LinkState.RESTORED))
+            if not self._outage.expired:
+                self._outage.stop()
+            if self._attended:
+                self._reveal_timer.restart()
             self._reset_turn_timer()
 
     def pause(self, event: ev.LinkChanged) -> None:
         """The opponent cannot be heard, so the turn timer stops. Calls can still be made."""
         self._linked = False
+        if self._attended and not self._outage.running:
+            self._outage.start(_FORGOTTEN_SECONDS)
         if event.state is LinkState.LEFT:
             self.stop_waiting()
         self._show(event)
@@ -175,6 +186,8 @@ class Match:
             self._retry_timer.start(_RETRY_SECONDS)
         if self._turn_timer.expired and not self.stored.may_sign:
             self._turn_timer.stop()  # it starts afresh with the next link
+        if self._attended and not (self._linked or self.stored.end_is_known):
+            self._reveal_timer.restart()  # nobody is blamed for a reveal that they cannot know of
         self._follow_game()
         self.stored.update_bookmark()
 
@@ -234,6 +247,8 @@ class Match:
             hinted = tuple(square for square in picked if square in turn.suggested)
             taken = HintsTaken(game.number, hinted) if hinted else None
             self._write(Call(game.number, picked), hinted=taken)
+            if self._linked:
+                self._outage.stop()
         else:
             turn.picked = picked
             self._show(ev.Picked(picked, turn.left))
@@ -383,9 +398,11 @@ class Match:
         self._turn_timer.stop()
         game = self._referee.game
         if self._turn and game and (seconds := game.rules.timer):
-            if self._linked:
+            if self._linked and self._outage.expired:
+                self._show(ev.Notice("You were out of touch for a while, so this turn is untimed."))
+            elif self._linked:
                 self._turn_timer.start(seconds)
-            self._show(ev.Countdown(seconds if self._linked else None))
+            self._show(ev.Countdown(seconds if self._turn_timer.running else None))
 
     def _follow_end(self, game: Game) -> None:
         self._turn = None

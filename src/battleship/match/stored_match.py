@@ -134,6 +134,12 @@ class StoredMatch:
         return not (acknowledged and self.they_are_done(game))
 
     @property
+    def end_is_known(self) -> bool:
+        """Whether the opponent is known to have seen the newest game end."""
+        game = self.referee.game
+        return bool(game and game.state(self._their_sight()) in (State.REVEALING, State.AGREEING))
+
+    @property
     def lacks_fleet(self) -> bool:
         game = self.referee.game
         return game is not None and self.role in game.ready and self.seat.fleet(game) is None

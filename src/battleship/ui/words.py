@@ -60,6 +60,8 @@ def sentence(event: Event, view: View) -> str | None:
             return (
                 f"You say: {event.text}" if event.by is Side.YOU else f"{them} says: {event.text}"
             )
+        case ev.Auditing() if view.link is not LinkState.RESTORED:
+            return f"The game is over. Its verdict waits for {them}."
         case ev.LinkChanged() if view.ready is not None:
             return None  # at a party the link is to the organiser, who says where the opponent is
         case ev.LinkChanged(state=LinkState.RESTORED):

@@ -143,7 +143,7 @@ def _text(model: MatchModel, first: str, attempt: int, width: int, ascii_only: b
     if attempt:
         advice = (
             "The phone must be on this computer's network, and a firewall here must let in the "
-            "link's port. The page needs Safari 17, Firefox 136 or Chrome 137."
+            "link's port. The page needs Safari 17, Firefox 129 or Chrome 137."
         )
     else:
         advice = (

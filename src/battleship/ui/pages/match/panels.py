@@ -84,6 +84,8 @@ def _situation(model: MatchModel) -> StatusLine:
             return _to_wait("FIRED", f"{listed(view.picked)}: waiting for the reply.")
         case Phase.THEIR_TURN:
             return _to_wait("THEIR TURN", f"{them} is taking aim.")
+        case Phase.AUDITING if away:
+            return _to_wait("WAITING", f"The game is over. Its verdict waits for {them}.")
         case Phase.AUDITING:
             return _to_wait("CHECKING", f"Waiting for {them} to reveal their fleet.")
         case Phase.OVER if view.result:
