@@ -149,6 +149,7 @@ def good_frames():
         frames.Admit((PAIRING.id,), bytes.fromhex(code()[HOST]["confirm"])),
         frames.SeatRequest((), False, True),
         frames.Welcome(PAIRING.id, False),
+        frames.Welcome(PAIRING.id, False, kept=True),
         frames.Refuse("full", "This game already has two players.", kept=True),
         signed,
         frames.Heartbeat(300, 70_000),

@@ -1,5 +1,6 @@
 """What an earlier guest may have of a host that has been started again."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -13,7 +14,9 @@ from battleship.player.view import Phase
 from battleship.protocol.messages import Reveal
 from battleship.rules.ruleset import CLASSIC, First, Rules
 from battleship.session.activity import run_for
+from battleship.store.history import read_history
 from battleship.store.journal import Journal
+from battleship.ui.rivalries import result_of
 from tests.peers import Peer
 from tests.protocol.make_vectors import WIN
 from tests.room import SMALL_FILE, notices
@@ -316,3 +319,78 @@ async def test_new_gives_matches_up_only_once_a_game_is_agreed(room, autojump_cl
     await host.reach(Phase.PLACING)
     assert guest.view.rules.size == host.view.rules.size == (7 if accepts else SMALL.size)
     assert ("with Cy resumes" in notices(host)) is not accepts
+
+
+@pytest.mark.parametrize("afresh", [False, True])
+async def test_a_person_who_joins_a_busy_host_waits_for_their_match(room, autojump_clock, afresh):
+    for name in "Bob", "Dee":
+        await unfinished_with(room, name)
+    host = room.start(HOST, rules=SMALL, can_ask=True, afresh=afresh)
+    other = await invited(room)
+    program = room.start(GUEST, "Bob")
+    assert await program.exit() == ExitStatus.COULD_NOT
+    assert "Your unfinished match is kept" in program.errors
+    person = room.start(GUEST, "Bob", can_ask=True)
+    await trio.sleep(60)
+    assert "Your unfinished match is kept. Still trying" in notices(person)
+    assert "Bob is back for your unfinished match" in notices(host)
+    for line in "resign", "quit":
+        other.type(line)
+        await room.quiet()
+    await person.reach(Phase.PLACING)
+    assert person.last(ev.Connected).resumed
+
+
+async def test_a_guest_hears_whether_new_has_given_their_match_up_yet(room, autojump_clock):
+    host, old = await room.pair()
+    await room.kill(host)
+    host = room.start(HOST, afresh=True)
+    await old.exit()
+    assert "has not given your match up yet" in old.errors
+    await invited(room)
+    old = room.start(GUEST, can_ask=True)
+    await old.exit()
+    assert "kept" not in old.errors
+    await room.kill(host)
+    results = [result_of(*played) for played in read_history(host.home).games]
+    assert sorted(results) == ["given up", "unfinished"]
+
+
+async def test_a_host_that_frees_the_seat_hears_whose_match_is_saved(room, autojump_clock):
+    host, guest = await room.pair()
+    await room.kill(guest)
+    await trio.sleep(10)
+    host.type("afresh")
+    assert "Your unfinished match with Bob is still saved" in notices(host)
+
+
+@pytest.mark.parametrize("person", [True, False])
+async def test_a_person_gets_no_verdict_on_an_end_that_was_never_heard(
+    room, autojump_clock, person
+):
+    host, guest = await room.pair(can_ask=person)
+    room.network.partition()
+    guest.type("resign")
+    await trio.sleep(59.9)
+    assert (guest.view.phase is Phase.AUDITING) == person
+    room.network.up = True
+    await trio.sleep(10)
+    verdicts = [over.verdict for over in guest.all(ev.GameOver)]
+    assert verdicts == ["unverified"] * (not person) + ["verified"]
+    assert host.view.result.winner is Side.YOU
+
+
+@pytest.mark.parametrize(("outage", "untimed"), [(15, False), (60, True)])
+async def test_the_timer_plays_for_nobody_after_a_long_outage(
+    room, autojump_clock, outage, untimed
+):
+    host, guest = await room.pair(replace(SMALL, timer=20), can_ask=True)
+    room.network.partition()
+    await trio.sleep(outage)
+    room.network.up = True
+    await trio.sleep(30)
+    assert (host.view.shots == []) == untimed
+    if untimed:
+        await room.play(host, guest, "E5", "E5")
+        await trio.sleep(21)
+        assert "Time ran out" in notices(host)

@@ -132,7 +132,7 @@ it("keeps an arrangement, an aim and the time left over a reload", async () => {
   await world.do("aim", ["D4"]);
   await world.wait(7);
   world.reachable = false;
-  await (await world.load()).wait(30);
+  await (await world.load()).wait(20);
   world.reachable = true;
   await world.wait(0.5);
   assert.deepEqual([world.view.aim, world.view.deadline], [["D4"], world.clock.now() + 13_000]);
@@ -174,9 +174,25 @@ for (const seconds of [5, 600]) {
     await world.settle();
     await world.wait(0.5);
     assert.deepEqual([world.view.link, world.view.target.shots], ["up", []]);
-    assert.ok(world.view.deadline >= world.clock.now() + 3_500);
+    const { paused, deadline } = world.view;
+    assert.ok((paused ?? (deadline - world.clock.now()) / 1000) >= 3.5);
   });
 }
+
+it("plays no turn for a player who has been out of touch for long, until they aim", async () => {
+  const world = await World.playing({ ...TINY, timer: 8 });
+  await world.wait(3);
+  world.reachable = false;
+  world.host.peer.end();
+  await world.wait(40);
+  world.reachable = true;
+  await world.wait(20);
+  await world.do("aim", []);
+  const { link, paused, deadline, target } = world.view;
+  assert.deepEqual([link, paused, deadline, target.shots], ["up", 5, null, []]);
+  await world.do("aim", ["D4"]);
+  assert.deepEqual([world.view.paused, world.view.deadline], [null, world.clock.now() + 5_000]);
+});
 
 /** Puts back what a store held before a shot was fired. */
 async function withBackup(world, store) {

@@ -55,6 +55,15 @@ describe("a second tab", () => {
     assert.deepEqual([first.view.phase, world.store.kept], ["elsewhere", kept]);
   });
 
+  it("is found by a tab that wakes, though no host can be reached", async () => {
+    const world = await World.playing();
+    const first = await world.openTab();
+    world.reachable = false;
+    world.clock.move(60_000);
+    await world.settle();
+    assert.equal(first.view.phase, "elsewhere");
+  });
+
   it("keeps the seat when a tab that was not told dials again", async () => {
     const world = await World.playing();
     const { peer } = world.host;
@@ -125,6 +134,31 @@ describe("a host that has moved on", () => {
       await world.wait(1);
       assert.deepEqual([world.view.link, world.view.toCall], [link, 0]);
       assert.equal((await world.player.games())[0].state, state);
+    }
+  });
+
+  it("offers a game that is not given up until the new one begins, if it says so", async () => {
+    const world = await World.playing();
+    const states = async () => (await world.player.games()).map(({ state }) => state);
+    world.host.keeps = true;
+    await startAfresh(world);
+    assert.deepEqual([world.view.problem.code, world.view.ways[0]], ["afresh", "join"]);
+    await world.do("join");
+    await world.load();
+    assert.deepEqual([world.view.earlier.fate, await states()], ["kept", ["unfinished"]]);
+    await world.do("accept");
+    assert.deepEqual((await states()).sort(), ["given_up", "unfinished"]);
+  });
+
+  it("is not asked to give up a match twice, whether or not it was on the screen", async () => {
+    for (const leaves of [false, true]) {
+      const world = await World.playing();
+      if (leaves) await world.do("leave");
+      world.host.refusal = () => "full";
+      world.host.peer.end();
+      await (leaves ? world.do("join") : world.wait(1));
+      assert.deepEqual(world.view.ways, ["join", "leave", "games"]);
+      assert.equal((await world.player.games())[0].state, "given_up");
     }
   });
 
@@ -231,7 +265,25 @@ describe("past games", () => {
     assert.deepEqual([world.view.result, result], [null, null]);
     assert.equal(
       message,
-      "You resigned. Ann set the match aside, so it has no verdict. It can go on only if they have begun no new game since.",
+      "You resigned. Ann started afresh, and gave the match up. It cannot go on.",
     );
+  });
+
+  it("are each dated by their own start, and say what became of their series", async () => {
+    const world = await won(TINY, 5);
+    const began = world.clock.now();
+    await world.wait(2);
+    await world.do("offer");
+    await world.do("resign");
+    const listed = async () => (await world.player.games()).map((g) => [g.when - began, g.series]);
+    assert.deepEqual(await listed(), [
+      [2000, "unfinished"],
+      [0, null],
+    ]);
+    await startAfresh(world);
+    assert.deepEqual(await listed(), [
+      [2000, "given_up"],
+      [0, null],
+    ]);
   });
 });

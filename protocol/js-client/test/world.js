@@ -122,7 +122,7 @@ export class Host {
     const person = { name: "", bot: false };
     const heading = { pairing: peer.pairing, host: person, guest: person, role: "host" };
     if (!resumed) this.match = Match.begin(this.owner, heading, peer.id);
-    peer.send({ type: "welcome", match: this.match.referee.id, settle });
+    peer.send({ type: "welcome", match: this.match.referee.id, settle, kept: this.keeps });
     peer.link = new Link(this.match, peer.send, resumed && this.features.includes("handback"));
     Object.assign(this, { peer, wasIn: !settle });
   }

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -45,6 +45,8 @@ class MatchStore:
         self._identity, self._options, self._show = identity, options, show
         self.name = options.name
         self._warned = False
+        self._afresh = options.afresh
+        """It lasts until a new game is agreed. Whatever that does not give up can then go on."""
         self._unwanted: list[Bookmark] = []
 
     def unfinished_with(self, key: bytes, *, free: bool = False) -> list[bytes]:
@@ -52,7 +54,7 @@ class MatchStore:
 
         `free` leaves out those that are open in some process.
         """
-        if self._options.afresh:
+        if self._afresh:
             return []
         # A bookmark may have gone since we started, and a new match would then bury its game.
         find_unfinished(self.home, _READ_ON_CONNECTING)
@@ -60,13 +62,18 @@ class MatchStore:
         ids = [mark.match for mark in marks if not (free and self.home.in_use(mark))]
         return ids[: limits.LIST_ITEMS // 2]
 
+    def holds_back(self, key: bytes, matches: Container[bytes]) -> bool:
+        """Whether one of them is unfinished, and is left out only because we start afresh."""
+        marks = self.home.bookmarks(self._role) if self._afresh else []
+        return any(mark.opponent_key == key and mark.match in matches for mark in marks)
+
     def reopen(self, match: bytes, opponent: bytes) -> StoredMatch | None:
         """None unless we hold that match, between these two keys. Raises `StoreError`.
 
         A match in play that was given up never comes back. A finished one can always be reopened,
         since a reveal may be missing.
         """
-        role, afresh = self._role, self._options.afresh
+        role, afresh = self._role, self._afresh
         # Before the lock is asked for, so that a stranger learns nothing of a match in use.
         heading = read_heading(self.home.journal(match, role))
         keys = heading and (heading.pairing.key(role), heading.pairing.key(role.other))
@@ -102,7 +109,7 @@ class MatchStore:
         key = pairing.key(self._role.other)
         marks = [] if self._options.party else self.home.bookmarks(self._role)
         old = [mark for mark in marks if mark.opponent_key == key and self._is_ours(mark)]
-        if old and not self._options.afresh:
+        if old and not self._afresh:
             self._show(
                 ev.Notice(
                     f"{opponent.name} cannot resume your unfinished match, or chose not to, so "
@@ -169,10 +176,9 @@ class MatchStore:
 
     def remind(self, *, serves_page: bool = False) -> None:
         """Tell a host of the matches that it left unfinished. With --new, the newest goes."""
-        ours = (mark for mark in self.home.bookmarks(self._role) if mark.level is None)
-        marks = (mark for mark in ours if not self.home.in_use(mark))
-        if self._options.afresh:
-            self._unwanted = list(islice(filter(self._is_ours, marks), 1))
+        marks = (m for m in self.home.bookmarks(self._role) if m.level is None and self._is_ours(m))
+        if self._afresh:
+            self._unwanted = list(islice(marks, 1))
             for mark in self._unwanted:
                 self._warn_of_giving_up(mark, while_waiting=True)
             return
@@ -180,6 +186,7 @@ class MatchStore:
             for mark in islice(filter(self._is_in_play, marks), _MOST_REMINDERS):
                 needs = " and you add --browser" if mark.web_port and not serves_page else ""
                 news = f"Your unfinished match with {mark.opponent} resumes if they join{needs}."
+                news += " The bot then plays your side of it." * self._options.bot
                 self._show(ev.Notice(f"{news} To start afresh, add --new.", while_waiting=True))
         except StoreError as error:
             self._show(ev.Failed(str(error)))
@@ -213,6 +220,7 @@ class MatchStore:
         self._show(ev.Notice(f"{news} To keep it, leave out --new.", while_waiting))
 
     def _give_up(self, marks: list[Bookmark]) -> None:
+        self._afresh, self._unwanted = False, []
         for mark in marks:
             try:
                 if journal := Journal.open(self.home, mark.match, mark.role):

@@ -112,7 +112,7 @@ def as_frame(kind: type[F], value: wire.Map) -> F:
     """The next frame of a handshake, which is of this kind or a refusal."""
     frame = FRAMES.read(value)
     if isinstance(frame, Refuse):
-        raise Refused(frame.cause, frame.message)
+        raise Refused(frame.cause, frame.message, kept=bool(frame.kept))
     if not isinstance(frame, kind):
         raise Malformed(f"{value['type']} came in place of {FRAMES.types[kind]}")
     return frame

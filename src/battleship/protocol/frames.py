@@ -11,6 +11,8 @@ from battleship.protocol.schema import Bytes32, Count, Explanation, Flag, Name, 
 Versions = Annotated[tuple[int, ...], schema.array(schema.integer(1))]
 MatchIds = Annotated[tuple[bytes, ...], schema.array(schema.binary(32))]
 Confirmation = Annotated[bytes | None, schema.binary(32)]
+Kept = Annotated[bool | None, schema.lenient(schema.BOOLEAN)]
+"""Whether a match that the guest listed, and is not given now, can still go on another time."""
 
 HAND_BACK = "handback"
 """The feature by which a peer proves that it holds entries that we have lost."""
@@ -111,6 +113,7 @@ class Welcome:
     match: Bytes32
     settle: Flag
     """Whether the match is reopened only to hand over reveals."""
+    kept: Kept = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,8 +122,7 @@ class Refuse:
 
     cause: Annotated[str, schema.Kind(schema.text(64).read, str)]
     message: Explanation
-    kept: Annotated[bool | None, schema.lenient(schema.BOOLEAN)] = None
-    """Whether the guest's match is in play, and waits only for the seat."""
+    kept: Kept = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,6 +37,10 @@ _ADVICE: dict[str, str] = {
     Cause.FULL: "Wait until it ends, or ask your opponent to host another.",
     Cause.NO_MATCH: "To resume, neither of you should use --new. To start afresh, both should.",
 }
+_ADVICE_IF_KEPT: dict[str, str] = {
+    Cause.FULL: "To go on with your match, join again when they are free.",
+    Cause.NO_MATCH: "To resume it, they must leave out --new. For a new game, join again.",
+}
 _PASSING = (Cause.FULL, Cause.UNAVAILABLE)
 
 
@@ -146,13 +150,20 @@ class Dialer:
                         await self._ask_for_code(self._questions, Cause(_cause(error)))
                         return await self._until_granted(ask, known, on_delay)
                     problem = self._explain(error)
-                    if not (known and known.only and _cause(error) in ("", *_PASSING)):
+                    if not self._may_relent(error, known):
                         raise NetError(problem) from None
+                    patience.deadline, hasty = math.inf, False
                 if problem and problem != told:
                     delayed(told := problem)
-                    self._setup.show(ev.Notice(f"{problem.splitlines()[0]} Still trying."))
+                    news = f"{problem.splitlines()[0]} Still trying."
+                    self._setup.show(ev.Notice(news, while_waiting=True))
                 await trio.sleep(REDIAL_SECONDS * (4 if problem else 1))
         raise NetError(self.why)
+
+    def _may_relent(self, error: Exception, known: KnownHost | None) -> bool:
+        """A program that has only just been started does not wait for a seat. A person does."""
+        queued = isinstance(error, Refused) and error.kept and self._setup.options.can_ask
+        return bool(queued or (known and known.only)) and _cause(error) in ("", *_PASSING)
 
     async def _greet(self, channel: Channel, known: KnownHost | None) -> Admitted:
         if known and known.only and known.key != channel.host_key:
@@ -173,6 +184,8 @@ class Dialer:
                 return f"Someone else is hosting at {self._route.describe()}."
             case Refused():
                 advice = _ADVICE.get(error.cause, "Their screen may say more.")
+                if error.kept:
+                    advice = _ADVICE_IF_KEPT.get(error.cause, advice)
                 return f"The host refused: {' '.join(str(error).split())}\n{advice}"
         return (
             f"What answers at {self._route.describe()} is not a Battleship host ({error}).\n"

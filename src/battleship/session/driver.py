@@ -196,7 +196,9 @@ class Session:
         elif self.stored is None:
             raise Rejection(Why.NOT_NOW, "The seat is free already.")
         else:
-            self.handle(on.Released())
+            them = self.stored.heading.person(Role.GUEST).name
+            saved = f" Your unfinished match with {them} is still saved." * self.stored.in_play
+            self.handle(on.Released(f"The seat is free.{saved}"))
 
     def _match_for(self, stored: StoredMatch, *, resumed: bool, lingering: bool = False) -> Match:
         if self.match and self.match.stored is stored:

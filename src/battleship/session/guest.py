@@ -18,6 +18,7 @@ from battleship.store.files import InUse
 
 _NO_SEAT = "That host has left your match, and has no seat to give now.\nJoin it again."
 _OVER = "Your match is over, and the host has moved on.\nTo play, join again."
+_NEW_GAME = "For a new game, join again."
 
 
 async def join(dialer: Dialer, session: Session) -> None:
@@ -53,6 +54,8 @@ async def _ask_for_seat(dialer: Dialer, session: Session, admitted: Admitted) ->
                 raise dialer.unproved(host) from None
             if refusal.cause == Cause.NO_MATCH and session.stored and not session.stored.in_play:
                 raise NetError(_OVER) from None
+            if refusal.cause == Cause.NO_MATCH and session.committed and not refusal.kept:
+                raise NetError(f"The host refused: {refusal}\n{_NEW_GAME}") from None
             raise
         stored = held.pop(welcome.match, None)
         for other in held.values():

@@ -4,8 +4,9 @@ Only a game or a series in play has a claim on it. Any other guest must give the
 one, and a guest who only lingers in a finished match gives way to one who wants to play.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Hashable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import trio
 
@@ -27,14 +28,13 @@ from battleship.store.files import CannotOpen, InUse, StoreError
 
 _NOBODY_JOINED = "Nobody joined in time.\nIf they tried, check this machine's firewall."
 _AFRESH = "press = or type afresh."
-_SEAT_WANTED = (
-    f"A browser that does not hold this match wants to join.\nTo let it in, start afresh: {_AFRESH}"
-)
 _TWO_PHONES = "For two phones to play each other, the host types: battleship party --browser"
 _OPEN_ELSEWHERE = "That match is open in another battleship process on the host's machine."
 _MOVED_ON = "Your match is over, and the host has moved on."
 _NEW_AND_PRIVATE = "Your match is over, and the host's new game is private."
-_GIVEN_UP = "The host has started afresh, or no longer has your match."
+_GIVEN_UP = "The host has started afresh and given your match up, or no longer has it."
+_STARTED_AFRESH = "The host has started afresh, but has not given your match up yet."
+_KEPT = "Your unfinished match is kept."
 
 Admission = Callable[[Channel, GreetedGuest, Map], Awaitable[Serve]]
 """Lets in a guest who wants no seat, given the frame that they sent instead. Raises `Refused`."""
@@ -42,6 +42,24 @@ Admission = Callable[[Channel, GreetedGuest, Map], Awaitable[Serve]]
 
 def _refusal(cause: Cause) -> Refused:
     return Refused(cause, cause.sentence)
+
+
+class Caller(NamedTuple):
+    """A guest whose key is proved, and who has asked for the seat."""
+
+    channel: Channel
+    guest: GreetedGuest
+    request: SeatRequest
+    kept: bool
+    """Whether it is only --new that holds back a match of theirs, which is not given up yet."""
+
+    @property
+    def key(self) -> bytes:
+        return self.guest.peer.pairing.guest_key
+
+    @property
+    def name(self) -> str:
+        return self.guest.peer.person.name
 
 
 class Host:
@@ -66,12 +84,8 @@ class Host:
         code = session.options.code
         self.guard = CodeGuard(code, session.me.rng) if code else None
         self._web, self._extras = web, extras
-        self._told = False
-        """Whether the player has heard, since the last guest was seated, that a page wants in."""
-        self._advised = False
-        """Whether the player has heard how two phones play each other."""
-        self._announced: set[tuple[bytes, bool]] = set()
-        """Whom the player knows to be waiting, and whether the seat's holder was absent then."""
+        self._told: set[Hashable] = set()
+        """The topics of which the player has heard, since a guest was last seated."""
 
     async def seat(self, channel: Channel) -> Serve:
         """The whole handshake. Raises `Refused`, `Closed` or `PeerError`."""
@@ -85,8 +99,14 @@ class Host:
         asked = await channel.receive_map()
         if admit := self._extras.get(str(asked.get("type"))):
             return await admit(channel, guest, asked)
-        # Nothing is awaited between deciding and seating, so two guests cannot both be let in.
-        return self._decide(channel, guest, as_frame(SeatRequest, asked))
+        request = as_frame(SeatRequest, asked)
+        caller = Caller(channel, guest, request, self._store.holds_back(key, request.matches))
+        try:
+            # Nothing is awaited between deciding and seating, so two guests cannot both be let in.
+            return self._decide(caller)
+        except Refused as refusal:
+            refusal.kept |= caller.kept
+            raise
 
     def _matches(self, key: bytes) -> tuple[bytes, ...]:
         session, ours = self._session, self._session.stored
@@ -96,85 +116,74 @@ class Host:
         others = tuple(self._store.unfinished_with(key, free=True))
         return others if session.lingering else current + others
 
-    def _decide(self, channel: Channel, guest: GreetedGuest, request: SeatRequest) -> Serve:
-        ours, key = self._session.stored, guest.peer.pairing.guest_key
+    def _decide(self, caller: Caller) -> Serve:
+        ours, key, request = self._session.stored, caller.key, caller.request
         if ours and ours.opponent_key == key and ours.id in request.matches:
-            return self._give_seat(ours, channel, guest)
-        taken = self._why_taken(key, channel)
-        stored = self._in_common(key, request, taken)
+            return self._give_seat(ours, caller)
+        taken = self._why_taken(caller)
+        stored = self._in_common(key, request.matches, taken)
         if stored and not stored.started and request.playing and request.new:
             stored.close()  # an earlier run's offers are no answer to this one's rules
-            stored = self._in_common(key, replace(request, matches=request.matches[1:]), taken)
-            request = replace(request, playing=False)
+            stored = self._in_common(key, request.matches[1:], taken)
+            caller = caller._replace(request=replace(request, playing=False))
         if stored and not stored.in_play:
-            return self._after_the_end(stored, channel, guest, request, taken)
+            return self._after_the_end(stored, caller, taken)
         if stored and taken:
             stored.release()
-            raise self._kept_waiting(guest, taken)
+            raise self._kept_waiting(caller, taken)
         if stored:
-            return self._give_seat(stored, channel, guest)
+            return self._give_seat(stored, caller)
         if request.playing and not request.new:
-            raise Refused(Cause.NO_MATCH, _GIVEN_UP)
-        return self._start(channel, guest, request, taken)
+            raise Refused(Cause.NO_MATCH, _STARTED_AFRESH if caller.kept else _GIVEN_UP)
+        return self._start(caller, taken)
 
-    def _after_the_end(
-        self,
-        stored: StoredMatch,
-        channel: Channel,
-        guest: GreetedGuest,
-        request: SeatRequest,
-        taken: Cause | None,
-    ) -> Serve:
+    def _after_the_end(self, stored: StoredMatch, caller: Caller, taken: Cause | None) -> Serve:
         """For a guest whose match has nothing left to play, as far as our copy shows."""
-        session, key = self._session, stored.opponent_key
+        session, (channel, guest, request, _) = self._session, caller
         unwanted = taken or session.lingering or session.options.afresh or stored.given_up
         if request.playing and not (unwanted or guest.barred):
-            return self._give_seat(stored, channel, guest, lingering=stored.started)
+            return self._give_seat(stored, caller, lingering=stored.started)
         if not (request.playing and stored.id in self._settled):
             self._note_address(stored, channel)
             welcome = Welcome(stored.id, settle=True)
-            self._settlements[key] = Settlement(
+            self._settlements[caller.key] = Settlement(
                 stored, channel, guest.peer, session.show, welcome, to_refuse=request.playing
             )
-            return self._settlements[key].run
+            return self._settlements[caller.key].run
         stored.release()
         if request.new:
-            return self._start(channel, guest, request, taken)
+            return self._start(caller, taken)
         if guest.barred and not taken:
             raise Refused(guest.barred, _NEW_AND_PRIVATE)
         raise Refused(Cause.NO_MATCH, _MOVED_ON)
 
-    def _kept_waiting(self, guest: GreetedGuest, taken: Cause) -> Refused:
+    def _kept_waiting(self, caller: Caller, taken: Cause) -> Refused:
         """For a guest whose match is in play. They dial until the seat is free."""
-        key, name = guest.peer.pairing.guest_key, guest.peer.person.name
         self._session.seat_wanted_at = trio.current_time()
         absent = not isinstance(self._session.state, Playing)
-        if (key, absent) not in self._announced:
-            self._announced.add((key, absent))
-            news = f"{name} is back for your unfinished match, and is waiting for the seat."
-            self._session.show(
-                ev.SeatWanted(f"{news}\nTo play that now: {_AFRESH}", while_waiting=True)
-                if absent
-                else ev.Notice(news)
-            )
-        return Refused(taken, taken.sentence, kept=True)
+        news = f"{caller.name} is back for your unfinished match, and is waiting for the seat."
+        wanted = ev.SeatWanted(f"{news}\nTo play that now: {_AFRESH}", while_waiting=True)
+        self._tell_once((caller.key, absent), wanted if absent else ev.Notice(news))
+        return Refused(taken, f"{taken.sentence} {_KEPT}", kept=True)
 
-    def _why_taken(self, key: bytes, channel: Channel) -> Cause | None:
+    def _why_taken(self, caller: Caller) -> Cause | None:
         """Why the seat is not free for any other match than the one that we are in."""
         session = self._session
         ours, link = session.stored, link_of(session.state)
-        same_key = ours is not None and ours.opponent_key == key
+        same_key = ours is not None and ours.opponent_key == caller.key
         if link and not link.silent and (link.synced or not same_key) and not session.lingering:
             return Cause.FULL
         if not session.committed:
             return None
-        return Cause.NO_MATCH if same_key else Cause.RESERVED if channel.from_page else Cause.FULL
+        if same_key:
+            return Cause.NO_MATCH
+        return Cause.RESERVED if caller.channel.from_page else Cause.FULL
 
     def _in_common(
-        self, key: bytes, request: SeatRequest, taken: Cause | None
+        self, key: bytes, matches: tuple[bytes, ...], taken: Cause | None
     ) -> StoredMatch | None:
         """The first of the guest's matches that we can reopen."""
-        for match in request.matches:
+        for match in matches:
             try:
                 if stored := self._store.reopen(match, key):
                     return stored
@@ -191,36 +200,39 @@ class Host:
                     raise _refusal(Cause.UNAVAILABLE) from None
         return None
 
-    def _start(
-        self, channel: Channel, guest: GreetedGuest, request: SeatRequest, taken: Cause | None
-    ) -> Serve:
-        if taken is Cause.RESERVED and not self._told:
-            self._told = True
-            self._session.show(ev.SeatWanted(_SEAT_WANTED, while_waiting=True))
-        if taken is Cause.FULL and channel.from_page:
-            if not self._advised:
-                self._advised = True
-                self._session.show(ev.Notice(f"A phone was turned away. {_TWO_PHONES}"))
-            raise Refused(taken, f"{taken.sentence} {_TWO_PHONES}")
+    def _start(self, caller: Caller, taken: Cause | None) -> Serve:
+        channel, guest, request, _ = caller
+        if taken is Cause.RESERVED:
+            news = f"{caller.name} wants to join, from a browser that does not hold this match."
+            wanted = f"{news}\nTo let them in, start afresh: {_AFRESH}"
+            self._tell_once(taken, ev.SeatWanted(wanted, while_waiting=True))
+        elif taken is Cause.FULL and channel.from_page:
+            holder = self._session.stored
+            newcomers = holder and holder.journal.saved.venue.web_port and not request.matches
+            news = f"{caller.name} tried to join from a browser, and was turned away."
+            self._tell_once(taken, ev.Notice(f"{news} {_TWO_PHONES}" if newcomers else news))
         if cause := taken or guest.barred or (None if request.new else Cause.NO_MATCH):
             raise _refusal(cause)
         self._make_way()
-        stored = self._store.start(guest.peer.pairing, guest.peer.person)
-        return self._give_seat(stored, channel, guest)
+        return self._give_seat(self._store.start(guest.peer.pairing, guest.peer.person), caller)
 
-    def _give_seat(
-        self, stored: StoredMatch, channel: Channel, guest: GreetedGuest, *, lingering: bool = False
-    ) -> Serve:
+    def _give_seat(self, stored: StoredMatch, caller: Caller, *, lingering: bool = False) -> Serve:
         if stored is not self._session.stored:
             self._make_way()
-        self._told = False
+        self._told.clear()
+        channel, guest, _, kept = caller
         self._note_address(stored, channel)
-        welcome = Welcome(stored.id, settle=False)
+        welcome = Welcome(stored.id, settle=False, kept=kept or None)
         return self._session.seat(stored, channel, guest.peer, welcome, lingering=lingering)
 
     def _make_way(self) -> None:
         if self._session.lingering:
             self._session.handle(on.Released())
+
+    def _tell_once(self, topic: Hashable, news: ev.Notice) -> None:
+        if topic not in self._told:
+            self._told.add(topic)
+            self._session.show(news)
 
     def _note_address(self, stored: StoredMatch, channel: Channel) -> None:
         web = self._web() if channel.from_page else None

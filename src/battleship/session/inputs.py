@@ -89,6 +89,8 @@ class Faulted(NamedTuple):
 class Released(NamedTuple):
     """A host will keep the seat no longer for a guest who is absent, or only lingering."""
 
+    news: str = "The guest from your last match has made way."
+
 
 class Stop(NamedTuple):
     """The player has quit, a signal has come, or an error leaves no way to go on."""

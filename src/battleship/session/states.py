@@ -309,12 +309,9 @@ def _fault(state: Syncing | Playing, fault: on.Faulted, context: Context) -> Ste
 
 
 @_on([Syncing, Playing, Reconnecting], [on.Released], Searching)
-def _set_aside(state: Syncing | Playing | Reconnecting, _: on.Released, context: Context) -> Step:
+def _set_aside(state: Syncing | Playing | Reconnecting, why: on.Released, context: Context) -> Step:
     """A finished match is given up, or its guest would come straight back to it."""
-    if context.lingering:
-        news = "The guest from your last match has made way."
-        return _free_seat(state, news, context, give_up=True)
-    return _free_seat(state, "The seat is free. Your unfinished match is still saved.", context)
+    return _free_seat(state, why.news, context, give_up=context.lingering)
 
 
 @_on([Searching, Syncing, Reconnecting], [on.Continued])

@@ -281,8 +281,8 @@ def test_a_stranger_or_a_guest_whose_storage_is_gone_is_told_why_there_is_no_sea
     again.press("Decline")
     again.see("You declined")
     assert host.expect("declined")["by"] == "opponent"
-    again.press("Offer the classic rules")
-    assert host.expect("offer", by="opponent")["ships"] == [5, 4, 3, 3, 2]
+    again.press("Offer a game", "Offer")
+    assert host.expect("offer", by="opponent")["ships"] == [3, 2]
 
 
 def test_a_browser_that_cannot_play_is_told_which_ones_can(start, arrive):

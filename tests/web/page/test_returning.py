@@ -59,7 +59,8 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
 
     host.kill()
     host = start.small_host(*HOSTING, "--new", "--best-of", 3)
-    phone.see("has moved on from this match")
+    phone.see("has started afresh")
+    phone.see("Your unfinished match with Ada is kept")
     phone.expect(phone.button("Try again")).to_be_hidden()
     assert phone.violations() == []
     phone.press("Join the host's game", "Accept")
@@ -77,7 +78,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
 
     phone.press("Menu", "Leave")
     games = phone.page.get_by_role("button", name="against Ada")
-    phone.expect(games).to_contain_text(["Victory", "Set aside", "Defeat"])
+    phone.expect(games).to_contain_text(["Victory", "Given up", "Defeat"])
     found = phone.violations()
     phone.lift()
     games.last.click()
@@ -123,10 +124,10 @@ def test_the_games_that_a_release_stored_are_among_your_games(start, arrive, tmp
     shutil.copytree(FROZEN / "match/host", start.folder / "host")
     host = start.small_host(*HOSTING, "--new")
     phone = come_back(arrive(), link_of(host), FROZEN / "match/phone.json")
-    phone.see("Ada has set your unfinished match aside")
+    phone.see("If this new game begins, your unfinished match is given up")
     phone.press("Your games")
     games = phone.page.get_by_role("button", name="against Ada")
-    phone.expect(games).to_contain_text(["Set aside", "Victory"])
+    phone.expect(games).to_contain_text(["Unfinished", "Victory"])
     phone.lift()
     games.last.click()
     phone.see("You win, as Ada resigned, and the game is verified")

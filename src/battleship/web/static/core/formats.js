@@ -60,7 +60,7 @@
  * @typedef {{ack: number, length: number}} Counts
  * @typedef {Counts & {type: "goodbye", error?: string, replaced?: boolean}} Goodbye
  * @typedef {{type: "admit", matches: Bytes[], signature?: Bytes}} Admit
- * @typedef {{type: "welcome", match: Bytes, settle: boolean}} Welcome
+ * @typedef {{type: "welcome", match: Bytes, settle: boolean, kept?: boolean}} Welcome
  * @typedef {Hello | Admit | Welcome | Goodbye
  *   | {type: "auth", signature: Bytes, code?: string}
  *   | {type: "seat", matches: Bytes[], playing: boolean, new: boolean}
@@ -128,6 +128,7 @@
  * @property {Frame} frame
  * @property {Known[]} [refusals] The causes that have a message of ours, for this request.
  * @property {(welcome: Welcome) => unknown} begin
+ * @property {(cause: string, kept: boolean) => unknown} [refused]
  * @property {Activity} activity
  *
  * @typedef {object} Activity What runs on a connection: a seat, a party player or a watcher.
@@ -175,6 +176,7 @@
  * @property {boolean} closed Whether a goodbye has ended it.
  * @property {number} touched When it was last written, in milliseconds since 1970.
  * @property {"you" | "host"} [givenUp] Who ended it before it was finished.
+ * @property {Record<number, number>} [started] When each game did, in milliseconds since 1970.
  * @property {Notes} [notes]
  * @property {Record<number, readonly Square[]>} [hinted] For each game, our calls that followed a hint.
  *

@@ -22,11 +22,13 @@ export async function pastGames(store, most) {
   const found = [];
   for (const head of (await store.list()).heads.toSorted(newestFirst)) {
     if (found.length >= most) break;
-    const { games } = await refereeOf(store, head);
-    const { forfeit } = head.notes ?? {};
+    const referee = await refereeOf(store, head);
+    const [{ games }, { forfeit } = {}] = [referee, head.notes];
+    const series = referee.series();
+    const undecided = series !== null && !series.winner;
     if (forfeit && !games.length) found.push(unplayed(head, forfeit));
     const newest = games.toReversed().slice(0, most - found.length);
-    found.push(...newest.map((game, index) => pastGame(head, game, index === 0)));
+    found.push(...newest.map((game, index) => pastGame(head, game, index === 0, undecided)));
   }
   return found;
 }
@@ -86,13 +88,14 @@ function unplayed({ id, heading, notes }, forfeit) {
     gridOf(new ShotGrid(rules), [], false),
   ];
   const fleets = { rules, names: shipNames(rules.ships), own: empty, target: empty };
-  const end = { result: null, forfeit, nth, message: ruling };
+  const end = { result: null, series: null, forfeit, nth, message: ruling };
   const when = heading.began * 1000;
   return { match: id, game: 1, opponent, when, state: "over", ...fleets, ...end };
 }
 
-/** @type {(head: Head, game: Game, newest: boolean) => PastGame} */
-function pastGame({ id, heading, secret, notes, unfinished, givenUp }, game, newest) {
+/** @type {(head: Head, game: Game, newest: boolean, undecided?: boolean) => PastGame} */
+function pastGame(head, game, newest, undecided = false) {
+  const { id, heading, secret, notes, unfinished, givenUp, started } = head;
   const [{ role }, { number, rules, audit, grids, reveals }] = [heading, game];
   const { name } = heading[other(role)];
   const { judged, ruling, forfeit, nth = null } = notes?.game === number ? notes : {};
@@ -104,29 +107,28 @@ function pastGame({ id, heading, secret, notes, unfinished, givenUp }, game, new
       : null;
   const fleet = reveals[role]?.fleet ?? (secret?.game === number ? secret.ships : []);
   const state = result || ruling ? "over" : givenUp ? "given_up" : "unfinished";
-  const stopped =
-    givenUp === "you"
-      ? "You gave the match up, so there is no verdict."
-      : `${name} set the match aside, so it has no verdict. It can go on only if they have begun no new game since.`;
-  const why = givenUp
-    ? stopped
-    : unfinished
-      ? `To carry on, press Join while ${name} is hosting at this address.`
-      : "It has no verdict.";
+  const series = result && newest && undecided ? (unfinished ? "unfinished" : "given_up") : null;
+  const noun = series ? "series" : "match";
+  const stopped = givenUp === "you" ? "You gave" : `${name} started afresh, and gave`;
+  let why = series ? "The series was not finished." : "It has no verdict.";
+  if (givenUp) why = `${stopped} the ${noun} up. It cannot go on.`;
+  if (unfinished) why = `The ${noun} can go on when ${name} hosts here, if they still have it.`;
+  const told = result?.message ?? ruling;
+  const said = [told ?? (audit && `${endSentence(game, role, name)}.`), (!told || series) && why];
   return {
     match: id,
     game: number,
     opponent: name,
-    when: heading.began * 1000,
+    when: started?.[number] ?? heading.began * 1000,
     rules,
     names: shipNames(rules.ships),
     own: gridOf(grids[other(role)], fleet, true),
     target: gridOf(grids[role], result?.opponentFleet ?? [], false),
     state,
+    series,
     result,
     forfeit: (!result && forfeit) || null,
     nth,
-    message:
-      result?.message ?? ruling ?? `${audit ? `${endSentence(game, role, name)}. ` : ""}${why}`,
+    message: said.filter(Boolean).join(" "),
   };
 }

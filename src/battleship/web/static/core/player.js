@@ -9,6 +9,7 @@ import { NAME_BYTES, REASON_BYTES } from "./protocol/schema.js";
 import { clipped, hex } from "./protocol/wire.js";
 import * as commands from "./session/commands.js";
 import { Seat } from "./session/seat.js";
+import { FROZEN_MS } from "./session/session.js";
 import { eventsBetween, viewOf } from "./view.js";
 
 /** @import { Admitted, Notes, Profile, Surroundings, Write } from "./formats.js" */
@@ -42,6 +43,7 @@ export class Player {
   #met = "";
   /** Ours for the store, and new each time that we take it over. */
   #token = "";
+  #ranAt = 0;
   #outside;
 
   /** @param {Surroundings} outside */
@@ -255,7 +257,7 @@ export class Player {
     return parts;
   }
 
-  /** So that a tab which has slept does not take the seat back from a newer one. @param {string} token */
+  /** So that a tab which has slept shows no stale game, and takes no seat back. @param {string} token */
   async #stillOwns(token) {
     // If it cannot be read, the next write still finds out.
     const { owner = token } = await this.#outside.store.list().catch(() => ({ owner: token }));
@@ -282,14 +284,17 @@ export class Player {
 
   /** It does not wait its turn, so a drag's many moves make few writes. @param {Partial<Notes>} changes */
   #note(changes) {
-    if (this.#shown?.match.note(changes)) this.#inTurn(() => {});
+    if (!this.#shown?.match.note(changes)) return;
+    if (changes.aim?.length) this.#shown.attend();
+    this.#inTurn(() => {});
   }
 
   /** @type {<T>(command: commands.Command<T>, given: T) => Done} */
   #command(command, given) {
     return this.#inTurn(() => {
-      if (this.#shown) return command(this.#shown, this.view, given);
-      throw commands.notNow("There is no opponent yet.");
+      const session = this.#shown;
+      if (!session) throw commands.notNow("There is no opponent yet.");
+      return command(session, this.view, given).then(() => session.attend());
     });
   }
 
@@ -330,7 +335,10 @@ export class Player {
 
   async #advance() {
     if (!("dialer" in this.#state)) return this.#publish();
-    const { dialer } = this.#state;
+    const [{ dialer }, now] = [this.#state, this.#outside.clock.now()];
+    const slept = Math.abs(now - this.#ranAt) > FROZEN_MS;
+    this.#ranAt = now;
+    if (slept && !(await this.#stillOwns(this.#token))) return;
     const tell = (/** @type {Event} */ event) => this.#publish(event);
     const send = () => dialer.tick().then(() => this.#publish());
     do await send();

@@ -19,10 +19,12 @@ const MESSAGES = {
   stranger: "Someone else is hosting at this address.",
   party_now: "The host has left your match, and is running a party.",
   reserved:
-    "The host is keeping the seat for an unfinished game. If that was you, open the link in the browser that you played in, or else ask the host to start afresh.",
-  kept_waiting: "The host has another match open. Yours goes on once they leave that one.",
+    "The host is keeping the seat for an unfinished game, which this browser does not hold. Its player can go on in the browser that they used. Or ask the host to start afresh.",
+  kept_waiting: "The host has another match open. This page waits until they are free.",
   still_wanted: "The host is still in the match that you gave up. Ask them to start afresh.",
-  full: "The host is playing someone else. When that ends, try again. For two phones to play each other, start the game on the laptop with “battleship party --browser” instead.",
+  full: "The host was playing someone else when you asked. Ask again when that ends.",
+  afresh:
+    "The host has started afresh. To finish your match instead, ask them to host without --new.",
   removed: "The organiser has removed you from the party.",
   cut_short: "Part of the page did not arrive. Reload it.",
   unavailable: "The host cannot open its copy of the match just now.",

@@ -97,8 +97,9 @@
  * @property {Problem | null} problem What stands in the way now, if anything.
  * @property {readonly Way[]} ways What the player can do now, the likeliest first.
  * @property {boolean} progressing Whether it is waiting for the host, or for anything but the player.
- * @property {{opponent: string, fate: "finished" | "given_up" | "kept"} | null} earlier What became
- *   of the match that this one replaced. It is `kept` if another host has the address.
+ * @property {{opponent: string, fate: "finished" | "given_up" | "kept" | "elsewhere"} | null} earlier
+ *   What became of a match that the host did not resume. It is `kept` if the host says so, and
+ *   `elsewhere` if it is another host's.
  * @property {boolean} inPlay Whether a game is open, or a series is undecided.
  * @property {string} name Our own: the one last used, or "".
  * @property {string} opponent
@@ -111,6 +112,7 @@
  * @property {readonly ShipName[]} names For each of `rules.ships`.
  * @property {Record<Side, Offer | null>} offers Those that await an answer.
  * @property {{by: Side, reason: string} | null} declined A refusal that left no offer standing.
+ * @property {Offer | null} lastOffer Before the first game, even if it was declined.
  * @property {boolean} opponentReady
  * @property {Side | null} first Who calls first, once both are ready.
  * @property {Grid} own "Your fleet": our ships, and the opponent's shots at them.
@@ -121,6 +123,7 @@
  * @property {readonly Ship[] | null} arrangement The fleet last given to `arrange`, while placing.
  * @property {readonly Square[]} fired Our call, while it awaits its reply.
  * @property {number | null} deadline When the timer calls for us, as `Date.now()` counts.
+ * @property {number | null} paused The seconds left, while the timer waits for us to aim.
  * @property {readonly ChatLine[]} chat
  * @property {Score} score
  * @property {Series | null} series
@@ -136,12 +139,13 @@
  * @property {string} match
  * @property {number} game
  * @property {string} opponent
- * @property {number} when As `Date.now()` counts: when its match began.
+ * @property {number} when As `Date.now()` counts: when it began.
  * @property {Rules} rules
  * @property {readonly ShipName[]} names
  * @property {Grid} own
  * @property {Grid} target
  * @property {"over" | "unfinished" | "given_up"} state
+ * @property {"unfinished" | "given_up" | null} series If it is over, and left its series undecided.
  * @property {Result | null} result
  * @property {{winner: Side | null} | null} forfeit A party's ruling, where the logs prove no result.
  * @property {number | null} nth Its place among our games in a tournament.

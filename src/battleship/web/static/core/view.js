@@ -166,8 +166,9 @@ export function viewOf(before, around, session) {
   const seen = {
     ...around,
     phase,
-    inPlay: match?.inPlay ?? false,
+    inPlay: Boolean(match?.inPlay && !match.givenUp),
     deadline,
+    paused: session?.paused ?? null,
     fingerprint,
     opponent: name,
     opponentIsBot: bot,
@@ -178,6 +179,7 @@ export function viewOf(before, around, session) {
     names: shipNames(rules.ships),
     offers: { you, opponent },
     declined: refusal ? { by: side(refusal.role) ?? "you", reason: refusal.reason } : null,
+    lastOffer: (!game && offerOf(referee?.offers.at(-1) ?? null, 1)) || null,
     overheard: around.party !== null || referee?.watched === true,
     opponentReady: game?.ready[them] !== undefined,
     first: side(game?.first),

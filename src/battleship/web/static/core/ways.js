@@ -17,7 +17,7 @@ const UNCONNECTED = {
 };
 
 /** After these, asking for the same match again could only bring the same answer. */
-const MOVED_ON = ["no_match", "host_left", "stranger", "party_now"];
+const MOVED_ON = ["no_match", "afresh", "host_left", "stranger", "party_now"];
 /** What a player may do while they wait for somebody else. */
 const ASIDES = ["resign", "sit_out", "withdraw", "challenge", "lobby"];
 /** The phases of a game, each with the move that is ours to make in it. @type {Partial<Record<View["phase"], Way[]>>} */
@@ -30,7 +30,7 @@ const MOVES = {
 };
 
 /** @type {(view: Seen) => Way[]} */
-function pastTheProblem({ problem, link, party, inPlay, phase }) {
+function pastTheProblem({ problem, link, party, inPlay, phase, earlier }) {
   if (!problem) return party && link === "none" ? ["retry"] : [];
   if (needsCode(problem) || MOVED_ON.includes(problem.code)) return ["join"];
   if (problem.code === "version" || problem.code === "cut_short") return ["reload"];
@@ -38,7 +38,8 @@ function pastTheProblem({ problem, link, party, inPlay, phase }) {
   if (problem.code === "secrets_lost") return ["give_up"];
   if (link !== "stopped" || problem.code === "removed") return [];
   if (party || problem.code === "replaced") return ["retry"];
-  return inPlay ? ["retry", "give_up"] : phase === "over" ? ["join"] : ["retry"];
+  if (inPlay) return ["retry", "give_up"];
+  return phase === "over" || earlier?.fate === "given_up" ? ["join"] : ["retry"];
 }
 
 /** @type {(view: Seen, party: PartyView) => Way[]} */

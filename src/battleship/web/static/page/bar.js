@@ -22,6 +22,12 @@ function clockOf({ deadline, party, phase }) {
   return [forfeit, owing ? "Forfeit in" : THEIRS];
 }
 
+/** Leaving is in the menu, and is offered here only if the wait may be a long one. @param {View} view */
+function waysPast({ ways, link, party }) {
+  const idle = link === "left" || (link === "lost" && !ways.includes("resign"));
+  return ways.filter((way) => way !== "leave" || (idle && !party));
+}
+
 /** Tells the styles where the bar ends, and its row for the turn, since both depend on their text. */
 function measure() {
   const turn = find("#standing").getBoundingClientRect().top;
@@ -56,7 +62,7 @@ export class Bar {
   constructor(player) {
     new ResizeObserver(measure).observe(find("#bar"));
     find("#open-chat").before(soundButton({ remembered: true }));
-    this.#ways = new WayButtons("#trouble", player, ["leave"]);
+    this.#ways = new WayButtons("#trouble", player);
   }
 
   /** Returns whether a match is on. @param {View} view */
@@ -81,10 +87,14 @@ export class Bar {
       this.#drawTrouble(view, inMatch);
     }
 
-    const [deadline, whose] = clockOf(view);
+    const [deadline, whose] = view.paused === null ? clockOf(view) : [null, "Paused"];
     if (whose) find("#timer").dataset.whose = whose;
     else delete find("#timer").dataset.whose;
     this.#countDown(deadline, whose ? URGENT_FORFEIT_SECONDS : URGENT_SECONDS);
+    if (view.paused !== null) {
+      show("#timer", true);
+      write("#timer", minutes(view.paused * 1000));
+    }
     const expectant = view.party ? !partyOver : inMatch && view.phase !== "over";
     keepAwake(expectant && view.link !== "stopped");
     return inMatch;
@@ -95,7 +105,7 @@ export class Bar {
     const text = inMatch ? trouble(view) : "";
     show("#trouble", text !== "");
     write("#trouble-text", text);
-    show("#trouble-past", this.#ways.draw(view));
+    show("#trouble-past", this.#ways.draw({ ways: waysPast(view) }));
     const said = inMatch ? text : told(view.problem);
     if (said && said !== this.#trouble) announce(said);
     this.#trouble = said;

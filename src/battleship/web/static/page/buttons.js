@@ -25,9 +25,9 @@ async function copyLink() {
 export class WayButtons {
   #buttons;
 
-  /** @param {string} selector @param {Player} player @param {readonly Way[]} except */
-  constructor(selector, player, except = []) {
-    this.#buttons = BUTTONS.filter(([way]) => !except.includes(way)).map(([way, label, act]) => {
+  /** @param {string} selector @param {Player} player */
+  constructor(selector, player) {
+    this.#buttons = BUTTONS.map(([way, label, act]) => {
       const button = html("button", { type: "button", hidden: "" }, label);
       button.addEventListener("click", () => act(player));
       find(selector).append(button);

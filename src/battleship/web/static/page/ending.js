@@ -2,7 +2,7 @@
 
 import { canBeReviewed, openReview } from "./advice.js";
 import { announce, find, html, onPress, show, write } from "./dom.js";
-import { askRules } from "./lobby.js";
+import { offerRules } from "./lobby.js";
 import { named } from "./names.js";
 import { offerInFull, refusal, them, wins } from "./words.js";
 
@@ -55,15 +55,9 @@ function offerOtherRules(player) {
   const { role, rules, series } = view;
   // Whoever did not start that game starts the next.
   const first = (view.first === "you") === (role === "host") ? "guest" : "host";
-  askRules(player, {
-    way: "offer",
-    action: "Offer",
-    opponent: them(view),
-    role,
+  offerRules(player, {
     rules: { ...rules, first: view.first ? first : rules.first },
-    called: "As before",
-    bestOf: series?.bestOf ?? 1,
-    submit: (chosen, bestOf) => player.offer({ ...chosen, bestOf }),
+    bestOf: series?.bestOf,
   });
 }
 

@@ -5,7 +5,7 @@ import { CLASSIC, shipNames } from "../core/rules/rules.js";
 import { WayButtons } from "./buttons.js";
 import { addStyles, announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { roster } from "./fleets.js";
-import { explainRules, isolated, refusal, them, told } from "./words.js";
+import { explainRules, fate, refusal, them, told } from "./words.js";
 
 /** @import { Done, Player, Rules, View } from "../core/types.js" */
 
@@ -21,6 +21,7 @@ const TITLES = {
   reserved: "The seat is being kept",
   still_wanted: "The seat is being kept",
   unreachable: "Looking for the host",
+  afresh: "This match is not on offer",
   no_match: "This match is not on offer",
   host_left: "The host has left",
   stranger: "Another host is here",
@@ -28,23 +29,19 @@ const TITLES = {
   party_now: "There is a party here",
 };
 
-/** @type {Record<NonNullable<View["earlier"]>["fate"], (name: string) => string>} */
-const FATES = {
-  finished: (name) => `Your last match with ${name} is over. Its result is in Your games.`,
-  given_up: (name) => `${name} has set your unfinished match aside. It is in Your games.`,
-  kept: (name) => `This is another host. Your unfinished match with ${name} is kept.`,
-};
+const AT_STAKE =
+  "The host has started afresh. If this new game begins, your unfinished match is given up.";
+const TWO_PHONES =
+  "For two phones to play each other, the host starts the game with “battleship party --browser”.";
 
 /** How a match that has been turned away stands. @param {View} view */
 function standstill(view) {
-  const { ended, inPlay, problem, party } = view;
+  const { ended, inPlay, problem, party, earlier } = view;
   if (ended)
     return `${ended.how}, and ${them(view)} has not ${ended.told ? "shown their fleet" : "heard"}.`;
-  if (inPlay && !party && (problem?.code === "full" || problem?.code === "reserved")) {
-    return FATES.given_up(them(view));
-  }
-  const kept = inPlay && !party && problem?.code !== "no_match" && problem?.code !== "secrets_lost";
-  return kept ? `Your match with ${them(view)} is kept.` : "";
+  if (earlier || party) return fate(view);
+  if (inPlay && problem?.code !== "secrets_lost") return `Your match with ${them(view)} is kept.`;
+  return problem?.code === "full" ? TWO_PHONES : "";
 }
 
 /** The fleet in a picture, and the rules in words. @type {(view: View, rules: Rules, bestOf?: number | null) => Node[]} */
@@ -75,6 +72,19 @@ export async function askRules(player, question) {
   if (!RulesForm) alert(problem("cut_short").message);
   else if (!document.querySelector("#rules-form")) new RulesForm(player, question);
 }
+
+/** @type {(player: Player, from: {rules: Rules, bestOf?: number | null}) => Promise<void>} */
+export const offerRules = (player, { rules, bestOf }) =>
+  askRules(player, {
+    way: "offer",
+    action: "Offer",
+    opponent: them(player.view),
+    role: player.view.role,
+    rules,
+    called: "As before",
+    bestOf: bestOf ?? 1,
+    submit: (chosen, games) => player.offer({ ...chosen, bestOf: games }),
+  });
 
 /** Whether a party's card takes the place of the lobby's. @param {View} view */
 export function isBetweenMatches({ party, phase, offers, declined }) {
@@ -125,16 +135,15 @@ export class Lobby {
     });
     onPress("#accept", () => explain("#offer-title", player.accept()));
     onPress("#decline", () => explain("#offer-title", player.decline()));
-    onPress("#counter", () =>
-      explain("#offer-title", player.offer({ name_hits: false, ...CLASSIC })),
-    );
+    onPress("#counter", () => offerRules(player, player.view.lastOffer ?? { rules: CLASSIC }));
   }
 
   /** Returns what should have the focus. @param {View} view */
   draw(view) {
     const { phase, problem, party } = view;
-    const earlier = !party && (phase === "code" || phase === "agreeing") && view.earlier;
-    write("#earlier", earlier ? FATES[earlier.fate](isolated(earlier.opponent)) : "");
+    const atStake = phase === "agreeing" && !party && view.earlier?.fate === "kept";
+    const earlier = phase === "code" || phase === "agreeing" ? fate(view) : "";
+    write("#earlier", atStake ? AT_STAKE : earlier);
     const asking = phase === "name" || phase === "code";
     show("#loading", phase === "checking");
     show("#join", asking);
@@ -169,7 +178,7 @@ export class Lobby {
     const declined = view.declined ? refusal(view, view.declined) : waiting;
     write("#offer-title", theirs ? `${them(view)} offers a game` : ours ? waiting : declined);
     const idle = html("p", {}, `${them(view)} can offer other rules, or you can.`);
-    const otherwise = view.declined ? [idle] : [];
+    const otherwise = view.declined && view.link === "up" ? [idle] : [];
     find("#offer-rules").replaceChildren(
       ...(offer ? rulesCard(view, offer.rules, offer.bestOf) : otherwise),
     );

@@ -15,10 +15,13 @@ if (new URLSearchParams(location.hash.slice(1)).has("watch")) {
   const player = openPlayer();
   const page = new Page(player);
   let choosing = false;
+  const askHost = () => choosing && featuresOf(reachHost()).then(showFeatures);
+  // A first screen can lie open while the host starts something else.
+  document.addEventListener("visibilitychange", () => document.hidden || askHost());
   player.subscribe((view, events) => {
     page.draw(view, events);
     const before = choosing;
     choosing = view.phase === "name" || view.link === "stopped";
-    if (choosing && !before) featuresOf(reachHost()).then(showFeatures);
+    if (!before) askHost();
   });
 }

@@ -12,7 +12,7 @@ import { isolated } from "./words.js";
 const ON_FIRST_SCREEN = 3;
 const AT_A_TIME = 30;
 const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-const STATES = { over: "Over", unfinished: "Unfinished", given_up: "Set aside" };
+const STATES = { over: "Over", unfinished: "Unfinished", given_up: "Given up" };
 
 /** Hands a match's record to the browser as a download. @param {Player} player @param {string} [match] */
 export async function saveRecord(player, match) {
@@ -59,6 +59,10 @@ export class PastGames {
     onPress("#past-more", () => this.#list(this.#wanted + AT_A_TIME));
     onPress("#past-back", () => this.#list(this.#wanted));
     onPress("#past-save", () => saveRecord(player, this.#game?.match));
+    onPress("#past-resume", () => {
+      this.#dialog.close();
+      player.join();
+    });
     onPress("#past-review", async () => {
       if (this.#game) write("#past-problem", await openReview(player, this.#game));
     });
@@ -88,7 +92,8 @@ export class PastGames {
         html("b", {}, outcome(game)),
         ` against ${isolated(game.opponent)}`,
       );
-      const verdict = game.result ? ` · ${game.result.verdict}` : "";
+      const series = game.series ? ` · series ${STATES[game.series].toLowerCase()}` : "";
+      const verdict = game.result ? ` · ${game.result.verdict}${series}` : "";
       const when = html(
         "span",
         { class: "small" },
@@ -118,6 +123,8 @@ export class PastGames {
     const { opponent, rules, names, result, message } = game;
     this.#game = game;
     show("#past-review", canBeReviewed(game));
+    const unfinished = (game.series ?? game.state) === "unfinished";
+    show("#past-resume", unfinished && this.#player.view.phase === "name");
     write("#past-problem", "");
     write("#past-when", `${occasion(game)} · ${describeRules(rules)}`);
     find("#past-verdict").dataset.verdict = result?.verdict ?? "";

@@ -164,12 +164,25 @@ export const refusal = (view, { by, reason }) =>
 export const told = (problem) =>
   problem ? problem.message + (problem.retrying ? " Still trying." : "") : "";
 
+/** What became of a match that the host did not resume, or "". @param {View} view */
+export function fate({ earlier, party }) {
+  if (!earlier || party) return "";
+  const name = isolated(earlier.opponent);
+  return {
+    finished: `Your last match with ${name} is over. Its result is in Your games.`,
+    given_up: `${name} started afresh, and gave up your unfinished match. It is in Your games.`,
+    kept: `Your unfinished match with ${name} is kept, unless they start a new game in its place.`,
+    elsewhere: `This is another host. Your unfinished match with ${name} is kept.`,
+  }[earlier.fate];
+}
+
 /** What stands in the way of a match, or "". @param {View} view */
 export function trouble(view) {
   const { link, problem, ended, inPlay, party } = view;
-  if (needsCode(problem))
-    return `${them(view)} has moved on to a private game, which needs its code.`;
-  if (problem && problem.code !== "unreachable") return told(problem);
+  const locked = `${them(view)} has moved on to a private game, which needs its code.`;
+  if (problem && problem.code !== "unreachable") {
+    return `${needsCode(problem) ? locked : told(problem)} ${view.game ? fate(view) : ""}`.trim();
+  }
   if (link !== "left" && link !== "lost") return "";
   const gone =
     link === "left"
@@ -179,7 +192,7 @@ export function trouble(view) {
     const awaited = ended.told ? "for their fleet, to check the game" : "to tell them";
     return `${ended.how}. ${gone} Waiting ${awaited}.`;
   }
-  if (link === "lost") return `${gone} The game is saved. Reconnecting…`;
+  if (link === "lost") return `${gone}${inPlay ? " The game is saved." : ""} Reconnecting…`;
   return inPlay ? `${gone} The match is saved, and goes on if they come back to it.` : gone;
 }
 

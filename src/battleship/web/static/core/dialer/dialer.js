@@ -8,11 +8,18 @@ import { answerHello, checkAdmit, sayHello } from "./handshake.js";
 import { connectionOf, step } from "./redial.js";
 
 /** @import { Caller, Ending, Frame, Surroundings } from "../formats.js" */
+/** @import { Known } from "../problems.js" */
 /** @import { Identity } from "../protocol/crypto.js" */
 /** @import { LinkState } from "../types.js" */
 /** @import { Input, State } from "./redial.js" */
 
 const TICK_MS = 250;
+/** @type {Map<string, Known>} What a refusal comes to, if the host still keeps our match. */
+const IF_KEPT = new Map([
+  ["full", "kept_waiting"],
+  ["reserved", "kept_waiting"],
+  ["no_match", "afresh"],
+]);
 
 /** @type {(error: unknown) => Ending} */
 function endingOf(error) {
@@ -112,9 +119,11 @@ export class Dialer {
       const { cause, message, kept = false } = frame;
       // A host counts wrong codes, so each is given only once.
       if (cause === "wrong_code") this.code = undefined;
-      const ofRequest = (state.name === "Requesting" && state.request.refusals) || [];
-      const known = [...CODE_REFUSALS, /** @type {const} */ ("version"), ...ofRequest];
-      const code = kept ? "kept_waiting" : known.find((each) => each === cause);
+      const request = state.name === "Requesting" ? state.request : null;
+      await request?.refused?.(cause, kept);
+      /** @type {Known[]} */
+      const known = [...CODE_REFUSALS, "version", ...(request?.refusals ?? [])];
+      const code = (kept && IF_KEPT.get(cause)) || known.find((each) => each === cause);
       const why = code
         ? problem(code)
         : { code: "refused", message: `The host refused: ${message}` };

@@ -308,12 +308,14 @@ export class Match {
 
   /** @type {(entries: Logged[], changes: Partial<Head>) => Promise<void>} */
   async #save(entries, changes) {
-    const { referee, unfinished, closed, givenUp } = this;
+    const [{ referee, unfinished, closed, givenUp }, { head }] = [this, this.#journal];
+    const isNew = referee.count > head.merged.games;
     try {
       await this.#journal.save(entries, referee.count, {
         unfinished,
         closed,
         givenUp,
+        ...(isNew && { started: { ...head.started, [referee.count]: this.#owner.now() } }),
         signedName: this.#signedName,
         notes: this.#notes,
         touched: this.#owner.now(),

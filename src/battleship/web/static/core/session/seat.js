@@ -2,7 +2,7 @@
 
 import { newestFirst } from "../history.js";
 import { Match } from "../match/match.js";
-import { needsCode, problem } from "../problems.js";
+import { CODE_REFUSALS, problem } from "../problems.js";
 import { matchId } from "../protocol/crypto.js";
 import { LIST_ITEMS, readFrame } from "../protocol/schema.js";
 import { altered, equal, hex } from "../protocol/wire.js";
@@ -14,6 +14,8 @@ import { Session } from "./session.js";
 
 /** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
 export const RECENT_MS = 3_600_000;
+/** The refusals that come only once a host has looked for each of our matches. */
+const PASSED_OVER = ["no_match", "full", "reserved", ...CODE_REFUSALS];
 
 /**
  * The guest's place at a host: at most one session, which has the whole connection as its link.
@@ -26,6 +28,8 @@ export class Seat {
   earlier = null;
   /** @type {Set<string>} Matches that have been settled, whatever their host may go on saying. */
   #done = new Set();
+  /** @type {Head[]} Those that the host keeps only until the match in hand has a game. */
+  #heldBack = [];
   /** Whether our last request was for the match that we hold. */
   #asked = false;
   /** Whether the host's last welcome was only to settle, so that its goodbye is no leaving. */
@@ -80,7 +84,7 @@ export class Seat {
       equal(heading.pairing.host_key, hello.key);
     const heads = (committed ? [] : (await store.list()).heads)
       .filter((head) => isTheirs(head) && head.id !== current?.id && !this.#done.has(head.id))
-      // A host that had only started afresh, and begun no other match, may list this one again.
+      // A host whose journal was lost, and has been put back, lists it again.
       .filter((head) => head.unfinished || (head.givenUp !== "you" && listed.includes(head.id)))
       .sort((a, b) => Number(b.unfinished) - Number(a.unfinished) || newestFirst(a, b));
     const playing = current !== undefined && isTheirs(current);
@@ -102,8 +106,10 @@ export class Seat {
           : Match.begin(owner, { ...people, role: "guest" }, id);
         if (!welcome.settle || !head) this.#recall();
         this.session = await Session.open(match, "New", clock);
-        if (!resumed) await this.#bury(heads.filter(({ unfinished }) => unfinished));
       }
+      const others = resumed && welcome.settle ? [] : heads.filter((each) => each.id !== chosen);
+      await this.#passOver(others, welcome.kept ?? false);
+      this.#heldBack = welcome.kept ? others : [];
       const { session } = this;
       [session.opponent, session.match.closed, session.match.givenUp] = [host, false, undefined];
       this.#settles = resumed && welcome.settle;
@@ -115,6 +121,7 @@ export class Seat {
       refusals: ["full", "reserved", "unavailable", "no_match"],
       activity: this,
       begin,
+      refused: (cause, kept) => PASSED_OVER.includes(cause) && this.#passOver(held, kept),
     };
   }
 
@@ -132,6 +139,10 @@ export class Seat {
   async tick(now) {
     const ending = await this.#after(this.session?.tick(now));
     const match = this.session?.match;
+    if (match?.referee.game && this.link === "up") {
+      await this.#passOver(this.#heldBack.splice(0), false);
+      this.earlier = null;
+    }
     if (!match?.maySign || !match.referee.game?.ready.guest || match.fleet) return ending;
     return { problem: problem("secrets_lost") };
   }
@@ -148,12 +159,7 @@ export class Seat {
   /** @param {Problem} why The dialer has stopped. */
   stop(why) {
     this.session?.stop();
-    // A game in play needs no code and is kept waiting, so this host has no more use for it.
-    const barred = needsCode(why) || why.code === "full";
-    const unwanted = why.code === "no_match" || (barred && this.inPlay);
-    if (!unwanted) return;
-    this.#recall();
-    if (this.#asked) this.session?.match.giveUp("host");
+    if (why.code === "no_match" && this.#asked) this.session?.match.giveUp("host");
   }
 
   /** @type {(why: Problem | null) => Problem | null} A problem of the dialer's, as it bears on us. */
@@ -180,16 +186,24 @@ export class Seat {
   #recall() {
     const { match, opponent } = this.session ?? {};
     if (!match?.referee.game || !opponent) return;
-    const ifInPlay = this.#asked ? "given_up" : "kept";
+    const ifInPlay = this.#asked ? "given_up" : "elsewhere";
     this.earlier = { opponent: opponent.name, fate: match.inPlay ? ifInPlay : "finished" };
   }
 
-  /** A host that begins a new match with us has given up those that we asked for. @param {Head[]} heads */
-  async #bury(heads) {
-    for (const head of heads) {
-      const match = await Match.restore(this.#owner, head, this.#outside.store);
-      const opponent = head.heading.host.name;
-      if (match.inPlay) this.earlier = { opponent, fate: "given_up" };
+  /**
+   * The host has not resumed these matches. Unless it says that it keeps one, it never will.
+   * @param {(Head | Match)[]} asked @param {boolean} kept
+   */
+  async #passOver(asked, kept) {
+    for (const each of asked.filter(({ unfinished }) => unfinished)) {
+      const [open, { store }] = [this.session?.match, this.#outside];
+      const match =
+        open?.id === each.id
+          ? open
+          : await Match.restore(this.#owner, /** @type {Head} */ (each), store);
+      const opponent = each.heading.host.name;
+      if (match.inPlay) this.earlier = { opponent, fate: kept ? "kept" : "given_up" };
+      if (kept) continue;
       match.giveUp("host");
       // If storage refuses, it is only asked for again, and the host will not resume it.
       await match.flush().catch(() => {});

@@ -15,17 +15,23 @@ import { linkState, REVEAL_MS, step } from "./states.js";
 
 const RETRY_MS = 2_000;
 /** To go this long without running is to have been frozen, as by a locked phone. */
-const FROZEN_MS = 3_000;
+export const FROZEN_MS = 3_000;
+/** After so long out of touch the player may have gone, and the timer must not play for them. */
+const FORGOTTEN_MS = 30_000;
 
 /** Keeps one match running, in either role, across lost and restored links. */
 export class Session {
   /** @type {number | null} When the timer calls for us. */
   deadline = null;
+  /** @type {number | null} The seconds left, while our timer waits for the player to act. */
+  paused = null;
   fingerprint = "";
   /** @type {{of: string, at: number} | null} For our turn, or for the opponent's reveal. */
   #timer = null;
   #ranAt = 0;
   #failedAt = 0;
+  /** When the player last acted, or was last in touch with the opponent. */
+  #attendedAt;
   /** @type {State} */
   #state;
   #clock;
@@ -37,6 +43,7 @@ export class Session {
     this.opponent = match.heading[match.them];
     this.#state = { name };
     this.#clock = clock;
+    this.#attendedAt = clock.now();
   }
 
   /** @param {ConstructorParameters<typeof Session>} parts */
@@ -99,6 +106,11 @@ export class Session {
     this.#feed({ type: "Stop" });
   }
 
+  /** The player has done something, and so is there. */
+  attend() {
+    this.#attendedAt = this.#clock.now();
+  }
+
   /** Stores the match as closed. If storage refuses, it is only offered again at the next load. */
   async close() {
     this.match.closed = true;
@@ -122,10 +134,14 @@ export class Session {
     const whole = game?.over ? !this.judged && REVEAL_MS / 1000 : turn;
     const of = `${count} ${game?.over ? "reveal" : game?.played.length}`;
     const { timer } = match.notes;
-    if (!whole || !(link === "up" || (plain && match.endIsKnown))) this.#timer = null;
-    else if (frozen || this.#timer?.of !== of) {
-      this.#timer = { of, at: now + 1000 * (timer?.of === of ? timer.seconds : whole) };
-    }
+    const seconds = timer?.of === of ? timer.seconds : whole || 0;
+    // At a party somebody is waiting, and its clock runs in any case.
+    const forgotten = !this.policy && now - this.#attendedAt > FORGOTTEN_MS;
+    if (link === "up" && !forgotten) this.attend();
+    this.paused = turn && link === "up" && forgotten ? seconds : null;
+    const runs = link === "up" ? this.paused === null : plain && match.endIsKnown;
+    if (!whole || !runs) this.#timer = null;
+    else if (frozen || this.#timer?.of !== of) this.#timer = { of, at: now + 1000 * seconds };
     const at = this.#timer?.at ?? null;
     if (at !== null) match.note({ timer: { of, seconds: Math.round((at - now) / 1000) } });
     const waited = (at !== null && now >= at) || (hopeless && (plain || match.endIsKnown));
