@@ -15,8 +15,8 @@ from battleship.watch.client import Watcher
 from tests.evenings.people import PageGuest
 
 
-def _asks_no_code(host, stored, channel, guest, *more, mended=Host._after_the_end):
-    return mended(host, stored, channel, guest._replace(barred=None), *more)
+def _asks_no_code(host, stored, caller, taken, mended=Host._after_the_end):
+    return mended(host, stored, caller._replace(guest=caller.guest._replace(barred=None)), taken)
 
 
 def _counts_old_games(bot, event, mended=Computer.show):

@@ -157,6 +157,11 @@ class Model:
                 new.replaces.append(other)
         self.run.began_a_match = True
 
+    def called_given_up(self, id_):
+        """A page has said so, and `welcomed` holds it to that."""
+        if not self.matches[id_].disowned:
+            self.matches[id_].fate = Fate.GIVEN_UP
+
     def seat_freed(self):
         self.run.seated, self.run.earned = None, False
 
@@ -196,14 +201,16 @@ class Model:
 
     def _judged(self, person, seen):
         require(seen.verdict != "cheated", "nobody honest is accused", person, seen)
-        verdicts = self.verdicts[seen.match, seen.game]
+        match, verdicts = self.matches[seen.match], self.verdicts[seen.match, seen.game]
         self.tally["games"] += not verdicts
         before = verdicts.get(person)
         kept = not before or before.verdict != "verified" or seen.verdict == "verified"
         require(kept, "a verdict is kept", person, seen)
         verdicts[person] = seen
         winners = {each.host_won for each in verdicts.values() if each.verdict == "verified"}
-        require(len(winners) < 2, "both are told of the same winner", seen)
+        # A program's verdict does not wait for the link, so a resignation can still cross it.
+        crossed = {(HOST, seen.game), (match.guest, seen.game)} <= match.resigned
+        require(crossed or len(winners) < 2, "both are told of the same winner", seen)
 
     def check_history(self, person, listed):
         """`listed` has the verdict of each stored game, by the start of its match's id."""

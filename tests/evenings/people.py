@@ -51,7 +51,7 @@ class Line(Network):
     _host = property(lambda self: self.world.house._host)
 
     def plug_in(self, source, kind=StreamChannel):
-        if cable := super().plug_in(source, kind):
+        if cable := super().plug_in(self.guest.address, kind):
             require(self.refused != self.guest.acts, "one who is turned away stops dialing")
             cable.acts, cable.other.acts = self.guest.acts, None
         return cable
@@ -94,6 +94,7 @@ class Terminal(Peer):
 
     def __init__(self, world, line, role, person, resume=None, **options):
         folder, seed = world.folder / person, world.rng.random()
+        options["can_ask"] = options["stays"] = not options.get("bot") and world.rng.random() < 0.7
         super().__init__(line, role, folder, seed, name=person, **options)
         self.world, self.person, self.match = world, person, None
         self.keen = self.killed = self.unread = False
@@ -127,6 +128,8 @@ class Terminal(Peer):
         if isinstance(event, ev.Connected):
             is_host = self.role is Role.HOST
             self.match = self.world.model.run.seated if is_host else self.network.welcomed
+        if isinstance(event, ev.SetAside):
+            self.world.model.seat_freed()
         if isinstance(event, ev.Notice | ev.Failed | ev.Ended | ev.Connected):
             self.world.say("  >", self.person, event)
             require("Someone else" not in str(event), "the same host is no stranger", self.person)
@@ -148,7 +151,7 @@ class Terminal(Peer):
     @property
     def seen(self):
         view, result = self.view, self.view.result
-        if view.phase is Phase.WAITING:
+        if view.phase in (Phase.WAITING, Phase.CODE):
             return None
         host = Side.YOU if self.role is Role.HOST else Side.OPPONENT
         stage = Stage.OPEN if view.phase.in_game else Stage.ENDED if view.game else Stage.AGREEING
@@ -180,6 +183,8 @@ class Terminal(Peer):
 
     def _next_move(self):
         view, seen = self.view, self.seen
+        if view.phase is Phase.CODE:
+            return partial(self.do, cmd.Quit())
         if view.phase is Phase.PLACING:
             return self._place
         if view.phase is Phase.YOUR_TURN:
@@ -222,7 +227,7 @@ class Guest:
     """A person, with one machine. `acts` counts what they have done that may lead to dialing."""
 
     def __init__(self, world, name):
-        self.world, self.name = world, name
+        self.world, self.name, self.address = world, name, f"10.0.1.{len(world.guests)}"
         self.in_reach, self.acts, self.lines = True, 0, []
 
     def vanish(self):
@@ -259,7 +264,8 @@ class TerminalGuest(Guest):
 
     @property
     def stuck(self):
-        return not self.window.running
+        queued = any("Still trying" in each.message for each in self.window.all(ev.Notice))
+        return not self.window.running or (queued and not self.seen)
 
     def arrive(self, code, **options):
         self._learn(code)
@@ -300,7 +306,7 @@ class TerminalGuest(Guest):
     def check(self):
         for window in self.world.terminals:
             if window.person == self.name and window.network.refused is not None:
-                told = window.errors or window.killed or window.view.ended
+                told = window.errors or window.all(ev.CodeNeeded) or not window.running
                 require(told, "one who is turned away is told why", self.name)
 
     def history(self):
@@ -340,7 +346,7 @@ class PageGuest(Guest):
     def __init__(self, world, name):
         super().__init__(world, name)
         self.line = self._new_line()
-        self.browser = world.pages.browser(self.line, f"10.0.1.{len(world.guests)}")
+        self.browser = world.pages.browser(self.line, self.address)
         self.tabs, self.keen, self.taps = [], False, 0
         self.notes = {}
         """By match and game: the arrangement, the aim, and the time left at each turn."""
@@ -515,10 +521,19 @@ class PageGuest(Guest):
         require(len(owners) < 2, "the newest tab takes over", self.name)
         if owners and self.line.refused == self.acts:
             require(owners[0]["problem"], "one who is turned away is told why", owners[0])
+        if self.tab and (self.tab.view["earlier"] or {}).get("fate") in ("given_up", "kept"):
+            self._games()
+
+    def _games(self):
+        games = self.tab.call("games")
+        for game in games:
+            if "given_up" in (game["state"], game["series"]):
+                self.world.model.called_given_up(game["match"])
+        return games
 
     def history(self):
         """From Your games, with the newest record checked as `verify` would."""
-        games = self.tab.call("games")
+        games = self._games()
         for game in [game for game in games if game["result"]][:1]:
             saved = record.decode(b64decode(self.tab.call("record", game["match"])["bytes"]))
             result = saved.referee.result(saved.referee.games[game["game"] - 1])

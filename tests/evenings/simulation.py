@@ -138,7 +138,6 @@ class World:
         if self.host.running and self.host.view.may_invite and not self.host.bot:
             self.look()
             self.host.do(cmd.StartAfresh())
-            self.model.seat_freed()
 
     def host_resigns(self):
         self.host.resign()
@@ -260,6 +259,8 @@ class World:
         excused = holder and (holder is not guest or model.matches[model.run.seated].disowned)
         require(excused or not self.host.running, "an invited guest gets a game", guest.name)
         self.say("clearing the seat of", model.holder)
+        if isinstance(guest, TerminalGuest):
+            guest.leave()  # it may be waiting for the seat, and is about to be started again
         if holder:
             holder.leave()
             await self.wait(SILENCE)
