@@ -100,7 +100,7 @@ class Model:
     def __init__(self):
         self.matches, self.run, self.last_opened = {}, Run(), None
         self.codes = defaultdict(set)
-        self.signed, self.verdicts = {}, defaultdict(dict)
+        self.signed, self.verdicts, self.provisional = {}, defaultdict(dict), set()
         self.tally = Counter()
 
     @property
@@ -146,6 +146,7 @@ class Model:
     def _begin(self, guest, id_):
         """What a new match replaces is in doubt until the host is shown its first game."""
         self.matches[id_] = new = Match(guest, begun_in=self.run)
+        newest = self.last_opened if self.has_nothing_to_finish(guest) else None
         for other_id, other in self.matches.items():
             replaced = self.run.afresh and not self.run.began_a_match
             if not (other.has_claim and (replaced or other.guest == guest)):
@@ -153,7 +154,7 @@ class Model:
             other.fate = Fate.DOUBTFUL
             # Whether a series is decided can hang on a reveal that the host was not shown.
             sure = other.screens[HOST].stage is Stage.OPEN or other.screens[HOST].verdict
-            if sure and (other.guest == guest or other_id == self.last_opened):
+            if sure and (other.guest == guest or other_id == newest):
                 new.replaces.append(other)
         self.run.began_a_match = True
 
@@ -201,16 +202,21 @@ class Model:
 
     def _judged(self, person, seen):
         require(seen.verdict != "cheated", "nobody honest is accused", person, seen)
-        match, verdicts = self.matches[seen.match], self.verdicts[seen.match, seen.game]
+        verdicts = self.verdicts[seen.match, seen.game]
         self.tally["games"] += not verdicts
         before = verdicts.get(person)
+        # A program that resigns out of touch, before it has heard of the other's fleet, is given a
+        # verdict all the same. That fleet, or a resignation, may yet cross it.
+        if not (before or seen.linked or any(seen.calls)):
+            self.provisional.add((seen.match, seen.game))
+        provisional = (seen.match, seen.game) in self.provisional
         kept = not before or before.verdict != "verified" or seen.verdict == "verified"
-        require(kept, "a verdict is kept", person, seen)
+        require(kept or provisional, "a verdict is kept", person, seen)
         verdicts[person] = seen
+        if provisional:
+            return
         winners = {each.host_won for each in verdicts.values() if each.verdict == "verified"}
-        # A program's verdict does not wait for the link, so a resignation can still cross it.
-        crossed = {(HOST, seen.game), (match.guest, seen.game)} <= match.resigned
-        require(crossed or len(winners) < 2, "both are told of the same winner", seen)
+        require(len(winners) < 2, "both are told of the same winner", seen)
 
     def check_history(self, person, listed):
         """`listed` has the verdict of each stored game, by the start of its match's id."""

@@ -84,7 +84,8 @@ class Line(Network):
             require(self.settlements.count(now) < 4, "one who is turned away stops dialing", now)
         elif frame["type"] == "refuse":
             idle = self.world.model.has_nothing_to_finish(self.guest.name)
-            if frame["cause"] not in PASSING or (frame["cause"] == "full" and idle):
+            waits = frame["cause"] in PASSING or (frame["cause"] == "no_match" and "kept" in frame)
+            if not waits or (frame["cause"] == "full" and idle):
                 self.refused = acts
                 self.world.model.tally["refusals"] += 1
 

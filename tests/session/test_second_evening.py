@@ -313,12 +313,12 @@ async def test_new_gives_matches_up_only_once_a_game_is_agreed(room, autojump_cl
     host = room.start(HOST, rules=SEVEN, afresh=True)
     guest = room.start(GUEST, "Bob", accept_rules=accepts)
     await room.quiet()
-    assert all(f"with {name} is given up once" in notices(host) for name in ("Bob", "Cy"))
+    assert "Bob is given up once a new game begins. The one with Cy is kept." in notices(host)
     await room.kill(host)
     host = room.start(HOST)
     await host.reach(Phase.PLACING)
     assert guest.view.rules.size == host.view.rules.size == (7 if accepts else SMALL.size)
-    assert ("with Cy resumes" in notices(host)) is not accepts
+    assert "with Cy resumes" in notices(host)
 
 
 @pytest.mark.parametrize("afresh", [False, True])

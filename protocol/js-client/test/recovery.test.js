@@ -186,7 +186,7 @@ it("plays no turn for a player who has been out of touch for long, until they ai
   world.host.peer.end();
   await world.wait(40);
   world.reachable = true;
-  await world.wait(20);
+  await (await world.load()).wait(20);
   await world.do("aim", []);
   const { link, paused, deadline, target } = world.view;
   assert.deepEqual([link, paused, deadline, target.shots], ["up", 5, null, []]);

@@ -143,6 +143,7 @@ describe("a host that has moved on", () => {
     world.host.keeps = true;
     await startAfresh(world);
     assert.deepEqual([world.view.problem.code, world.view.ways[0]], ["afresh", "join"]);
+    assert.ok(world.view.problem.retrying);
     await world.do("join");
     await world.load();
     assert.deepEqual([world.view.earlier.fate, await states()], ["kept", ["unfinished"]]);
@@ -269,7 +270,7 @@ describe("past games", () => {
     );
   });
 
-  it("are each dated by their own start, and say what became of their series", async () => {
+  it("are each dated by their own last move, and say what became of their series", async () => {
     const world = await won(TINY, 5);
     const began = world.clock.now();
     await world.wait(2);

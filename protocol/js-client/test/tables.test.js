@@ -72,7 +72,7 @@ describe("the dialer", () => {
     const causes = ["reserved", "unavailable", "full", "no_match", "wrong_code", "later"];
     const lifted = (kept) => causes.filter((cause) => asksAgain(cause, kept));
     assert.deepEqual(lifted(false), ["reserved", "unavailable"]);
-    assert.deepEqual(lifted(true), ["reserved", "unavailable", "full"]);
+    assert.deepEqual(lifted(true), ["reserved", "unavailable", "full", "no_match"]);
   });
 
   it("stops for an error, and tells the host of it", () => {

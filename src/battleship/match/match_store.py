@@ -105,7 +105,10 @@ class MatchStore:
         stored.journal.note_venue(Venue(address, port, solo, web_port, party))
 
     def start(self, pairing: Pairing, opponent: Person) -> StoredMatch:
-        """A new match. The opponent can resume none of ours, so its first game gives those up."""
+        """A new match. The opponent can resume none of ours, so its first game gives those up.
+
+        With --new, an opponent who has none takes the place of the newest.
+        """
         key = pairing.key(self._role.other)
         marks = [] if self._options.party else self.home.bookmarks(self._role)
         old = [mark for mark in marks if mark.opponent_key == key and self._is_ours(mark)]
@@ -116,10 +119,10 @@ class MatchStore:
                     "this is a new one."
                 )
             )
-        elif old and self._role is Role.HOST and old != self._unwanted:
-            self._warn_of_giving_up(old[0], while_waiting=False)
+        elif self._role is Role.HOST and (old or self._unwanted):
+            self._warn_of_giving_up((old or self._unwanted)[0], while_waiting=False)
         stored = self.holding(self._new_journal(pairing, opponent))
-        stored.on_agreeing = partial(self._give_up, [*dict.fromkeys(old + self._unwanted)])
+        stored.on_agreeing = partial(self._give_up, old or self._unwanted)
         try:
             stored.make_durable()
         except OSError as error:
@@ -217,7 +220,9 @@ class MatchStore:
 
     def _warn_of_giving_up(self, mark: Bookmark, *, while_waiting: bool) -> None:
         news = f"Your unfinished match with {mark.opponent} is given up once a new game begins."
-        self._show(ev.Notice(f"{news} To keep it, leave out --new.", while_waiting))
+        spared = [other.opponent for other in self._unwanted if other != mark]
+        advice = f"The one with {spared[0]} is kept." if spared else "To keep it, leave out --new."
+        self._show(ev.Notice(f"{news} {advice}", while_waiting))
 
     def _give_up(self, marks: list[Bookmark]) -> None:
         self._afresh, self._unwanted = False, []

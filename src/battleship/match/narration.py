@@ -172,8 +172,8 @@ def renamed(before: Person, now: Person) -> ev.Renamed:
 
 def lingering(them: Person) -> ev.Notice:
     return ev.Notice(
-        f"{them.name} is still here from your last match. Play again, or wait: anyone else who "
-        "joins gets the seat."
+        f"{them.name} is still here from your last match. Until you play again, or they now ask "
+        "to, anyone else who joins gets the seat."
     )
 
 
@@ -204,8 +204,7 @@ def introduction(
         and replace(options.rules, first=game.rules.first) != game.rules
     ):
         yield ev.Notice(
-            f"This is your earlier match with {them.name}, on its own rules.\n"
-            "To play on those that you gave, quit and add --new."
+            f"Your match with {them.name} is on its own rules. For others, quit and add --new."
         )
     if has_new_key(stored.home, them.name, key):
         yield ev.Notice(

@@ -22,6 +22,7 @@ from battleship.player.events import ExitStatus
 from battleship.protocol import limits
 from battleship.protocol.errors import PeerError, UnprovedClaim, innermost
 from battleship.protocol.frames import Frame, Goodbye
+from battleship.protocol.outcome import Verdict
 from battleship.protocol.record import Record
 from battleship.rules.ruleset import Role
 from battleship.session import inputs as on
@@ -35,6 +36,7 @@ from battleship.store.files import StoreError
 _log = logging.getLogger(__name__)
 
 _SAVED = "The game is saved: `battleship resume` carries on."
+_UNSETTLED = "That game can still be verified, and its result change, if you two connect again."
 
 Connect = Callable[["Session"], Awaitable[None]]
 """Finds the opponent, as often as it takes, and calls `Session.seat` each time."""
@@ -106,14 +108,13 @@ class Session:
                 self.match.stop_waiting()
         finally:
             match = self.match
-            saved = match is not None and match.resumable
+            last_word = self._last_word(match) if match else ""
             problem = match.stored.close() if match else ""
         if problem:
             self.handle(on.Unsaved(problem))
         games = ExitStatus.of_games(match.verdicts if match else ())
         error = self.state.failure.message if self.state.failure else ""
-        last_word = _SAVED if saved and not problem else ""
-        return Ending(states.exit_status(self.state, games), last_word, error)
+        return Ending(states.exit_status(self.state, games), "" if problem else last_word, error)
 
     def do(self, command: Command, typed: str = "") -> None:
         if isinstance(self.state, Closing | Finished):
@@ -185,6 +186,12 @@ class Session:
     async def change(self) -> None:
         """Wait until the session is in a state of another name."""
         await self._changed.park()
+
+    def _last_word(self, match: Match) -> str:
+        result = match.result if match.stored.durable and not self.options.party else None
+        failed = isinstance(self.state, Finished) and self.state.failure
+        unsettled = result is not None and result.verdict is Verdict.UNVERIFIED and not failed
+        return _SAVED if match.resumable else _UNSETTLED * unsettled
 
     def _do_as_host(self, command: cmd.InviteBrowser | cmd.StartAfresh) -> None:
         if self._invite is None:

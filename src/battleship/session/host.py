@@ -162,7 +162,7 @@ class Host:
         self._session.seat_wanted_at = trio.current_time()
         absent = not isinstance(self._session.state, Playing)
         news = f"{caller.name} is back for your unfinished match, and is waiting for the seat."
-        wanted = ev.SeatWanted(f"{news}\nTo play that now: {_AFRESH}", while_waiting=True)
+        wanted = ev.SeatWanted(f"{news}\nTo play that now, {_AFRESH}", while_waiting=True)
         self._tell_once((caller.key, absent), wanted if absent else ev.Notice(news))
         return Refused(taken, f"{taken.sentence} {_KEPT}", kept=True)
 
@@ -204,7 +204,7 @@ class Host:
         channel, guest, request, _ = caller
         if taken is Cause.RESERVED:
             news = f"{caller.name} wants to join, from a browser that does not hold this match."
-            wanted = f"{news}\nTo let them in, start afresh: {_AFRESH}"
+            wanted = f"{news}\nTo let them in, {_AFRESH}"
             self._tell_once(taken, ev.SeatWanted(wanted, while_waiting=True))
         elif taken is Cause.FULL and channel.from_page:
             holder = self._session.stored

@@ -136,7 +136,7 @@ def test_the_timer_and_the_silence_count_and_nothing_else_needs_a_clock():
 def test_a_notice_outlasts_the_burst_of_a_resumed_game():
     match = FakeMatch().tell(ev.Notice("Bob has a new key.\nAsk them why.")).playing()
     match.shoot(Side.YOU, "A1 A2 A3 A4 A5 A8")
-    assert "Bob has a new key.\n" in match.text
+    assert "Bob has a new key. Ask them why." in match.text
 
 
 def test_the_scrollback_gets_the_last_finished_game_though_another_has_begun():

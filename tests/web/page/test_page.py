@@ -275,7 +275,7 @@ def test_a_stranger_or_a_guest_whose_storage_is_gone_is_told_why_there_is_no_sea
     host.expect("link")
     again = arrive()
     again.join(link)
-    again.see("ask the host to start afresh")
+    again.see("ask the host to free the seat")
     host.type("afresh")
     again.see("Ada offers a game")
     again.press("Decline")

@@ -129,7 +129,7 @@ def test_the_keys_work_in_a_game_only_while_the_guest_is_away():
     match.press("=", "escape", "@", "escape")
     assert (match.sent[1:], "QR code" in match.text) == ([], False)
     match.tell(ev.LinkChanged(LinkState.LOST))
-    assert "= start afresh" in match.text
+    assert "= free the seat" in match.text
     assert LINK in match.press("@").text
     assert LINK not in match.tell(ev.LinkChanged(LinkState.RESTORED)).text
     match.tell(ev.LinkChanged(LinkState.LOST)).press("=")

@@ -105,11 +105,11 @@ class News:
                 pass  # the status line says it, for as long as it holds
             case ev.Notice() | ev.Failed() | ev.Connected() if _is_news(event):
                 style = colours.WARNING if isinstance(event, ev.Failed) else colours.STRONG
-                lines = [(line, style) for line in text.split("\n", 1)]
-                self.notices += lines
+                # In one piece, so that where room is short its advice is never shown without it.
+                self.notices.append(notice := (text.replace("\n", " ", 1), style))
                 if isinstance(event, ev.Connected):
-                    self._greeting = lines[0]
+                    self._greeting = notice
                 if isinstance(event, ev.Notice) and event.while_waiting:
-                    self._while_waiting.update(lines)
+                    self._while_waiting.add(notice)
             case ev.GameOver() if event is not view.result:
                 self.notices.append((f"Game {event.game}: {text}", colours.STRONG))

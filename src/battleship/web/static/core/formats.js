@@ -176,7 +176,7 @@
  * @property {boolean} closed Whether a goodbye has ended it.
  * @property {number} touched When it was last written, in milliseconds since 1970.
  * @property {"you" | "host"} [givenUp] Who ended it before it was finished.
- * @property {Record<number, number>} [started] When each game did, in milliseconds since 1970.
+ * @property {Record<number, number>} [played] When each game last had a move, in milliseconds since 1970.
  * @property {Notes} [notes]
  * @property {Record<number, readonly Square[]>} [hinted] For each game, our calls that followed a hint.
  *

@@ -16,21 +16,27 @@ import { endSentence, gridOf, resultOf } from "./view.js";
 /** @type {(a: Head, b: Head) => number} */
 export const newestFirst = (a, b) => b.touched - a.touched;
 
-/** @type {(store: Store, most: number) => Promise<PastGame[]>} The newest first. */
+/** @param {Head} head */
+const lastPlayed = ({ played = {}, heading }) =>
+  Object.values(played).at(-1) ?? heading.began * 1000;
+
+/** @type {(store: Store, most: number) => Promise<PastGame[]>} The last played first. */
 export async function pastGames(store, most) {
   /** @type {PastGame[]} */
   const found = [];
-  for (const head of (await store.list()).heads.toSorted(newestFirst)) {
-    if (found.length >= most) break;
+  const heads = (await store.list()).heads.toSorted(newestFirst);
+  for (const head of heads.sort((a, b) => lastPlayed(b) - lastPlayed(a))) {
+    if (found[most - 1]?.when >= lastPlayed(head)) break;
     const referee = await refereeOf(store, head);
     const [{ games }, { forfeit } = {}] = [referee, head.notes];
     const series = referee.series();
     const undecided = series !== null && !series.winner;
     if (forfeit && !games.length) found.push(unplayed(head, forfeit));
-    const newest = games.toReversed().slice(0, most - found.length);
+    const newest = games.toReversed().slice(0, most);
     found.push(...newest.map((game, index) => pastGame(head, game, index === 0, undecided)));
+    found.sort((a, b) => b.when - a.when);
   }
-  return found;
+  return found.slice(0, most);
 }
 
 /** @type {(store: Store, match: Pick<Head, "id" | "heading">, name: string) => Promise<Rivalry>} */
@@ -95,7 +101,7 @@ function unplayed({ id, heading, notes }, forfeit) {
 
 /** @type {(head: Head, game: Game, newest: boolean, undecided?: boolean) => PastGame} */
 function pastGame(head, game, newest, undecided = false) {
-  const { id, heading, secret, notes, unfinished, givenUp, started } = head;
+  const { id, heading, secret, notes, unfinished, givenUp, played } = head;
   const [{ role }, { number, rules, audit, grids, reveals }] = [heading, game];
   const { name } = heading[other(role)];
   const { judged, ruling, forfeit, nth = null } = notes?.game === number ? notes : {};
@@ -119,7 +125,7 @@ function pastGame(head, game, newest, undecided = false) {
     match: id,
     game: number,
     opponent: name,
-    when: started?.[number] ?? heading.began * 1000,
+    when: played?.[number] ?? heading.began * 1000,
     rules,
     names: shipNames(rules.ships),
     own: gridOf(grids[other(role)], fleet, true),

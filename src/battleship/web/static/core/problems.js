@@ -19,12 +19,12 @@ const MESSAGES = {
   stranger: "Someone else is hosting at this address.",
   party_now: "The host has left your match, and is running a party.",
   reserved:
-    "The host is keeping the seat for an unfinished game, which this browser does not hold. Its player can go on in the browser that they used. Or ask the host to start afresh.",
+    "The host is keeping the seat for an unfinished game, which this browser does not hold. Its player can go on in the browser that they used. Or ask the host to free the seat.",
   kept_waiting: "The host has another match open. This page waits until they are free.",
-  still_wanted: "The host is still in the match that you gave up. Ask them to start afresh.",
+  still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "The host was playing someone else when you asked. Ask again when that ends.",
   afresh:
-    "The host has started afresh. To finish your match instead, ask them to host without --new.",
+    "The host has started afresh. Your match goes on by itself if they host again without -\u2060-\u2060new.",
   removed: "The organiser has removed you from the party.",
   cut_short: "Part of the page did not arrive. Reload it.",
   unavailable: "The host cannot open its copy of the match just now.",
@@ -54,7 +54,9 @@ export const needsCode = (problem) => CODE_REFUSALS.some((code) => code === prob
 
 /** @type {(problem: Problem | null) => boolean} Whether a host has answered, and will not play now. */
 export const turnsAway = (problem) =>
-  ["stranger", "full", "reserved", "kept_waiting", "unavailable"].includes(problem?.code ?? "");
+  ["stranger", "full", "reserved", "kept_waiting", "afresh", "unavailable"].includes(
+    problem?.code ?? "",
+  );
 
 /** @type {(code: "protocol_error" | "host_error", error: string) => Problem} */
 export function hostFault(code, error) {

@@ -139,7 +139,7 @@
  * @property {string} match
  * @property {number} game
  * @property {string} opponent
- * @property {number} when As `Date.now()` counts: when it began.
+ * @property {number} when As `Date.now()` counts: when it was last played.
  * @property {Rules} rules
  * @property {readonly ShipName[]} names
  * @property {Grid} own

@@ -32,7 +32,7 @@ const TITLES = {
 const AT_STAKE =
   "The host has started afresh. If this new game begins, your unfinished match is given up.";
 const TWO_PHONES =
-  "For two phones to play each other, the host starts the game with “battleship party --browser”.";
+  "For two phones to play each other, the host starts the game with “battleship party -\u2060-\u2060browser”.";
 
 /** How a match that has been turned away stands. @param {View} view */
 function standstill(view) {
@@ -155,7 +155,6 @@ export class Lobby {
     if (phase === "agreeing") return this.#drawOffer(view);
     if (asking) {
       this.#name.value ||= view.name;
-      this.#code.required = phase === "code";
       show("#code-field", phase === "code");
       write("#join-problem", problem?.message ?? "");
       return phase === "code" ? "#code" : "#name";

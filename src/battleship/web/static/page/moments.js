@@ -53,6 +53,8 @@ export class Moments {
   /** @type {Banner[]} The first is the one on show. */
   #queue = [];
   #timer = 0;
+  /** The last match of which a game was on show. */
+  #match = "";
   #onQuiet;
 
   /** @param {() => void} onQuiet Called when the last banner has gone. */
@@ -70,6 +72,12 @@ export class Moments {
 
   /** @param {View} view @param {readonly Event[]} events */
   add(view, events) {
+    if (view.game > 0 && view.match !== this.#match) {
+      const news = `Back to your earlier match with ${them(view)}`;
+      const resumed = view.game > 1 || view.own.ships.length > 0;
+      if (this.#match && resumed && !view.party) this.say(news, "The other is in Your games");
+      this.#match = view.match;
+    }
     for (const event of events) {
       const banner = bannerFor(view, event);
       if (banner) this.#push(banner);

@@ -45,7 +45,7 @@ const AGAIN_MS = new Map([
 
 /** Whether a host that refuses for this cause is worth asking again. */
 const mayRelent = (/** @type {string} */ cause, /** @type {boolean} */ kept) =>
-  cause === "reserved" || cause === "unavailable" || (cause === "full" && kept);
+  ["reserved", "unavailable", ...(kept ? ["full", "no_match"] : [])].includes(cause);
 
 /** @type {(state: State) => Connection | null} */
 export const connectionOf = (state) =>

@@ -73,6 +73,8 @@ export class Match {
     this.heading = head.heading;
     this.closed = head.closed;
     this.givenUp = head.givenUp;
+    /** When it was last stored, before it was opened. */
+    this.touched = head.touched;
     this.role = head.heading.role;
     this.them = other(this.role);
     /** How many of the opponent's entries are stored. */
@@ -308,14 +310,14 @@ export class Match {
 
   /** @type {(entries: Logged[], changes: Partial<Head>) => Promise<void>} */
   async #save(entries, changes) {
-    const [{ referee, unfinished, closed, givenUp }, { head }] = [this, this.#journal];
-    const isNew = referee.count > head.merged.games;
+    const [{ referee, unfinished, closed, givenUp }, { head, stored }] = [this, this.#journal];
+    const moved = this.inGame && entries.length !== stored?.entries;
     try {
       await this.#journal.save(entries, referee.count, {
         unfinished,
         closed,
         givenUp,
-        ...(isNew && { started: { ...head.started, [referee.count]: this.#owner.now() } }),
+        ...(moved && { played: { ...head.played, [referee.count]: this.#owner.now() } }),
         signedName: this.#signedName,
         notes: this.#notes,
         touched: this.#owner.now(),

@@ -43,7 +43,7 @@ export class Session {
     this.opponent = match.heading[match.them];
     this.#state = { name };
     this.#clock = clock;
-    this.#attendedAt = clock.now();
+    this.#attendedAt = match.touched;
   }
 
   /** @param {ConstructorParameters<typeof Session>} parts */
