@@ -119,6 +119,47 @@ def classic(guest, start):
     yield "victory", guest
 
 
+def evenings(guest, start):
+    """A timed series whose host leaves, comes back late, and then starts afresh."""
+    rules = ("--rules", "quick", "--timer", 300, "--first", "guest", "--best-of", 3)
+    hosting = ("host", "host", *HOSTING, "--name", LONG_NAMES[0], *rules)
+    host = start(*hosting)
+    guest.join(link_of(host))
+    guest.press("Decline")
+    guest.see("You declined")
+    yield "declined", guest
+    guest.press("Offer a game", "Offer")
+    host.expect("offer", by="opponent")
+    host.type("accept", "random", "ready")
+    guest.press("Ready")
+    guest.see("Your turn")
+    host.type("quit")
+    guest.see("has left")
+    yield "left", guest
+    guest.page.evaluate("() => { const {now} = Date; Date.now = () => now() + 60_000 }")
+    host = start.again(host)
+    guest.page.locator("#timer[data-whose=Paused]").wait_for()
+    yield "paused", guest
+    host.type("resign")
+    guest.see("Victory")
+    host.kill()
+    host = start(*hosting, "--new")
+    guest.see("has started afresh")
+    yield "afresh", guest
+    guest.press("Join the host's game")
+    guest.see("your unfinished match is given up")
+    yield "at-stake", guest
+    guest.press("Menu", "Leave")
+    guest.lift()
+    guest.page.get_by_role("button", name="series unfinished").click()
+    guest.button("Carry on").wait_for()
+    yield "carry-on", guest
+    host.kill()
+    host = start(*hosting)
+    guest.press("Carry on")
+    guest.see("Victory")
+
+
 def returning(guest, start):
     """A crowded grid, a name written right to left, and all that a player meets on coming back."""
     rules = ("--size", 26, "--ships", "12,9,8,7,6,5,4,4,3,2,1,1", "--turns", "salvo")
@@ -333,7 +374,9 @@ def room(guest, start):
         yield "removed", other
 
 
-TOURS = {tour.__name__: tour for tour in (match, classic, returning, coached, party, room)}
+TOURS = {
+    tour.__name__: tour for tour in (match, classic, evenings, returning, coached, party, room)
+}
 
 
 def sheet(browser, pictures):

@@ -60,7 +60,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     host.kill()
     host = start.small_host(*HOSTING, "--new", "--best-of", 3)
     phone.see("has started afresh")
-    phone.see("Your unfinished match with Ada is kept")
+    phone.see("your match is kept for now")
     phone.expect(phone.button("Try again")).to_be_hidden()
     assert phone.violations() == []
     phone.press("Join the host's game", "Accept")

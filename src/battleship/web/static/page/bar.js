@@ -22,9 +22,9 @@ function clockOf({ deadline, party, phase }) {
   return [forfeit, owing ? "Forfeit in" : THEIRS];
 }
 
-/** Leaving is in the menu, and is offered here only if the wait may be a long one. @param {View} view */
+/** Leaving is in the menu, and is offered here only where no game is waiting. @param {View} view */
 function waysPast({ ways, link, party }) {
-  const idle = link === "left" || (link === "lost" && !ways.includes("resign"));
+  const idle = (link === "left" || link === "lost") && !ways.includes("resign");
   return ways.filter((way) => way !== "leave" || (idle && !party));
 }
 

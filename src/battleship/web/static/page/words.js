@@ -165,8 +165,8 @@ export const told = (problem) =>
   problem ? problem.message + (problem.retrying ? " Still trying." : "") : "";
 
 /** What became of a match that the host did not resume, or "". @param {View} view */
-export function fate({ earlier, party }) {
-  if (!earlier || party) return "";
+export function fate({ earlier, party, problem }) {
+  if (!earlier || party || problem?.code === "afresh") return "";
   const name = isolated(earlier.opponent);
   return {
     finished: `Your last match with ${name} is over. Its result is in Your games.`,
