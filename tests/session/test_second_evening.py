@@ -201,6 +201,7 @@ async def test_a_series_that_is_given_up_still_hands_over_its_last_verdict(room,
     host, guest = room.start(HOST, afresh=True), room.start(GUEST)
     await host.reach(Phase.PLACING)
     assert all("verified" in notices(peer) for peer in (host, guest))
+    assert notices(host).count("is given up once") == 1
     assert (host.view.game, guest.view.series) == (1, None)
 
 
@@ -303,7 +304,7 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "match with Cy is given up once a new game begins" in notices(host)
+    assert "the one with its guest or, if they have none, the one with Cy" in notices(host)
 
 
 @pytest.mark.parametrize("accepts", [False, True])
@@ -313,7 +314,7 @@ async def test_new_gives_matches_up_only_once_a_game_is_agreed(room, autojump_cl
     host = room.start(HOST, rules=SEVEN, afresh=True)
     guest = room.start(GUEST, "Bob", accept_rules=accepts)
     await room.quiet()
-    assert "Bob is given up once a new game begins. The one with Cy is kept." in notices(host)
+    assert "Your unfinished match with Bob is given up once a new game begins" in notices(host)
     await room.kill(host)
     host = room.start(HOST)
     await host.reach(Phase.PLACING)
@@ -394,3 +395,36 @@ async def test_the_timer_plays_for_nobody_after_a_long_outage(
         await room.play(host, guest, "E5", "E5")
         await trio.sleep(21)
         assert "Time ran out" in notices(host)
+
+
+async def test_new_does_not_call_a_game_unfinished_that_only_lacks_a_reveal(room, autojump_clock):
+    host, guest = await room.pair()
+    await room.kill(guest)
+    host.type("resign")
+    await room.kill(host)
+    host = room.start(HOST, afresh=True)
+    await invited(room)
+    assert notices(host) == ""
+
+
+async def test_a_host_can_free_the_seat_of_a_guest_who_answers_no_offer(room, autojump_clock):
+    host, idle = room.start(HOST, rules=SMALL), room.start(GUEST)
+    host.show(ev.Listening(1, (), None, (), SMALL))
+    await room.quiet()
+    assert await room.start(GUEST, "invited", name="Cy").exit() == ExitStatus.COULD_NOT
+    assert "Cy tried to join" in notices(host)
+    assert host.view.may_invite
+    host.type("afresh")
+    await idle.exit()
+    await invited(room)
+    assert host.view.opponent == "Cy"
+
+
+async def test_a_host_hears_who_wants_the_seat_of_an_absent_guest(room, autojump_clock):
+    host, guest = await room.pair(code="abc")
+    await room.kill(guest)
+    await trio.sleep(10)
+    await room.start(GUEST, "stranger", name="Eve").exit()
+    await room.start(GUEST, "invited", name="Cy", code="abc").exit()
+    [wanted] = host.all(ev.SeatWanted)
+    assert wanted.message.startswith("Cy tried to join")

@@ -5,7 +5,7 @@ import { it } from "node:test";
 import { randomBytes } from "../../../src/battleship/web/static/core/protocol/crypto.js";
 import { pairing } from "./known.js";
 import { Organiser } from "./organiser.js";
-import { FLEET, TINY, World } from "./world.js";
+import { FLEET, Host, TINY, World } from "./world.js";
 
 async function arrived() {
   const world = new World();
@@ -201,3 +201,15 @@ for (const [tournament, stage, wish] of [
     assert.deepEqual([world.view.party.wish, asked], [wish, wish === "ready" ? [true] : []]);
   });
 }
+
+it("takes no seat unasked when a game for two replaces the party", async () => {
+  const world = await playing();
+  const { visitor } = world.host;
+  world.host = new Host(world, TINY);
+  visitor.end();
+  await world.wait(5);
+  assert.deepEqual([world.view.problem.code, said(world, "seat")], ["party_stopped", []]);
+  assert.equal((await world.player.games())[0].state, "undecided");
+  await world.do("join");
+  assert.equal(world.view.ways[0], "accept");
+});

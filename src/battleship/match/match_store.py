@@ -28,6 +28,7 @@ _log = logging.getLogger(__name__)
 
 _READ_ON_CONNECTING = 4
 _MOST_REMINDERS = 3
+_TO_KEEP = "To keep it, leave out --new."
 
 
 class MatchStore:
@@ -47,7 +48,8 @@ class MatchStore:
         self._warned = False
         self._afresh = options.afresh
         """It lasts until a new game is agreed. Whatever that does not give up can then go on."""
-        self._unwanted: list[Bookmark] = []
+        self._newest: bytes | None = None
+        """The match that --new gives up for a guest who has none."""
 
     def unfinished_with(self, key: bytes, *, free: bool = False) -> list[bytes]:
         """The ids of our unfinished matches with this key, newest first.
@@ -112,6 +114,7 @@ class MatchStore:
         key = pairing.key(self._role.other)
         marks = [] if self._options.party else self.home.bookmarks(self._role)
         old = [mark for mark in marks if mark.opponent_key == key and self._is_ours(mark)]
+        doomed = old or [mark for mark in marks if mark.match == self._newest]
         if old and not self._afresh:
             self._show(
                 ev.Notice(
@@ -119,10 +122,10 @@ class MatchStore:
                     "this is a new one."
                 )
             )
-        elif self._role is Role.HOST and (old or self._unwanted):
-            self._warn_of_giving_up((old or self._unwanted)[0], while_waiting=False)
+        elif doomed and self._role is Role.HOST:
+            self._show(ev.Notice(f"{_giving_up(doomed[0])} {_TO_KEEP}"))
         stored = self.holding(self._new_journal(pairing, opponent))
-        stored.on_agreeing = partial(self._give_up, old or self._unwanted)
+        stored.on_agreeing = partial(self._give_up, doomed)
         try:
             stored.make_durable()
         except OSError as error:
@@ -178,26 +181,41 @@ class MatchStore:
                 self._show(ev.Notice(problem))
 
     def remind(self, *, serves_page: bool = False) -> None:
-        """Tell a host of the matches that it left unfinished. With --new, the newest goes."""
-        marks = (m for m in self.home.bookmarks(self._role) if m.level is None and self._is_ours(m))
-        if self._afresh:
-            self._unwanted = list(islice(marks, 1))
-            for mark in self._unwanted:
-                self._warn_of_giving_up(mark, while_waiting=True)
-            return
+        """Tell a host of the matches that it left in play, and of what --new will do to them."""
+        ours = (m for m in self.home.bookmarks(self._role) if m.level is None and self._is_ours(m))
         try:
-            for mark in islice(filter(self._is_in_play, marks), _MOST_REMINDERS):
-                needs = " and you add --browser" if mark.web_port and not serves_page else ""
-                news = f"Your unfinished match with {mark.opponent} resumes if they join{needs}."
-                news += " The bot then plays your side of it." * self._options.bot
-                self._show(ev.Notice(f"{news} To start afresh, add --new.", while_waiting=True))
+            marks = list(islice(filter(self._is_in_play, ours), _MOST_REMINDERS))
         except StoreError as error:
             self._show(ev.Failed(str(error)))
+            return
+        if self._afresh and marks:
+            self._newest, names = marks[0].match, " and ".join(mark.opponent for mark in marks)
+            news = _giving_up(marks[0])
+            if len(marks) > 1:
+                news = (
+                    f"You have unfinished matches with {names}. A new game gives up the one with "
+                    f"its guest or, if they have none, the one with {marks[0].opponent}."
+                )
+            self._show(ev.Notice(f"{news} {_TO_KEEP}", while_waiting=True))
+            return
+        for mark in marks:
+            needs = " and you add --browser" if mark.web_port and not serves_page else ""
+            news = f"Your unfinished match with {mark.opponent} resumes if they join{needs}."
+            news += " The bot then plays your side of it." * self._options.bot
+            self._show(ev.Notice(f"{news} To start afresh, add --new.", while_waiting=True))
 
     def _is_in_play(self, mark: Bookmark) -> bool:
-        if stored := self.reopen(mark.match, mark.opponent_key):
-            stored.release()
-        return stored is not None and stored.in_play
+        """Raises `StoreError`, unless --new is there to get past a journal that is damaged."""
+        try:
+            journal = Journal.open(self.home, mark.match, mark.role)
+        except StoreError:
+            if self._afresh:
+                return True
+            raise
+        if journal is None:
+            return False
+        with closing(journal):
+            return self.holding(journal).in_play and not journal.saved.given_up
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
         ours = Person(self.name, self._options.bot)
@@ -218,14 +236,8 @@ class MatchStore:
         theirs = heading and heading.pairing.key(mark.role) != self._identity.key
         return not (theirs or self.home.in_use(mark))
 
-    def _warn_of_giving_up(self, mark: Bookmark, *, while_waiting: bool) -> None:
-        news = f"Your unfinished match with {mark.opponent} is given up once a new game begins."
-        spared = [other.opponent for other in self._unwanted if other != mark]
-        advice = f"The one with {spared[0]} is kept." if spared else "To keep it, leave out --new."
-        self._show(ev.Notice(f"{news} {advice}", while_waiting))
-
     def _give_up(self, marks: list[Bookmark]) -> None:
-        self._afresh, self._unwanted = False, []
+        self._afresh, self._newest = False, None
         for mark in marks:
             try:
                 if journal := Journal.open(self.home, mark.match, mark.role):
@@ -236,3 +248,7 @@ class MatchStore:
             except (StoreError, OSError):  # a damaged journal or a full disk must not stop a game
                 _log.info("A journal was not marked as given up", exc_info=True)
             self.home.unmark(mark.match, mark.role)
+
+
+def _giving_up(mark: Bookmark) -> str:
+    return f"Your unfinished match with {mark.opponent} is given up once a new game begins."

@@ -498,7 +498,7 @@ class Notice:
 
 @dataclass(frozen=True, slots=True)
 class SeatWanted(Notice):
-    """A page was refused the seat that is kept for an absent guest. `StartAfresh` lets it in."""
+    """Someone was refused the seat of a guest who is absent or idle. `StartAfresh` frees it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -256,9 +256,10 @@ class View:
 
     @property
     def may_invite(self) -> bool:
-        """Whether this is a host whose guest has not come, has dropped out, or only lingers."""
+        """Whether this is a host whose guest has not come, has dropped out, or is in the way."""
         alone = self.phase is Phase.WAITING or self.link is not LinkState.RESTORED
-        return (alone or self.lingering) and self.listening is not None and not self.ended
+        in_the_way = self.lingering or (self.phase is Phase.AGREEING and self.seat_wanted)
+        return (alone or in_the_way) and self.listening is not None and not self.ended
 
     @property
     def needs_you(self) -> bool:

@@ -196,7 +196,7 @@ class Session:
     def _do_as_host(self, command: cmd.InviteBrowser | cmd.StartAfresh) -> None:
         if self._invite is None:
             raise Rejection(Why.NOT_NOW, "That is for a host who is waiting for a guest.")
-        if isinstance(self.state, Playing) and not self.lingering:
+        if isinstance(self.state, Playing) and self.committed:
             raise Rejection(Why.NOT_NOW, "Your opponent is here, and has the seat.")
         if isinstance(command, cmd.InviteBrowser):
             self._invite()

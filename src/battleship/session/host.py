@@ -27,7 +27,6 @@ from battleship.session.states import Playing, link_of
 from battleship.store.files import CannotOpen, InUse, StoreError
 
 _NOBODY_JOINED = "Nobody joined in time.\nIf they tried, check this machine's firewall."
-_AFRESH = "press = or type afresh."
 _TWO_PHONES = "For two phones to play each other, the host types: battleship party --browser"
 _OPEN_ELSEWHERE = "That match is open in another battleship process on the host's machine."
 _MOVED_ON = "Your match is over, and the host has moved on."
@@ -160,10 +159,8 @@ class Host:
     def _kept_waiting(self, caller: Caller, taken: Cause) -> Refused:
         """For a guest whose match is in play. They dial until the seat is free."""
         self._session.seat_wanted_at = trio.current_time()
-        absent = not isinstance(self._session.state, Playing)
         news = f"{caller.name} is back for your unfinished match, and is waiting for the seat."
-        wanted = ev.SeatWanted(f"{news}\nTo play that now, {_AFRESH}", while_waiting=True)
-        self._tell_once((caller.key, absent), wanted if absent else ev.Notice(news))
+        self._tell_once(caller.key, news)
         return Refused(taken, f"{taken.sentence} {_KEPT}", kept=True)
 
     def _why_taken(self, caller: Caller) -> Cause | None:
@@ -201,20 +198,25 @@ class Host:
         return None
 
     def _start(self, caller: Caller, taken: Cause | None) -> Serve:
-        channel, guest, request, _ = caller
-        if taken is Cause.RESERVED:
-            news = f"{caller.name} wants to join, from a browser that does not hold this match."
-            wanted = f"{news}\nTo let them in, {_AFRESH}"
-            self._tell_once(taken, ev.SeatWanted(wanted, while_waiting=True))
-        elif taken is Cause.FULL and channel.from_page:
-            holder = self._session.stored
-            newcomers = holder and holder.journal.saved.venue.web_port and not request.matches
-            news = f"{caller.name} tried to join from a browser, and was turned away."
-            self._tell_once(taken, ev.Notice(f"{news} {_TWO_PHONES}" if newcomers else news))
+        _, guest, request, _ = caller
+        # A browser that has lost its game may have lost the link with the code too.
+        if taken is Cause.RESERVED or (taken is Cause.FULL and not guest.barred):
+            self._tell_of_newcomer(caller)
         if cause := taken or guest.barred or (None if request.new else Cause.NO_MATCH):
             raise _refusal(cause)
         self._make_way()
         return self._give_seat(self._store.start(guest.peer.pairing, guest.peer.person), caller)
+
+    def _tell_of_newcomer(self, caller: Caller) -> None:
+        session, from_page = self._session, caller.channel.from_page
+        if from_page and not isinstance(session.state, Playing):
+            news = f"{caller.name} wants to join, from a browser that does not hold this match."
+        else:
+            holder = session.stored.journal.saved.venue if session.stored else None
+            two_phones = from_page and holder and holder.web_port and not caller.request.matches
+            news = f"{caller.name} tried to join, and was told to ask again later."
+            news += f" {_TWO_PHONES}" * bool(two_phones)
+        self._tell_once("newcomer", news)
 
     def _give_seat(self, stored: StoredMatch, caller: Caller, *, lingering: bool = False) -> Serve:
         if stored is not self._session.stored:
@@ -229,10 +231,17 @@ class Host:
         if self._session.lingering:
             self._session.handle(on.Released())
 
-    def _tell_once(self, topic: Hashable, news: ev.Notice) -> None:
-        if topic not in self._told:
-            self._told.add(topic)
-            self._session.show(news)
+    def _tell_once(self, topic: Hashable, news: str) -> None:
+        """Of someone who wants the seat, with the way to free it if its holder is not playing."""
+        session = self._session
+        in_use = session.committed and isinstance(session.state, Playing)
+        if (topic, in_use) in self._told:
+            return
+        self._told.add((topic, in_use))
+        keyless = session.options.bot and not session.options.stays
+        how = "quit, and add --new" if keyless else "press = or type afresh"
+        wanted = ev.SeatWanted(f"{news}\nTo free the seat, {how}.", while_waiting=True)
+        session.show(ev.Notice(news) if in_use else wanted)
 
     def _note_address(self, stored: StoredMatch, channel: Channel) -> None:
         web = self._web() if channel.from_page else None

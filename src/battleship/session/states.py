@@ -248,10 +248,15 @@ def _play(state: Syncing, _heard: on.Heard, _: Context) -> Step:
 
 
 def _free_seat(
-    state: Syncing | Playing | Reconnecting, news: str, context: Context, *, give_up: bool = False
+    state: Syncing | Playing | Reconnecting,
+    news: str,
+    context: Context,
+    *,
+    give_up: bool = False,
+    goodbye: bool = False,
 ) -> Step:
-    link = link_of(state)
-    dropped: list[Effect] = [DropLink(link)] if link else []
+    link, end = link_of(state), SayGoodbye if goodbye else DropLink
+    dropped: list[Effect] = [end(link)] if link else []
     told = ev.SetAside(news, while_waiting=True)
     return Searching(Wait.begin(context)), [*dropped, CloseMatch(state.match, give_up), told]
 
@@ -310,8 +315,12 @@ def _fault(state: Syncing | Playing, fault: on.Faulted, context: Context) -> Ste
 
 @_on([Syncing, Playing, Reconnecting], [on.Released], Searching)
 def _set_aside(state: Syncing | Playing | Reconnecting, why: on.Released, context: Context) -> Step:
-    """A finished match is given up, or its guest would come straight back to it."""
-    return _free_seat(state, why.news, context, give_up=context.lingering)
+    """A finished match is given up, or its guest would come straight back to it.
+
+    So would a guest who has yet to play, unless they are told goodbye.
+    """
+    goodbye = isinstance(state, Playing) and not context.lingering
+    return _free_seat(state, why.news, context, give_up=context.lingering, goodbye=goodbye)
 
 
 @_on([Searching, Syncing, Reconnecting], [on.Continued])

@@ -46,7 +46,7 @@ HELP = [
     ("decline", "turn down an offer"),
     ("resign", "give up this game"),
     ("browser", "as host, show the link and QR code for a guest's phone"),
-    ("afresh", "as host, free the seat of a guest who cannot come back"),
+    ("afresh", "as host, free the seat of a guest who is away"),
     ("quit", "leave, with the match saved"),
     ("help", "show this list"),
 ]

@@ -112,11 +112,12 @@ function pastGame(head, game, newest, undecided = false) {
       ? resultOf(game, audit, role, name)
       : null;
   const fleet = reveals[role]?.fleet ?? (secret?.game === number ? secret.ships : []);
-  const state = result || ruling ? "over" : givenUp ? "given_up" : "unfinished";
-  const series = result && newest && undecided ? (unfinished ? "unfinished" : "given_up") : null;
+  const prospect = givenUp ? "given_up" : unfinished ? "unfinished" : "undecided";
+  const state = result || ruling ? "over" : prospect;
+  const series = result && newest && undecided ? prospect : null;
   const noun = series ? "series" : "match";
   const stopped = givenUp === "you" ? "You gave" : `${name} started afresh, and gave`;
-  let why = series ? "The series was not finished." : "It has no verdict.";
+  let why = `The ${noun} stopped undecided. If it was at a party, only that party can carry it on.`;
   if (givenUp) why = `${stopped} the ${noun} up. It cannot go on.`;
   if (unfinished) why = `The ${noun} can go on when ${name} hosts here, if they still have it.`;
   const told = result?.message ?? ruling;

@@ -407,8 +407,10 @@ const partyPlayer = ({ owner, profile }, outside) =>
 async function choose(admitted, parts, outside) {
   const { seat } = parts;
   if (!admitted.hello.features.includes("party")) {
+    // A tab that was left at a party has not asked for this seat.
+    const wasAtParty = parts.party?.present;
     await leaveParty(parts);
-    return seat.request(admitted);
+    return wasAtParty ? problem("party_stopped") : seat.request(admitted);
   }
   if (seat.committedTo) return problem("party_now");
   seat.session = null;

@@ -18,6 +18,8 @@ const MESSAGES = {
     "The host cannot be reached. Check that it is running, and that you are both on one network. On Android, the browser may need the “Nearby devices” permission.",
   stranger: "Someone else is hosting at this address.",
   party_now: "The host has left your match, and is running a party.",
+  party_stopped:
+    "There is a game for two here now. If the party is started again, join it to go on with any game that you were in.",
   reserved:
     "The host is keeping the seat for an unfinished game, which this browser does not hold. Its player can go on in the browser that they used. Or ask the host to free the seat.",
   kept_waiting: "The host has another match open. This page waits until they are free.",
@@ -34,7 +36,7 @@ const MESSAGES = {
   wrong_code: "This game has a different code. Type the one on the host's screen.",
   too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
   no_watchers: "That game cannot be watched. Its host would have to give --watchers.",
-  host_left: "The host has left, and the match is over.",
+  host_left: "The host left, and the match is over.",
   replaced: "Another copy of this game, with your key, has taken the seat. Play there.",
   claim:
     "The host claims to hold moves of yours that this browser lacks, and has not proved it. Nothing is signed while it says so, and the match is kept.",

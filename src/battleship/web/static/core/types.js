@@ -144,8 +144,9 @@
  * @property {readonly ShipName[]} names
  * @property {Grid} own
  * @property {Grid} target
- * @property {"over" | "unfinished" | "given_up"} state
- * @property {"unfinished" | "given_up" | null} series If it is over, and left its series undecided.
+ * @property {"over" | "unfinished" | "given_up" | "undecided"} state An `unfinished` one can go on.
+ * @property {"unfinished" | "given_up" | "undecided" | null} series If it is the last of a series
+ *   that nobody has won.
  * @property {Result | null} result
  * @property {{winner: Side | null} | null} forfeit A party's ruling, where the logs prove no result.
  * @property {number | null} nth Its place among our games in a tournament.

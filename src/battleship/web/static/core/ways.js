@@ -17,7 +17,7 @@ const UNCONNECTED = {
 };
 
 /** After these, asking for the same match again could only bring the same answer. */
-const MOVED_ON = ["no_match", "afresh", "host_left", "stranger", "party_now"];
+const MOVED_ON = ["no_match", "afresh", "host_left", "stranger", "party_now", "party_stopped"];
 /** What a player may do while they wait for somebody else. */
 const ASIDES = ["resign", "sit_out", "withdraw", "challenge", "lobby"];
 /** The phases of a game, each with the move that is ours to make in it. @type {Partial<Record<View["phase"], Way[]>>} */

@@ -23,9 +23,10 @@ const TITLES = {
   unreachable: "Looking for the host",
   afresh: "This match is not on offer",
   no_match: "This match is not on offer",
-  host_left: "The host has left",
+  host_left: "That match has ended",
   stranger: "Another host is here",
   removed: "You are out of the party",
+  party_stopped: "The party has stopped",
   party_now: "There is a party here",
 };
 

@@ -14,14 +14,15 @@ if (new URLSearchParams(location.hash.slice(1)).has("watch")) {
 } else {
   const player = openPlayer();
   const page = new Page(player);
-  let choosing = false;
-  const askHost = () => choosing && featuresOf(reachHost()).then(showFeatures);
+  /** Whatever has put the choice of joining or watching on the screen, or "". */
+  let occasion = "";
+  const askHost = () => occasion && featuresOf(reachHost()).then(showFeatures);
   // A first screen can lie open while the host starts something else.
   document.addEventListener("visibilitychange", () => document.hidden || askHost());
   player.subscribe((view, events) => {
     page.draw(view, events);
-    const before = choosing;
-    choosing = view.phase === "name" || view.link === "stopped";
-    if (!before) askHost();
+    const before = occasion;
+    occasion = view.phase === "name" ? "name" : (view.problem?.code ?? "");
+    if (occasion !== before) askHost();
   });
 }

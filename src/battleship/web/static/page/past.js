@@ -12,7 +12,12 @@ import { isolated } from "./words.js";
 const ON_FIRST_SCREEN = 3;
 const AT_A_TIME = 30;
 const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-const STATES = { over: "Over", unfinished: "Unfinished", given_up: "Given up" };
+const STATES = {
+  over: "Over",
+  unfinished: "Unfinished",
+  given_up: "Given up",
+  undecided: "Undecided",
+};
 
 /** Hands a match's record to the browser as a download. @param {Player} player @param {string} [match] */
 export async function saveRecord(player, match) {

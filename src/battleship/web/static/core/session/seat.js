@@ -171,7 +171,7 @@ export class Seat {
     if (forked && error) return problem("host_left");
     if (why?.code === "host_left" && this.#settles) return problem("no_match");
     if (why?.code === "host_left" && !match?.referee.game) {
-      return { ...why, message: "The host left before a new game began." };
+      return { ...why, message: "The host ended it before any game began." };
     }
     if (why?.code === "no_match" && !this.#asked) return problem("still_wanted");
     return this.link === "left" && why?.code === "unreachable" ? null : why;
