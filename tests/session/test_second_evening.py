@@ -304,7 +304,7 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "the one with its guest or, if they have none, the one with Cy" in notices(host)
+    assert "If anyone else does, the one with Cy is" in notices(host)
 
 
 @pytest.mark.parametrize("accepts", [False, True])

@@ -177,6 +177,18 @@ describe("a host that has moved on", () => {
     assert.equal(world.view.phase, "your_turn");
   });
 
+  it("is not taken for the host of a match that the player chose to carry on", async () => {
+    const world = await World.playing();
+    const [{ host }, { match }] = [world, world.view];
+    await world.do("leave");
+    host.owner.key = identities.guest.key;
+    await world.do("carryOn", match);
+    assert.deepEqual([world.view.match, world.view.problem.code], [match, "stranger"]);
+    host.owner.key = identities.host.key;
+    await world.wait(3);
+    assert.deepEqual([world.view.link, world.view.phase], ["up", "your_turn"]);
+  });
+
   it("is offered no rematch once it has left", async () => {
     const world = await won();
     assert.ok(world.view.ways.includes("offer"));

@@ -28,7 +28,6 @@ _log = logging.getLogger(__name__)
 
 _READ_ON_CONNECTING = 4
 _MOST_REMINDERS = 3
-_TO_KEEP = "To keep it, leave out --new."
 
 
 class MatchStore:
@@ -123,7 +122,7 @@ class MatchStore:
                 )
             )
         elif doomed and self._role is Role.HOST:
-            self._show(ev.Notice(f"{_giving_up(doomed[0])} {_TO_KEEP}"))
+            self._show(ev.AtStake(_giving_up(doomed[0])))
         stored = self.holding(self._new_journal(pairing, opponent))
         stored.on_agreeing = partial(self._give_up, doomed)
         try:
@@ -193,10 +192,11 @@ class MatchStore:
             news = _giving_up(marks[0])
             if len(marks) > 1:
                 news = (
-                    f"You have unfinished matches with {names}. A new game gives up the one with "
-                    f"its guest or, if they have none, the one with {marks[0].opponent}."
+                    f"You have unfinished matches with {names}. If one of them begins a new game, "
+                    f"theirs is given up. If anyone else does, the one with {marks[0].opponent} is."
+                    " To keep them all, leave out --new."
                 )
-            self._show(ev.Notice(f"{news} {_TO_KEEP}", while_waiting=True))
+            self._show(ev.Notice(news, while_waiting=True))
             return
         for mark in marks:
             needs = " and you add --browser" if mark.web_port and not serves_page else ""
@@ -251,4 +251,5 @@ class MatchStore:
 
 
 def _giving_up(mark: Bookmark) -> str:
-    return f"Your unfinished match with {mark.opponent} is given up once a new game begins."
+    news = f"Your unfinished match with {mark.opponent} is given up once a new game begins."
+    return f"{news} To keep it, leave out --new."

@@ -171,9 +171,8 @@ def renamed(before: Person, now: Person) -> ev.Renamed:
 
 
 def lingering(them: Person) -> ev.Notice:
-    return ev.Notice(
-        f"{them.name} is still here from your last match. Until you play again, or they now ask "
-        "to, anyone else who joins gets the seat."
+    return ev.Lingering(
+        f"{them.name} is only here from last time, so anyone else who joins gets the seat."
     )
 
 

@@ -493,7 +493,17 @@ class Notice:
 
     message: str
     while_waiting: bool = False
-    """Whether it holds only until an opponent has come."""
+    """Whether it holds only until an opponent has come, or a game starts."""
+
+
+@dataclass(frozen=True, slots=True)
+class AtStake(Notice):
+    """What the start of a game will give up."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lingering(Notice):
+    """The guest has no claim on the seat, unless they ask for a game."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -139,6 +139,14 @@ def test_a_notice_outlasts_the_burst_of_a_resumed_game():
     assert "Bob has a new key. Ask them why." in match.text
 
 
+def test_a_warning_of_what_a_new_game_will_do_goes_when_it_starts():
+    warning = ev.AtStake("The old match is at stake.")
+    met = ev.Connected("Bob", False, False, Role.HOST, "key", "Ada")
+    match = FakeMatch().tell(warning, met)
+    assert warning.message in match.text
+    assert warning.message not in match.tell(ev.Started(1, CLASSIC, Score(), False)).text
+
+
 def test_the_scrollback_gets_the_last_finished_game_though_another_has_begun():
     match = finished().tell(
         ev.Started(2, CLASSIC, Score(1, 0), False), ev.Ended(ExitStatus.DONE, "Bye.")

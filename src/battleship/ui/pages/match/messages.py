@@ -17,6 +17,19 @@ def _is_news(event: Event) -> bool:
     return not isinstance(event, ev.Connected) or event.resumed or any(event.earlier)
 
 
+def _ends_of(news: Event) -> tuple[type, ...]:
+    match news:
+        case ev.Connected():
+            return (ev.GameOver,)  # it has the all-time score
+        case ev.Notice(while_waiting=True):
+            return ev.Connected, ev.Started
+        case ev.AtStake():
+            return (ev.Started,)
+        case ev.Lingering():
+            return ev.Offered, ev.Started
+    return ()
+
+
 class Transcript(MessageLog):
     """The calls and chat of one match, and the two entries that are kept in sight."""
 
@@ -73,10 +86,8 @@ class News:
         self.notices: deque[Styled] = deque(maxlen=6)
         self.remark: Styled | None = None
         """The answer to the last key. A new situation clears it too."""
-        self._while_waiting: set[Styled] = set()
-        """The notices that the opponent's arrival will outdate."""
-        self._greeting: Styled | None = None
-        """It has the all-time score, which the next result will outdate."""
+        self._outdated_by: dict[Styled, tuple[type, ...]] = {}
+        """For a notice that holds only for now, the events that end it."""
 
     def complain(self, text: str) -> None:
         self.remark = text, colours.WARNING
@@ -87,11 +98,9 @@ class News:
 
     def report(self, event: Event, text: str | None, view: View) -> None:
         """`text` is the event's sentence."""
-        if isinstance(event, ev.Connected):
-            for notice in self._while_waiting & {*self.notices}:
+        for notice in [*self.notices]:
+            if isinstance(event, self._outdated_by.get(notice, ())):
                 self.notices.remove(notice)
-        if isinstance(event, ev.GameOver) and self._greeting and self._greeting in self.notices:
-            self.notices.remove(self._greeting)
         if not text:
             return
         match event:
@@ -107,9 +116,6 @@ class News:
                 style = colours.WARNING if isinstance(event, ev.Failed) else colours.STRONG
                 # In one piece, so that where room is short its advice is never shown without it.
                 self.notices.append(notice := (text.replace("\n", " ", 1), style))
-                if isinstance(event, ev.Connected):
-                    self._greeting = notice
-                if isinstance(event, ev.Notice) and event.while_waiting:
-                    self._while_waiting.add(notice)
+                self._outdated_by[notice] = _ends_of(event)
             case ev.GameOver() if event is not view.result:
                 self.notices.append((f"Game {event.game}: {text}", colours.STRONG))

@@ -80,6 +80,16 @@ export class Player {
     });
   }
 
+  /** Waits for the host of this unfinished match, and for no other. @param {string} id */
+  carryOn = (id) =>
+    this.#withParts(async (parts) => {
+      const head = (await this.#outside.store.list()).heads.find((each) => each.id === id);
+      if (!head?.unfinished) throw commands.notNow("That match cannot go on.");
+      await leave(parts);
+      await parts.seat.choose(head);
+      parts.dialer.dial();
+    });
+
   /** Says goodbye. A game in play stays stored, and `join` resumes it. */
   leave = () => this.#withParts(leave);
 

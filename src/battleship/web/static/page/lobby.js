@@ -23,7 +23,7 @@ const TITLES = {
   unreachable: "Looking for the host",
   afresh: "This match is not on offer",
   no_match: "This match is not on offer",
-  host_left: "That match has ended",
+  host_left: "That offer has gone",
   stranger: "Another host is here",
   removed: "You are out of the party",
   party_stopped: "The party has stopped",

@@ -22,7 +22,8 @@ if (new URLSearchParams(location.hash.slice(1)).has("watch")) {
   player.subscribe((view, events) => {
     page.draw(view, events);
     const before = occasion;
-    occasion = view.phase === "name" ? "name" : (view.problem?.code ?? "");
+    const turnedAway = view.phase === "connecting" && view.problem?.code;
+    occasion = view.phase === "name" ? "name" : turnedAway || "";
     if (occasion !== before) askHost();
   });
 }

@@ -53,6 +53,8 @@ export class Moments {
   /** @type {Banner[]} The first is the one on show. */
   #queue = [];
   #timer = 0;
+  /** The match that the banners are about. */
+  #about = "";
   /** The last match of which a game was on show. */
   #match = "";
   #onQuiet;
@@ -72,6 +74,10 @@ export class Moments {
 
   /** @param {View} view @param {readonly Event[]} events */
   add(view, events) {
+    if (view.match && view.match !== this.#about) {
+      [this.#about, this.#queue] = [view.match, []];
+      find("#banner").replaceChildren();
+    }
     if (view.game > 0 && view.match !== this.#match) {
       const news = `Back to your earlier match with ${them(view)}`;
       const resumed = view.game > 1 || view.own.ships.length > 0;

@@ -66,7 +66,7 @@ export class PastGames {
     onPress("#past-save", () => saveRecord(player, this.#game?.match));
     onPress("#past-resume", () => {
       this.#dialog.close();
-      player.join();
+      if (this.#game) player.carryOn(this.#game.match);
     });
     onPress("#past-review", async () => {
       if (this.#game) write("#past-problem", await openReview(player, this.#game));

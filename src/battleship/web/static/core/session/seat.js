@@ -35,6 +35,8 @@ export class Seat {
   /** Whether the host's last welcome was only to settle, so that its goodbye is no leaving. */
   #settles = false;
   #handsBack = false;
+  /** @type {Match | null} */
+  #chosen = null;
   #owner;
   #outside;
 
@@ -58,9 +60,10 @@ export class Seat {
     return this.session?.match.inPlay ?? false;
   }
 
-  /** The match in which we have had the seat since the page was loaded. */
+  /** The match in which we have had the seat since the page was loaded, or that the player chose. */
   get #current() {
-    return this.session?.state === "Reopened" ? undefined : this.session?.match;
+    const { state, match } = this.session ?? {};
+    return state === "Reopened" && match !== this.#chosen ? undefined : match;
   }
 
   /**
@@ -68,12 +71,25 @@ export class Seat {
    * @param {Head[]} heads
    */
   async resume(heads) {
-    const [{ store, clock }, [head]] = [this.#outside, heads.toSorted(newestFirst)];
+    const [{ clock }, [head]] = [this.#outside, heads.toSorted(newestFirst)];
     if (!head || head.closed) return false;
     if (!head.unfinished && clock.now() > head.touched + RECENT_MS) return false;
+    await this.#reopen(head);
+    return true;
+  }
+
+  /** Goes back to this match, and will take no other in its place. @param {Head} head */
+  async choose(head) {
+    this.#chosen = await this.#reopen(head);
+    this.#chosen.closed = false;
+  }
+
+  /** @param {Head} head */
+  async #reopen(head) {
+    const { store, clock } = this.#outside;
     const match = await Match.restore(this.#owner, head, store);
     this.session = await Session.open(match, "Reopened", clock);
-    return true;
+    return match;
   }
 
   /** @type {(admitted: Admitted) => Promise<Request>} */
@@ -171,7 +187,11 @@ export class Seat {
     if (forked && error) return problem("host_left");
     if (why?.code === "host_left" && this.#settles) return problem("no_match");
     if (why?.code === "host_left" && !match?.referee.game) {
-      return { ...why, message: "The host ended it before any game began." };
+      return {
+        ...why,
+        message:
+          "The host left, or freed the seat. Join for whatever they offer now, or to go on with an unfinished match.",
+      };
     }
     if (why?.code === "no_match" && !this.#asked) return problem("still_wanted");
     return this.link === "left" && why?.code === "unreachable" ? null : why;
@@ -202,7 +222,7 @@ export class Seat {
           ? open
           : await Match.restore(this.#owner, /** @type {Head} */ (each), store);
       const opponent = each.heading.host.name;
-      if (match.inPlay) this.earlier = { opponent, fate: kept ? "kept" : "given_up" };
+      this.earlier = { opponent, fate: kept ? "kept" : "given_up" };
       if (kept) continue;
       match.giveUp("host");
       // If storage refuses, it is only asked for again, and the host will not resume it.
