@@ -255,16 +255,37 @@ async def test_a_host_that_was_killed_before_any_game_offers_its_new_rules(
     assert guest.view.offers[Side.OPPONENT].rules == SEVEN
 
 
-async def test_a_rematch_with_a_guest_who_lingers_is_on_what_is_hosted_now(room, autojump_clock):
-    old = await lingerer(room)
-    host = room.start(HOST, rules=SEVEN, best_of=3, can_ask=True)
-    await host.reach(Phase.OVER)
-    old.type("rematch")
+@pytest.mark.parametrize("left_an_offer", [None, HOST, GUEST])
+async def test_a_guest_who_lingers_is_offered_what_is_hosted_now(
+    room, autojump_clock, left_an_offer
+):
+    both = dict(zip((HOST, GUEST), await room.pair(), strict=True))
+    await room.play(*both.values(), *WIN)
+    if left_an_offer:
+        both[left_an_offer].type("rematch")
     await room.quiet()
-    assert host.last(ev.Offered).best_of == old.last(ev.Offered).best_of == 1
-    host.type("decline", "rematch")
-    offer = host.last(ev.Offered)
+    await room.kill(both[HOST])
+    host, old = room.start(HOST, rules=SEVEN, best_of=3, can_ask=True), both[GUEST]
+    await trio.sleep(10)
+    offer = old.view.offers[Side.OPPONENT]
     assert (offer.rules.size, offer.rules.first, offer.best_of) == (7, First.GUEST, 3)
+    assert host.view.lingering
+    assert host.view.offer.unprompted
+    old.type("decline")
+    await trio.sleep(10)
+    assert not old.view.offers
+    host.type("rematch")
+    await room.quiet()
+    old.type("accept")
+    await old.reach(Phase.PLACING)
+    assert (old.view.rules.size, old.view.score) == (7, Score(0, 1))
+
+
+async def test_the_same_rules_are_not_offered_unasked(room, autojump_clock):
+    old = await lingerer(room)
+    room.start(HOST, rules=SMALL, can_ask=True)
+    await trio.sleep(10)
+    assert (old.view.link, old.view.offers) == (LinkState.RESTORED, {})
 
 
 async def unfinished_with(room, name):

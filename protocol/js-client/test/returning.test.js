@@ -271,7 +271,8 @@ describe("past games", () => {
     await world.do("resign");
     await world.wait(20);
     assert.deepEqual(world.view.ended, { how: "You resigned", told: false });
-    assert.equal((await world.player.games())[0].result, null);
+    const [waiting] = await world.player.games();
+    assert.deepEqual([waiting.state, waiting.result], ["ended", null]);
     world.reachable = true;
     await startAfresh(world);
     const [{ result, message }] = await world.player.games();

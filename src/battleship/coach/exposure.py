@@ -71,7 +71,7 @@ def review_placement(rules: Rules, fleet: Fleet) -> PlacementReview:
         Concealment.GOOD: "late",
     }
     reasons = [
-        f"Short ships take longest to find, and {names[key]} lay {_where(rules, fleet[key])}, "
+        f"The shortest ship matters most, and {names[key]} lay {_where(rules, fleet[key])}, "
         f"where a search looks {when[_graded(exposures[key])]}."
     ]
     for grade in (Concealment.POOR, Concealment.GOOD):
@@ -118,4 +118,4 @@ def _where(rules: Rules, ship: Ship) -> str:
     gaps = (kind.along.gap, kind.sideways.gap)
     if not any(gaps):
         return "in a corner"
-    return ("at the edge", "near the edge", "in the middle")[min(gaps)]
+    return ("at the edge", "one square in from the edge", "in the middle")[min(gaps)]

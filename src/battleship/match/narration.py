@@ -203,7 +203,8 @@ def introduction(
         and replace(options.rules, first=game.rules.first) != game.rules
     ):
         yield ev.Notice(
-            f"Your match with {them.name} is on its own rules. For others, quit and add --new."
+            f"Your match with {them.name} is on its own rules. Change them at the next game, or "
+            "quit and add --new."
         )
     if has_new_key(stored.home, them.name, key):
         yield ev.Notice(

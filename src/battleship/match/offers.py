@@ -24,11 +24,14 @@ class Negotiation:
     """One player's part in agreeing on the rules of each game."""
 
     def __init__(self, seat: Seat, options: Options, old_games: int) -> None:
-        """After `old_games` of an earlier run, a person offers what they are hosting now.
+        """After `old_games` of an earlier run, a person or a bot offers what is hosted now.
 
-        A program's rematch keeps the rules, as its opponent's does, so that the two still agree.
+        A script's rematch keeps the rules, as its opponent's does, so that the two still agree.
         """
-        self._old_games = old_games if options.can_ask else 0
+        self._old_games = old_games if options.can_ask or options.bot else 0
+        self._old_entries = len(seat.referee.logs[seat.role])
+        self._unprompted = 0
+        """The number of our offer that was made unasked, since other rules are hosted now."""
         self._seat, self._options, self._referee = seat, options, seat.referee
         self._role = seat.role
         self._unanswered = False
@@ -36,11 +39,11 @@ class Negotiation:
 
     def propose(self, changes: Mapping[str, Any]) -> Message:
         changes = dict(changes)
-        tonight = 0 < self._old_games == self._referee.count and not self._on_the_table()
-        best_of = changes.pop("best_of", self._options.best_of if tonight else self._last_best_of())
-        watchers = changes.pop("watchers", None)
+        hosted = None if self._on_the_table() else self._hosted_now()
+        rules, best_of = hosted or (self._last_rules(), self._last_best_of())
+        best_of, watchers = changes.pop("best_of", best_of), changes.pop("watchers", None)
         try:
-            rules = replace(self._last_rules(), **changes)
+            rules = replace(rules, **changes)
             check_playable(rules)
         except BadRules as error:
             raise Rejection(Why.UNCLEAR, str(error)) from None
@@ -64,7 +67,7 @@ class Negotiation:
         if self._seat.state is State.AGREEING and self._has_lapsed():
             return self._seat.decline("")
         if self._referee.games:
-            return None
+            return self._offer_what_is_hosted()
         if self._role is Role.HOST:
             offered, options = any(map(self._referee.offers.newest, Role)), self._options
             return None if offered else self._offer(options.rules, options.best_of)
@@ -95,6 +98,27 @@ class Negotiation:
         """The offers that stood when the match was last open."""
         for offer in self._standing():
             yield from self.news(offer)
+
+    def _hosted_now(self) -> tuple[Rules, int] | None:
+        """The rules and series of this run, if its only game so far is one of an earlier run."""
+        game, rules = self._referee.game, self._options.rules
+        if game is None or game.number != self._old_games:
+            return None
+        if rules.first is First.COIN and game.first:
+            rules = replace(rules, first=First(game.first.other))
+        return rules, self._options.best_of
+
+    def _offer_what_is_hosted(self) -> Message | None:
+        """Else a guest who lingers would be shown only the old rules, or an old offer of them."""
+        hosted, game = self._hosted_now(), self._referee.game
+        if not (hosted and game) or len(self._referee.logs[self._role]) > self._old_entries:
+            return None
+        result, (rules, best_of) = self._referee.result(game), hosted
+        same = (replace(self._last_rules(), first=rules.first), self._last_best_of()) == hosted
+        if same or result is None or result.withheld or series.undecided(self._referee):
+            return None
+        self._unprompted = self._old_entries + 1
+        return self._offer(rules, best_of)
 
     def _standing(self) -> list[Entry]:
         return _in_order(self._referee.offers.standing(role, self._seat.sight) for role in Role)
@@ -131,7 +155,8 @@ class Negotiation:
         opening = offer.game == 1 and entry.body.number == 1 and usual
         if not (opening and (accepting or author is Role.HOST)):
             by, best_of = side_of(author, self._role), best_of_in(entry) or self._last_best_of()
-            yield ev.Offered(by, offer.game, offer.rules, accepting, best_of, watchers)
+            unprompted = by is Side.YOU and entry.body.number == self._unprompted
+            yield ev.Offered(by, offer.game, offer.rules, accepting, best_of, watchers, unprompted)
 
     def _last_rules(self) -> Rules:
         for offered in map(rules_of, self._on_the_table()):
@@ -140,12 +165,7 @@ class Negotiation:
         game = self._referee.game
         if game is None:
             return self._options.rules
-        rules = game.rules
-        if game.number == self._old_games:
-            rules = self._options.rules
-            if rules.first is not First.COIN:
-                return rules
-        return replace(rules, first=First(game.first.other)) if game.first else rules
+        return replace(game.rules, first=First(game.first.other)) if game.first else game.rules
 
     def _last_best_of(self) -> int:
         offered = next(filter(None, map(best_of_in, self._on_the_table())), None)

@@ -171,6 +171,8 @@ class Offered:
     best_of: int = 1
     watchers: bool = False
     """Whether others could follow the match, and read all of its chat."""
+    unprompted: bool = False
+    """Whether it only puts the rules that are being hosted to a guest who lingers."""
 
 
 @dataclass(frozen=True, slots=True)

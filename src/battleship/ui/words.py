@@ -272,8 +272,8 @@ def explain_rules(rules: Rules) -> list[str]:
         Turns.SALVO: "Each turn is a salvo: one square for each of your ships still afloat.",
     }
     lines = [
-        f"Each player hides {count(len(rules.ships), 'ship')} (lengths {listed(rules.ships)}) "
-        f"on a {rules.size} by {rules.size} grid.",
+        f"Each player hides {count(len(rules.ships), 'ship')} (of length {listed(rules.ships)}) "
+        f"on a grid of {rules.size} by {rules.size}.",
         "Ships may touch." if rules.touching else "Ships may not touch, even at a corner.",
         turn[rules.turns],
         "The reply is miss, hit, or sunk with the ship's length. Sink every ship to win.",

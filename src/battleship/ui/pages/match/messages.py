@@ -98,8 +98,9 @@ class News:
 
     def report(self, event: Event, text: str | None, view: View) -> None:
         """`text` is the event's sentence."""
+        unprompted = isinstance(event, ev.Offered) and event.unprompted
         for notice in [*self.notices]:
-            if isinstance(event, self._outdated_by.get(notice, ())):
+            if isinstance(event, self._outdated_by.get(notice, ())) and not unprompted:
                 self.notices.remove(notice)
         if not text:
             return
@@ -115,7 +116,10 @@ class News:
             case ev.Notice() | ev.Failed() | ev.Connected() if _is_news(event):
                 style = colours.WARNING if isinstance(event, ev.Failed) else colours.STRONG
                 # In one piece, so that where room is short its advice is never shown without it.
-                self.notices.append(notice := (text.replace("\n", " ", 1), style))
+                notice = text.replace("\n", " ", 1), style
+                self.notices += [notice] * (notice not in self.notices)
                 self._outdated_by[notice] = _ends_of(event)
+            case ev.Offered() if unprompted:
+                self.remark = f"{view.opponent} has been offered these rules.", colours.STRONG
             case ev.GameOver() if event is not view.result:
                 self.notices.append((f"Game {event.game}: {text}", colours.STRONG))

@@ -203,7 +203,8 @@ class MatchModel:
     def awaits_guest(self) -> bool:
         """Whether last time's guest only lingers, and neither player has turned to the other."""
         view = self.view
-        return view.lingering and not (view.offers or self.typing.chatting or self.log.has_talk)
+        offered = any(not offer.unprompted for offer in view.offers.values())
+        return view.lingering and not (offered or self.typing.chatting or self.log.has_talk)
 
     @property
     def offers_renaming(self) -> bool:

@@ -355,11 +355,12 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
         case Phase.OVER | Phase.AGREEING:
             over = view.phase is Phase.OVER
             yes = " " if over else "enter"
+            again = "next game" if view.series and not view.match_over else "rematch"
             if Side.OPPONENT in view.offers:
                 answers = [KeyHint(yes, "accept"), KeyHint("-", "decline")]
                 answers += [KeyHint("*", "play unwatched")] * view.offers[Side.OPPONENT].watchers
             else:
-                answers = [KeyHint(yes, "rematch" if over else "offer again")] * view.needs_you
+                answers = [KeyHint(yes, again if over else "offer again")] * view.needs_you
             change = KeyHint("+", "level, rules" if model.setup.level else "other rules")
             return [*answers, change, _CHAT]
     return []

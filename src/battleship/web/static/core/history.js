@@ -113,13 +113,15 @@ function pastGame(head, game, newest, undecided = false) {
       : null;
   const fleet = reveals[role]?.fleet ?? (secret?.game === number ? secret.ships : []);
   const prospect = givenUp ? "given_up" : unfinished ? "unfinished" : "undecided";
-  const state = result || ruling ? "over" : prospect;
+  const open = audit && unfinished ? "ended" : prospect;
+  const state = result || ruling ? "over" : open;
   const series = result && newest && undecided ? prospect : null;
   const noun = series ? "series" : "match";
   const stopped = givenUp === "you" ? "You gave" : `${name} started afresh, and gave`;
   let why = `The ${noun} stopped undecided. If it was at a party, only that party can carry it on.`;
   if (givenUp) why = `${stopped} the ${noun} up. It cannot go on.`;
   if (unfinished) why = `The ${noun} can go on when ${name} hosts here, if they still have it.`;
+  if (state === "ended") why = `Its verdict comes when ${name} next hosts here, and resumes it.`;
   const told = result?.message ?? ruling;
   const said = [told ?? (audit && `${endSentence(game, role, name)}.`), (!told || series) && why];
   return {

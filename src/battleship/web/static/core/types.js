@@ -144,7 +144,8 @@
  * @property {readonly ShipName[]} names
  * @property {Grid} own
  * @property {Grid} target
- * @property {"over" | "unfinished" | "given_up" | "undecided"} state An `unfinished` one can go on.
+ * @property {"over" | "ended" | "unfinished" | "given_up" | "undecided"} state An `unfinished`
+ *   one can go on, and one that has `ended` can still get its verdict.
  * @property {"unfinished" | "given_up" | "undecided" | null} series If it is the last of a series
  *   that nobody has won.
  * @property {Result | null} result

@@ -118,7 +118,7 @@ export class Ending {
     let text = declined ? refusal(view, declined) : "";
     if (ours && view.link !== "stopped")
       text = `${offerInFull(view, ours, "you")} Waiting for ${them(view)} to accept.`;
-    if (theirs) text = offerInFull(view, theirs, "opponent");
+    if (theirs && view.link === "up") text = offerInFull(view, theirs, "opponent");
     write("#again-text", text);
     write("#rematch", series && !series.winner ? "Next game" : "Rematch");
     const answering = ways.includes("accept");

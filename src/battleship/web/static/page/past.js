@@ -14,6 +14,7 @@ const AT_A_TIME = 30;
 const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const STATES = {
   over: "Over",
+  ended: "Awaiting the verdict",
   unfinished: "Unfinished",
   given_up: "Given up",
   undecided: "Undecided",
@@ -128,7 +129,7 @@ export class PastGames {
     const { opponent, rules, names, result, message } = game;
     this.#game = game;
     show("#past-review", canBeReviewed(game));
-    const unfinished = (game.series ?? game.state) === "unfinished";
+    const unfinished = ["unfinished", "ended"].includes(game.series ?? game.state);
     show("#past-resume", unfinished && this.#player.view.phase === "name");
     write("#past-problem", "");
     write("#past-when", `${occasion(game)} · ${describeRules(rules)}`);

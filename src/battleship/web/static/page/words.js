@@ -40,7 +40,7 @@ export function status(view) {
     case "auditing":
       return view.ended && view.link !== "up" ? view.ended.how : "Checking the fleets";
     case "over":
-      if (view.offers.opponent) return "Play again?";
+      if (view.ways.includes("accept")) return "Play again?";
       return view.result?.winner ? wins(view, view.result.winner) : "No winner";
     default:
       return "";
@@ -70,7 +70,7 @@ export function explainRules(view, rules, bestOf) {
     salvo: "Each turn is a salvo: one square for each of your ships still afloat.",
   };
   return [
-    `Hide ${count(rules.ships.length, "ship")} on a ${rules.size} by ${rules.size} grid. ` +
+    `Hide ${count(rules.ships.length, "ship")} on a grid of ${rules.size} by ${rules.size}. ` +
       (rules.touching ? "Ships may touch." : "Ships may not touch, even at a corner."),
     `${turns[rules.turns]} ${whoStarts(view, rules)}`,
     rules.name_hits ? "Every hit and sinking also says which ship it is." : "",
@@ -171,7 +171,7 @@ export function fate({ earlier, party, problem }) {
   return {
     finished: `Your last match with ${name} is over. Its result is in Your games.`,
     given_up: `${name} started afresh, and gave up your unfinished match. It is in Your games.`,
-    kept: `Your unfinished match with ${name} is kept, unless they start a new game in its place.`,
+    kept: `Your unfinished match with ${name} is kept.`,
     elsewhere: `This is another host. Your unfinished match with ${name} is kept.`,
   }[earlier.fate];
 }
