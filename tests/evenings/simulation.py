@@ -8,6 +8,7 @@ side is killed at any frame. model.py holds the promises.
 
 import argparse
 import contextlib
+import faulthandler
 import os
 import sys
 import tempfile
@@ -352,6 +353,7 @@ def main():
     args = parser.parse_args()
     seeds, tally, broken = range(args.seeds[0], args.seeds[1] + 1), Counter(), Counter()
     for seed in seeds:
+        faulthandler.dump_traceback_later(120, exit=True)  # a program that spins stops the clock
         try:
             tally += simulate(seed, without=args.without, trace=args.trace)
         except Broken as fault:

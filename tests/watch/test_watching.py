@@ -95,3 +95,18 @@ async def test_a_watcher_is_told_when_the_same_host_no_longer_allows_it(room, au
     room.network.up = True
     assert await watcher.exit() is ExitStatus.UNFINISHED
     assert "no longer allows watchers" in watcher.errors
+
+
+async def test_a_match_is_still_shown_after_its_seat_was_freed_and_taken_again(
+    room, autojump_clock
+):
+    host, guest = await watched_pair(room)
+    watcher = room.start(GUEST, "third", watch=True)
+    await room.kill(guest)
+    await trio.sleep(10)
+    host.type("afresh")
+    guest = room.start(GUEST)
+    await room.quiet()
+    await room.play(host, guest, *WINNING[:2])
+    await room.quiet()
+    assert len(seen(watcher, ev.Landed)) == 2

@@ -82,6 +82,7 @@ class WatchServer:
         followed = self._matches.setdefault(
             record.heading.pairing.id, _Followed(record, {}, friendly)
         )
+        followed.record = record  # it is another object once the match has been opened again
         if followed.public != public:
             followed.public = public
             self._tell(followed)
@@ -205,7 +206,7 @@ def _next_frames(watcher: _Watcher, followed: _Followed) -> list[PartyFrame]:
         frames.append(entry.signed)
     # It goes to the back if it has more, so that a long match does not hold up the others.
     del watcher.behind[followed]
-    if sent.entries != followed.public:
+    if any(sent.entries[role] < count for role, count in followed.public.items()):
         watcher.behind[followed] = None
     elif followed.ending:
         frames.append(followed.ending)
