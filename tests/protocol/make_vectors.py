@@ -150,6 +150,7 @@ def good_frames():
         frames.SeatRequest((), False, True),
         frames.Welcome(PAIRING.id, False),
         frames.Welcome(PAIRING.id, False, kept=True),
+        frames.SeatRequest((PAIRING.id,), False, True, ended=True),
         frames.Refuse("full", "This game already has two players.", kept=True),
         signed,
         frames.Heartbeat(300, 70_000),

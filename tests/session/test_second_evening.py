@@ -449,3 +449,40 @@ async def test_a_host_hears_who_wants_the_seat_of_an_absent_guest(room, autojump
     await room.start(GUEST, "invited", name="Cy", code="abc").exit()
     [wanted] = host.all(ev.SeatWanted)
     assert wanted.message.startswith("Cy tried to join")
+
+
+@pytest.mark.parametrize("stays", [False, True])
+async def test_a_host_that_starts_afresh_still_hears_of_a_resignation(room, autojump_clock, stays):
+    host, guest = await room.pair()
+    await room.kill(host)
+    guest.type("resign")
+    if not stays:
+        await room.kill(guest)
+    host = room.start(HOST, afresh=True)
+    if stays:
+        await guest.exit()
+    room.start(GUEST)
+    await host.reach(Phase.PLACING)
+    assert "You win, as Bob resigned, and the game is verified" in notices(host)
+    assert notices(host).count("is given up once") == 1
+
+
+async def test_one_who_was_told_to_ask_again_gets_the_seat_of_a_guest_who_has_left(
+    room, autojump_clock
+):
+    host, guest = await room.pair(can_ask=True)
+    await room.start(GUEST, "invited", name="Cy").exit()
+    await trio.sleep(60)
+    guest.type("resign", "quit")
+    await trio.sleep(60)
+    assert (host.view.phase, host.view.ended) == (Phase.OVER, None)
+    await invited(room)
+
+
+async def test_the_calls_of_a_bot_that_takes_over_are_not_the_persons(room, autojump_clock):
+    for peer in await room.pair():
+        await room.kill(peer)
+    host, guest = room.start(HOST, bot=True), room.start(GUEST)
+    await host.reach(Phase.YOUR_TURN)
+    await room.play(host, guest, "E5", "E5")
+    assert [shot.hinted for shot in (host.view.shots[0], guest.view.shots[1])] == [True, False]

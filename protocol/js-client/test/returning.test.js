@@ -276,7 +276,7 @@ describe("past games", () => {
     world.reachable = true;
     await startAfresh(world);
     const [{ result, message }] = await world.player.games();
-    assert.deepEqual([world.view.result, result], [null, null]);
+    assert.deepEqual([world.view.result, result, seats(world).at(-1).ended], [null, null, true]);
     assert.equal(
       message,
       "You resigned. Ann started afresh, and gave the match up. It cannot go on.",

@@ -70,7 +70,7 @@ class Match:
         self._attended = options.can_ask and not options.party
         """Whether there is a person to wait for. A program, or a party, must not be held up."""
         self._opponent: Person | None = None
-        self._linked = False
+        self._linked = self._left = False
         self._entries_told = 0
         self._narrator: Narrator | None = None
         self._draft: Draft | None = None
@@ -91,6 +91,11 @@ class Match:
         offer = self._referee.offers.standing(Role.GUEST, self._seat.sight)
         asked = offer is not None and offer.body.number > self._old_entries
         return 0 < self._old_games == self._referee.count and not (asked or self.stored.in_play)
+
+    @property
+    def deserted(self) -> bool:
+        """Whether the opponent has said goodbye, with nothing left to play or to settle."""
+        return self._left and not (self.stored.in_play or self.stored.unfinished)
 
     @property
     def resumable(self) -> bool:
@@ -128,7 +133,7 @@ class Match:
     def resume(self, opponent: Person) -> None:
         """The opponent can be heard. The first time, the player is told all that was stored."""
         known, was_linked = self._opponent, self._linked
-        self._opponent, self._linked = opponent, True
+        self._opponent, self._linked, self._left = opponent, True, False
         if known is None:
             resumed = self._resumed and self.stored.started
             who = self.stored, opponent, self._options
@@ -152,10 +157,10 @@ class Match:
 
     def pause(self, event: ev.LinkChanged) -> None:
         """The opponent cannot be heard, so the turn timer stops. Calls can still be made."""
-        self._linked = False
+        self._linked, self._left = False, event.state is LinkState.LEFT
         if self._attended and not self._outage.running:
             self._outage.start(_FORGOTTEN_SECONDS)
-        if event.state is LinkState.LEFT:
+        if self._left:
             self.stop_waiting()
         self._show(event)
         self._reset_turn_timer()
@@ -244,7 +249,9 @@ class Match:
         turn = self._our_turn()
         picked = turn.adding(squares)
         if turn.is_full(picked):
-            hinted = tuple(square for square in picked if square in turn.suggested)
+            # The calls of a bot that has taken over from a person are not that person's either.
+            stands_in = self._options.bot and not self.stored.heading.person(self._role).bot
+            hinted = tuple(square for square in picked if stands_in or square in turn.suggested)
             taken = HintsTaken(game.number, hinted) if hinted else None
             self._write(Call(game.number, picked), hinted=taken)
             if self._linked:

@@ -68,11 +68,13 @@ class MatchStore:
         marks = self.home.bookmarks(self._role) if self._afresh else []
         return any(mark.opponent_key == key and mark.match in matches for mark in marks)
 
-    def reopen(self, match: bytes, opponent: bytes) -> StoredMatch | None:
+    def reopen(
+        self, match: bytes, opponent: bytes, *, to_settle: bool = False
+    ) -> StoredMatch | None:
         """None unless we hold that match, between these two keys. Raises `StoreError`.
 
         A match in play that was given up never comes back. A finished one can always be reopened,
-        since a reveal may be missing.
+        since a reveal may be missing. `to_settle` gives even one that --new holds back.
         """
         role, afresh = self._role, self._afresh
         # Before the lock is asked for, so that a stranger learns nothing of a match in use.
@@ -87,7 +89,9 @@ class MatchStore:
                 return None
             raise
         stored = self.holding(journal) if journal else None
-        dead = stored and stored.in_play and (afresh or self._is_given_up(stored))
+        dead = (
+            stored and stored.in_play and ((afresh and not to_settle) or self._is_given_up(stored))
+        )
         if stored and keys and dead and role is Role.HOST and stored.lacks_reveal:
             stored.only_for_reveals = True
         elif stored and (dead or not keys):

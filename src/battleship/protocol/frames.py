@@ -104,6 +104,8 @@ class SeatRequest:
     """Whether the guest's process is already in the first of those matches."""
     new: Flag
     """Whether the guest would start a new match."""
+    ended: Annotated[bool | None, schema.lenient(schema.BOOLEAN)] = None
+    """Whether a game has ended in the guest's copy of the first match, unknown to the host."""
 
 
 @dataclass(frozen=True, slots=True)

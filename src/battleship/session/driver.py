@@ -68,7 +68,7 @@ class Session:
         self.store, self.show, self._wait_for_room = setup.store, setup.show, setup.wait_for_room
         self.state: SessionState = Searching(states.Wait(math.inf))
         self.seat_wanted_at = -math.inf
-        """When the guest of another match in play last asked for the seat."""
+        """When somebody else last asked for the seat, and could not have it."""
         self._connect, self._invite, self._observer = connect, invite, observer
         self._rename = setup.rename
         self._changed = trio.lowlevel.ParkingLot()
@@ -85,7 +85,14 @@ class Session:
     @property
     def committed(self) -> bool:
         """Until a game has started, a match can be dropped for another with nothing lost."""
-        return self.stored is not None and self.stored.started and not self.lingering
+        match = self.match
+        return match is not None and match.stored.started and not self.yields
+
+    @property
+    def yields(self) -> bool:
+        """Whether a host's match is over, and its guest has no more claim on the seat."""
+        deserted = self.match is not None and self.match.deserted and self.role is Role.HOST
+        return self.lingering or deserted
 
     @property
     def lingering(self) -> bool:
@@ -267,11 +274,12 @@ class Session:
     def _may_come_back(self, stored: StoredMatch) -> bool:
         """Whether to wait for an opponent who has said goodbye.
 
-        Between games a program does not. A person does in a series, or if they serve the page,
-        even for a bot that they are watching.
+        Between games a program does not. A person does in a series, or if they have turned someone
+        away, or if their guest is a page, even for a bot that they are watching.
         """
         options, serves_page = self.options, stored.journal.saved.venue.web_port is not None
-        between_games = (options.can_ask and (stored.in_play or serves_page)) or (
+        wanted = self.seat_wanted_at > -math.inf
+        between_games = (options.can_ask and (stored.in_play or serves_page or wanted)) or (
             options.stays and serves_page
         )
         return stored.in_game or between_games

@@ -46,7 +46,9 @@ async def _ask_for_seat(dialer: Dialer, session: Session, admitted: Admitted) ->
     with ExitStack() as unchosen:
         held = _candidates(session, host, unchosen)
         playing = session.stored is not None and session.stored.id in held
-        await channel.send(SeatRequest(tuple(held), playing, may_start))
+        first = next(iter(held.values()), None)
+        ended = first and first.started and not (first.in_game or first.end_is_known)
+        await channel.send(SeatRequest(tuple(held), playing, may_start, ended or None))
         try:
             welcome = await channel.expect(Welcome)
         except Refused as refusal:

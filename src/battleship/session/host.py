@@ -119,6 +119,9 @@ class Host:
         ours, key, request = self._session.stored, caller.key, caller.request
         if ours and ours.opponent_key == key and ours.id in request.matches:
             return self._give_seat(ours, caller)
+        unheard = caller.kept and request.ended and request.matches[0] not in self._settled
+        if unheard and (stored := self._store.reopen(request.matches[0], key, to_settle=True)):
+            return self._settle(stored, caller)
         taken = self._why_taken(caller)
         stored = self._in_common(key, request.matches, taken)
         if stored and not stored.started and request.playing and request.new:
@@ -138,17 +141,12 @@ class Host:
 
     def _after_the_end(self, stored: StoredMatch, caller: Caller, taken: Cause | None) -> Serve:
         """For a guest whose match has nothing left to play, as far as our copy shows."""
-        session, (channel, guest, request, _) = self._session, caller
-        unwanted = taken or session.lingering or session.options.afresh or stored.given_up
+        session, (_, guest, request, _) = self._session, caller
+        unwanted = taken or session.yields or session.options.afresh or stored.given_up
         if request.playing and not (unwanted or guest.barred):
             return self._give_seat(stored, caller, lingering=stored.started)
         if not (request.playing and stored.id in self._settled):
-            self._note_address(stored, channel)
-            welcome = Welcome(stored.id, settle=True)
-            self._settlements[caller.key] = Settlement(
-                stored, channel, guest.peer, session.show, welcome, to_refuse=request.playing
-            )
-            return self._settlements[caller.key].run
+            return self._settle(stored, caller)
         stored.release()
         if request.new:
             return self._start(caller, taken)
@@ -156,9 +154,16 @@ class Host:
             raise Refused(guest.barred, _NEW_AND_PRIVATE)
         raise Refused(Cause.NO_MATCH, _MOVED_ON)
 
+    def _settle(self, stored: StoredMatch, caller: Caller) -> Serve:
+        (channel, guest, request, _), welcome = caller, Welcome(stored.id, settle=True)
+        self._note_address(stored, channel)
+        self._settlements[caller.key] = Settlement(
+            stored, channel, guest.peer, self._session.show, welcome, to_refuse=request.playing
+        )
+        return self._settlements[caller.key].run
+
     def _kept_waiting(self, caller: Caller, taken: Cause) -> Refused:
         """For a guest whose match is in play. They dial until the seat is free."""
-        self._session.seat_wanted_at = trio.current_time()
         news = f"{caller.name} is back for your unfinished match, and is waiting for the seat."
         self._tell_once(caller.key, news)
         return Refused(taken, f"{taken.sentence} {_KEPT}", kept=True)
@@ -234,6 +239,7 @@ class Host:
     def _tell_once(self, topic: Hashable, news: str) -> None:
         """Of someone who wants the seat, with the way to free it if its holder is not playing."""
         session = self._session
+        session.seat_wanted_at = trio.current_time()
         in_use = session.committed and isinstance(session.state, Playing)
         if (topic, in_use) in self._told:
             return

@@ -137,6 +137,8 @@ def _what_next(model: MatchModel) -> str:
         if standings.stage is Stage.OVER:
             return f"That was the last game. {place}"
         return f"{place} Next: {standings.next.name}." if standings.next else place
+    if view.ended and view.listening:
+        return f"{them} has left, so hosting has stopped."
     if view.ended or view.link is LinkState.LEFT or model.party.deserted:
         return f"{them} has left."
     if view.opponent_is_away:

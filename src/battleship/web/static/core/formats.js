@@ -63,7 +63,7 @@
  * @typedef {{type: "welcome", match: Bytes, settle: boolean, kept?: boolean}} Welcome
  * @typedef {Hello | Admit | Welcome | Goodbye
  *   | {type: "auth", signature: Bytes, code?: string}
- *   | {type: "seat", matches: Bytes[], playing: boolean, new: boolean}
+ *   | {type: "seat", matches: Bytes[], playing: boolean, new: boolean, ended?: boolean}
  *   | {type: "refuse", cause: string, message: string, kept?: boolean}
  *   | Signed & {type: "entry"}
  *   | Signed & {type: "handback"}

@@ -21,7 +21,7 @@ const MESSAGES = {
   party_stopped:
     "There is a game for two here now. If the party is started again, join it to go on with any game that you were in.",
   reserved:
-    "The host is keeping the seat for an unfinished game, which this browser does not hold. Its player can go on in the browser that they used. Or ask the host to free the seat.",
+    "The host is keeping the seat for a player who is away. If that is you, go on in the browser that you used. Or ask the host to free the seat.",
   kept_waiting: "The host has another match open. This page waits until they are free.",
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "The host was playing someone else when you asked. Ask again when that ends.",

@@ -99,7 +99,7 @@ export const FRAMES = {
   },
   auth: { signature: bytes(64), confirm: optional(bytes32), code: optional(reason) },
   admit: { matches: list(bytes32), confirm: optional(bytes32), signature: optional(bytes(64)) },
-  seat: { matches: list(bytes32), playing: flag, new: flag },
+  seat: { matches: list(bytes32), playing: flag, new: flag, ended: anyFlag },
   welcome: { match: bytes32, settle: flag, kept: anyFlag },
   refuse: { cause: text(64), message: reason, kept: anyFlag },
   entry: SIGNED,

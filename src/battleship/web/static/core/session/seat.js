@@ -14,6 +14,8 @@ import { Session } from "./session.js";
 
 /** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
 export const RECENT_MS = 3_600_000;
+const OFFER_GONE =
+  "The host left, or freed the seat. Join for whatever they offer now, or to go on with an unfinished match.";
 /** The refusals that come only once a host has looked for each of our matches. */
 const PASSED_OVER = ["no_match", "full", "reserved", ...CODE_REFUSALS];
 
@@ -107,6 +109,8 @@ export class Seat {
     const held = [...(playing ? [current] : []), ...heads].slice(0, LIST_ITEMS);
     this.#asked = held.some(({ id }) => id === this.session?.match.id);
     const matches = await Promise.all(held.map(({ heading }) => matchId(heading.pairing)));
+    const first = held[0]?.unfinished ? await this.#open(held[0]) : null;
+    const ended = (first?.referee.game?.over && !first.endIsKnown) || undefined;
 
     /** @type {Request["begin"]} */
     const begin = async (welcome) => {
@@ -133,7 +137,7 @@ export class Seat {
       session.seat(connection.send, { handsBack: this.#handsBack, settle: head && welcome.settle });
     };
     return {
-      frame: { type: "seat", matches, playing, new: !committed },
+      frame: { type: "seat", matches, playing, new: !committed, ended },
       refusals: ["full", "reserved", "unavailable", "no_match"],
       activity: this,
       begin,
@@ -187,11 +191,7 @@ export class Seat {
     if (forked && error) return problem("host_left");
     if (why?.code === "host_left" && this.#settles) return problem("no_match");
     if (why?.code === "host_left" && !match?.referee.game) {
-      return {
-        ...why,
-        message:
-          "The host left, or freed the seat. Join for whatever they offer now, or to go on with an unfinished match.",
-      };
+      return { ...why, message: OFFER_GONE };
     }
     if (why?.code === "no_match" && !this.#asked) return problem("still_wanted");
     return this.link === "left" && why?.code === "unreachable" ? null : why;
@@ -210,17 +210,20 @@ export class Seat {
     this.earlier = { opponent: opponent.name, fate: match.inPlay ? ifInPlay : "finished" };
   }
 
+  /** @param {Head | Match} held */
+  async #open(held) {
+    if (held instanceof Match) return held;
+    const match = this.session?.match;
+    return match?.id === held.id ? match : Match.restore(this.#owner, held, this.#outside.store);
+  }
+
   /**
    * The host has not resumed these matches. Unless it says that it keeps one, it never will.
    * @param {(Head | Match)[]} asked @param {boolean} kept
    */
   async #passOver(asked, kept) {
     for (const each of asked.filter(({ unfinished }) => unfinished)) {
-      const [open, { store }] = [this.session?.match, this.#outside];
-      const match =
-        open?.id === each.id
-          ? open
-          : await Match.restore(this.#owner, /** @type {Head} */ (each), store);
+      const match = await this.#open(each);
       const opponent = each.heading.host.name;
       this.earlier = { opponent, fate: kept ? "kept" : "given_up" };
       if (kept) continue;
