@@ -100,6 +100,15 @@ describe("a host that has moved on", () => {
     assert.ok(!seats(world).at(-1).matches.map(hex).includes(match));
   });
 
+  it("is not joined unasked by a tab that was opened before it came", async () => {
+    const world = await World.playing();
+    world.reachable = false;
+    await (await world.load()).wait(1);
+    world.reachable = true;
+    await startAfresh(world);
+    assert.deepEqual([world.view.problem.code, world.view.ways[0]], ["no_match", "join"]);
+  });
+
   it("may ask a new tab for a code, which then also says what became of the old game", async () => {
     const world = await World.playing();
     world.page = null;

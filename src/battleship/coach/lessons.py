@@ -106,9 +106,10 @@ def headline(review: Review, hinted: Sequence[bool] = ()) -> str:
         return "You fired no shots, so there is nothing to judge."
     if 2 * sum(hinted) > len(hinted) and not lessons(review):
         return "Most of your calls were hints, so there is little of your own to judge."
+    if len(review.shots) < 3 and not lessons(review):
+        return "You fired too few shots for any habit to show."
     if 2 * review.sound_calls < len(review.shots) and not lessons(review):
-        calls = "most calls" if len(review.shots) > 1 else "your call"
-        return f"No bad habit shows in this game, though {calls} could have been likelier."
+        return "No bad habit shows in this game, though most calls could have been likelier."
     return (
         "Well played: your calls show no bad habit.",
         "One lesson from this game:",

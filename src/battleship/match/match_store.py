@@ -255,5 +255,5 @@ class MatchStore:
 
 
 def _giving_up(mark: Bookmark) -> str:
-    news = f"Your unfinished match with {mark.opponent} is given up once a new game begins."
-    return f"{news} To keep it, leave out --new."
+    news = f"Your unfinished match with {mark.opponent} is given up once a new game begins"
+    return f"{news}, with anyone. To keep it, leave out --new."

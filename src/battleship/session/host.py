@@ -117,10 +117,16 @@ class Host:
 
     def _decide(self, caller: Caller) -> Serve:
         ours, key, request = self._session.stored, caller.key, caller.request
-        if ours and ours.opponent_key == key and ours.id in request.matches:
+        theirs = ours is not None and ours.opponent_key == key
+        if ours and theirs and ours.id in request.matches:
             return self._give_seat(ours, caller)
         unheard = caller.kept and request.ended and request.matches[0] not in self._settled
-        if unheard and (stored := self._store.reopen(request.matches[0], key, to_settle=True)):
+        # Beside their new match it would be open, and so not given up, when that one's game began.
+        if (
+            unheard
+            and not theirs
+            and (stored := self._store.reopen(request.matches[0], key, to_settle=True))
+        ):
             return self._settle(stored, caller)
         taken = self._why_taken(caller)
         stored = self._in_common(key, request.matches, taken)

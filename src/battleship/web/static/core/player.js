@@ -345,7 +345,8 @@ export class Player {
 
   async #advance() {
     if (!("dialer" in this.#state)) return this.#publish();
-    const [{ dialer }, now] = [this.#state, this.#outside.clock.now()];
+    const [{ dialer, seat }, now] = [this.#state, this.#outside.clock.now()];
+    if (dialer.problem?.code === "unreachable") seat.wait();
     const slept = Math.abs(now - this.#ranAt) > FROZEN_MS;
     this.#ranAt = now;
     if (slept && !(await this.#stillOwns(this.#token))) return;

@@ -165,13 +165,16 @@ export const told = (problem) =>
   problem ? problem.message + (problem.retrying ? " Still trying." : "") : "";
 
 /** What became of a match that the host did not resume, or "". @param {View} view */
-export function fate({ earlier, party, problem }) {
+export function fate({ earlier, party, problem, link }) {
   if (!earlier || party || problem?.code === "afresh") return "";
   const name = isolated(earlier.opponent);
   return {
     finished: `Your last match with ${name} is over. Its result is in Your games.`,
     given_up: `${name} started afresh, and gave up your unfinished match. It is in Your games.`,
-    kept: `Your unfinished match with ${name} is kept.`,
+    kept:
+      link === "stopped"
+        ? `When this page last asked, ${name} still had your unfinished match.`
+        : `Your unfinished match with ${name} is kept.`,
     elsewhere: `This is another host. Your unfinished match with ${name} is kept.`,
   }[earlier.fate];
 }

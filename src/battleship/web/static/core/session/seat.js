@@ -14,8 +14,7 @@ import { Session } from "./session.js";
 
 /** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
 export const RECENT_MS = 3_600_000;
-const OFFER_GONE =
-  "The host left, or freed the seat. Join for whatever they offer now, or to go on with an unfinished match.";
+const OFFER_GONE = "The host left, or freed the seat. Join to see what is on offer now.";
 /** The refusals that come only once a host has looked for each of our matches. */
 const PASSED_OVER = ["no_match", "full", "reserved", ...CODE_REFUSALS];
 
@@ -62,7 +61,7 @@ export class Seat {
     return this.session?.match.inPlay ?? false;
   }
 
-  /** The match in which we have had the seat since the page was loaded, or that the player chose. */
+  /** The match in which we have had the seat since the page was loaded, or that we wait for. */
   get #current() {
     const { state, match } = this.session ?? {};
     return state === "Reopened" && match !== this.#chosen ? undefined : match;
@@ -84,6 +83,11 @@ export class Seat {
   async choose(head) {
     this.#chosen = await this.#reopen(head);
     this.#chosen.closed = false;
+  }
+
+  /** The host is not there, and whoever opened the page may be gone by the time that it is. */
+  wait() {
+    if (this.session?.match.referee.game) this.#chosen = this.session.match;
   }
 
   /** @param {Head} head */
