@@ -94,6 +94,8 @@ class Run:
     """Whether its guest has a right to the seat, and is not only lingering."""
     old_games: int = 0
     began_a_match: bool = False
+    awaited: tuple = ()
+    """The guests who may have had something to finish when it began."""
 
 
 class Model:
@@ -146,7 +148,7 @@ class Model:
     def _begin(self, guest, id_):
         """What a new match replaces is in doubt until the host is shown its first game."""
         self.matches[id_] = new = Match(guest, begun_in=self.run)
-        newest = self.last_opened if self.has_nothing_to_finish(guest) else None
+        newest = self.last_opened if guest not in self.run.awaited else None
         for other_id, other in self.matches.items():
             replaced = self.run.afresh and not self.run.began_a_match
             if not (other.has_claim and (replaced or other.guest == guest)):

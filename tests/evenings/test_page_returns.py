@@ -16,6 +16,7 @@ async def test_a_host_who_resigned_and_is_back_is_not_said_to_have_left(room, au
     host.type("resign")
     await room.kill(host)
     room.start(HOST)
+    await room.quiet()
     tab = browser.open()
     await tab.until(lambda: tab.view["link"] == "stopped")
     assert (tab.view["result"]["verdict"], tab.view["problem"]["code"]) == ("verified", "no_match")

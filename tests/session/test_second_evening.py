@@ -486,3 +486,14 @@ async def test_the_calls_of_a_bot_that_takes_over_are_not_the_persons(room, auto
     await host.reach(Phase.YOUR_TURN)
     await room.play(host, guest, "E5", "E5")
     assert [shot.hinted for shot in (host.view.shots[0], guest.view.shots[1])] == [True, False]
+
+
+async def test_a_guest_whose_match_is_settled_costs_nobody_else_theirs(room, autojump_clock):
+    host, guest = await room.pair()
+    await room.kill(host)
+    guest.type("resign")
+    await room.kill(guest)
+    await unfinished_with(room, "Cy")
+    host, guest = room.start(HOST, afresh=True), room.start(GUEST)
+    await host.reach(Phase.PLACING)
+    assert {mark.opponent for mark in host.home.bookmarks()} == {"Bob", "Cy"}

@@ -47,8 +47,8 @@ class MatchStore:
         self._warned = False
         self._afresh = options.afresh
         """It lasts until a new game is agreed. Whatever that does not give up can then go on."""
-        self._newest: bytes | None = None
-        """The match that --new gives up for a guest who has none."""
+        self._named: list[Bookmark] = []
+        """The matches of which --new has warned, newest first."""
 
     def unfinished_with(self, key: bytes, *, free: bool = False) -> list[bytes]:
         """The ids of our unfinished matches with this key, newest first.
@@ -112,12 +112,14 @@ class MatchStore:
     def start(self, pairing: Pairing, opponent: Person) -> StoredMatch:
         """A new match. The opponent can resume none of ours, so its first game gives those up.
 
-        With --new, an opponent who has none takes the place of the newest.
+        With --new, an opponent who had none takes the place of the newest.
         """
         key = pairing.key(self._role.other)
         marks = [] if self._options.party else self.home.bookmarks(self._role)
         old = [mark for mark in marks if mark.opponent_key == key and self._is_ours(mark)]
-        doomed = old or [mark for mark in marks if mark.match == self._newest]
+        is_named = any(mark.opponent_key == key for mark in self._named)
+        newest = {mark.match for mark in self._named[:1] if not is_named}
+        doomed = old or [mark for mark in marks if mark.match in newest]
         if old and not self._afresh:
             self._show(
                 ev.Notice(
@@ -192,7 +194,7 @@ class MatchStore:
             self._show(ev.Failed(str(error)))
             return
         if self._afresh and marks:
-            self._newest, names = marks[0].match, " and ".join(mark.opponent for mark in marks)
+            self._named, names = marks, " and ".join(mark.opponent for mark in marks)
             news = _giving_up(marks[0])
             if len(marks) > 1:
                 news = (
@@ -241,7 +243,7 @@ class MatchStore:
         return not (theirs or self.home.in_use(mark))
 
     def _give_up(self, marks: list[Bookmark]) -> None:
-        self._afresh, self._newest = False, None
+        self._afresh, self._named = False, []
         for mark in marks:
             try:
                 if journal := Journal.open(self.home, mark.match, mark.role):

@@ -90,7 +90,9 @@ def _situation(model: MatchModel) -> StatusLine:
             return _to_wait("CHECKING", f"Waiting for {them} to reveal their fleet.")
         case Phase.OVER if view.result:
             return StatusLine(*outcome(view.result), _what_next(model))
-        case Phase.AGREEING if view.needs_you:
+        case Phase.AGREEING if view.declined and model.setup.bot_plays:
+            return _to_wait("WAITING", f"The bot will accept any rules that {them} offers.")
+        case Phase.AGREEING if view.needs_you and not model.setup.bot_plays:
             what = "accept these rules" if Side.OPPONENT in view.offers else "offer them again"
             return _to_act("YOUR ANSWER", f"Press Enter to {what}, or + for others.")
         case Phase.AGREEING:

@@ -177,7 +177,8 @@ export class Lobby {
     const waiting = `Waiting for ${them(view)}`;
     const declined = view.declined ? refusal(view, view.declined) : waiting;
     write("#offer-title", theirs ? `${them(view)} offers a game` : ours ? waiting : declined);
-    const idle = html("p", {}, `${them(view)} can offer other rules, or you can.`);
+    const who = view.opponentIsBot ? "You" : `${them(view)} or you`;
+    const idle = html("p", {}, `${who} can offer a game, on these rules or others.`);
     const otherwise = view.declined && view.link === "up" ? [idle] : [];
     find("#offer-rules").replaceChildren(
       ...(offer ? rulesCard(view, offer.rules, offer.bestOf) : otherwise),
