@@ -497,3 +497,18 @@ async def test_a_guest_whose_match_is_settled_costs_nobody_else_theirs(room, aut
     host, guest = room.start(HOST, afresh=True), room.start(GUEST)
     await host.reach(Phase.PLACING)
     assert {mark.opponent for mark in host.home.bookmarks()} == {"Bob", "Cy"}
+
+
+async def test_the_all_time_score_counts_a_killed_match_that_new_replaces(
+    room, autojump_clock, monkeypatch
+):
+    host, guest = await room.pair(fleet="random")
+    guest.type("resign")
+    await room.quiet()
+    host.type("rematch"), guest.type("rematch")
+    await room.quiet()
+    monkeypatch.setattr(host.session.stored, "close", host.session.stored.release)
+    await room.kill(host), await room.kill(guest)
+    host, guest = room.start(HOST, afresh=True), room.start(GUEST)
+    await host.reach(Phase.PLACING)
+    assert host.view.all_time == Score(1, 0)

@@ -220,8 +220,13 @@ class MatchStore:
             raise
         if journal is None:
             return False
-        with closing(journal):
-            return self.holding(journal).in_play and not journal.saved.given_up
+        stored = self.holding(journal)
+        # If it is not to be resumed, the all-time score needs the games that a crash left unlisted.
+        if self._afresh and not stored.given_up:
+            stored.close()
+        else:
+            stored.release()
+        return stored.in_play and not stored.given_up
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
         ours = Person(self.name, self._options.bot)

@@ -169,7 +169,8 @@ def _of_calls(game: GameSummary, judged: Judged | None) -> str:
     if not judged.calls:
         return " The computer chose every call."
     hinted = game.shots - judged.calls
-    return f" {soundness(judged)} sound{f', leaving out {hinted} hinted' * bool(hinted)}."
+    left_out = f", leaving out {hinted} that the computer chose" * bool(hinted)
+    return f" {soundness(judged)} sound{left_out}."
 
 
 def _as_tables(games: list[_Numbered], against: list[Rivalry], output: Output) -> None:

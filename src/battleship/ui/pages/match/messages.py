@@ -20,7 +20,7 @@ def _is_news(event: Event) -> bool:
 def _ends_of(news: Event) -> tuple[type, ...]:
     match news:
         case ev.Connected():
-            return (ev.GameOver,)  # it has the all-time score
+            return ev.GameOver, ev.Connected  # it has the name, and the all-time score
         case ev.Notice(while_waiting=True):
             return ev.Connected, ev.Started
         case ev.AtStake():

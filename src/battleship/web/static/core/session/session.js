@@ -40,7 +40,9 @@ export class Session {
   constructor(match, name, clock, policy) {
     this.match = match;
     this.policy = policy;
-    this.opponent = match.heading[match.them];
+    const began = match.heading[match.them];
+    // A bot may since have made way for a person, which only the next hello can tell.
+    this.opponent = { ...began, bot: began.bot && name === "New" };
     this.#state = { name };
     this.#clock = clock;
     this.#attendedAt = match.touched;
