@@ -81,7 +81,8 @@ export class Moments {
     if (view.game > 0 && view.match !== this.#match) {
       const news = `Back to your earlier match with ${them(view)}`;
       const resumed = view.game > 1 || view.own.ships.length > 0;
-      if (this.#match && resumed && !view.party) this.say(news, "The match that was open is in Your games");
+      if (this.#match && resumed && !view.party)
+        this.say(news, "The match that was open is in Your games");
       this.#match = view.match;
     }
     for (const event of events) {
