@@ -104,18 +104,19 @@ def headline(review: Review, hinted: Sequence[bool] = ()) -> str:
     """The sentence that stands above the lessons, or in their place."""
     if not review.shots:
         return "You fired no shots, so there is nothing to judge."
-    if 2 * sum(hinted) > len(hinted) and not lessons(review):
+    found = lessons(review)
+    if 2 * sum(hinted) > len(hinted) and not found:
         return "Most of your calls were hints, so there is little of your own to judge."
-    if len(review.shots) < 3 and not lessons(review):
+    if len(review.shots) < 3 and not found:
         return "You fired too few shots for any habit to show."
-    if 2 * review.sound_calls < len(review.shots) and not lessons(review):
+    if 2 * review.sound_calls < len(review.shots) and not found:
         return "No bad habit shows in this game, though most calls could have been likelier."
     return (
         "Well played: your calls show no bad habit.",
         "One lesson from this game:",
         "Two lessons from this game, the costlier first:",
         "Three lessons from this game, the costliest first:",
-    )[len(lessons(review))]
+    )[len(found)]
 
 
 def _occasions(review: Review, shots: Sequence[int]) -> int:
