@@ -167,7 +167,7 @@ describe("a host that has moved on", () => {
       world.host.refusal = () => "full";
       world.host.peer.end();
       await (leaves ? world.do("join") : world.wait(1));
-      assert.deepEqual(world.view.ways, ["join", "leave", "games"]);
+      assert.deepEqual(world.view.ways, [leaves ? "retry" : "join", "leave", "games"]);
       assert.equal((await world.player.games())[0].state, "given_up");
     }
   });
@@ -196,6 +196,29 @@ describe("a host that has moved on", () => {
     host.owner.key = identities.host.key;
     await world.wait(3);
     assert.deepEqual([world.view.link, world.view.phase], ["up", "your_turn"]);
+  });
+
+  it("has its refusal shown in place of an old verdict that was only reopened", async () => {
+    for (const [cause, phase] of [
+      ["full", "connecting"],
+      ["reserved", "connecting"],
+      ["code_needed", "code"],
+    ]) {
+      const world = await won();
+      world.page = null;
+      await startAfresh(world);
+      world.host.refusal = () => cause;
+      const { view } = await world.load();
+      assert.deepEqual([view.phase, view.result, view.earlier.fate], [phase, null, "finished"]);
+    }
+  });
+
+  it("is not waited for at another host's address once nothing is left to finish", async () => {
+    const world = await won();
+    world.host.owner.key = identities.guest.key;
+    await startAfresh(world);
+    const { link, problem, ways } = world.view;
+    assert.deepEqual([link, problem.code, ways[0]], ["stopped", "stranger", "join"]);
   });
 
   it("is offered no rematch once it has left", async () => {
@@ -290,6 +313,13 @@ describe("past games", () => {
       message,
       "You resigned. Ann started afresh, and gave the match up. It cannot go on.",
     );
+  });
+
+  it("are numbered within their series", async () => {
+    const world = await won();
+    await world.do("offer", { bestOf: 3 });
+    const places = (await world.player.games()).map(({ place }) => place);
+    assert.deepEqual(places, [{ game: 1, bestOf: 3 }, null]);
   });
 
   it("are each dated by their own last move, and say what became of their series", async () => {

@@ -113,14 +113,15 @@
  * What a dialer gives, and what it is given.
  * @typedef {{hello: Hello, pairing: Pairing, id: Bytes}} Greeted `id` is the connection's match id.
  * @typedef {Greeted & {admit: Admit, connection: Connection}} Admitted Both keys are proved.
- * @typedef {{cause: "lost" | "left" | "settled" | "over"} | {problem: Problem, error?: string}} Ending
- *   Why a connection is to end. `error` is told to the host.
+ * @typedef {{cause: "lost" | "left" | "settled" | "over"}
+ *   | {problem: Problem, error?: string, cause?: "over"}} Ending Why a connection is to end. `error`
+ *   is told to the host. Its `cause`, or else its problem, decides whether to dial again.
  *
  * @typedef {object} Caller Whoever a dialer works for.
  * @property {(action: () => unknown) => void} inTurn Runs an action once all earlier ones are done.
  * @property {(admitted: Admitted) => Promise<Request | Problem>} choose
  * @property {() => Bytes | undefined} [committedTo] The only host's key that will do, if one will.
- * @property {() => boolean} [inPlay] Whether it has a game or a series to go on with.
+ * @property {() => Pick<Match, "inPlay" | "unfinished"> | undefined} [holding] Its match with that host.
  * @property {(now: number) => Ending | undefined} [givesUp] Why not to dial again, if it is time.
  * @property {(problem: Problem) => void} [stopped] The dialer has given up.
  *

@@ -94,7 +94,7 @@ function unplayed({ id, heading, notes }, forfeit) {
     gridOf(new ShotGrid(rules), [], false),
   ];
   const fleets = { rules, names: shipNames(rules.ships), own: empty, target: empty };
-  const end = { result: null, series: null, forfeit, nth, message: ruling };
+  const end = { result: null, series: null, place: null, forfeit, nth, message: ruling };
   const when = heading.began * 1000;
   return { match: id, game: 1, opponent, when, state: "over", ...fleets, ...end };
 }
@@ -103,7 +103,7 @@ function unplayed({ id, heading, notes }, forfeit) {
 function pastGame(head, game, newest, undecided = false) {
   const { id, heading, secret, notes, unfinished, givenUp, played } = head;
   const [{ role }, { number, rules, audit, grids, reveals }] = [heading, game];
-  const { name } = heading[other(role)];
+  const [{ name }, start] = [heading[other(role)], game.start.series];
   const { judged, ruling, forfeit, nth = null } = notes?.game === number ? notes : {};
   // Nobody is blamed for a fleet that they may yet show, or were never asked for.
   const awaited = newest && !judged && (unfinished || givenUp || ruling);
@@ -135,6 +135,7 @@ function pastGame(head, game, newest, undecided = false) {
     target: gridOf(grids[role], result?.opponentFleet ?? [], false),
     state,
     series,
+    place: start ? { game: number - start.since + 1, bestOf: start.best_of } : null,
     result,
     forfeit: (!result && forfeit) || null,
     nth,

@@ -251,7 +251,7 @@ export class Player {
     const dialer = new Dialer(owner, outside, {
       inTurn: (action) => this.#inTurn(action),
       committedTo: () => seat.committedTo,
-      inPlay: () => seat.inPlay,
+      holding: () => seat.session?.match,
       choose: async (admitted) =>
         (await this.#stillOwns(token)) ? choose(admitted, parts, outside) : problem("elsewhere"),
       givesUp: (now) => parts.party?.givesUp(now),

@@ -24,7 +24,7 @@ const MESSAGES = {
     "The host is keeping the seat for a player who is away. If that is you, go on in the browser that you used. Or ask the host to free the seat.",
   kept_waiting: "The host has another match open. This page waits until they are free.",
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
-  full: "The host was playing someone else when you asked. Ask again when that ends.",
+  full: "The host was playing someone else when you asked. Try again when that ends.",
   afresh:
     "The host has started afresh. Join for a new game, or wait: your match is kept for now, and goes on if they host again without -\u2060-\u2060new.",
   removed: "The organiser has removed you from the party.",

@@ -30,7 +30,7 @@ const MOVES = {
 };
 
 /** @type {(view: Seen) => Way[]} */
-function pastTheProblem({ problem, link, party, inPlay, phase, earlier }) {
+function pastTheProblem({ problem, link, party, inPlay, game }) {
   if (!problem) return party && link === "none" ? ["retry"] : [];
   if (needsCode(problem) || MOVED_ON.includes(problem.code)) return ["join"];
   if (problem.code === "version" || problem.code === "cut_short") return ["reload"];
@@ -39,7 +39,7 @@ function pastTheProblem({ problem, link, party, inPlay, phase, earlier }) {
   if (link !== "stopped" || problem.code === "removed") return [];
   if (party || problem.code === "replaced") return ["retry"];
   if (inPlay) return ["retry", "give_up"];
-  return phase === "over" || earlier?.fate === "given_up" ? ["join"] : ["retry"];
+  return game ? ["join"] : ["retry"];
 }
 
 /** @type {(view: Seen, party: PartyView) => Way[]} */

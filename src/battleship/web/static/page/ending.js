@@ -127,6 +127,8 @@ export class Ending {
     show("#yes-rematch", answering);
     show("#no-rematch", answering);
     show("#again-unwatched", answering && theirs?.watchers === true);
-    show("#open-review", canBeReviewed(view));
+    // It is the host's program that works it out.
+    const gone = ["left", "lost"].includes(view.link) || view.problem?.code === "host_left";
+    show("#open-review", canBeReviewed(view) && !gone);
   }
 }

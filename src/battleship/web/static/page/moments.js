@@ -79,10 +79,9 @@ export class Moments {
       find("#banner").replaceChildren();
     }
     if (view.game > 0 && view.match !== this.#match) {
-      const news = `Back to your earlier match with ${them(view)}`;
-      const resumed = view.game > 1 || view.own.ships.length > 0;
+      const resumed = view.inPlay && (view.game > 1 || view.own.ships.length > 0);
       if (this.#match && resumed && !view.party)
-        this.say(news, "The match that was open is in Your games");
+        this.say(`Carrying on your unfinished match with ${them(view)}`, "");
       this.#match = view.match;
     }
     for (const event of events) {

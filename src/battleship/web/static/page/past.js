@@ -39,8 +39,12 @@ function outcome({ result, state, forfeit }) {
 }
 
 /** @param {PastGame} game */
-const occasion = ({ when, game, nth }) =>
-  DATES.format(when) + (nth ? `, party game ${nth}` : game > 1 ? `, game ${game}` : "");
+function occasion({ when, game, nth, place }) {
+  const date = DATES.format(when);
+  if (nth) return `${date}, party game ${nth}`;
+  if (place) return `${date}, game ${place.game} of a best of ${place.bestOf}`;
+  return game > 1 ? `${date}, rematch` : date;
+}
 
 /** The newest few on the first screen, and a dialog with all of them. */
 export class PastGames {

@@ -173,7 +173,7 @@ export function fate({ earlier, party, problem, link }) {
     given_up: `${name} started afresh, and gave up your unfinished match. It is in Your games.`,
     kept:
       link === "stopped"
-        ? `When this page last asked, ${name} still had your unfinished match.`
+        ? `${name} has started afresh. A new game here gives up your unfinished match.`
         : `Your unfinished match with ${name} is kept.`,
     elsewhere: `This is another host. Your unfinished match with ${name} is kept.`,
   }[earlier.fate];
@@ -203,7 +203,8 @@ export function trouble(view) {
 export function sentence(view, event) {
   switch (event.type) {
     case "connected":
-      return `${event.resumed ? "Resumed your match with" : "Playing"} ${them(view)}.`;
+      if (!event.resumed) return `Playing ${them(view)}.`;
+      return `${view.inPlay ? "Resumed your match" : "Back in touch"} with ${them(view)}.`;
     case "link":
       return event.state === "up" ? "Connected." : "";
     case "offered":
@@ -212,7 +213,7 @@ export function sentence(view, event) {
     case "declined":
       return refusal(view, event);
     case "started":
-      return `Game ${view.party?.match?.nth ?? event.game}. Place your fleet.`;
+      return `Game ${view.party?.match?.nth ?? view.series?.game ?? event.game}. Place your fleet.`;
     case "opponent_ready":
       return `${them(view)} is ready.`;
     case "opened":

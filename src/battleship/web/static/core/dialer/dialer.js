@@ -114,7 +114,7 @@ export class Dialer {
       return ending ? { type: "Ended", ending } : undefined;
     }
     const [{ connection }, hostKey] = [state.attempt, this.#caller.committedTo?.()];
-    const inPlay = this.#caller.inPlay?.() ?? false;
+    const { inPlay, unfinished } = this.#caller.holding?.() ?? {};
     if (frame.type === "refuse") {
       const { cause, message, kept = false } = frame;
       // A host counts wrong codes, so each is given only once.
@@ -131,7 +131,8 @@ export class Dialer {
     }
     if (state.name === "Greeting" && frame.type === "hello") {
       if (hostKey && !equal(hostKey, frame.key)) {
-        return { type: "Ended", ending: { problem: problem("stranger") } };
+        const cause = unfinished ? undefined : "over";
+        return { type: "Ended", ending: { problem: problem("stranger"), cause } };
       }
       const code = hostKey && inPlay ? undefined : this.code;
       return { type: "Greeted", greeted: await answerHello(connection, this.#us, frame, code) };

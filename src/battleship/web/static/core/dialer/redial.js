@@ -89,7 +89,7 @@ const Vanish = (state) => [{ name: "Idle" }, ...hangUp(state)];
 /** @type {(state: State, input: {ending: Ending}, now: number) => Step} */
 function Ended(state, { ending }, now) {
   const why = "problem" in ending ? ending.problem : undefined;
-  const wait = AGAIN_MS.get("cause" in ending ? ending.cause : ending.problem.code);
+  const wait = AGAIN_MS.get(ending.cause ?? why?.code ?? "");
   if (wait) return dialAt(state, now + wait, why);
   return "problem" in ending ? stop(state, ending.problem, ending.error) : Leave(state);
 }

@@ -36,8 +36,6 @@ export class Seat {
   /** Whether the host's last welcome was only to settle, so that its goodbye is no leaving. */
   #settles = false;
   #handsBack = false;
-  /** @type {Match | null} */
-  #chosen = null;
   #owner;
   #outside;
 
@@ -57,14 +55,9 @@ export class Seat {
     return match?.referee.game && match.heading.pairing.host_key;
   }
 
-  get inPlay() {
-    return this.session?.match.inPlay ?? false;
-  }
-
   /** The match in which we have had the seat since the page was loaded, or that we wait for. */
   get #current() {
-    const { state, match } = this.session ?? {};
-    return state === "Reopened" && match !== this.#chosen ? undefined : match;
+    return this.session?.state === "Reopened" ? undefined : this.session?.match;
   }
 
   /**
@@ -81,13 +74,14 @@ export class Seat {
 
   /** Goes back to this match, and will take no other in its place. @param {Head} head */
   async choose(head) {
-    this.#chosen = await this.#reopen(head);
-    this.#chosen.closed = false;
+    const session = await this.#reopen(head);
+    session.match.closed = false;
+    session.insist();
   }
 
   /** The host is not there, and whoever opened the page may be gone by the time that it is. */
   wait() {
-    if (this.session?.match.referee.game) this.#chosen = this.session.match;
+    if (this.session?.match.referee.game) this.session.insist();
   }
 
   /** @param {Head} head */
@@ -95,7 +89,7 @@ export class Seat {
     const { store, clock } = this.#outside;
     const match = await Match.restore(this.#owner, head, store);
     this.session = await Session.open(match, "Reopened", clock);
-    return match;
+    return this.session;
   }
 
   /** @type {(admitted: Admitted) => Promise<Request>} */
@@ -145,7 +139,7 @@ export class Seat {
       refusals: ["full", "reserved", "unavailable", "no_match"],
       activity: this,
       begin,
-      refused: (cause, kept) => PASSED_OVER.includes(cause) && this.#passOver(held, kept),
+      refused: (cause, kept) => PASSED_OVER.includes(cause) && this.#turnedAway(held, kept),
     };
   }
 
@@ -212,6 +206,17 @@ export class Seat {
     if (!match?.referee.game || !opponent) return;
     const ifInPlay = this.#asked ? "given_up" : "elsewhere";
     this.earlier = { opponent: opponent.name, fate: match.inPlay ? ifInPlay : "finished" };
+  }
+
+  /**
+   * A match that was reopened on the chance of going on leaves the screen, unless it is waited for.
+   * @param {(Head | Match)[]} asked @param {boolean} kept
+   */
+  async #turnedAway(asked, kept) {
+    const guess = this.session?.state === "Reopened" ? this.session.match : null;
+    if (guess) this.#recall();
+    await this.#passOver(asked, kept);
+    if (guess && !(this.#asked && guess.unfinished)) this.session = null;
   }
 
   /** @param {Head | Match} held */

@@ -100,6 +100,11 @@ export class Session {
     this.#link?.sayGoodbye(error);
   }
 
+  /** From now on, no other match is taken in place of this one. */
+  insist() {
+    this.#feed({ type: "Await" });
+  }
+
   drop() {
     this.#feed({ type: "Dropped" });
   }

@@ -9,16 +9,18 @@ import { hostFault, problem } from "../problems.js";
 /**
  * @typedef {{name: "New"}
  *   | {name: "Reopened"}
+ *   | {name: "Awaited"}
  *   | {name: "Syncing", link: Link, was: LinkState}
  *   | {name: "Playing", link: Link}
  *   | {name: "Settling", link: Link, until: number}
  *   | {name: "Reconnecting", cause: "lost" | "left"}
  *   | {name: "Finished"}} State
- *   A `New` or `Reopened` match has had no link since the page was loaded. While `Syncing`, the
- *   opponent is yet to be heard. A `Settling` link only hands over what a finished match lacks.
- *   Once `Finished`, nothing is signed unless the match is seated again.
+ *   The first three have had no link since the page was loaded. A `Reopened` match makes way for
+ *   whatever the host offers, and an `Awaited` one does not. While `Syncing`, the opponent is yet to
+ *   be heard. A `Settling` link only hands over what a finished match lacks. Once `Finished`,
+ *   nothing is signed unless the match is seated again.
  * @typedef {{type: "Seated", link: Link, settle: boolean}
- *   | {type: "Heard"} | {type: "Tick"} | {type: "Dropped"} | {type: "Stop"}
+ *   | {type: "Await"} | {type: "Heard"} | {type: "Tick"} | {type: "Dropped"} | {type: "Stop"}
  *   | {type: "Left", goodbye: Goodbye}} Input
  * @typedef {{type: "StopSigning"} | {type: "Close"} | {type: "Abandon"}
  *   | {type: "SayGoodbye", link: Link}
@@ -80,7 +82,8 @@ const settled = () => [
 /** @type {Table<State, Input, Step, Context>} An input that has no row changes nothing. */
 export const TRANSITIONS = {
   New: { Seated, Stop },
-  Reopened: { Seated },
+  Reopened: { Seated, Await: () => [{ name: "Awaited" }] },
+  Awaited: { Seated },
   Syncing: { Seated, Dropped, Left, Stop, Heard: ({ link }) => [{ name: "Playing", link }] },
   Playing: { Seated, Dropped, Left, Stop },
   Settling: {
