@@ -11,7 +11,7 @@ from battleship.match.narration import Narrator
 from battleship.match.offers import Negotiation
 from battleship.match.options import Options
 from battleship.match.stored_match import StoredMatch
-from battleship.match.timer import Timer
+from battleship.match.timer import Timer, TurnTimer
 from battleship.match.turn import Turn, check_on_grid
 from battleship.notation.fleetfile import FleetFile
 from battleship.player import commands as cmd
@@ -36,8 +36,6 @@ from battleship.store.records import not_saved
 
 _log = logging.getLogger(__name__)
 _RETRY_SECONDS = 2
-_FORGOTTEN_SECONDS = 30
-"""After so long out of touch a person may have gone, and the timer must not play for them."""
 
 
 class Match:
@@ -65,10 +63,10 @@ class Match:
         self._referee, self._resumed = stored.referee, resumed
         self._options, self._rng, self._show = options, rng, show
         self._negotiation = Negotiation(self._seat, options, self._old_games)
-        self._turn_timer, self._reveal_timer, self._retry_timer = (Timer(clock) for _ in range(3))
-        self._outage = Timer(clock)
         self._attended = options.can_ask and not options.party
         """Whether there is a person to wait for. A program, or a party, must not be held up."""
+        self._turn_timer = TurnTimer(clock, attended=self._attended)
+        self._reveal_timer, self._retry_timer = Timer(clock), Timer(clock)
         self._opponent: Person | None = None
         self._linked = self._left = False
         self._entries_told = 0
@@ -134,6 +132,7 @@ class Match:
         """The opponent can be heard. The first time, the player is told all that was stored."""
         known, was_linked = self._opponent, self._linked
         self._opponent, self._linked, self._left = opponent, True, False
+        self._turn_timer.note_link(up=True)
         if known is None:
             resumed = self._resumed and self.stored.started
             who = self.stored, opponent, self._options
@@ -149,8 +148,6 @@ class Match:
             self._show(narration.renamed(known, opponent))
         if not was_linked:
             self._show(ev.LinkChanged(LinkState.RESTORED))
-            if not self._outage.expired:
-                self._outage.stop()
             if self._attended:
                 self._reveal_timer.restart()
             self._reset_turn_timer()
@@ -158,8 +155,7 @@ class Match:
     def pause(self, event: ev.LinkChanged) -> None:
         """The opponent cannot be heard, so the turn timer stops. Calls can still be made."""
         self._linked, self._left = False, event.state is LinkState.LEFT
-        if self._attended and not self._outage.running:
-            self._outage.start(_FORGOTTEN_SECONDS)
+        self._turn_timer.note_link(up=False)
         if self._left:
             self.stop_waiting()
         self._show(event)
@@ -254,8 +250,7 @@ class Match:
             hinted = tuple(square for square in picked if stands_in or square in turn.suggested)
             taken = HintsTaken(game.number, hinted) if hinted else None
             self._write(Call(game.number, picked), hinted=taken)
-            if self._linked:
-                self._outage.stop()
+            self._turn_timer.note_call()
         else:
             turn.picked = picked
             self._show(ev.Picked(picked, turn.left))
@@ -401,15 +396,8 @@ class Match:
         self._reset_turn_timer()
 
     def _reset_turn_timer(self) -> None:
-        """It runs only in our turn, while the link is up, and always from the beginning."""
-        self._turn_timer.stop()
         game = self._referee.game
-        if self._turn and game and (seconds := game.rules.timer):
-            if self._linked and self._outage.expired:
-                self._show(ev.Notice("You were out of touch for a while, so this turn is untimed."))
-            elif self._linked:
-                self._turn_timer.start(seconds)
-            self._show(ev.Countdown(seconds if self._turn_timer.running else None))
+        self._show_all(self._turn_timer.reset(game.rules.timer if self._turn and game else None))
 
     def _follow_end(self, game: Game) -> None:
         self._turn = None

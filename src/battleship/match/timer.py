@@ -3,6 +3,12 @@
 import math
 from collections.abc import Callable
 
+from battleship.player import events as ev
+from battleship.player.events import Event
+
+_FORGOTTEN_SECONDS = 30
+"""After so long out of touch a person may have gone, and the timer must not play for them."""
+
 
 class Timer:
     """A deadline on a clock that is passed in. Whoever owns it asks whether it has run out."""
@@ -30,3 +36,36 @@ class Timer:
 
     def stop(self) -> None:
         self.ends = math.inf
+
+
+class TurnTimer(Timer):
+    """The time for our turn. It runs only while the link is up, and always from the beginning."""
+
+    def __init__(self, clock: Callable[[], float], *, attended: bool) -> None:
+        """`attended` is for a person, who is waited for after a long outage."""
+        super().__init__(clock)
+        self._attended, self._linked, self._outage = attended, False, Timer(clock)
+
+    def note_link(self, *, up: bool) -> None:
+        self._linked = up
+        if up and not self._outage.expired:
+            self._outage.stop()
+        elif not up and self._attended and not self._outage.running:
+            self._outage.start(_FORGOTTEN_SECONDS)
+
+    def note_call(self) -> None:
+        if self._linked:
+            self._outage.stop()
+
+    def reset(self, seconds: int | None) -> list[Event]:
+        """Returns what to tell the player. None is for a turn that is not ours, or has no limit."""
+        self.stop()
+        if not seconds:
+            return []
+        if not self._linked:
+            return [ev.Countdown(None)]
+        if self._outage.expired:
+            untimed = ev.Notice("You were out of touch for a while, so this turn is untimed.")
+            return [untimed, ev.Countdown(None)]
+        self.start(seconds)
+        return [ev.Countdown(seconds)]
