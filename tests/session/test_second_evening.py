@@ -220,7 +220,7 @@ async def test_a_host_is_told_when_a_resumed_match_has_other_rules(room, autojum
     for rules, told in (SMALL, False), (CLASSIC, True):
         host, guest = room.start(HOST, rules=rules), room.start(GUEST)
         await host.reach(Phase.YOUR_TURN)
-        assert ("on its own rules" in notices(host)) == told
+        assert ("keeps its own rules" in notices(host)) == told
         await room.kill(host), await room.kill(guest)
 
 
@@ -464,6 +464,7 @@ async def test_a_host_that_starts_afresh_still_hears_of_a_resignation(room, auto
     room.start(GUEST)
     await host.reach(Phase.PLACING)
     assert "You win, as Bob resigned, and the game is verified" in notices(host)
+    assert host.last(ev.Settled).match == host.last(ev.Reminder).match
     assert notices(host).count("is given up once") == 1
 
 

@@ -178,7 +178,8 @@ class MatchStore:
 
     def report_lost(self) -> None:
         """Say what became of each unfinished match that this command can no longer resume."""
-        find_unfinished(self.home)
+        # If a match is not to be resumed, the all-time score needs the games that a crash left out.
+        find_unfinished(self.home, index_all=self._afresh)
         for mark in self.home.bookmarks(self._role, lost=True):
             if mark.level != self._options.solo or self._options.afresh:
                 continue
@@ -202,13 +203,13 @@ class MatchStore:
                     f"theirs is given up. If anyone else does, the one with {marks[0].opponent} is."
                     " To keep them all, leave out --new."
                 )
-            self._show(ev.Notice(news, while_waiting=True))
+            self._show(ev.Reminder(news, match=marks[0].match))
             return
         for mark in marks:
             needs = " and you add --browser" if mark.web_port and not serves_page else ""
             news = f"Your unfinished match with {mark.opponent} resumes if they join{needs}."
             news += " The bot then plays your side of it." * self._options.bot
-            self._show(ev.Notice(f"{news} To start afresh, add --new.", while_waiting=True))
+            self._show(ev.Reminder(f"{news} To start afresh, add --new.", match=mark.match))
 
     def _is_in_play(self, mark: Bookmark) -> bool:
         """Raises `StoreError`, unless --new is there to get past a journal that is damaged."""
@@ -220,13 +221,8 @@ class MatchStore:
             raise
         if journal is None:
             return False
-        stored = self.holding(journal)
-        # If it is not to be resumed, the all-time score needs the games that a crash left unlisted.
-        if self._afresh and not stored.given_up:
-            stored.close()
-        else:
-            stored.release()
-        return stored.in_play and not stored.given_up
+        with closing(journal):
+            return self.holding(journal).in_play and not journal.saved.given_up
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
         ours = Person(self.name, self._options.bot)

@@ -202,9 +202,10 @@ def introduction(
         and game
         and replace(options.rules, first=game.rules.first) != game.rules
     ):
+        offer = "" if options.bot else "offer them after this game, or "
         yield ev.Notice(
-            f"Your match with {them.name} is on its own rules. Change them at the next game, or "
-            "quit and add --new."
+            f"Your match with {them.name} keeps its own rules, in rematches too. For others, "
+            f"{offer}quit and add --new."
         )
     if has_new_key(stored.home, them.name, key):
         yield ev.Notice(

@@ -498,6 +498,21 @@ class Notice:
     """Whether it holds only until an opponent has come, or a game starts."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reminder(Notice):
+    """A host has left this match in play."""
+
+    match: bytes
+    while_waiting: bool = True
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settled(Notice):
+    """This match, which is not the one in hand, has had its last verdict."""
+
+    match: bytes
+
+
 @dataclass(frozen=True, slots=True)
 class AtStake(Notice):
     """What the start of a game will give up."""

@@ -19,6 +19,7 @@ from battleship.net.port import Port
 from battleship.player import events as ev
 from battleship.protocol.frames import Admit, Cause, SeatRequest, Welcome
 from battleship.protocol.wire import Map
+from battleship.rules.ruleset import Role
 from battleship.session import inputs as on
 from battleship.session.driver import Session
 from battleship.session.entrance import ADDRESS_CHECK_SECONDS, Entrance
@@ -220,11 +221,16 @@ class Host:
 
     def _tell_of_newcomer(self, caller: Caller) -> None:
         session, from_page = self._session, caller.channel.from_page
-        if from_page and not isinstance(session.state, Playing):
-            news = f"{caller.name} wants to join, from a browser that does not hold this match."
+        ours = session.stored
+        if ours and from_page and not isinstance(session.state, Playing):
+            holder = ours.record.name(Role.GUEST)
+            why = f"but the seat is being kept for {holder}"
+            if holder.casefold() == caller.name.casefold():
+                why = "from a browser that does not hold this match"
+            news = f"{caller.name} wants to join, {why}."
         else:
-            holder = session.stored.journal.saved.venue if session.stored else None
-            two_phones = from_page and holder and holder.web_port and not caller.request.matches
+            two_phones = from_page and ours and ours.journal.saved.venue.web_port
+            two_phones = two_phones and not caller.request.matches
             news = f"{caller.name} tried to join, and was told to ask again later."
             news += f" {_TWO_PHONES}" * bool(two_phones)
         self._tell_once("newcomer", news)

@@ -90,4 +90,5 @@ class Settlement:
         if game and result and is_news and (self._give_up or not stored.unfinished):
             verdict = game_over(stored.record, game, result, stored.role, None).message
             opponent = stored.heading.person(stored.role.other).name
-            self._show(ev.Notice(f"Your last match with {opponent} is settled. {verdict}"))
+            news = f"Your last match with {opponent} is settled. {verdict}"
+            self._show(ev.Settled(news, match=stored.id))

@@ -83,9 +83,12 @@ def rebuild_latest(
     return bool(behind)
 
 
-def find_unfinished(home: Home, most: int = _LATEST) -> None:
-    """Rebuild lost bookmarks, from as many journals as someone who wants to play can wait for."""
-    consult(home, lambda index: rebuild_latest(index, home, most, bookmarks_only=True))
+def find_unfinished(home: Home, most: int = _LATEST, *, index_all: bool = False) -> None:
+    """Rebuild lost bookmarks, from as many journals as someone who wants to play can wait for.
+
+    `index_all` also reads those that have a bookmark, if they have changed since they were indexed.
+    """
+    consult(home, lambda index: rebuild_latest(index, home, most, bookmarks_only=not index_all))
 
 
 @contextlib.contextmanager

@@ -31,6 +31,7 @@ def sentence(event: Event, view: View) -> str | None:
         case ev.Connected():
             who = f"{them}, a bot" if event.bot else them
             met = f"Resumed your match with {who}." if event.resumed else f"Playing {who}."
+            met = f"Back in touch with {who}." if event.old_games else met
             return f"{met} {all_time(view)}" if any(view.all_time) else met
         case ev.Offered(accepting=True):
             return "You accept."

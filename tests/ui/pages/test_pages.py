@@ -147,6 +147,25 @@ def test_a_warning_of_what_a_new_game_will_do_goes_when_it_starts():
     assert warning.message not in match.tell(ev.Started(1, CLASSIC, Score(), False)).text
 
 
+def test_a_reminder_goes_when_its_own_match_is_settled():
+    match = FakeMatch().tell(*(ev.Reminder(f"Match {n} is open.", match=n) for n in (1, 2)))
+    text = match.tell(ev.Settled("One is settled.", match=1)).text
+    assert ("Match 1 is open" in text, "Match 2 is open" in text) == (False, True)
+
+
+def test_a_greeting_does_not_follow_a_resumed_games_calls_into_the_log():
+    met = ev.Connected("Bob", False, True, Role.HOST, "key", "Ada")
+    match = FakeMatch().tell(met, ev.Started(1, CLASSIC, Score(), False), ev.FleetFixed(OURS))
+    assert "Resumed your match with Bob" in match.text
+    assert "Resumed" not in match.press("left").text
+
+
+def test_a_series_has_one_score():
+    series = ev.Series(3, 2, Score(1, 0))
+    match = FakeMatch().tell(connected(), ev.Started(4, CLASSIC, Score(1, 2), False, True, series))
+    assert "Ada 1 - 0 Bob" in match.text
+
+
 def test_the_scrollback_gets_the_last_finished_game_though_another_has_begun():
     match = finished().tell(
         ev.Started(2, CLASSIC, Score(1, 0), False), ev.Ended(ExitStatus.DONE, "Bye.")

@@ -17,17 +17,19 @@ def _is_news(event: Event) -> bool:
     return not isinstance(event, ev.Connected) or event.resumed or any(event.earlier)
 
 
-def _ends_of(news: Event) -> tuple[type, ...]:
-    match news:
-        case ev.Connected():
-            return ev.GameOver, ev.Connected  # it has the name, and the all-time score
-        case ev.Notice(while_waiting=True):
-            return ev.Connected, ev.Started
-        case ev.AtStake():
-            return (ev.Started,)
-        case ev.Lingering():
-            return ev.Offered, ev.Started
-    return ()
+def _outdates(event: Event, news: Event | None) -> bool:
+    match news, event:
+        case ev.Reminder(match=reminded), ev.Settled(match=settled):
+            return reminded == settled
+        case ev.Lingering(), ev.Offered(unprompted=unprompted):
+            return not unprompted
+        case (
+            (ev.Connected(), ev.GameOver() | ev.Connected())  # it has the all-time score
+            | (ev.Notice(while_waiting=True), ev.Connected() | ev.Started())
+            | (ev.AtStake() | ev.Lingering(), ev.Started())
+        ):
+            return True
+    return False
 
 
 class Transcript(MessageLog):
@@ -86,21 +88,22 @@ class News:
         self.notices: deque[Styled] = deque(maxlen=6)
         self.remark: Styled | None = None
         """The answer to the last key. A new situation clears it too."""
-        self._outdated_by: dict[Styled, tuple[type, ...]] = {}
-        """For a notice that holds only for now, the events that end it."""
+        self._sources: dict[Styled, Event] = {}
 
     def complain(self, text: str) -> None:
         self.remark = text, colours.WARNING
 
     def move_notices_to(self, log: MessageLog) -> None:
-        while self.notices:
-            log.add(*self.notices.popleft())
+        """All but the greeting, which would be out of its place after a resumed game's calls."""
+        for notice in self.notices:
+            if not isinstance(self._sources.get(notice), ev.Connected):
+                log.add(*notice)
+        self.notices.clear()
 
     def report(self, event: Event, text: str | None, view: View) -> None:
         """`text` is the event's sentence."""
-        unprompted = isinstance(event, ev.Offered) and event.unprompted
         for notice in [*self.notices]:
-            if isinstance(event, self._outdated_by.get(notice, ())) and not unprompted:
+            if _outdates(event, self._sources.get(notice)):
                 self.notices.remove(notice)
         if not text:
             return
@@ -118,8 +121,8 @@ class News:
                 # In one piece, so that where room is short its advice is never shown without it.
                 notice = text.replace("\n", " ", 1), style
                 self.notices += [notice] * (notice not in self.notices)
-                self._outdated_by[notice] = _ends_of(event)
-            case ev.Offered() if unprompted:
+                self._sources[notice] = event
+            case ev.Offered(unprompted=True):
                 self.remark = f"{view.opponent} has been offered these rules.", colours.STRONG
             case ev.GameOver() if event is not view.result:
                 self.notices.append((f"Game {event.game}: {text}", colours.STRONG))

@@ -170,9 +170,10 @@ def _link_line(model: MatchModel, now: float) -> str | None:
 
 def score(model: MatchModel) -> tuple[Styled, ...]:
     view = model.view
+    you, them = view.series.score if view.series else view.score
     return (
         (f"{short_name(view.name)} ", colours.BAR),
-        (f"{view.score.you} - {view.score.opponent}", colours.BAR_STRONG),
+        (f"{you} - {them}", colours.BAR_STRONG),
         (f" {short_name(view.opponent)}", colours.BAR),
     )
 
@@ -355,7 +356,7 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
         case Phase.OVER if view.ended:
             return []
         case Phase.OVER if model.awaits_guest:
-            return [KeyHint(" ", "rematch")]
+            return [KeyHint(" ", "rematch")] * view.needs_you
         case Phase.OVER | Phase.AGREEING:
             over = view.phase is Phase.OVER
             yes = " " if over else "enter"
