@@ -160,6 +160,26 @@ describe("a host that has moved on", () => {
     assert.deepEqual((await states()).sort(), ["given_up", "unfinished"]);
   });
 
+  it("is waited for in the kept match again, once the new game is off", async () => {
+    const world = await World.playing();
+    const [{ host }, { match }] = [world, world.view];
+    const [held, { refusal }] = [host.match, host];
+    host.keeps = true;
+    await startAfresh(world);
+    await world.do("join");
+    world.reachable = false;
+    host.peer.link.sayGoodbye();
+    await world.wait(1);
+    assert.deepEqual(
+      [world.view.match, world.view.earlier, world.view.link],
+      [match, null, "lost"],
+    );
+    Object.assign(host, { match: held, refusal, keeps: undefined });
+    world.reachable = true;
+    await world.wait(1);
+    assert.deepEqual([world.view.link, world.view.phase], ["up", "your_turn"]);
+  });
+
   it("is not asked to give up a match twice, whether or not it was on the screen", async () => {
     for (const leaves of [false, true]) {
       const world = await World.playing();
@@ -237,6 +257,32 @@ describe("a host that has moved on", () => {
     world.host.refusal = () => "no_match";
     await world.do("giveUp");
     assert.deepEqual([seats(world).at(-1).matches, world.view.problem.code], [[], "still_wanted"]);
+  });
+});
+
+describe("a player who comes back", () => {
+  it("has the line of chat that they were typing", async () => {
+    const world = await World.playing();
+    world.player.draft("where did y");
+    await world.settle();
+    assert.equal((await world.load()).view.draft, "where did y");
+  });
+
+  it("is not timed in a game that they left, until they aim", async () => {
+    const world = await World.playing({ ...TINY, timer: 20 });
+    const { match } = world.view;
+    await world.do("leave");
+    await world.do("carryOn", match);
+    await world.wait(1);
+    assert.deepEqual([world.view.link, world.view.paused, world.view.deadline], ["up", 20, null]);
+  });
+
+  it("sees the time that is left while the host is away", async () => {
+    const world = await World.playing({ ...TINY, timer: 20 });
+    world.reachable = false;
+    world.host.peer.end();
+    await world.wait(5);
+    assert.deepEqual([world.view.paused, world.view.deadline], [20, null]);
   });
 });
 

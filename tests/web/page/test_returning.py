@@ -35,6 +35,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     phone.see("Open in another tab")
     first.see("Aimed at B1")
     assert first.page.get_by_role("timer").inner_text() < "9:59"
+    first.expect(first.page.get_by_role("timer")).not_to_have_attribute("data-whose", "Paused")
     phone.page.close()
     phone = first
 

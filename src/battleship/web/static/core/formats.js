@@ -185,6 +185,7 @@
  * @property {number} game
  * @property {readonly Ship[]} [arrangement] The fleet, until it is fixed.
  * @property {readonly Square[]} [aim]
+ * @property {string} [draft] A line of chat that is not sent yet.
  * @property {{after: number, squares: readonly Square[]}} [hints] Those given after so many shots.
  * @property {{of: string, seconds: number}} [timer] The time left for one turn, or for a reveal.
  * @property {true} [judged] Its verdict has been given.

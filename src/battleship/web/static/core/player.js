@@ -141,6 +141,8 @@ export class Player {
   aim = (squares) => this.#note({ aim: [...squares] });
   /** @param {readonly Ship[]} fleet Kept as `view.arrangement`. It need not be legal yet. */
   arrange = (fleet) => this.#note({ arrangement: [...fleet] });
+  /** @param {string} text Kept as `view.draft`. */
+  draft = (text) => this.#note({ draft: text });
 
   /** The games that this browser has stored, the newest first. */
   games = (most = Infinity) => pastGames(this.#outside.store, most);
@@ -424,7 +426,7 @@ async function choose(admitted, parts, outside) {
     return wasAtParty ? problem("party_stopped") : seat.request(admitted);
   }
   if (seat.committedTo) return problem("party_now");
-  seat.session = null;
+  [seat.session, seat.earlier] = [null, null];
   parts.party ??= await partyPlayer(parts, outside).catch(() => null);
   return parts.party?.request(admitted) ?? problem("cut_short");
 }

@@ -26,7 +26,7 @@ const MESSAGES = {
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "The host was playing someone else when you asked. Try again when that ends.",
   afresh:
-    "The host has started afresh. Join for a new game, or wait: your match is kept for now, and goes on if they host again without -\u2060-\u2060new.",
+    "The host has started afresh. Your match is kept for now, but their next game can end it, whoever plays. Join for that game, or ask them to host again without -\u2060-\u2060new.",
   removed: "The organiser has removed you from the party.",
   cut_short: "Part of the page did not arrive. Reload it.",
   unavailable: "The host cannot open its copy of the match just now.",

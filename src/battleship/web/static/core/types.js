@@ -123,8 +123,9 @@
  * @property {readonly Ship[] | null} arrangement The fleet last given to `arrange`, while placing.
  * @property {readonly Square[]} fired Our call, while it awaits its reply.
  * @property {number | null} deadline When the timer calls for us, as `Date.now()` counts.
- * @property {number | null} paused The seconds left, while the timer waits for us to aim.
+ * @property {number | null} paused The seconds left, while the timer waits for the link, or for us to aim.
  * @property {readonly ChatLine[]} chat
+ * @property {string} draft The line last given to `draft`.
  * @property {Score} score
  * @property {Series | null} series
  * @property {{how: string, told: boolean} | null} ended How the newest game ended, and whether the

@@ -194,6 +194,7 @@ export function viewOf(before, around, session) {
       before && before.match === match?.id && before.chat.length === referee?.chat.length
         ? before.chat
         : (referee?.chat ?? []).map(({ role, text }) => ({ by: side(role) ?? "you", text })),
+    draft: match?.notes.draft ?? "",
     score: score(referee?.wins(1, last)),
     series: series
       ? {

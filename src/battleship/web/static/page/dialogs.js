@@ -17,6 +17,10 @@ export class Dialogs {
   #menu = find("#menu");
   /** @type {HTMLDialogElement} */
   #confirm = find("#confirm");
+  /** @type {HTMLInputElement} */
+  #line = find("#line");
+  /** The match for which the line is being typed. */
+  #match = "";
   #drawn = { match: "", lines: 0 };
   #unread = 0;
 
@@ -48,15 +52,17 @@ export class Dialogs {
     onPress("#really-resign", async () => {
       write("#confirm-problem", (await player.resign())?.message ?? "");
     });
+    const line = this.#line;
+    line.addEventListener("input", () => player.draft(line.value));
     onSubmit("#say", async () => {
-      /** @type {HTMLInputElement} */
-      const line = find("#line");
       const text = line.value.trim();
       line.value = "";
+      player.draft("");
       if (!text) return;
       const problem = await player.say(text);
       write("#chat-problem", problem?.message ?? "");
       if (problem) line.value ||= text;
+      player.draft(line.value);
     });
   }
 
@@ -67,6 +73,7 @@ export class Dialogs {
 
   /** @param {View} view @param {readonly Event[]} events */
   draw(view, events) {
+    if (view.match !== this.#match) [this.#match, this.#line.value] = [view.match, view.draft];
     const inPlay = view.ways.includes("resign");
     show("#resign", inPlay);
     show("#menu-lobby", view.ways.includes("lobby"));

@@ -84,6 +84,8 @@ export class Moments {
         this.say(`Carrying on your unfinished match with ${them(view)}`, "");
       this.#match = view.match;
     }
+    const outdated = events.some(({ type }) => type === "game_over");
+    if (outdated && this.#queue[0]?.kind === "news") this.#showFrom(1);
     for (const event of events) {
       const banner = bannerFor(view, event);
       if (banner) this.#push(banner);
@@ -92,7 +94,7 @@ export class Moments {
 
   /** News that is no event of the match's. @param {string} text @param {string} note */
   say(text, note) {
-    this.#push({ kind: "", picture: "", text, note, slow: true });
+    this.#push({ kind: "news", picture: "", text, note, slow: true });
   }
 
   /** @param {Banner} banner */

@@ -50,12 +50,12 @@ export class Rivals {
     const { view } = this.#player;
     this.#rivalry = rivalry;
     this.draw(view);
-    const [text, note = ""] = [allTime(view, rivalry), newKey(view, rivalry)].filter(Boolean);
-    if (!text) return;
-    announce(`${text}. ${note}`);
-    // The offer and the end have places for it. A party's game starts with neither.
     // A game that is taken up again may have ended meanwhile, so its score is yet to be known.
-    const fresh = view.own.shots.length + view.target.shots.length === 0 || rivalry.keyChanged;
-    if (fresh && !view.result && (view.party || view.phase !== "agreeing")) this.#greet(text, note);
+    const meeting = view.phase === "agreeing" || (view.party && view.phase === "placing");
+    if (!meeting) return;
+    const [text, note = ""] = [allTime(view, rivalry), newKey(view, rivalry)].filter(Boolean);
+    if (text) announce(`${text}. ${note}`);
+    // An offer has a place for it, and a party's game starts with none.
+    if (text && view.party) this.#greet(text, note);
   }
 }

@@ -54,7 +54,7 @@ export const wins = (view, winner) => (winner === "you" ? "You win" : `${them(vi
 export function standing(view) {
   const { series } = view;
   const { you, opponent } = series?.score ?? view.score;
-  const name = them(view) + (view.opponentIsBot ? " (a bot)" : "");
+  const name = them(view) + (view.opponentIsBot ? ", a bot" : "");
   const players = you + opponent ? `You ${you}–${opponent} ${name}` : `You against ${name}`;
   const nth = view.party?.match?.nth;
   if (!series) return nth ? `Party game ${nth} · ${players}` : players;
@@ -173,7 +173,7 @@ export function fate({ earlier, party, problem, link }) {
     given_up: `${name} started afresh, and gave up your unfinished match. It is in Your games.`,
     kept:
       link === "stopped"
-        ? `${name} has started afresh. A new game here gives up your unfinished match.`
+        ? `Your unfinished match did not resume, because ${name} had started afresh.`
         : `Your unfinished match with ${name} is kept.`,
     elsewhere: `This is another host. Your unfinished match with ${name} is kept.`,
   }[earlier.fate];

@@ -75,7 +75,7 @@ export class Seat {
   /** Goes back to this match, and will take no other in its place. @param {Head} head */
   async choose(head) {
     const session = await this.#reopen(head);
-    session.match.closed = false;
+    [session.match.closed, this.earlier] = [false, null];
     session.insist();
   }
 
@@ -150,7 +150,14 @@ export class Seat {
   /** @type {Activity["take"]} */
   async take(frame) {
     await this.session?.take(frame);
-    if (frame.type === "goodbye") return this.#after(this.session?.beLeft(frame));
+    if (frame.type !== "goodbye") return;
+    const ending = await this.#after(this.session?.beLeft(frame));
+    const [kept] = this.#heldBack.splice(0);
+    if (!kept?.unfinished || frame.error !== undefined || this.committedTo) return ending;
+    // The game that was to replace it is off, so it is waited for again.
+    await this.session?.close();
+    await this.choose(kept);
+    return { cause: "left" };
   }
 
   /** @type {Activity["tick"]} */

@@ -23,7 +23,7 @@ const FORGOTTEN_MS = 30_000;
 export class Session {
   /** @type {number | null} When the timer calls for us. */
   deadline = null;
-  /** @type {number | null} The seconds left, while our timer waits for the player to act. */
+  /** @type {number | null} The seconds left, while our timer waits for the link or the player. */
   paused = null;
   fingerprint = "";
   /** @type {{of: string, at: number} | null} For our turn, or for the opponent's reveal. */
@@ -45,7 +45,7 @@ export class Session {
     this.opponent = { ...began, bot: began.bot && name === "New" };
     this.#state = { name };
     this.#clock = clock;
-    this.#attendedAt = match.touched;
+    this.#attendedAt = match.closed ? 0 : match.touched;
   }
 
   /** @param {ConstructorParameters<typeof Session>} parts */
@@ -142,10 +142,10 @@ export class Session {
     const of = `${count} ${game?.over ? "reveal" : game?.played.length}`;
     const { timer } = match.notes;
     const seconds = timer?.of === of ? timer.seconds : whole || 0;
-    // At a party somebody is waiting, and its clock runs in any case.
-    const forgotten = !this.policy && now - this.#attendedAt > FORGOTTEN_MS;
+    const forgotten = now - this.#attendedAt > FORGOTTEN_MS;
     if (link === "up" && !forgotten) this.attend();
-    this.paused = turn && link === "up" && forgotten ? seconds : null;
+    // At a party somebody is waiting, and its clock runs in any case.
+    this.paused = turn && !this.policy && (link !== "up" || forgotten) ? seconds : null;
     const runs = link === "up" ? this.paused === null : plain && match.endIsKnown;
     if (!whole || !runs) this.#timer = null;
     else if (frozen || this.#timer?.of !== of) this.#timer = { of, at: now + 1000 * seconds };
