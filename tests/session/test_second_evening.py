@@ -402,6 +402,16 @@ async def test_a_person_gets_no_verdict_on_an_end_that_was_never_heard(
     assert host.view.result.winner is Side.YOU
 
 
+async def test_nor_on_leaving_before_it_was_heard(room, autojump_clock):
+    _, guest = await room.pair(can_ask=True)
+    room.network.partition()
+    await trio.sleep(10)
+    guest.type("resign", "quit")
+    assert await guest.exit() == ExitStatus.UNFINISHED
+    assert guest.all(ev.GameOver) == []
+    assert "Its verdict waits for Ada" in guest.view.ended.message
+
+
 @pytest.mark.parametrize(("outage", "untimed"), [(15, False), (60, True)])
 async def test_the_timer_plays_for_nobody_after_a_long_outage(
     room, autojump_clock, outage, untimed

@@ -84,6 +84,11 @@ class Match:
         return self._opponent is not None
 
     @property
+    def opponent_name(self) -> str:
+        known = self._opponent
+        return known.name if known else self.stored.record.name(self._role.other)
+
+    @property
     def lingering(self) -> bool:
         """Whether it was over before this run, and the guest has not since asked for more."""
         offer = self._referee.offers.standing(Role.GUEST, self._seat.sight)
@@ -111,10 +116,17 @@ class Match:
         return not self.stored.in_game and self.stored.unfinished
 
     @property
+    def end_is_unheard(self) -> bool:
+        """A person's verdict then waits: nobody is blamed for a reveal that they cannot know of."""
+        waiting = self._attended and self._reveal_timer.running
+        return waiting and not (self._linked or self.stored.end_is_known)
+
+    @property
     def verdicts(self) -> list[Verdict]:
-        """Of the games in this run. One that is still open counts as unverified."""
+        """Of the games in this run. One that has none yet counts as unverified."""
         told = [result.verdict for result in self._results.values()]
-        return [*told, Verdict.UNVERIFIED] if self.begun and self.stored.in_game else told
+        is_open = self.begun and self.stored.started and self.result is None
+        return [*told, Verdict.UNVERIFIED] if is_open else told
 
     @property
     def result(self) -> Result | None:
@@ -169,7 +181,7 @@ class Match:
 
     def stop_waiting(self) -> None:
         """Give the verdict as it stands, since no reveal will come now."""
-        if self._reveal_timer.running:
+        if self._reveal_timer.running and not self.end_is_unheard:
             self._reveal_timer.start(0)
             self._follow_game()
 
@@ -187,8 +199,8 @@ class Match:
             self._retry_timer.start(_RETRY_SECONDS)
         if self._turn_timer.expired and not self.stored.may_sign:
             self._turn_timer.stop()  # it starts afresh with the next link
-        if self._attended and not (self._linked or self.stored.end_is_known):
-            self._reveal_timer.restart()  # nobody is blamed for a reveal that they cannot know of
+        if self.end_is_unheard:
+            self._reveal_timer.restart()
         self._follow_game()
         self.stored.update_bookmark()
 
@@ -425,6 +437,6 @@ class Match:
             _log.info("The record was not saved", exc_info=True)
             path = None
             self._show(ev.Notice(not_saved(error)))
-        them = self._opponent.name if self._opponent else ""
+        them = self.opponent_name
         over = narration.game_over(self.stored.record, game, result, self._role, path, them)
         self._show_all([over, *narration.match_over(over)])

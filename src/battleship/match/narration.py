@@ -202,11 +202,8 @@ def introduction(
         and game
         and replace(options.rules, first=game.rules.first) != game.rules
     ):
-        offer = "" if options.bot else "offer them after this game, or "
-        yield ev.Notice(
-            f"Your match with {them.name} keeps its own rules, in rematches too. For others, "
-            f"{offer}quit and add --new."
-        )
+        advice = "Add --new for others" if options.bot else "Offer others between games"
+        yield ev.Notice(f"Your match with {them.name} keeps its own rules. {advice}.")
     if has_new_key(stored.home, them.name, key):
         yield ev.Notice(
             f"{them.name} has a new key ({key}), not the one you played before. "

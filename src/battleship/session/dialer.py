@@ -34,7 +34,7 @@ _ADVICE: dict[str, str] = {
     Cause.TOO_MANY_CODES: "Wait a minute, and check the code against the host's screen.",
     Cause.VERSION: "Whoever has the older release should upgrade: see `battleship --version`.",
     Cause.REPLACED: "This one has stopped, so that the other can take up your game.",
-    Cause.FULL: "Wait until it ends, or ask your opponent to host another.",
+    Cause.FULL: "Join again when it ends. If one is away, the host can free their seat.",
     Cause.NO_MATCH: "To resume, neither of you should use --new. To start afresh, both should.",
 }
 _ADVICE_IF_KEPT: dict[str, str] = {

@@ -36,6 +36,7 @@ from battleship.store.files import StoreError
 _log = logging.getLogger(__name__)
 
 _SAVED = "The game is saved: `battleship resume` carries on."
+_UNHEARD = "The game is over. Its verdict waits for {}: `battleship resume` collects it."
 _UNSETTLED = "That game can still be verified, and its result change, if you two connect again."
 
 Connect = Callable[["Session"], Awaitable[None]]
@@ -195,6 +196,8 @@ class Session:
         await self._changed.park()
 
     def _last_word(self, match: Match) -> str:
+        if match.end_is_unheard and match.stored.durable:
+            return _UNHEARD.format(match.opponent_name)
         result = match.result if match.stored.durable and not self.options.party else None
         failed = isinstance(self.state, Finished) and self.state.failure
         unsettled = result is not None and result.verdict is Verdict.UNVERIFIED and not failed
@@ -207,11 +210,11 @@ class Session:
             raise Rejection(Why.NOT_NOW, "Your opponent is here, and has the seat.")
         if isinstance(command, cmd.InviteBrowser):
             self._invite()
-        elif self.stored is None:
+        elif self.match is None:
             raise Rejection(Why.NOT_NOW, "The seat is free already.")
         else:
-            them = self.stored.heading.person(Role.GUEST).name
-            saved = f" Your unfinished match with {them} is still saved." * self.stored.in_play
+            them, in_play = self.match.opponent_name, self.match.stored.in_play
+            saved = f" Your unfinished match with {them} is still saved." * in_play
             self.handle(on.Released(f"The seat is free.{saved}"))
 
     def _match_for(self, stored: StoredMatch, *, resumed: bool, lingering: bool = False) -> Match:

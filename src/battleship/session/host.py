@@ -19,7 +19,6 @@ from battleship.net.port import Port
 from battleship.player import events as ev
 from battleship.protocol.frames import Admit, Cause, SeatRequest, Welcome
 from battleship.protocol.wire import Map
-from battleship.rules.ruleset import Role
 from battleship.session import inputs as on
 from battleship.session.driver import Session
 from battleship.session.entrance import ADDRESS_CHECK_SECONDS, Entrance
@@ -143,6 +142,9 @@ class Host:
         if stored:
             return self._give_seat(stored, caller)
         if request.playing and not request.new:
+            if caller.kept and not ours and self._is_untold(key):
+                news = f"{caller.name} is in the old match, and must join again for a new game."
+                self._session.show(ev.Notice(news, while_waiting=True))
             raise Refused(Cause.NO_MATCH, _STARTED_AFRESH if caller.kept else _GIVEN_UP)
         return self._start(caller, taken)
 
@@ -222,8 +224,8 @@ class Host:
     def _tell_of_newcomer(self, caller: Caller) -> None:
         session, from_page = self._session, caller.channel.from_page
         ours = session.stored
-        if ours and from_page and not isinstance(session.state, Playing):
-            holder = ours.record.name(Role.GUEST)
+        if session.match and from_page and not isinstance(session.state, Playing):
+            holder = session.match.opponent_name
             why = f"but the seat is being kept for {holder}"
             if holder.casefold() == caller.name.casefold():
                 why = "from a browser that does not hold this match"
@@ -253,13 +255,18 @@ class Host:
         session = self._session
         session.seat_wanted_at = trio.current_time()
         in_use = session.committed and isinstance(session.state, Playing)
-        if (topic, in_use) in self._told:
+        if not self._is_untold((topic, in_use)):
             return
-        self._told.add((topic, in_use))
         keyless = session.options.bot and not session.options.stays
         how = "quit, and add --new" if keyless else "press = or type afresh"
         wanted = ev.SeatWanted(f"{news}\nTo free the seat, {how}.", while_waiting=True)
         session.show(ev.Notice(news) if in_use else wanted)
+
+    def _is_untold(self, topic: Hashable) -> bool:
+        """True only the first time that it is asked."""
+        untold = topic not in self._told
+        self._told.add(topic)
+        return untold
 
     def _note_address(self, stored: StoredMatch, channel: Channel) -> None:
         web = self._web() if channel.from_page else None

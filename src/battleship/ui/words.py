@@ -289,5 +289,5 @@ def tally(view: View, side: Side) -> str:
     """One side's shooting: "41 shots, 17 hits (41%)"."""
     grid = view.grids[side]
     shots, hits = len(grid.replies), len(grid.hits)
-    rate = f" ({hits / shots:.0%})" if shots else ""
+    rate = f" ({int(100 * hits / shots + 0.5)}%)" if shots else ""  # a half goes up, as on the page
     return f"{count(shots, 'shot')}, {count(hits, 'hit')}{rate}"

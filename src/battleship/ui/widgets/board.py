@@ -138,7 +138,8 @@ def final_board(view: View, side: Side, ships: Sequence[Ship | None] | None) -> 
         title, rows = "fleet, unseen", marks.known_marks(shots)
     runs = groupby(shots.replies.values(), lambda reply: not isinstance(reply, Miss))
     streak = max((len(list(run)) for hit, run in runs if hit), default=0)
-    remarks = words.tally(view, shooter), f"Best streak {streak}, by {name_of(view, shooter)}"
+    best = f"Best streak {streak}, by {name_of(view, shooter)}" if streak else ""
+    remarks = words.tally(view, shooter), best
     return Board(f"{name_of(view, side)}'s {title}", Grid.of(side, rows), remarks=remarks)
 
 

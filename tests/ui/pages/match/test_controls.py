@@ -110,6 +110,10 @@ def test_ctrl_c_asks_and_twice_leaves_whatever_was_going_on(before):
     assert match.press("c-c").sent == [cmd.Quit()]
 
 
+def test_a_word_typed_at_the_question_of_leaving_does_not_resign():
+    assert playing().press("c-c", *"sorry").sent == [cmd.Quit()]
+
+
 def test_escape_never_leaves():
     assert playing().press("escape", "escape", "escape").sent == []
 
@@ -117,7 +121,7 @@ def test_escape_never_leaves():
 def test_someone_whose_bot_plays_can_only_read_the_help_and_leave():
     match = FakeMatch(bot_plays=True).playing().press(*"c7", "enter", "/", "!", "?")
     assert "Sink every ship" in match.text
-    assert match.press("c-c", "r", "c-c").sent == [cmd.Quit()]
+    assert match.press("c-c", "tab", "c-c").sent == [cmd.Quit()]
 
 
 def test_a_pasted_fleet_is_placed():

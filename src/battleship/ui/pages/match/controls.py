@@ -65,12 +65,15 @@ class Controls:
             self._edit(key)
 
     def _answer(self, key: Input) -> None:
-        """Each answer also has a key that is on every layout, and is no part of a call."""
+        """Each answer also has a key that is on every layout, and is no part of a call.
+
+        No letter leads from leaving to resigning, or a word typed by mistake could.
+        """
         model = self._model
         match model.question, fold(key).lower() if isinstance(key, str) else key:
             case Question.LEAVE, "y" | "+" | "enter" | "c-c":
                 self.leave()
-            case Question.LEAVE, "r" | "tab" if model.may_resign:
+            case Question.LEAVE, "tab" if model.may_resign:
                 model.question = Question.RESIGN
             case Question.RESIGN, "y" | "+":
                 model.question = None

@@ -66,7 +66,7 @@ class Transcript(MessageLog):
         mine = chat.by is Side.YOU
         who = "You" if mine else short_name(view.opponent)
         style = colours.QUIET if chat.earlier else colours.TEXT if mine else colours.ACCENT
-        entry = self.add(f"{who}: {chat.text}", style, chat=True)
+        entry = self.add(f"{who}{', earlier' * chat.earlier}: {chat.text}", style, chat=True)
         self.has_talk |= not chat.earlier
         if not (mine or chat.earlier):
             self.unread = entry
