@@ -8,7 +8,7 @@ def story(seed):
     return [[type(event) for _, event in each.shown] for each in (evening.hall, *evening.everyone)]
 
 
-@pytest.mark.parametrize("seed", [7, 13])
+@pytest.mark.parametrize("seed", [7, 13, 506])
 def test_a_troubled_evening_keeps_every_promise(seed):
     assert simulate(seed).tally["screens compared"] > 0
 

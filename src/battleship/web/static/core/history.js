@@ -107,10 +107,10 @@ function pastGame(head, game, newest, undecided = false) {
   const { judged, ruling, forfeit, nth = null } = notes?.game === number ? notes : {};
   // Nobody is blamed for a fleet that they may yet show, or were never asked for.
   const awaited = newest && !judged && (unfinished || givenUp || ruling);
-  const result =
-    audit && !(awaited && audit.verdict === "unverified")
-      ? resultOf(game, audit, role, name)
-      : null;
+  const audited = audit && resultOf(game, audit, role, name);
+  const overruled = forfeit && forfeit.winner !== audited?.winner;
+  const stands = audited && !((awaited || overruled) && audited.verdict === "unverified");
+  const result = stands ? audited : null;
   const fleet = reveals[role]?.fleet ?? (secret?.game === number ? secret.ships : []);
   const prospect = givenUp ? "given_up" : unfinished ? "unfinished" : "undecided";
   const open = audit && unfinished ? "ended" : prospect;
