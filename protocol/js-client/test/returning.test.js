@@ -172,7 +172,7 @@ describe("a host that has moved on", () => {
     await world.wait(1);
     assert.deepEqual(
       [world.view.match, world.view.earlier, world.view.link],
-      [match, null, "lost"],
+      [match, null, "left"],
     );
     Object.assign(host, { match: held, refusal, keeps: undefined });
     world.reachable = true;
@@ -239,6 +239,7 @@ describe("a host that has moved on", () => {
     await startAfresh(world);
     const { link, problem, ways } = world.view;
     assert.deepEqual([link, problem.code, ways[0]], ["stopped", "stranger", "join"]);
+    assert.deepEqual(problem.host, { name: "Ann", unfinished: false });
   });
 
   it("is offered no rematch once it has left", async () => {
@@ -275,6 +276,15 @@ describe("a player who comes back", () => {
     await world.do("carryOn", match);
     await world.wait(1);
     assert.deepEqual([world.view.link, world.view.paused, world.view.deadline], ["up", 20, null]);
+  });
+
+  it("has five seconds at least, however late the link was found to be lost", async () => {
+    const world = await World.playing({ ...TINY, timer: 20 });
+    await world.wait(18);
+    world.reachable = false;
+    world.host.peer.end();
+    await world.wait(1);
+    assert.equal(world.view.paused, 5);
   });
 
   it("sees the time that is left while the host is away", async () => {

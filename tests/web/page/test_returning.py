@@ -78,8 +78,8 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     assert host.expect("offer", by="opponent", game=2)["timer"] is None
 
     phone.press("Menu", "Leave")
-    games = phone.page.get_by_role("button", name="against Ada")
-    phone.expect(games).to_contain_text(["Victory", "Given up", "Defeat"])
+    games = phone.page.get_by_role("button", name=re.compile("(against|by) Ada"))
+    phone.expect(games).to_contain_text(["Victory", "Given up by Ada", "Defeat"])
     found = phone.violations()
     phone.lift()
     games.last.click()
@@ -125,7 +125,7 @@ def test_the_games_that_a_release_stored_are_among_your_games(start, arrive, tmp
     shutil.copytree(FROZEN / "match/host", start.folder / "host")
     host = start.small_host(*HOSTING, "--new")
     phone = come_back(arrive(), link_of(host), FROZEN / "match/phone.json")
-    phone.see("If this new game begins, your unfinished match is given up")
+    phone.see("If this game begins, your unfinished match with them is given up")
     phone.press("Your games")
     games = phone.page.get_by_role("button", name="against Ada")
     phone.expect(games).to_contain_text(["Unfinished", "Victory"])

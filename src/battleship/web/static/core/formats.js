@@ -120,8 +120,8 @@
  * @typedef {object} Caller Whoever a dialer works for.
  * @property {(action: () => unknown) => void} inTurn Runs an action once all earlier ones are done.
  * @property {(admitted: Admitted) => Promise<Request | Problem>} choose
- * @property {() => Bytes | undefined} [committedTo] The only host's key that will do, if one will.
- * @property {() => Pick<Match, "inPlay" | "unfinished"> | undefined} [holding] Its match with that host.
+ * @property {(hello: Hello) => Promise<Ending | undefined>} [objects] Why this host will not do.
+ * @property {() => boolean} [hasClaim] Whether it needs to give no code.
  * @property {(now: number) => Ending | undefined} [givesUp] Why not to dial again, if it is time.
  * @property {(problem: Problem) => void} [stopped] The dialer has given up.
  *

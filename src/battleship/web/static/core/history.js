@@ -94,7 +94,15 @@ function unplayed({ id, heading, notes }, forfeit) {
     gridOf(new ShotGrid(rules), [], false),
   ];
   const fleets = { rules, names: shipNames(rules.ships), own: empty, target: empty };
-  const end = { result: null, series: null, place: null, forfeit, nth, message: ruling };
+  const end = {
+    result: null,
+    series: null,
+    givenUp: null,
+    place: null,
+    forfeit,
+    nth,
+    message: ruling,
+  };
   const when = heading.began * 1000;
   return { match: id, game: 1, opponent, when, state: "over", ...fleets, ...end };
 }
@@ -135,6 +143,7 @@ function pastGame(head, game, newest, undecided = false) {
     target: gridOf(grids[role], result?.opponentFleet ?? [], false),
     state,
     series,
+    givenUp: givenUp ?? null,
     place: start ? { game: number - start.since + 1, bestOf: start.best_of } : null,
     result,
     forfeit: (!result && forfeit) || null,

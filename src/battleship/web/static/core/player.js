@@ -252,8 +252,8 @@ export class Player {
     const seat = new Seat(owner, outside);
     const dialer = new Dialer(owner, outside, {
       inTurn: (action) => this.#inTurn(action),
-      committedTo: () => seat.committedTo,
-      holding: () => seat.session?.match,
+      objects: (hello) => seat.objects(hello),
+      hasClaim: () => seat.hasClaim,
       choose: async (admitted) =>
         (await this.#stillOwns(token)) ? choose(admitted, parts, outside) : problem("elsewhere"),
       givesUp: (now) => parts.party?.givesUp(now),

@@ -22,11 +22,12 @@ const MESSAGES = {
     "There is a game for two here now. If the party is started again, join it to go on with any game that you were in.",
   reserved:
     "The host is keeping the seat for a player who is away. If that is you, go on in the browser that you used. Or ask the host to free the seat.",
-  kept_waiting: "The host has another match open. This page waits until they are free.",
+  kept_waiting:
+    "The host has another match open. This page waits until they are free. If their guest has gone, ask them to free the seat.",
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "The host was playing someone else when you asked. Try again when that ends.",
   afresh:
-    "The host has started afresh. Your match is kept for now, but their next game can end it, whoever plays. Join for that game, or ask them to host again without -\u2060-\u2060new.",
+    "The host has started afresh. Your match is kept for now, but a new game there may end it. Join for that game, or ask them to host again without -\u2060-\u2060new.",
   removed: "The organiser has removed you from the party.",
   cut_short: "Part of the page did not arrive. Reload it.",
   unavailable: "The host cannot open its copy of the match just now.",

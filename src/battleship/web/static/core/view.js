@@ -153,7 +153,8 @@ export function viewOf(before, around, session) {
   const { role: offerer, number = 0 } = referee?.offers.at(-1) ?? {};
   const declines = ours || theirs ? [] : referee?.declines;
   const refusal = declines?.find(({ role, seen }) => role !== offerer && seen >= number);
-  const rules = game?.rules ?? (opponent ?? you)?.rules ?? policy?.rules ?? CLASSIC;
+  const lastOffer = (!game && offerOf(referee?.offers.at(-1) ?? null, 1)) || null;
+  const rules = game?.rules ?? (opponent ?? you ?? lastOffer)?.rules ?? policy?.rules ?? CLASSIC;
   const grids = game?.grids ?? { host: new ShotGrid(rules), guest: new ShotGrid(rules) };
   const last = phase === "over" ? count : Math.max(0, count - 1);
   const series = referee?.series(last);
@@ -179,7 +180,7 @@ export function viewOf(before, around, session) {
     names: shipNames(rules.ships),
     offers: { you, opponent },
     declined: refusal ? { by: side(refusal.role) ?? "you", reason: refusal.reason } : null,
-    lastOffer: (!game && offerOf(referee?.offers.at(-1) ?? null, 1)) || null,
+    lastOffer,
     overheard: around.party !== null || referee?.watched === true,
     opponentReady: game?.ready[them] !== undefined,
     first: side(game?.first),

@@ -106,7 +106,7 @@ export class Bar {
     show("#trouble", text !== "");
     write("#trouble-text", text);
     show("#trouble-past", this.#ways.draw({ ways: waysPast(view) }));
-    const said = inMatch ? text : told(view.problem);
+    const said = inMatch ? text : told(view.problem, view.opponent);
     if (said && said !== this.#trouble) announce(said);
     this.#trouble = said;
   }

@@ -38,7 +38,8 @@ export class Dialogs {
     });
     onPress("#open-menu", () => {
       const { view } = player;
-      find("#menu-rules").replaceChildren(...rulesCard(view, view.rules, view.series?.bestOf));
+      const { bestOf } = view.series ?? view.lastOffer ?? {};
+      find("#menu-rules").replaceChildren(...rulesCard(view, view.rules, bestOf));
       this.#menu.showModal();
     });
     onPress("#menu-save", () => saveRecord(player));

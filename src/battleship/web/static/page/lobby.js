@@ -30,8 +30,9 @@ const TITLES = {
   party_now: "There is a party here",
 };
 
-const AT_STAKE =
-  "The host has started afresh. If this new game begins, your unfinished match is given up.";
+/** @param {View} view */
+const atStake = (view) =>
+  `${them(view)} has started afresh. If this game begins, your unfinished match with them is given up. To keep it, ask them to host again without -\u2060-\u2060new.`;
 const TWO_PHONES =
   "For two phones to play each other, the host starts the game with “battleship party -\u2060-\u2060browser”.";
 
@@ -142,9 +143,9 @@ export class Lobby {
   /** Returns what should have the focus. @param {View} view */
   draw(view) {
     const { phase, problem, party } = view;
-    const atStake = phase === "agreeing" && !party && view.earlier?.fate === "kept";
+    const replaces = phase === "agreeing" && !party && view.earlier?.fate === "kept";
     const earlier = phase === "code" || phase === "agreeing" ? fate(view) : "";
-    write("#earlier", atStake ? AT_STAKE : earlier);
+    write("#earlier", replaces ? atStake(view) : earlier);
     const asking = phase === "name" || phase === "code";
     show("#loading", phase === "checking");
     show("#join", asking);
@@ -163,7 +164,7 @@ export class Lobby {
     const otherwise = view.game ? "The match has stopped" : "Could not join";
     const title = view.link === "stopped" || view.game ? otherwise : "Joining the game";
     write("#notice-title", TITLES[problem?.code ?? ""] ?? title);
-    write("#notice-text", told(problem));
+    write("#notice-text", told(view.problem, view.opponent));
     write("#notice-more", standstill(view));
     // Until there is something to say, a button would only flash past.
     this.#ways.draw(problem ? view : { ways: [] }, true);
@@ -179,9 +180,11 @@ export class Lobby {
     write("#offer-title", theirs ? `${them(view)} offers a game` : ours ? waiting : declined);
     const who = view.opponentIsBot ? "You" : `${them(view)} or you`;
     const idle = html("p", {}, `${who} can offer a game, on these rules or others.`);
-    const otherwise = view.declined && view.link === "up" ? [idle] : [];
+    const isIdle = !offer && view.declined && view.link === "up";
+    const shown = isIdle ? view.lastOffer : offer;
     find("#offer-rules").replaceChildren(
-      ...(offer ? rulesCard(view, offer.rules, offer.bestOf) : otherwise),
+      ...(isIdle ? [idle] : []),
+      ...(shown ? rulesCard(view, shown.rules, shown.bestOf) : []),
     );
     const { ways } = view;
     show("#accept", ways.includes("accept"));

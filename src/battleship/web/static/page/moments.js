@@ -55,8 +55,6 @@ export class Moments {
   #timer = 0;
   /** The match that the banners are about. */
   #about = "";
-  /** The last match of which a game was on show. */
-  #match = "";
   #onQuiet;
 
   /** @param {() => void} onQuiet Called when the last banner has gone. */
@@ -75,14 +73,10 @@ export class Moments {
   /** @param {View} view @param {readonly Event[]} events */
   add(view, events) {
     if (view.match && view.match !== this.#about) {
+      const returned = this.#about && view.inPlay && !view.party;
       [this.#about, this.#queue] = [view.match, []];
       find("#banner").replaceChildren();
-    }
-    if (view.game > 0 && view.match !== this.#match) {
-      const resumed = view.inPlay && (view.game > 1 || view.own.ships.length > 0);
-      if (this.#match && resumed && !view.party)
-        this.say(`Carrying on your unfinished match with ${them(view)}`, "");
-      this.#match = view.match;
+      if (returned) this.say(`Back in your unfinished match with ${them(view)}`, "");
     }
     const outdated = events.some(({ type }) => type === "game_over");
     if (outdated && this.#queue[0]?.kind === "news") this.#showFrom(1);

@@ -39,6 +39,10 @@ function outcome({ result, state, forfeit }) {
 }
 
 /** @param {PastGame} game */
+const withWhom = ({ state, givenUp, opponent }) =>
+  `${state === "given_up" && givenUp === "host" ? "by" : "against"} ${isolated(opponent)}`;
+
+/** @param {PastGame} game */
 function occasion({ when, game, nth, place }) {
   const date = DATES.format(when);
   if (nth) return `${date}, party game ${nth}`;
@@ -96,12 +100,7 @@ export class PastGames {
   /** @param {readonly PastGame[]} games */
   #rows(games) {
     return games.map((game) => {
-      const what = html(
-        "span",
-        {},
-        html("b", {}, outcome(game)),
-        ` against ${isolated(game.opponent)}`,
-      );
+      const what = html("span", {}, html("b", {}, outcome(game)), ` ${withWhom(game)}`);
       const series = game.series ? ` · series ${STATES[game.series].toLowerCase()}` : "";
       const verdict = game.result ? ` · ${game.result.verdict}${series}` : "";
       const when = html(
@@ -130,7 +129,7 @@ export class PastGames {
 
   /** @param {PastGame} game */
   #show(game) {
-    const { opponent, rules, names, result, message } = game;
+    const { rules, names, result, message } = game;
     this.#game = game;
     show("#past-review", canBeReviewed(game));
     const unfinished = ["unfinished", "ended"].includes(game.series ?? game.state);
@@ -139,7 +138,7 @@ export class PastGames {
     write("#past-when", `${occasion(game)} · ${describeRules(rules)}`);
     find("#past-verdict").dataset.verdict = result?.verdict ?? "";
     write("#past-verdict", message);
-    this.#open(`${outcome(game)} against ${isolated(opponent)}`, "#past-one");
+    this.#open(`${outcome(game)} ${withWhom(game)}`, "#past-one");
     this.#boards ??= {
       own: new Board(find("#past-own"), "Your fleet"),
       target: new Board(find("#past-target"), "Your shots"),

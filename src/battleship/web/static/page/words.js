@@ -161,8 +161,13 @@ export const refusal = (view, { by, reason }) =>
   `${by === "you" ? "You" : them(view)} declined${reason ? `: ${reason}` : "."}`;
 
 /** @param {Problem | null} problem */
-export const told = (problem) =>
-  problem ? problem.message + (problem.retrying ? " Still trying." : "") : "";
+export function told(problem, opponent = "") {
+  if (!problem) return "";
+  const { host, message, retrying } = problem;
+  if (!host || host.name === opponent) return message + (retrying ? " Still trying." : "");
+  const way = host.unfinished ? " You have an unfinished match with them too." : "";
+  return `${isolated(host.name)} is hosting at this address now.${way}`;
+}
 
 /** What became of a match that the host did not resume, or "". @param {View} view */
 export function fate({ earlier, party, problem, link }) {
@@ -175,7 +180,7 @@ export function fate({ earlier, party, problem, link }) {
       link === "stopped"
         ? `Your unfinished match did not resume, because ${name} had started afresh.`
         : `Your unfinished match with ${name} is kept.`,
-    elsewhere: `This is another host. Your unfinished match with ${name} is kept.`,
+    elsewhere: `Your unfinished match with ${name} is kept for when they host.`,
   }[earlier.fate];
 }
 
@@ -184,7 +189,7 @@ export function trouble(view) {
   const { link, problem, ended, inPlay, party } = view;
   const locked = `${them(view)} has moved on to a private game, which needs its code.`;
   if (problem && problem.code !== "unreachable") {
-    return `${needsCode(problem) ? locked : told(problem)} ${view.game ? fate(view) : ""}`.trim();
+    return `${needsCode(problem) ? locked : told(view.problem, view.opponent)} ${view.game ? fate(view) : ""}`.trim();
   }
   if (link !== "left" && link !== "lost") return "";
   const gone =

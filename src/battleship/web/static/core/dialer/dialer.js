@@ -2,7 +2,7 @@
 // about dialing again: it feeds the table in redial.js, and does what that returns.
 
 import { CODE_REFUSALS, hostFault, problem, problemOf } from "../problems.js";
-import { equal, malformed, ProtocolError } from "../protocol/wire.js";
+import { malformed, ProtocolError } from "../protocol/wire.js";
 import { Connection } from "./connection.js";
 import { answerHello, checkAdmit, sayHello } from "./handshake.js";
 import { connectionOf, step } from "./redial.js";
@@ -113,8 +113,7 @@ export class Dialer {
       const ending = state.name === "Connected" && (await state.activity.take(frame));
       return ending ? { type: "Ended", ending } : undefined;
     }
-    const [{ connection }, hostKey] = [state.attempt, this.#caller.committedTo?.()];
-    const { inPlay, unfinished } = this.#caller.holding?.() ?? {};
+    const { connection } = state.attempt;
     if (frame.type === "refuse") {
       const { cause, message, kept = false } = frame;
       // A host counts wrong codes, so each is given only once.
@@ -130,11 +129,9 @@ export class Dialer {
       return { type: "Refused", cause, problem: why, kept };
     }
     if (state.name === "Greeting" && frame.type === "hello") {
-      if (hostKey && !equal(hostKey, frame.key)) {
-        const cause = unfinished ? undefined : "over";
-        return { type: "Ended", ending: { problem: problem("stranger"), cause } };
-      }
-      const code = hostKey && inPlay ? undefined : this.code;
+      const ending = await this.#caller.objects?.(frame);
+      if (ending) return { type: "Ended", ending };
+      const code = this.#caller.hasClaim?.() ? undefined : this.code;
       return { type: "Greeted", greeted: await answerHello(connection, this.#us, frame, code) };
     }
     if (state.name === "Proving" && frame.type === "admit") {

@@ -8,7 +8,7 @@ import { LIST_ITEMS, readFrame } from "../protocol/schema.js";
 import { altered, equal, hex } from "../protocol/wire.js";
 import { Session } from "./session.js";
 
-/** @import { Activity, Admitted, Ending, Head, Request, Surroundings } from "../formats.js" */
+/** @import { Activity, Admitted, Ending, Head, Hello, Request, Surroundings } from "../formats.js" */
 /** @import { Owner } from "../match/match.js" */
 /** @import { Problem, View } from "../types.js" */
 
@@ -55,6 +55,11 @@ export class Seat {
     return match?.referee.game && match.heading.pairing.host_key;
   }
 
+  /** Whether we hold a game or a series, which is a claim on the seat with no code. */
+  get hasClaim() {
+    return this.#current?.inPlay ?? false;
+  }
+
   /** The match in which we have had the seat since the page was loaded, or that we wait for. */
   get #current() {
     return this.session?.state === "Reopened" ? undefined : this.session?.match;
@@ -77,6 +82,7 @@ export class Seat {
     const session = await this.#reopen(head);
     [session.match.closed, this.earlier] = [false, null];
     session.insist();
+    return session;
   }
 
   /** The host is not there, and whoever opened the page may be gone by the time that it is. */
@@ -90,6 +96,16 @@ export class Seat {
     const match = await Match.restore(this.#owner, head, store);
     this.session = await Session.open(match, "Reopened", clock);
     return this.session;
+  }
+
+  /** @type {(hello: Hello) => Promise<Ending | undefined>} To any host but the one that we wait for. */
+  async objects({ key, name }) {
+    if (equal(this.committedTo ?? key, key)) return;
+    const { heads } = await this.#outside.store.list();
+    const isTheirs = (/** @type {Head} */ { heading }) => equal(heading.pairing.host_key, key);
+    const host = { name, unfinished: heads.some((head) => head.unfinished && isTheirs(head)) };
+    const cause = this.session?.match.unfinished ? undefined : "over";
+    return { problem: { ...problem("stranger"), host }, cause };
   }
 
   /** @type {(admitted: Admitted) => Promise<Request>} */
@@ -126,7 +142,7 @@ export class Seat {
         this.session = await Session.open(match, "New", clock);
       }
       const others = resumed && welcome.settle ? [] : heads.filter((each) => each.id !== chosen);
-      await this.#passOver(others, welcome.kept ?? false);
+      await this.#passOver(others, welcome.kept ?? false, hello.name);
       this.#heldBack = welcome.kept ? others : [];
       const { session } = this;
       [session.opponent, session.match.closed, session.match.givenUp] = [host, false, undefined];
@@ -139,7 +155,8 @@ export class Seat {
       refusals: ["full", "reserved", "unavailable", "no_match"],
       activity: this,
       begin,
-      refused: (cause, kept) => PASSED_OVER.includes(cause) && this.#turnedAway(held, kept),
+      refused: (cause, kept) =>
+        PASSED_OVER.includes(cause) && this.#turnedAway(held, kept, hello.name),
     };
   }
 
@@ -156,8 +173,7 @@ export class Seat {
     if (!kept?.unfinished || frame.error !== undefined || this.committedTo) return ending;
     // The game that was to replace it is off, so it is waited for again.
     await this.session?.close();
-    await this.choose(kept);
-    return { cause: "left" };
+    return (await this.choose(kept)).beLeft(frame);
   }
 
   /** @type {Activity["tick"]} */
@@ -165,7 +181,7 @@ export class Seat {
     const ending = await this.#after(this.session?.tick(now));
     const match = this.session?.match;
     if (match?.referee.game && this.link === "up") {
-      await this.#passOver(this.#heldBack.splice(0), false);
+      await this.#passOver(this.#heldBack.splice(0), false, "");
       this.earlier = null;
     }
     if (!match?.maySign || !match.referee.game?.ready.guest || match.fleet) return ending;
@@ -217,12 +233,12 @@ export class Seat {
 
   /**
    * A match that was reopened on the chance of going on leaves the screen, unless it is waited for.
-   * @param {(Head | Match)[]} asked @param {boolean} kept
+   * @param {(Head | Match)[]} asked @param {boolean} kept @param {string} opponent
    */
-  async #turnedAway(asked, kept) {
+  async #turnedAway(asked, kept, opponent) {
     const guess = this.session?.state === "Reopened" ? this.session.match : null;
     if (guess) this.#recall();
-    await this.#passOver(asked, kept);
+    await this.#passOver(asked, kept, opponent);
     if (guess && !(this.#asked && guess.unfinished)) this.session = null;
   }
 
@@ -235,12 +251,11 @@ export class Seat {
 
   /**
    * The host has not resumed these matches. Unless it says that it keeps one, it never will.
-   * @param {(Head | Match)[]} asked @param {boolean} kept
+   * @param {(Head | Match)[]} asked @param {boolean} kept @param {string} opponent
    */
-  async #passOver(asked, kept) {
+  async #passOver(asked, kept, opponent) {
     for (const each of asked.filter(({ unfinished }) => unfinished)) {
       const match = await this.#open(each);
-      const opponent = each.heading.host.name;
       this.earlier = { opponent, fate: kept ? "kept" : "given_up" };
       if (kept) continue;
       match.giveUp("host");

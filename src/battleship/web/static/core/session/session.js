@@ -18,6 +18,8 @@ const RETRY_MS = 2_000;
 export const FROZEN_MS = 3_000;
 /** After so long out of touch the player may have gone, and the timer must not play for them. */
 const FORGOTTEN_MS = 30_000;
+/** A link is found to be lost only after a silence, which must not have used up the turn. */
+const LEAST_SECONDS = 5;
 
 /** Keeps one match running, in either role, across lost and restored links. */
 export class Session {
@@ -141,7 +143,11 @@ export class Session {
     const whole = game?.over ? !this.judged && REVEAL_MS / 1000 : turn;
     const of = `${count} ${game?.over ? "reveal" : game?.played.length}`;
     const { timer } = match.notes;
-    const seconds = timer?.of === of ? timer.seconds : whole || 0;
+    let seconds = timer?.of === of ? timer.seconds : whole || 0;
+    if (turn && link !== "up" && this.#timer) {
+      seconds = Math.max(seconds, Math.min(turn, LEAST_SECONDS));
+      match.note({ timer: { of, seconds } });
+    }
     const forgotten = now - this.#attendedAt > FORGOTTEN_MS;
     if (link === "up" && !forgotten) this.attend();
     // At a party somebody is waiting, and its clock runs in any case.

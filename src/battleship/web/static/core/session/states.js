@@ -83,7 +83,7 @@ const settled = () => [
 export const TRANSITIONS = {
   New: { Seated, Stop },
   Reopened: { Seated, Await: () => [{ name: "Awaited" }] },
-  Awaited: { Seated },
+  Awaited: { Seated, Left },
   Syncing: { Seated, Dropped, Left, Stop, Heard: ({ link }) => [{ name: "Playing", link }] },
   Playing: { Seated, Dropped, Left, Stop },
   Settling: {
