@@ -45,7 +45,7 @@ def test_a_bot_in_our_seat_earns_us_nothing(tmp_path):
     run(tmp_path, "solo", "--rules", "quick", "--bot", "hard")
     said = run(tmp_path, "history").stdout
     assert "The computer chose every call." in said
-    assert "Nothing to judge yet" in said
+    assert "No trend to show yet" in said
 
 
 def progress_of(matches, judged):

@@ -201,7 +201,7 @@ async def test_a_series_that_is_given_up_still_hands_over_its_last_verdict(room,
     host, guest = room.start(HOST, afresh=True), room.start(GUEST)
     await host.reach(Phase.PLACING)
     assert all("verified" in notices(peer) for peer in (host, guest))
-    assert notices(host).count("is given up once") == 1
+    assert (len(host.all(ev.Reminder)), host.all(ev.AtStake)) == (1, [])
     assert (host.view.game, guest.view.series) == (1, None)
 
 
@@ -305,7 +305,7 @@ async def test_a_guest_who_leaves_makes_way_for_one_who_is_waiting(room, autojum
     await trio.sleep(0.01)  # the guest who is dialing is between two tries
     passer = room.start(GUEST, "passer", name="Cy")
     await trio.sleep(10)
-    assert (host.view.opponent, notices(host).count("Bob is back for your unfinished")) == ("Cy", 1)
+    assert (host.view.opponent, notices(host).count("Bob is waiting for the seat")) == ("Cy", 1)
     for line in typed:
         passer.type(line)
         await trio.sleep(5)
@@ -325,7 +325,7 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "If anyone else does, the one with Cy is" in notices(host)
+    assert "with Cy is given up once a new game begins, unless that is with Bob" in notices(host)
 
 
 @pytest.mark.parametrize("accepts", [False, True])
@@ -335,7 +335,7 @@ async def test_new_gives_matches_up_only_once_a_game_is_agreed(room, autojump_cl
     host = room.start(HOST, rules=SEVEN, afresh=True)
     guest = room.start(GUEST, "Bob", accept_rules=accepts)
     await room.quiet()
-    assert "Your unfinished match with Bob is given up once a new game begins" in notices(host)
+    assert "If this game begins, your unfinished match with Bob is given up" in notices(host)
     await room.kill(host)
     host = room.start(HOST)
     await host.reach(Phase.PLACING)
@@ -355,7 +355,7 @@ async def test_a_person_who_joins_a_busy_host_waits_for_their_match(room, autoju
     person = room.start(GUEST, "Bob", can_ask=True)
     await trio.sleep(60)
     assert "Your unfinished match is kept. Still trying" in notices(person)
-    assert "Bob is back for your unfinished match" in notices(host)
+    assert "Bob is waiting for the seat" in notices(host)
     for line in "resign", "quit":
         other.type(line)
         await room.quiet()
@@ -447,6 +447,7 @@ async def test_a_host_can_free_the_seat_of_a_guest_who_answers_no_offer(room, au
     assert host.view.may_invite
     host.type("afresh")
     await idle.exit()
+    assert idle.view.ended.message == "Ada left or freed the seat before a game was agreed."
     await invited(room)
     assert host.view.opponent == "Cy"
 
@@ -475,7 +476,7 @@ async def test_a_host_that_starts_afresh_still_hears_of_a_resignation(room, auto
     await host.reach(Phase.PLACING)
     assert "You win, as Bob resigned, and the game is verified" in notices(host)
     assert host.last(ev.Settled).match == host.last(ev.Reminder).match
-    assert notices(host).count("is given up once") == 1
+    assert (len(host.all(ev.Reminder)), host.all(ev.AtStake)) == (1, [])
 
 
 async def test_one_who_was_told_to_ask_again_gets_the_seat_of_a_guest_who_has_left(

@@ -128,7 +128,9 @@ class MatchStore:
                 )
             )
         elif doomed and self._role is Role.HOST:
-            self._show(ev.AtStake(_giving_up(doomed[0])))
+            whose = opponent.name if old else self._named[0].opponent
+            news = f"If this game begins, your unfinished match with {whose} is given up."
+            self._show(ev.AtStake(f"{news} To keep it, leave out --new."))
         stored = self.holding(self._new_journal(pairing, opponent))
         stored.on_agreeing = partial(self._give_up, doomed)
         try:
@@ -190,20 +192,13 @@ class MatchStore:
         """Tell a host of the matches that it left in play, and of what --new will do to them."""
         ours = (m for m in self.home.bookmarks(self._role) if m.level is None and self._is_ours(m))
         try:
-            marks = list(islice(filter(self._is_in_play, ours), _MOST_REMINDERS))
+            marks = list(islice(filter(None, map(self._if_in_play, ours)), _MOST_REMINDERS))
         except StoreError as error:
             self._show(ev.Failed(str(error)))
             return
         if self._afresh and marks:
-            self._named, names = marks, " and ".join(mark.opponent for mark in marks)
-            news = _giving_up(marks[0])
-            if len(marks) > 1:
-                news = (
-                    f"You have unfinished matches with {names}. If one of them begins a new game, "
-                    f"theirs is given up. If anyone else does, the one with {marks[0].opponent} is."
-                    " To keep them all, leave out --new."
-                )
-            self._show(ev.Reminder(news, match=marks[0].match))
+            self._named = marks
+            self._show(ev.Reminder(_giving_up(marks), match=marks[0].match))
             return
         for mark in marks:
             needs = " and you add --browser" if mark.web_port and not serves_page else ""
@@ -211,18 +206,23 @@ class MatchStore:
             news += " The bot then plays your side of it." * self._options.bot
             self._show(ev.Reminder(f"{news} To start afresh, add --new.", match=mark.match))
 
-    def _is_in_play(self, mark: Bookmark) -> bool:
-        """Raises `StoreError`, unless --new is there to get past a journal that is damaged."""
+    def _if_in_play(self, mark: Bookmark) -> Bookmark | None:
+        """The mark, with the opponent's latest name.
+
+        Raises `StoreError`, unless --new is there to get past a journal that is damaged.
+        """
         try:
             journal = Journal.open(self.home, mark.match, mark.role)
         except StoreError:
             if self._afresh:
-                return True
+                return mark
             raise
         if journal is None:
-            return False
+            return None
         with closing(journal):
-            return self.holding(journal).in_play and not journal.saved.given_up
+            stored = self.holding(journal)
+            named = mark._replace(opponent=stored.record.name(mark.role.other))
+            return named if stored.in_play and not stored.given_up else None
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
         ours = Person(self.name, self._options.bot)
@@ -257,6 +257,10 @@ class MatchStore:
             self.home.unmark(mark.match, mark.role)
 
 
-def _giving_up(mark: Bookmark) -> str:
-    news = f"Your unfinished match with {mark.opponent} is given up once a new game begins"
-    return f"{news}, with anyone. To keep it, leave out --new."
+def _giving_up(marks: list[Bookmark]) -> str:
+    newest, *others = (mark.opponent for mark in marks)
+    news = f"Your unfinished match with {newest} is given up once a new game begins"
+    if not others:
+        return f"{news}, with anyone. To keep it, leave out --new."
+    instead = f"unless that is with {' or '.join(others)}: then theirs is"
+    return f"{news}, {instead}. To keep them, leave out --new."

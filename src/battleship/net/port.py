@@ -81,7 +81,8 @@ def open_port(
         return port._replace(notice=f"{notice}\n{_behind_wsl(port)}".strip())
     raise NetError(
         f"Port {choices[0]} is busy: another program, or another game, is using it.\n"
-        f"Choose another with {option}, or {option} 0 for any that is free."
+        f"Choose another with {option}, or {option} 0 for any that is free. "
+        "If you suspended a game with Ctrl-Z, `fg` goes back to it."
     )
 
 

@@ -198,6 +198,9 @@ class Session:
     def _last_word(self, match: Match) -> str:
         if match.end_is_unheard and match.stored.durable:
             return _UNHEARD.format(match.opponent_name)
+        if match.deserted and not (match.stored.started or self.options.party):
+            how = " or freed the seat" * (self.role is Role.GUEST)
+            return f"{match.opponent_name} left{how} before a game was agreed."
         result = match.result if match.stored.durable and not self.options.party else None
         failed = isinstance(self.state, Finished) and self.state.failure
         unsettled = result is not None and result.verdict is Verdict.UNVERIFIED and not failed

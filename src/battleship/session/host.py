@@ -173,7 +173,7 @@ class Host:
 
     def _kept_waiting(self, caller: Caller, taken: Cause) -> Refused:
         """For a guest whose match is in play. They dial until the seat is free."""
-        news = f"{caller.name} is back for your unfinished match, and is waiting for the seat."
+        news = f"{caller.name} is waiting for the seat, to finish a match with you."
         self._tell_once(caller.key, news)
         return Refused(taken, f"{taken.sentence} {_KEPT}", kept=True)
 

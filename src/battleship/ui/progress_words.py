@@ -96,7 +96,7 @@ class Progress(NamedTuple):
         games, split = self.trend.games, self.trend.change
         if not games:
             return (
-                f"Nothing to judge yet: that takes a finished game with {FEWEST_CALLS} calls of "
+                f"No trend to show yet: that takes a finished game with {FEWEST_CALLS} calls of "
                 "your own, not from hints."
             )
         if split:
