@@ -23,6 +23,15 @@ async def test_one_who_joins_again_before_the_silence_is_noticed_has_their_game(
     assert (sorted(party.table), back.view.ships) == (["Ada", "Bob"], first.view.ships)
 
 
+async def test_a_run_that_comes_back_under_a_new_name_has_its_game(hall, autojump_clock):
+    party, first, _ = await two_in_a_game(hall)
+    first.setup.rename("Adele")
+    await party.crash(fin=True)
+    party.open()
+    await trio.sleep(5)
+    assert sorted(party.table) == ["Ada", "Bob"]
+
+
 @pytest.mark.parametrize("later", [0, 1])
 async def test_twins_get_their_own_seats_whoever_is_back_first(hall, autojump_clock, later):
     party = hall(players=2)

@@ -43,6 +43,10 @@ async def identify(
     """
     key, name, asked = guest.peer.pairing.guest_key, guest.peer.person.name, trio.current_time()
 
+    for each in party.players.values():
+        if each.key == key and request.run in each.runs and each.match:
+            name = each.given_name  # a page may have changed its name since it left that game
+
     def alike() -> list[Entrant]:
         return [p for p in party.players.values() if (p.key, p.given_name) == (key, name)]
 
