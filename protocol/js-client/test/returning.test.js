@@ -365,10 +365,21 @@ describe("past games", () => {
     await startAfresh(world);
     const [{ result, message }] = await world.player.games();
     assert.deepEqual([world.view.result, result, seats(world).at(-1).ended], [null, null, true]);
-    assert.equal(
-      message,
-      "You resigned. Ann started afresh, and gave the match up. It cannot go on.",
-    );
+    assert.equal(message, "You resigned. Ann gave the match up, or no longer has it.");
+  });
+
+  it("are led by one that can go on, however old", async () => {
+    const world = await World.playing();
+    const { match } = world.view;
+    await world.do("leave");
+    await world.wait(2);
+    world.host.owner = { ...world.host.owner, ...identities.guest };
+    world.host.match = null;
+    await world.do("join");
+    await world.do("accept");
+    await world.do("resign");
+    const first = async (games) => (await world.player[games](1))[0].match === match;
+    assert.deepEqual([await first("games"), await first("leadingGames")], [false, true]);
   });
 
   it("are numbered within their series", async () => {

@@ -21,10 +21,24 @@ const lastPlayed = ({ played = {}, heading }) =>
   Object.values(played).at(-1) ?? heading.began * 1000;
 
 /** @type {(store: Store, most: number) => Promise<PastGame[]>} The last played first. */
-export async function pastGames(store, most) {
+export const pastGames = async (store, most) => gamesIn(store, (await store.list()).heads, most);
+
+/** @type {typeof pastGames} The last game of each unfinished match, and then the last played. */
+export async function leadingGames(store, most) {
+  const { heads } = await store.list();
+  const unfinished = heads.filter((head) => head.unfinished).sort(newestFirst);
+  const open = await Promise.all(
+    unfinished.slice(0, most).map((head) => gamesIn(store, [head], 1)),
+  );
+  const games = [...open.flat(), ...(await gamesIn(store, heads, most))];
+  return [...new Map(games.map((each) => [each.match + each.game, each])).values()].slice(0, most);
+}
+
+/** @type {(store: Store, among: Head[], most: number) => Promise<PastGame[]>} */
+async function gamesIn(store, among, most) {
   /** @type {PastGame[]} */
   const found = [];
-  const heads = (await store.list()).heads.toSorted(newestFirst);
+  const heads = among.toSorted(newestFirst);
   for (const head of heads.sort((a, b) => lastPlayed(b) - lastPlayed(a))) {
     if (found[most - 1]?.when >= lastPlayed(head)) break;
     const referee = await refereeOf(store, head);
@@ -125,9 +139,9 @@ function pastGame(head, game, newest, undecided = false) {
   const state = result || ruling ? "over" : open;
   const series = result && newest && undecided ? prospect : null;
   const noun = series ? "series" : "match";
-  const stopped = givenUp === "you" ? "You gave" : `${name} started afresh, and gave`;
   let why = `The ${noun} stopped undecided. If it was at a party, only that party can carry it on.`;
-  if (givenUp) why = `${stopped} the ${noun} up. It cannot go on.`;
+  if (givenUp === "you") why = `You gave the ${noun} up. It cannot go on.`;
+  if (givenUp === "host") why = `${name} gave the ${noun} up, or no longer has it.`;
   if (unfinished) why = `The ${noun} can go on when ${name} hosts here, if they still have it.`;
   if (state === "ended") why = `Its verdict comes when ${name} next hosts here, and resumes it.`;
   const told = result?.message ?? ruling;

@@ -2,7 +2,7 @@
 // what to run on each admitted connection, and holds the one queue to the logs.
 
 import { Dialer } from "./dialer/dialer.js";
-import { pastGames, recordOf, rivalryIn, storedRecord } from "./history.js";
+import { leadingGames, pastGames, recordOf, rivalryIn, storedRecord } from "./history.js";
 import { needsCode, problem, problemOf, Rejection } from "./problems.js";
 import { identityOf, newKeyPair, randomBytes } from "./protocol/crypto.js";
 import { NAME_BYTES, REASON_BYTES } from "./protocol/schema.js";
@@ -146,6 +146,8 @@ export class Player {
 
   /** The games that this browser has stored, the newest first. */
   games = (most = Infinity) => pastGames(this.#outside.store, most);
+  /** A few of them, led by any that can go on. @param {number} most */
+  leadingGames = (most) => leadingGames(this.#outside.store, most);
 
   /** What earlier matches say of this one's opponent. */
   async rivalry() {

@@ -1,6 +1,6 @@
 // The buttons for the ways past a problem. Which of them are on offer is the core's decision.
 
-import { announce, find, html } from "./dom.js";
+import { announce, find, html, put } from "./dom.js";
 
 /** @import { Player, View, Way } from "../core/types.js" */
 
@@ -28,16 +28,17 @@ export class WayButtons {
   /** @param {string} selector @param {Player} player */
   constructor(selector, player) {
     this.#buttons = BUTTONS.map(([way, label, act]) => {
-      const button = html("button", { type: "button", hidden: "" }, label);
+      const button = html("button", { type: "button", hidden: "" });
       button.addEventListener("click", () => act(player));
       find(selector).append(button);
-      return { way, button };
+      return { way, label, button };
     });
   }
 
-  /** Returns whether any is on show. @param {Pick<View, "ways">} view */
-  draw({ ways }, leading = false) {
-    for (const { way, button } of this.#buttons) {
+  /** Returns whether any is on show. @param {Pick<View, "ways" | "problem">} view */
+  draw({ ways, problem }, leading = false) {
+    for (const { way, label, button } of this.#buttons) {
+      put(button, way === "join" && problem?.code === "party_now" ? "Join the party" : label);
       button.hidden = !ways.includes(way);
       const safe = way !== "leave" && way !== "give_up";
       button.classList.toggle("primary", leading && safe && way === ways[0]);

@@ -85,6 +85,7 @@ export class Dialogs {
     show("#menu-forfeit", Boolean(clock));
     show("#menu-saved", !clock);
     show("#chat-overheard", view.overheard);
+    show("#chat-waiting", view.link === "lost" || view.link === "left");
     show("#menu-save", view.game > 0);
     if (!inPlay) this.#confirm.close();
 

@@ -5,7 +5,7 @@ import { CLASSIC, shipNames } from "../core/rules/rules.js";
 import { WayButtons } from "./buttons.js";
 import { addStyles, announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { roster } from "./fleets.js";
-import { explainRules, fate, refusal, them, told } from "./words.js";
+import { explainRules, fate, NEW, refusal, them, told } from "./words.js";
 
 /** @import { Done, Player, Rules, View } from "../core/types.js" */
 
@@ -32,7 +32,7 @@ const TITLES = {
 
 /** @param {View} view */
 const atStake = (view) =>
-  `${them(view)} has started afresh. If this game begins, your unfinished match with them is given up. To keep it, ask them to host again without -\u2060-\u2060new.`;
+  `${them(view)} has started afresh. If this game begins, your unfinished match with them is given up. To keep it, ask them to host again without ${NEW}.`;
 const TWO_PHONES =
   "For two phones to play each other, the host starts the game with “battleship party -\u2060-\u2060browser”.";
 
@@ -167,7 +167,7 @@ export class Lobby {
     write("#notice-text", told(view.problem, view.opponent));
     write("#notice-more", standstill(view));
     // Until there is something to say, a button would only flash past.
-    this.#ways.draw(problem ? view : { ways: [] }, true);
+    this.#ways.draw(problem ? view : { ways: [], problem }, true);
     return phase === "checking" ? "" : "#notice-title";
   }
 

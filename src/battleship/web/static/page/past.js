@@ -50,7 +50,7 @@ function occasion({ when, game, nth, place }) {
   return game > 1 ? `${date}, rematch` : date;
 }
 
-/** The newest few on the first screen, and a dialog with all of them. */
+/** A few on the first screen, and a dialog with all of them. */
 export class PastGames {
   /** @type {HTMLDialogElement} */
   #dialog = find("#past");
@@ -91,7 +91,7 @@ export class PastGames {
     if (screen === this.#readFor) return;
     this.#readFor = screen;
     // The dialog says so if the store cannot be read, so its button stays.
-    const games = offered ? await this.#player.games(ON_FIRST_SCREEN).catch(() => null) : [];
+    const games = offered ? await this.#player.leadingGames(ON_FIRST_SCREEN).catch(() => null) : [];
     if (screen !== this.#readFor) return;
     show("#recent", games?.length !== 0);
     find("#recent-list").replaceChildren(...this.#rows((phase === "name" && games) || []));

@@ -6,6 +6,9 @@ import { identify } from "./fleets.js";
 
 /** @import { Event, Offer, Problem, Rules, Shot, Side, View } from "../core/types.js" */
 
+/** The option, joined so that no line ends inside it. */
+export const NEW = "-\u2060-\u2060new";
+
 /** @type {(number: number, noun: string) => string} */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -175,10 +178,10 @@ export function fate({ earlier, party, problem, link }) {
   const name = isolated(earlier.opponent);
   return {
     finished: `Your last match with ${name} is over. Its result is in Your games.`,
-    given_up: `${name} started afresh, and gave up your unfinished match. It is in Your games.`,
+    given_up: `${name} gave up your unfinished match, or no longer has it. It is in Your games.`,
     kept:
       link === "stopped"
-        ? `Your unfinished match did not resume, because ${name} had started afresh.`
+        ? `${name} had started afresh, so your unfinished match did not resume. It still can, if they host without ${NEW} before their next game.`
         : `Your unfinished match with ${name} is kept.`,
     elsewhere: `Your unfinished match with ${name} is kept for when they host.`,
   }[earlier.fate];
