@@ -325,7 +325,7 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "with Cy is given up once a new game begins, unless that is with Bob" in notices(host)
+    assert "Bob's if Bob plays, and otherwise Cy's" in notices(host)
 
 
 @pytest.mark.parametrize("accepts", [False, True])
@@ -477,6 +477,16 @@ async def test_a_host_that_starts_afresh_still_hears_of_a_resignation(room, auto
     assert "You win, as Bob resigned, and the game is verified" in notices(host)
     assert host.last(ev.Settled).match == host.last(ev.Reminder).match
     assert (len(host.all(ev.Reminder)), host.all(ev.AtStake)) == (1, [])
+
+
+async def test_a_game_settled_late_brings_its_chat_and_leaves_its_series_open(room, autojump_clock):
+    host, guest = await room.pair(best_of=3)
+    await room.kill(host)
+    guest.type("say good night", "resign")
+    host = room.start(HOST, afresh=True)
+    await guest.exit()
+    assert "The series is undecided: you 1, they 0.\nBob had said: good night" in notices(host)
+    assert host.all(ev.Settled) == []
 
 
 async def test_one_who_was_told_to_ask_again_gets_the_seat_of_a_guest_who_has_left(

@@ -259,8 +259,9 @@ class MatchStore:
 
 def _giving_up(marks: list[Bookmark]) -> str:
     newest, *others = (mark.opponent for mark in marks)
-    news = f"Your unfinished match with {newest} is given up once a new game begins"
     if not others:
+        news = f"Your unfinished match with {newest} is given up once a new game begins"
         return f"{news}, with anyone. To keep it, leave out --new."
-    instead = f"unless that is with {' or '.join(others)}: then theirs is"
-    return f"{news}, {instead}. To keep them, leave out --new."
+    each = "".join(f"{name}'s if {name} plays, " for name in others)
+    news = f"A new game gives up one unfinished match: {each}and otherwise {newest}'s."
+    return f"{news} To keep them all, leave out --new."

@@ -174,7 +174,7 @@ class Host:
     def _kept_waiting(self, caller: Caller, taken: Cause) -> Refused:
         """For a guest whose match is in play. They dial until the seat is free."""
         news = f"{caller.name} is waiting for the seat, to finish a match with you."
-        self._tell_once(caller.key, news)
+        self._tell_once(caller.key, caller.name, news)
         return Refused(taken, f"{taken.sentence} {_KEPT}", kept=True)
 
     def _why_taken(self, caller: Caller) -> Cause | None:
@@ -235,7 +235,7 @@ class Host:
             two_phones = two_phones and not caller.request.matches
             news = f"{caller.name} tried to join, and was told to ask again later."
             news += f" {_TWO_PHONES}" * bool(two_phones)
-        self._tell_once("newcomer", news)
+        self._tell_once("newcomer", caller.name, news)
 
     def _give_seat(self, stored: StoredMatch, caller: Caller, *, lingering: bool = False) -> Serve:
         if stored is not self._session.stored:
@@ -250,7 +250,7 @@ class Host:
         if self._session.lingering:
             self._session.handle(on.Released())
 
-    def _tell_once(self, topic: Hashable, news: str) -> None:
+    def _tell_once(self, topic: Hashable, name: str, news: str) -> None:
         """Of someone who wants the seat, with the way to free it if its holder is not playing."""
         session = self._session
         session.seat_wanted_at = trio.current_time()
@@ -259,7 +259,8 @@ class Host:
             return
         keyless = session.options.bot and not session.options.stays
         how = "quit, and add --new" if keyless else "press = or type afresh"
-        wanted = ev.SeatWanted(f"{news}\nTo free the seat, {how}.", while_waiting=True)
+        why = f"Your guest is away, and {name} could play." if (topic, True) in self._told else news
+        wanted = ev.SeatWanted(f"{why}\nTo free the seat, {how}.", while_waiting=True)
         session.show(ev.Notice(news) if in_use else wanted)
 
     def _is_untold(self, topic: Hashable) -> bool:

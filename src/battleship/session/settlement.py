@@ -14,7 +14,11 @@ from battleship.player.events import Event
 from battleship.protocol import limits
 from battleship.protocol.frames import Frame
 from battleship.protocol.game import State
+from battleship.protocol.messages import Chat
 from battleship.store.files import reason
+
+_LAST_WORDS = 3
+"""So many lines of chat are shown, of those that came only now."""
 
 
 class Settlement:
@@ -87,8 +91,15 @@ class Settlement:
         stored, game = self._stored, self._stored.referee.game
         result = stored.referee.result(game) if game else None
         is_news = stored.applied or not self._to_refuse
+        opponent = stored.record.name(stored.role.other)
         if game and result and is_news and (self._give_up or not stored.unfinished):
-            verdict = game_over(stored.record, game, result, stored.role, None).message
-            opponent = stored.heading.person(stored.role.other).name
-            news = f"Your last match with {opponent} is settled. {verdict}"
-            self._show(ev.Settled(news, match=stored.id))
+            over = game_over(stored.record, game, result, stored.role, None)
+            news = f"Your last game with {opponent} is settled. {over.message}"
+            if over.series and stored.in_play:
+                you, them = over.series.score
+                self._show(ev.Notice(f"{news} The series is undecided: you {you}, they {them}."))
+            else:
+                self._show(ev.Settled(news, match=stored.id))
+        theirs = (entry.body.message for entry in stored.applied if entry.body.role != stored.role)
+        for chat in [said for said in theirs if isinstance(said, Chat)][-_LAST_WORDS:]:
+            self._show(ev.Notice(f"{opponent} had said: {' '.join(chat.text.split())}"))
