@@ -139,7 +139,7 @@ async def test_a_review_is_the_terminals_and_gives_no_credit_for_hints(room, aut
         study.lessons[0].shots
     )
     *_, helped = await asking(Wanted.REVIEW, marked=marks("A1", "B1"))
-    assert helped.guest[2].startswith("Choice: 2 of the 4 calls were hints.")
+    assert helped.guest[2].startswith("Choice: the computer chose 2 of the 4 calls.")
     assert helped.host == review.host
 
 

@@ -426,6 +426,7 @@ async def test_the_timer_plays_for_nobody_after_a_long_outage(
         await room.play(host, guest, "E5", "E5")
         await trio.sleep(21)
         assert "Time ran out" in notices(host)
+        assert [shot.hinted for shot in host.view.shots[:3:2]] == [False, True]
 
 
 async def test_new_does_not_call_a_game_unfinished_that_only_lacks_a_reveal(room, autojump_clock):

@@ -239,7 +239,7 @@ describe("a host that has moved on", () => {
     await startAfresh(world);
     const { link, problem, ways } = world.view;
     assert.deepEqual([link, problem.code, ways[0]], ["stopped", "stranger", "join"]);
-    assert.deepEqual(problem.host, { name: "Ann", unfinished: false });
+    assert.deepEqual(problem.host, { name: "Ann", unfinished: false, party: false });
   });
 
   it("is offered no rematch once it has left", async () => {
@@ -276,6 +276,18 @@ describe("a player who comes back", () => {
     await world.do("carryOn", match);
     await world.wait(1);
     assert.deepEqual([world.view.link, world.view.paused, world.view.deadline], ["up", 20, null]);
+  });
+
+  it("is not timed on getting a seat that they were queuing for", async () => {
+    const world = await World.playing({ ...TINY, timer: 20 });
+    const { host } = world;
+    const { refusal } = host;
+    Object.assign(host, { keeps: true, refusal: () => "full" });
+    host.peer.end();
+    await world.wait(1);
+    Object.assign(host, { keeps: undefined, refusal });
+    await world.wait(3);
+    assert.deepEqual([world.view.link, world.view.paused], ["up", 20]);
   });
 
   it("has five seconds at least, however late the link was found to be lost", async () => {

@@ -106,7 +106,7 @@ def headline(review: Review, hinted: Sequence[bool] = ()) -> str:
         return "You fired no shots, so there is nothing to judge."
     found = lessons(review)
     if 2 * sum(hinted) > len(hinted) and not found:
-        return "Most of your calls were hints, so there is little of your own to judge."
+        return "The computer chose most calls, so there is little of your own to judge."
     if len(review.shots) < 3 and not found:
         return "You fired too few shots for any habit to show."
     if 2 * review.sound_calls < len(review.shots) and not found:

@@ -44,14 +44,13 @@ def of_shooting(who: str, judged: Review, hinted: Sequence[bool]) -> list[str]:
 
 
 def _choice(judged: Review, hinted: Sequence[bool]) -> str:
-    """A hint is the computer's choice, so it earns the player nothing."""
+    """A call that the computer chose, as a hint or when time ran out, earns the player nothing."""
     own = [shot for shot, hint in zip(judged.shots, hinted, strict=True) if not hint]
     if not own:
-        return "every call was a hint."
+        return "the computer chose every call."
     sound, wasted = sum(s.sound for s in own), sum(s.wasted is not None for s in own)
     waste = f"; {wasted or 'none'} went where no ship could be."
     if taken := sum(hinted):
-        were = "was a hint" if taken == 1 else "were hints"
         others = f"Of the other {len(own)}, {sound} {'was' if sound == 1 else 'were'} sound"
-        return f"{taken} of the {len(hinted)} calls {were}. {others}{waste}"
+        return f"the computer chose {taken} of the {len(hinted)} calls. {others}{waste}"
     return f"{percent(sound / len(own))} of the calls were sound{waste}"

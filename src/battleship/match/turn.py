@@ -25,7 +25,7 @@ class Turn:
         self._grid, self._size = grid, size
         self.picked: tuple[Square, ...] = ()
         self.suggested: set[Square] = set()
-        """By this turn's hints."""
+        """By this turn's hints, or by its timer."""
 
     @property
     def left(self) -> int:
@@ -61,7 +61,9 @@ class Turn:
     def at_random(self, rng: Random) -> tuple[Square, ...]:
         """Enough untried squares to fill the call."""
         untried = [square for square in self._grid.untried() if square not in self.picked]
-        return tuple(rng.sample(untried, self.left))
+        squares = tuple(rng.sample(untried, self.left))
+        self.suggested.update(squares)
+        return squares
 
     def hint(self) -> ev.Hinted:
         from battleship.coach.hints import hint  # heavy, and most games have no hints

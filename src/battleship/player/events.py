@@ -269,7 +269,7 @@ class Landed:
     opens_call: bool = True
     """False for the second and later squares of a salvo."""
     hinted: bool = False
-    """Whether we called it because a hint said so. It is never known of the opponent."""
+    """Whether a hint, the timer or a bot chose it for us. It is never known of the opponent."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -68,7 +68,7 @@ def judge_shots(view: View, past: Sequence[PastGame]) -> Iterator[tuple[Side, Sh
 
 
 def hinted(view: View, side: Side) -> list[bool]:
-    """For each of that side's shots, whether it is known to have been called on a hint."""
+    """For each of that side's shots, whether it is known to have been the computer's choice."""
     return [shot.hinted for shot in view.shots if shot.by is side]
 
 
@@ -85,7 +85,7 @@ def as_text(view: View, study: Study) -> list[str]:
     lines += [*filter(None, (study.of_placement, study.of_habits)), ""]
     ours = zip(judged[Side.YOU].shots, hinted(view, Side.YOU), strict=True)
     for number, (shot, hint) in enumerate(ours, 1):
-        lines.append(_judged(number, shot) + " It was a hint." * hint)
+        lines.append(_judged(number, shot) + " The computer chose it." * hint)
     for side in Side:
         lines += ["", *summary(view, side, judged[side])]
     return [*lines, "", *_progress(view, judged)]

@@ -91,10 +91,10 @@ def test_a_well_played_game_is_told_so():
     match = FakeMatch().playing().shoot(Side.YOU, "E6 F5 G7").tell(game_over())
     assert "Well played" in match.press("tab").text
     match.view.shots[:] = [replace(shot, hinted=True) for shot in match.view.shots]
-    assert "calls were hints, so" in match.press("escape", "tab").text
+    assert "chose most calls, so" in match.press("escape", "tab").text
 
 
 def test_hints_earn_the_player_nothing():
     match = finished()
     match.view.shots[:2] = [replace(shot, hinted=True) for shot in match.view.shots[:2]]
-    assert "2 of the 5 calls were hints. Of the other 3," in match.press("tab", "tab").text
+    assert "chose 2 of the 5 calls. Of the other 3," in match.press("tab", "tab").text

@@ -351,7 +351,7 @@ def room(guest, start):
         yield "friendly-over", guest
         for player in other, guest:
             player.press("Review", "Luck")
-            player.see("every call was a hint")
+            player.see("the computer chose every call")
         yield "review", guest
         for player in other, guest:
             player.press("Close")

@@ -51,7 +51,7 @@ def test_a_phone_is_heard_and_coached_and_remembers_its_mute_and_its_rival(start
     host.type("resign")
     guest.press("Review")
     guest.press("Luck")
-    guest.see("1 of the 2 calls was a hint")
+    guest.see("the computer chose 1 of the 2 calls")
     guest.press("Shots", "Next shot")
     guest.see("Shot 2 of 2: A1, hit")
     guest.see_square("C2, miss", "Chances then")

@@ -261,7 +261,8 @@ class ReviewPage(Page):
         first = max(0, min(self._shot - room // 2, len(self._shots) - room))
         for number, shot in enumerate(self._shots[first : first + room], first):
             best = f"{shot.best} {percent(shot.best_chance)}"
-            best = "a hint" if hinted[number] else "this one" if shot.best == shot.square else best
+            best = "this one" if shot.best == shot.square else best
+            best = "computer" if hinted[number] else best
             chance = "wasted" if shot.wasted else percent(shot.chance)
             reply = Shot(shot.square, shot.reply).described()["result"]
             text = f"{number + 1:4} {shot.square!s:4} {reply:5} {chance:>6}  {best}"

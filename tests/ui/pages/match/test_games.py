@@ -106,7 +106,7 @@ def test_the_menu_starts_a_game_changes_level_and_comes_back_for_the_history(tmp
         ada.type(DOWN + TAB)
         ada.see("A fleet like yours")
         ada.type("o" + "o")
-        ada.see("a hint")
+        ada.see("computer")
         ada.type(CTRL_C)
         assert ada.finish() == 4
         assert ada.as_found

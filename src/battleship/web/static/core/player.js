@@ -3,7 +3,7 @@
 
 import { Dialer } from "./dialer/dialer.js";
 import { leadingGames, pastGames, recordOf, rivalryIn, storedRecord } from "./history.js";
-import { needsCode, problem, problemOf, Rejection } from "./problems.js";
+import { needsCode, problem, problemOf, Rejection, turnsAway } from "./problems.js";
 import { identityOf, newKeyPair, randomBytes } from "./protocol/crypto.js";
 import { NAME_BYTES, REASON_BYTES } from "./protocol/schema.js";
 import { clipped, hex } from "./protocol/wire.js";
@@ -164,11 +164,11 @@ export class Player {
     const { view } = this;
     const [match, after] = [this.#shown?.match, this.#shown?.match.referee.game?.played.length];
     const hint = await this.#ask(view, (coach, about) => coach.askHint(about, aimed));
-    if ("square" in hint && match?.referee.count === view.game && after !== undefined) {
-      // A hint that comes after its turn must not count for the next.
-      const squares = [...match.suggested, hint.square];
-      if (after === match.referee.game?.played.length) this.#note({ hints: { after, squares } });
-    }
+    // A hint that comes after its turn must not count for the next.
+    const inTime =
+      match?.referee.count === view.game && after === match.referee.game?.played.length;
+    if ("square" in hint && inTime) match.suggest([hint.square]);
+    this.#inTurn(() => {});
     return hint;
   }
 
@@ -376,6 +376,7 @@ export class Player {
     let phase = dialer.idle && !why ? "name" : "connecting";
     if (party?.standings) phase = "between_games";
     if (needsCode(why)) phase = "code";
+    if (turnsAway(why)) this.#shown?.lookAway();
     this.#shown?.keepTime(link);
     const around = { phase, problem: why, link, name: owner.name, party, earlier: seat.earlier };
     return viewOf(before, around, this.#shown);

@@ -37,8 +37,9 @@ export class WayButtons {
 
   /** Returns whether any is on show. @param {Pick<View, "ways" | "problem">} view */
   draw({ ways, problem }, leading = false) {
+    const party = problem?.code === "party_now" || problem?.host?.party;
     for (const { way, label, button } of this.#buttons) {
-      put(button, way === "join" && problem?.code === "party_now" ? "Join the party" : label);
+      put(button, way === "join" && party ? "Join the party" : label);
       button.hidden = !ways.includes(way);
       const safe = way !== "leave" && way !== "give_up";
       button.classList.toggle("primary", leading && safe && way === ways[0]);

@@ -21,6 +21,7 @@ export class Dialogs {
   #line = find("#line");
   /** The match for which the line is being typed. */
   #match = "";
+  #link = "";
   #drawn = { match: "", lines: 0 };
   #unread = 0;
 
@@ -85,7 +86,7 @@ export class Dialogs {
     show("#menu-forfeit", Boolean(clock));
     show("#menu-saved", !clock);
     show("#chat-overheard", view.overheard);
-    show("#chat-waiting", view.link === "lost" || view.link === "left");
+    if (view.link !== this.#link) this.#noteLink(view.link);
     show("#menu-save", view.game > 0);
     if (!inPlay) this.#confirm.close();
 
@@ -95,6 +96,16 @@ export class Dialogs {
     button.dataset.unread = this.#unread > 9 ? "9+" : `${this.#unread}`;
     button.setAttribute("aria-label", this.#unread ? `Chat, ${this.#unread} unread` : "Chat");
     if (this.#chat.open) this.#drawChat(view);
+  }
+
+  /** @param {View["link"]} link */
+  #noteLink(link) {
+    this.#link = link;
+    const [away, stopped] = [link === "lost" || link === "left", link === "stopped"];
+    for (const refusal of ["#chat-problem", "#confirm-problem"]) write(refusal, "");
+    show("#chat-waiting", away);
+    show("#chat-stopped", stopped);
+    show("#say", !stopped);
   }
 
   /** Adds only the new lines, which are all that a screen reader then reads. @param {View} view */

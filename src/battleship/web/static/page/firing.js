@@ -112,11 +112,12 @@ export class Firing {
     const dotted = this.#aimed.find((square) => view.target.ruledOut.includes(square));
     if (this.#refusal) return this.#refusal;
     if (view.phase === "fired") return "Waiting for the reply";
+    if (view.paused !== null && view.link === "up") return "Aim to start the clock";
     if (dotted) return `No ship can be at ${dotted}`;
     if (view.toCall > 1) return `Salvo: ${this.#aimed.length} of ${view.toCall} aimed`;
     if (this.#aimed.length > 0) return `Aimed at ${this.#aimed.join(", ")}`;
     if (view.phase === "your_turn") return "Pick a square";
-    if (view.phase === "ready") return `${them(view)} is placing ships`;
+    if (view.phase === "ready" && !view.opponentReady) return `${them(view)} is placing ships`;
     return view.phase === "their_turn" ? "You can aim already" : "";
   }
 

@@ -17,7 +17,7 @@ const TITLES = {
   later_storage: "Your games did not open",
   elsewhere: "Open in another tab",
   full: "The seat is taken",
-  kept_waiting: "The seat is taken",
+  kept_waiting: "Waiting for the seat",
   reserved: "The seat is being kept",
   still_wanted: "The seat is being kept",
   unreachable: "Looking for the host",
@@ -114,6 +114,8 @@ export class Lobby {
   #code = find("#code");
   /** @type {Promise<unknown> | undefined} */
   #partyScreens;
+  /** The first offer that the opponent made in the match on show. */
+  #opening = { match: "", offer: "" };
   #ways;
 
   /** @param {Player} player */
@@ -177,7 +179,11 @@ export class Lobby {
     const offer = theirs ?? ours;
     const waiting = `Waiting for ${them(view)}`;
     const declined = view.declined ? refusal(view, view.declined) : waiting;
-    write("#offer-title", theirs ? `${them(view)} offers a game` : ours ? waiting : declined);
+    const terms = JSON.stringify(theirs);
+    if (theirs && this.#opening.match !== view.match)
+      this.#opening = { match: view.match, offer: terms };
+    const offers = `${them(view)} ${terms === this.#opening.offer ? "offers a game" : "now offers other rules"}`;
+    write("#offer-title", theirs ? offers : ours ? waiting : declined);
     const who = view.opponentIsBot ? "You" : `${them(view)} or you`;
     const idle = html("p", {}, `${who} can offer a game, on these rules or others.`);
     const isIdle = !offer && view.declined && view.link === "up";

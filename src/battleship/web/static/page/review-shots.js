@@ -126,7 +126,7 @@ export class ShotByShot {
     const place = `Shot ${this.#at + 1} of ${this.#judged.length}`;
     const hinted = ours && review.hinted.includes(square);
     const [kind, grade] = hinted
-      ? ["hinted", "A hint"]
+      ? ["hinted", "Computer"]
       : sound
         ? ["sound", "Sound"]
         : ["weak", "Weak"];

@@ -167,6 +167,7 @@ export const refusal = (view, { by, reason }) =>
 export function told(problem, opponent = "") {
   if (!problem) return "";
   const { host, message, retrying } = problem;
+  if (host?.party) return `${isolated(host.name)} is running a party at this address now.`;
   if (!host || host.name === opponent) return message + (retrying ? " Still trying." : "");
   const way = host.unfinished ? " You have an unfinished match with them too." : "";
   return `${isolated(host.name)} is hosting at this address now.${way}`;

@@ -15,7 +15,7 @@ import { Journal, readRows } from "./journal.js";
 /** @import { Bytes, Counts, Head, Heading, Logged, Message, Offered } from "../formats.js" */
 /** @import { Notes, Proof, Secret, Signed, Store } from "../formats.js" */
 /** @import { Game } from "../protocol/game.js" */
-/** @import { Rules, Ship } from "../types.js" */
+/** @import { Rules, Ship, Square } from "../types.js" */
 /** @typedef {Identity & {name: string, now: () => number, write: Journal["write"]}} Owner */
 
 /** Chat and new games stop short of the limit on a log, which leaves room to finish any game. */
@@ -162,10 +162,16 @@ export class Match {
     return true;
   }
 
-  /** The squares that hints have suggested in this turn. */
+  /** The squares that hints or the timer have chosen in this turn. */
   get suggested() {
     const { hints } = this.notes;
     return hints && hints.after === this.referee.game?.played.length ? hints.squares : [];
+  }
+
+  /** @param {readonly Square[]} squares To be added to `suggested`. */
+  suggest(squares) {
+    const after = this.referee.game?.played.length ?? 0;
+    this.note({ hints: { after, squares: [...this.suggested, ...squares] } });
   }
 
   /** @param {Counts} counts The opponent's. An `ack` beyond our log is a claim. */
@@ -259,7 +265,8 @@ export class Match {
    */
   async write(message, secret) {
     const [{ referee, role }, { name }] = [this, this.#owner];
-    if (!this.maySign) throw new Rejection("offline", "Still getting in touch with your opponent.");
+    if (!this.maySign)
+      throw new Rejection("offline", "Not sent: wait until your opponent is back.");
     const sight = referee.sight(role);
     await referee.check(sight, message);
     if (message.type === "chat" || message.type === "offer" || message.type === "decline") {

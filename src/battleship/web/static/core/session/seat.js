@@ -99,11 +99,12 @@ export class Seat {
   }
 
   /** @type {(hello: Hello) => Promise<Ending | undefined>} To any host but the one that we wait for. */
-  async objects({ key, name }) {
+  async objects({ key, name, features }) {
     if (equal(this.committedTo ?? key, key)) return;
     const { heads } = await this.#outside.store.list();
     const isTheirs = (/** @type {Head} */ { heading }) => equal(heading.pairing.host_key, key);
-    const host = { name, unfinished: heads.some((head) => head.unfinished && isTheirs(head)) };
+    const unfinished = heads.some((head) => head.unfinished && isTheirs(head));
+    const host = { name, unfinished, party: features.includes("party") };
     const cause = this.session?.match.unfinished ? undefined : "over";
     return { problem: { ...problem("stranger"), host }, cause };
   }

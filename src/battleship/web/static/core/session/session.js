@@ -120,6 +120,11 @@ export class Session {
     this.#attendedAt = this.#clock.now();
   }
 
+  /** The board is not on the screen, so its timer waits until the player next acts. */
+  lookAway() {
+    this.#attendedAt = 0;
+  }
+
   /** Stores the match as closed. If storage refuses, it is only offered again at the next load. */
   async close() {
     this.match.closed = true;
@@ -178,6 +183,7 @@ export class Session {
       const aimed = new Set(match.notes.aim?.filter((square) => untried.includes(square)));
       while (aimed.size < size) aimed.add(untried[random(untried.length)]);
       const squares = [...aimed].slice(0, size);
+      match.suggest(squares.filter((square) => !match.notes.aim?.includes(square)));
       await match.write({ type: "call", game: game.number, squares });
       tell({ type: "timed_out", squares });
       return true;
