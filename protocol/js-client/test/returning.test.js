@@ -377,7 +377,10 @@ describe("past games", () => {
     await startAfresh(world);
     const [{ result, message }] = await world.player.games();
     assert.deepEqual([world.view.result, result, seats(world).at(-1).ended], [null, null, true]);
-    assert.equal(message, "You resigned. Ann gave the match up, or no longer has it.");
+    assert.equal(
+      message,
+      "You resigned. The match was given up: Ann started afresh, or no longer has it.",
+    );
   });
 
   it("are led by one that can go on, however old", async () => {

@@ -146,7 +146,7 @@ def evenings(guest, start):
     host = start(*hosting, "--new")
     guest.see("has started afresh")
     yield "afresh", guest
-    guest.press("Join the host's game")
+    guest.press("Join the host")
     guest.see("your unfinished match is given up")
     yield "at-stake", guest
     guest.press("Menu", "Leave")

@@ -64,7 +64,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     phone.see("your match is kept for now")
     phone.expect(phone.button("Try again")).to_be_hidden()
     assert phone.violations() == []
-    phone.press("Join the host's game", "Accept")
+    phone.press("Join the host", "Accept")
     host.expect("rules")
     host.type("resign")
     phone.see("Victory")
@@ -78,8 +78,8 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     assert host.expect("offer", by="opponent", game=2)["timer"] is None
 
     phone.press("Menu", "Leave")
-    games = phone.page.get_by_role("button", name=re.compile("(against|by) Ada"))
-    phone.expect(games).to_contain_text(["Victory", "Given up by Ada", "Defeat"])
+    games = phone.page.get_by_role("button", name=re.compile("(against|with) Ada"))
+    phone.expect(games).to_contain_text(["Victory", "Given up with Ada", "Defeat"])
     found = phone.violations()
     phone.lift()
     games.last.click()

@@ -111,7 +111,7 @@ function unplayed({ id, heading, notes }, forfeit) {
   const end = {
     result: null,
     series: null,
-    givenUp: null,
+
     place: null,
     forfeit,
     nth,
@@ -141,7 +141,8 @@ function pastGame(head, game, newest, undecided = false) {
   const noun = series ? "series" : "match";
   let why = `The ${noun} stopped undecided. If it was at a party, only that party can carry it on.`;
   if (givenUp === "you") why = `You gave the ${noun} up. It cannot go on.`;
-  if (givenUp === "host") why = `${name} gave the ${noun} up, or no longer has it.`;
+  if (givenUp === "host")
+    why = `The ${noun} was given up: ${name} started afresh, or no longer has it.`;
   if (unfinished) why = `The ${noun} can go on when ${name} hosts here, if they still have it.`;
   if (state === "ended") why = `Its verdict comes when ${name} next hosts here, and resumes it.`;
   const told = result?.message ?? ruling;
@@ -157,7 +158,6 @@ function pastGame(head, game, newest, undecided = false) {
     target: gridOf(grids[role], result?.opponentFleet ?? [], false),
     state,
     series,
-    givenUp: givenUp ?? null,
     place: start ? { game: number - start.since + 1, bestOf: start.best_of } : null,
     result,
     forfeit: (!result && forfeit) || null,

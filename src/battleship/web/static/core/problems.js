@@ -33,7 +33,7 @@ const MESSAGES = {
   unavailable: "The host cannot open its copy of the match just now.",
   no_match: "The host has moved on from this match. Join to see what is on offer now.",
   version: "The host has another release of Battleship. Reload this page.",
-  code_needed: "This game is private. Type the code that is on the host's screen.",
+  code_needed: "This game is private. Type the code that ends the link on the host's screen.",
   wrong_code: "This game has a different code. Type the one on the host's screen.",
   too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
   no_watchers: "That game cannot be watched. Its host would have to give --watchers.",

@@ -151,7 +151,6 @@
  *   one can go on, and one that has `ended` can still get its verdict.
  * @property {"unfinished" | "given_up" | "undecided" | null} series If it is the last of a series
  *   that nobody has won.
- * @property {"you" | "host" | null} givenUp By whom its match was.
  * @property {{game: number, bestOf: number} | null} place In its series.
  * @property {Result | null} result
  * @property {{winner: Side | null} | null} forfeit A party's ruling, where the logs prove no result.

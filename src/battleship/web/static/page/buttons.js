@@ -1,6 +1,6 @@
 // The buttons for the ways past a problem. Which of them are on offer is the core's decision.
 
-import { announce, find, html, put } from "./dom.js";
+import { announce, find, html } from "./dom.js";
 
 /** @import { Player, View, Way } from "../core/types.js" */
 
@@ -12,7 +12,7 @@ const BUTTONS = [
   ["reload", "Reload", () => location.reload()],
   ["take_over", "Play here", (player) => player.takeOver()],
   ["retry", "Try again", (player) => player.retry()],
-  ["join", "Join the host's game", (player) => player.join()],
+  ["join", "Join the host", (player) => player.join()],
 ];
 
 async function copyLink() {
@@ -28,18 +28,16 @@ export class WayButtons {
   /** @param {string} selector @param {Player} player */
   constructor(selector, player) {
     this.#buttons = BUTTONS.map(([way, label, act]) => {
-      const button = html("button", { type: "button", hidden: "" });
+      const button = html("button", { type: "button", hidden: "" }, label);
       button.addEventListener("click", () => act(player));
       find(selector).append(button);
-      return { way, label, button };
+      return { way, button };
     });
   }
 
-  /** Returns whether any is on show. @param {Pick<View, "ways" | "problem">} view */
-  draw({ ways, problem }, leading = false) {
-    const party = problem?.code === "party_now" || problem?.host?.party;
-    for (const { way, label, button } of this.#buttons) {
-      put(button, way === "join" && party ? "Join the party" : label);
+  /** Returns whether any is on show. @param {Pick<View, "ways">} view */
+  draw({ ways }, leading = false) {
+    for (const { way, button } of this.#buttons) {
       button.hidden = !ways.includes(way);
       const safe = way !== "leave" && way !== "give_up";
       button.classList.toggle("primary", leading && safe && way === ways[0]);

@@ -39,8 +39,8 @@ function outcome({ result, state, forfeit }) {
 }
 
 /** @param {PastGame} game */
-const withWhom = ({ state, givenUp, opponent }) =>
-  `${state === "given_up" && givenUp === "host" ? "by" : "against"} ${isolated(opponent)}`;
+const withWhom = ({ state, opponent }) =>
+  `${state === "given_up" ? "with" : "against"} ${isolated(opponent)}`;
 
 /** @param {PastGame} game */
 function occasion({ when, game, nth, place }) {

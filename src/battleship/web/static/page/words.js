@@ -179,7 +179,7 @@ export function fate({ earlier, party, problem, link }) {
   const name = isolated(earlier.opponent);
   return {
     finished: `Your last match with ${name} is over. Its result is in Your games.`,
-    given_up: `${name} gave up your unfinished match, or no longer has it. It is in Your games.`,
+    given_up: `Your unfinished match with ${name} cannot go on: they started afresh, or no longer have it. It is in Your games.`,
     kept:
       link === "stopped"
         ? `${name} had started afresh, so your unfinished match did not resume. It still can, if they host without ${NEW} before their next game.`
@@ -193,7 +193,9 @@ export function trouble(view) {
   const { link, problem, ended, inPlay, party } = view;
   const locked = `${them(view)} has moved on to a private game, which needs its code.`;
   if (problem && problem.code !== "unreachable") {
-    return `${needsCode(problem) ? locked : told(view.problem, view.opponent)} ${view.game ? fate(view) : ""}`.trim();
+    const kept = inPlay && problem.host ? `Your match with ${them(view)} is kept.` : "";
+    const why = needsCode(problem) ? locked : told(problem, view.opponent);
+    return `${why} ${kept || (view.game ? fate(view) : "")}`.trim();
   }
   if (link !== "left" && link !== "lost") return "";
   const gone =

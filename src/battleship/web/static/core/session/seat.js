@@ -233,11 +233,12 @@ export class Seat {
   }
 
   /**
-   * A match that was reopened on the chance of going on leaves the screen, unless it is waited for.
+   * A match that has had no link since it was reopened leaves the screen, unless it is kept.
    * @param {(Head | Match)[]} asked @param {boolean} kept @param {string} opponent
    */
   async #turnedAway(asked, kept, opponent) {
-    const guess = this.session?.state === "Reopened" ? this.session.match : null;
+    const { state = "", match } = this.session ?? {};
+    const guess = state === "Reopened" || (state === "Awaited" && match?.unfinished) ? match : null;
     if (guess) this.#recall();
     await this.#passOver(asked, kept, opponent);
     if (guess && !(this.#asked && guess.unfinished)) this.session = null;
