@@ -97,6 +97,15 @@ def test_a_killed_program_carries_on(start, killed, command):
     assert "no unfinished match" in run(start.folder / killed[0], "resume").stderr
 
 
+@pytest.mark.parametrize("code", ["otter", "otter" + "-" * 500], ids=len)
+def test_resume_keeps_a_game_private(start, code):
+    host = start.small_host(*LOOPBACK, "--code", code)
+    start.small_guest(host.address(), "--code", "otter")
+    host.expect("turn")
+    host.kill()
+    assert start("host", "resume").expect("listening")["code"] == "otter"
+
+
 def test_resume_skips_a_journal_that_is_in_use(start):
     host = start.small_host(*LOOPBACK)
     start.small_guest(host.address())

@@ -166,7 +166,9 @@ def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
     port = open_port(args.bind or mark.address, args.port, mark.port)
     wanted = asks_for_page(args) or mark.web_port
     web = open_page_port(args, home, port, mark.web_port) if wanted else None
-    return replace(plan, port=port, web=web)
+    return replace(
+        plan, options=replace(options, code=journal.saved.venue.code), port=port, web=web
+    )
 
 
 def _open_journal(home: Home, mark: Bookmark) -> Journal:

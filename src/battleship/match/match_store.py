@@ -12,6 +12,7 @@ from battleship.match.stored_match import StoredMatch
 from battleship.player import events as ev
 from battleship.player.events import Event
 from battleship.protocol import limits
+from battleship.protocol.code_text import normalized
 from battleship.protocol.crypto import Identity
 from battleship.protocol.log import Pairing
 from battleship.protocol.record import Heading, Person
@@ -107,7 +108,10 @@ class MatchStore:
     ) -> None:
         """So that `resume` goes to where the match was last played."""
         solo, party = self._options.solo, self._options.party or None
-        stored.journal.note_venue(Venue(address, port, solo, web_port, party))
+        code = self._options.code if self._role is Role.HOST else None
+        if code and len(code.encode()) > limits.REASON_BYTES:
+            code = normalized(code)  # the same code, and short enough to store
+        stored.journal.note_venue(Venue(address, port, solo, web_port, party, code))
 
     def start(self, pairing: Pairing, opponent: Person) -> StoredMatch:
         """A new match. The opponent can resume none of ours, so its first game gives those up.
@@ -198,7 +202,8 @@ class MatchStore:
             return
         if self._afresh and marks:
             self._named = marks
-            self._show(ev.Reminder(_giving_up(marks), match=marks[0].match))
+            for mark in marks:
+                self._show(ev.Reminder(_giving_up(mark, marks), match=mark.match))
             return
         for mark in marks:
             needs = " and you add --browser" if mark.web_port and not serves_page else ""
@@ -257,11 +262,11 @@ class MatchStore:
             self.home.unmark(mark.match, mark.role)
 
 
-def _giving_up(marks: list[Bookmark]) -> str:
-    newest, *others = (mark.opponent for mark in marks)
-    if not others:
-        news = f"Your unfinished match with {newest} is given up once a new game begins"
-        return f"{news}, with anyone. To keep it, leave out --new."
-    each = "".join(f"{name}'s if {name} plays, " for name in others)
-    news = f"A new game gives up one unfinished match: {each}and otherwise {newest}'s."
-    return f"{news} To keep them all, leave out --new."
+def _giving_up(mark: Bookmark, marks: list[Bookmark]) -> str:
+    """`marks` are all that --new names, newest first."""
+    news = f"Your unfinished match with {mark.opponent} is given up"
+    if mark is not marks[0]:
+        return f"{news} only if they begin a new game."
+    others = " or ".join(other.opponent for other in marks[1:])
+    whom = f"anyone but {others}" if others else "anyone"
+    return f"{news} once a new game begins, with {whom}. To keep it, leave out --new."

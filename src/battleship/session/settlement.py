@@ -43,7 +43,7 @@ class Settlement:
         self.settled: bytes | None = None
         """The match's id, once a link can do no more for it."""
         self._stored, self._show, self._to_refuse = stored, show, to_refuse
-        self._was_given_up = stored.given_up
+        self._was_given_up, self._opponent = stored.given_up, peer.person.name
         self._link = Link(channel, stored, self._step, opening=opening, hand_back=peer.hands_back)
         self._give_up = self._unsaved = False
         self._closed = trio.Event()
@@ -91,7 +91,7 @@ class Settlement:
         stored, game = self._stored, self._stored.referee.game
         result = stored.referee.result(game) if game else None
         is_news = stored.applied or not self._to_refuse
-        opponent = stored.record.name(stored.role.other)
+        opponent = self._opponent
         if game and result and is_news and (self._give_up or not stored.unfinished):
             over = game_over(stored.record, game, result, stored.role, None)
             news = f"Your last game with {opponent} is settled. {over.message}"

@@ -30,6 +30,8 @@ class Venue:
     web_port: Annotated[int | None, schema.integer(1, 65535)] = None
     party: Annotated[bool | None, schema.BOOLEAN] = None
     """A party's match is resumed only by its organiser, and so has no bookmark."""
+    code: Annotated[str | None, schema.text(limits.REASON_BYTES)] = None
+    """What we asked of newcomers as its host, and so what `resume` must ask too."""
 
 
 def _read_summary(value: Any) -> GameSummary:

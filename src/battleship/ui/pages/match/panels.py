@@ -152,7 +152,8 @@ def _what_next(model: MatchModel) -> str:
     if Side.YOU in view.offers:
         return f"Waiting for {them} to answer."
     other = f"{TO_LOBBY} goes back to the lobby" if view.friendly else "+ for changes"
-    return "" if model.setup.bot_plays else f"Space plays again; {other}."
+    what = "the next game" if view.series and not view.match_over else "again"
+    return "" if model.setup.bot_plays else f"Space plays {what}; {other}."
 
 
 def _link_line(model: MatchModel, now: float) -> str | None:
