@@ -155,7 +155,10 @@ class Model:
                 continue
             other.fate = Fate.DOUBTFUL
             # Whether a series is decided can hang on a reveal that the host was not shown.
-            sure = other.screens[HOST].stage is Stage.OPEN or other.screens[HOST].verdict
+            sure = other.screens[HOST].stage is Stage.OPEN or bool(other.screens[HOST].verdict)
+            # A host that was killed may have stored the game's end without showing it.
+            theirs = other.screens.get(other.guest)
+            sure &= not (theirs and theirs.stage is not Stage.OPEN and not theirs.series_open)
             if sure and (other.guest == guest or other_id == newest):
                 new.replaces.append(other)
         self.run.began_a_match = True

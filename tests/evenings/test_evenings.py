@@ -27,7 +27,13 @@ def test_the_simulation_finds_a_fault_whose_mend_is_taken_out(mend, promise):
             simulate(seed, without=mend)
 
 
-ONCE_BROKEN = {83: "two lingering windows", 207: "a series set aside", 573: "a host who resigned"}
+ONCE_BROKEN = {
+    83: "two lingering windows",
+    207: "a series set aside",
+    573: "a host who resigned",
+    704: "a resignation unheard",
+    1784: "a guest who owes only a reveal",
+}
 
 
 @pytest.mark.parametrize("seed", ONCE_BROKEN, ids=ONCE_BROKEN.get)

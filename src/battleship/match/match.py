@@ -118,8 +118,7 @@ class Match:
     @property
     def end_is_unheard(self) -> bool:
         """A person's verdict then waits: nobody is blamed for a reveal that they cannot know of."""
-        waiting = self._attended and self._reveal_timer.running
-        return waiting and not (self._linked or self.stored.end_is_known)
+        return self._attended and self._reveal_timer.running and not self.stored.end_is_known
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -199,7 +198,7 @@ class Match:
             self._retry_timer.start(_RETRY_SECONDS)
         if self._turn_timer.expired and not self.stored.may_sign:
             self._turn_timer.stop()  # it starts afresh with the next link
-        if self.end_is_unheard:
+        if self.end_is_unheard and not self._linked:
             self._reveal_timer.restart()
         self._follow_game()
         self.stored.update_bookmark()

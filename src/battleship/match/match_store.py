@@ -116,14 +116,14 @@ class MatchStore:
     def start(self, pairing: Pairing, opponent: Person) -> StoredMatch:
         """A new match. The opponent can resume none of ours, so its first game gives those up.
 
-        With --new, an opponent who had none takes the place of the newest.
+        With --new, an opponent of whose match there was no warning takes the place of the newest.
         """
         key = pairing.key(self._role.other)
         marks = [] if self._options.party else self.home.bookmarks(self._role)
         old = [mark for mark in marks if mark.opponent_key == key and self._is_ours(mark)]
         is_named = any(mark.opponent_key == key for mark in self._named)
         newest = {mark.match for mark in self._named[:1] if not is_named}
-        doomed = old or [mark for mark in marks if mark.match in newest]
+        replaced = [mark for mark in marks if mark.match in newest]
         if old and not self._afresh:
             self._show(
                 ev.Notice(
@@ -131,12 +131,12 @@ class MatchStore:
                     "this is a new one."
                 )
             )
-        elif doomed and self._role is Role.HOST:
-            whose = opponent.name if old else self._named[0].opponent
+        elif self._role is Role.HOST and (replaced or any(map(self._if_in_play, old))):
+            whose = self._named[0].opponent if replaced else opponent.name
             news = f"If this game begins, your unfinished match with {whose} is given up."
             self._show(ev.AtStake(f"{news} To keep it, leave out --new."))
         stored = self.holding(self._new_journal(pairing, opponent))
-        stored.on_agreeing = partial(self._give_up, doomed)
+        stored.on_agreeing = partial(self._give_up, old + replaced)
         try:
             stored.make_durable()
         except OSError as error:
