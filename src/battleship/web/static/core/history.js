@@ -139,7 +139,7 @@ function pastGame(head, game, newest, undecided = false) {
   const state = result || ruling ? "over" : open;
   const series = result && newest && undecided ? prospect : null;
   const noun = series ? "series" : "match";
-  let why = `The ${noun} stopped undecided. If it was at a party, only that party can carry it on.`;
+  let why = `The ${noun} stopped undecided. A party's game goes on only in that same party, and not in a new one.`;
   if (givenUp === "you") why = `You gave the ${noun} up. It cannot go on.`;
   if (givenUp === "host")
     why = `The ${noun} was given up: ${name} started afresh, or no longer has it.`;

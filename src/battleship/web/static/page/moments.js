@@ -5,7 +5,7 @@ import { find, html } from "./dom.js";
 import { identify } from "./fleets.js";
 import { named } from "./names.js";
 import { drawShip } from "./ships.js";
-import { opening, sinking, them } from "./words.js";
+import { opening, sinking, standIn, them } from "./words.js";
 
 /** @import { Event, View } from "../core/types.js" */
 /** @typedef {{kind: string, picture: Node | string, text: string, note?: string, sinks?: true, slow?: true}} Banner */
@@ -55,6 +55,7 @@ export class Moments {
   #timer = 0;
   /** The match that the banners are about. */
   #about = "";
+  #bot = "";
   #onQuiet;
 
   /** @param {() => void} onQuiet Called when the last banner has gone. */
@@ -78,6 +79,10 @@ export class Moments {
       find("#banner").replaceChildren();
       if (returned) this.say(`Back in your unfinished match with ${them(view)}`, "");
     }
+    const bot = standIn(view);
+    // An offer and a result have a place for it.
+    if (bot && bot !== this.#bot && view.ways.includes("resign")) this.say(bot, "");
+    this.#bot = bot;
     const outdated = events.some(({ type }) => type === "game_over");
     if (outdated && this.#queue[0]?.kind === "news") this.#showFrom(1);
     for (const event of events) {

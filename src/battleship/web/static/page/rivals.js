@@ -2,7 +2,7 @@
 // their name used to have another key.
 
 import { announce, put } from "./dom.js";
-import { them } from "./words.js";
+import { standIn, them } from "./words.js";
 
 /** @import { Player, Rivalry, View } from "../core/types.js" */
 
@@ -36,8 +36,11 @@ export class Rivals {
   /** @param {View} view */
   draw(view) {
     if (view.match !== this.#match) this.#lookUp(view.match);
-    for (const [name, say] of Object.entries({ "all-time": allTime, "new-key": newKey })) {
-      const text = this.#rivalry ? say(view, this.#rivalry) : "";
+    const [score, key] = [allTime, newKey].map((say) =>
+      this.#rivalry ? say(view, this.#rivalry) : "",
+    );
+    const who = [standIn(view), key].filter(Boolean).join(" ");
+    for (const [name, text] of Object.entries({ "all-time": score, "new-key": who })) {
       for (const place of document.getElementsByClassName(name)) put(place, text);
     }
   }

@@ -193,7 +193,8 @@ export function trouble(view) {
   const { link, problem, ended, inPlay, party } = view;
   const locked = `${them(view)} has moved on to a private game, which needs its code.`;
   if (problem && problem.code !== "unreachable") {
-    const kept = inPlay && problem.host ? `Your match with ${them(view)} is kept.` : "";
+    const elsewhere = problem.host || problem.code === "party_now";
+    const kept = inPlay && elsewhere ? `Your match with ${them(view)} is kept.` : "";
     const why = needsCode(problem) ? locked : told(problem, view.opponent);
     return `${why} ${kept || (view.game ? fate(view) : "")}`.trim();
   }
@@ -209,6 +210,12 @@ export function trouble(view) {
   if (link === "lost") return `${gone}${inPlay ? " The game is saved." : ""} Reconnecting…`;
   return inPlay ? `${gone} The match is saved, and goes on if they come back to it.` : gone;
 }
+
+/** A party's bots are players of their own. @param {View} view */
+export const standIn = (view) =>
+  view.opponentIsBot && !view.party
+    ? `A bot is playing for ${them(view)}, and its games count as theirs.`
+    : "";
 
 /** What a screen reader says of an event, or "". @type {(view: View, event: Event) => string} */
 export function sentence(view, event) {
