@@ -327,6 +327,9 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.quiet()
     assert "Cy is given up once a new game begins, with anyone but Bob" in notices(host)
     assert "Bob is given up only if they begin a new game" in notices(host)
+    host.type("quit")
+    await host.exit()
+    assert "nothing is given up" in host.view.ended.message
 
 
 @pytest.mark.parametrize("accepts", [False, True])

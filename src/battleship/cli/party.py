@@ -1,6 +1,7 @@
 """`party`: take up the unfinished party or make a new one, open its ports, and organise it."""
 
 import argparse
+import contextlib
 import math
 import sys
 import time
@@ -58,8 +59,8 @@ class PartyPlan:
     port: Port
     web: Port | None
     stays: bool
-    left_out: list[str]
-    """What its folders of bots hold besides bots."""
+    notes: list[str]
+    """What the organiser is told at the start, such as of a file that is no bot."""
     faults: dict[str, str] = field(default_factory=dict)
     """The first of each of its own bots that has failed, by name."""
 
@@ -92,13 +93,15 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
     check_playable(rules)
     seconds = math.ceil(args.minutes * 60) if args.minutes else None
     given = {name: value for name in ("rounds", "clock") if (value := getattr(args, name))}
-    left_out: list[str] = []
-    bots = tuple(map(stored_form, find_bots(args.bots, left_out.append)))
+    notes: list[str] = []
+    bots = tuple(map(stored_form, find_bots(args.bots, notes.append)))
     settings = PartySettings(rules, seconds=seconds, players=args.players, bots=bots, **given)
     stays = args.stay or (is_terminal(sys.stdin) and not args.json)
     try:
         identity = Identity(home.identity())
         folder = None if args.new else PartyFolder.reopen(home, settings, stays=stays)
+        if args.new and _has_unfinished(home, settings, stays):
+            notes.append("Your unfinished party is set aside, and its games cannot go on.")
         had = folder.reached if folder else Reached(0, 0, "")
         port, web = _open_ports(args, home, had)
         folder = folder or PartyFolder.create(home, settings, time.strftime("%Y-%m-%d"))
@@ -112,7 +115,16 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
     me = Me(identity, Person(args.name or usual_name(home), bot=False), rng)
     rules_now = folder.latest_settings.rules
     assert isinstance(rules_now, Rules)
-    return PartyPlan(folder, rules_now, me, code, port, web, stays, left_out)
+    return PartyPlan(folder, rules_now, me, code, port, web, stays, notes)
+
+
+def _has_unfinished(home: Home, settings: PartySettings, stays: bool) -> bool:
+    """One that cannot be read does not count, since --new is the way past it."""
+    with contextlib.suppress(StoreError):
+        if folder := PartyFolder.reopen(home, settings, stays=stays):
+            folder.close()
+            return bool(folder.past)
+    return False
 
 
 def _open_ports(args: argparse.Namespace, home: Home, had: Reached) -> tuple[Port, Port | None]:
@@ -133,8 +145,8 @@ def _organise(
     shown = listening(plan.port, plan.code, plan.rules, plan.web)
     shown = replace(shown, party=True, watchers=True)
     announce(shown, plan.port, plan.web, front_end.show)
-    if plan.left_out:
-        front_end.show(ev.Notice(" ".join(plan.left_out)))
+    if plan.notes:
+        front_end.show(ev.Notice(" ".join(plan.notes)))
     if plan.folder.past:
         front_end.show(ev.Notice("Your unfinished party carries on. To start afresh, add --new."))
 

@@ -51,6 +51,11 @@ class MatchStore:
         self._named: list[Bookmark] = []
         """The matches of which --new has warned, newest first."""
 
+    @property
+    def has_warned_in_vain(self) -> bool:
+        """Whether --new has named a match to give up, and no game has come to do so."""
+        return any(self.home.is_marked(mark.match, mark.role) for mark in self._named)
+
     def unfinished_with(self, key: bytes, *, free: bool = False) -> list[bytes]:
         """The ids of our unfinished matches with this key, newest first.
 

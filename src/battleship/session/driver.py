@@ -36,6 +36,7 @@ from battleship.store.files import StoreError
 _log = logging.getLogger(__name__)
 
 _SAVED = "The game is saved: `battleship resume` carries on."
+_SPARED = "No new game began, so nothing is given up. To carry on, leave out --new."
 _UNHEARD = "The game is over. Its verdict waits for {}: `battleship resume` collects it."
 _UNSETTLED = "That game can still be verified, and its result change, if you two connect again."
 
@@ -118,6 +119,8 @@ class Session:
             match = self.match
             last_word = self._last_word(match) if match else ""
             problem = match.stored.close() if match else ""
+        if self.store.has_warned_in_vain:
+            last_word = _SPARED
         if problem:
             self.handle(on.Unsaved(problem))
         games = ExitStatus.of_games(match.verdicts if match else ())
