@@ -166,3 +166,13 @@ def test_new_starts_afresh_though_the_computers_journal_is_damaged(tmp_path):
     path.write_bytes(path.read_bytes().replace(b"role", b"rule", 2))
     assert "--new" in run(tmp_path, "solo").stderr
     assert run(tmp_path, "solo", "--new", typed="resign").returncode == 0
+
+
+def test_a_new_party_says_that_it_sets_an_unfinished_one_aside(start):
+    party = start("organiser", "party", *LOOPBACK)
+    start("ada", "join", party.address()).expect("standings")
+    party.kill()
+    assert (
+        "is set aside"
+        in start("organiser", "party", *LOOPBACK, "--new").expect("notice")["message"]
+    )
