@@ -325,7 +325,7 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "Cy is given up once a new game begins, with anyone but Bob" in notices(host)
+    assert "Cy, is given up once a new game begins, with anyone but Bob" in notices(host)
     assert "Bob is given up only if they begin a new game" in notices(host)
     host.type("quit")
     await host.exit()

@@ -274,4 +274,6 @@ def _giving_up(mark: Bookmark, marks: list[Bookmark]) -> str:
         return f"{news} only if they begin a new game."
     others = " or ".join(other.opponent for other in marks[1:])
     whom = f"anyone but {others}" if others else "anyone"
+    if others:
+        news = f"Your newest unfinished match, with {mark.opponent}, is given up"
     return f"{news} once a new game begins, with {whom}. To keep it, leave out --new."

@@ -43,7 +43,11 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     phone.see("Lost touch")
     phone.press("Menu", "Resign", "Resign")
     phone.see("You resigned. Lost touch with Ada. Waiting to tell them.")
+    phone.press("Your games")
+    phone.see("Awaiting the verdict")
     host = start.again(host)
+    phone.see("Defeat against Ada")
+    phone.press("Close")
     phone.see("the game is verified")
 
     # A new code, whose link is opened in the tab that holds the old one.

@@ -144,6 +144,9 @@ export class Player {
   /** @param {string} text Kept as `view.draft`. */
   draft = (text) => this.#note({ draft: text });
 
+  /** Resolves once all that the view shows has been stored, or refused. */
+  stored = () => this.#queue;
+
   /** The games that this browser has stored, the newest first. */
   games = (most = Infinity) => pastGames(this.#outside.store, most);
   /** A few of them, led by any that can go on. @param {number} most */

@@ -112,7 +112,8 @@ export class Firing {
     const dotted = this.#aimed.find((square) => view.target.ruledOut.includes(square));
     if (this.#refusal) return this.#refusal;
     if (view.phase === "fired") return "Waiting for the reply";
-    if (view.paused !== null && view.link === "up") return "Aim to start the clock";
+    const held = view.paused !== null && view.link === "up";
+    if (held && this.#aimed.length < view.toCall) return "Aim to start the clock";
     if (dotted) return `No ship can be at ${dotted}`;
     if (view.toCall > 1) return `Salvo: ${this.#aimed.length} of ${view.toCall} aimed`;
     if (this.#aimed.length > 0) return `Aimed at ${this.#aimed.join(", ")}`;

@@ -61,6 +61,8 @@ export class PastGames {
   #game = null;
   /** The screen for which the store was last read. */
   #readFor = "";
+  /** All in a view that can change what is said of a stored game. */
+  #situation = "";
   #player;
 
   /** @param {Player} player */
@@ -83,7 +85,10 @@ export class PastGames {
   }
 
   /** @param {View} view @param {boolean} inLobby */
-  async draw({ phase, match, ways, party, earlier }, inLobby) {
+  async draw({ phase, match, ways, party, earlier, result }, inLobby) {
+    const situation = `${match} ${phase} ${result?.verdict} ${earlier?.fate}`;
+    if (situation !== this.#situation && this.#dialog.open) this.#refresh();
+    this.#situation = situation;
     // It stays out of the way of a game that is starting, unless that replaces another.
     const busy = phase === "agreeing" && (party || !earlier);
     const offered = inLobby && ways.includes("games") && !busy;
@@ -106,7 +111,7 @@ export class PastGames {
       const when = html(
         "span",
         { class: "small" },
-        ` ${occasion(game)} · ${game.rules.size} by ${game.rules.size}${verdict}`,
+        ` ${occasion(game)} · ${game.rules.size}\u00a0by\u00a0${game.rules.size}${verdict}`,
       );
       const button = html("button", { type: "button" }, what, when);
       button.addEventListener("click", () => this.#show(game));
@@ -114,8 +119,23 @@ export class PastGames {
     });
   }
 
+  /** The match behind the dialog may have ended, or been given up, since it was opened. */
+  async #refresh() {
+    await this.#player.stored();
+    const games = await this.#fillList(this.#wanted);
+    const { match, game } = this.#game ?? {};
+    const now = games?.find((each) => each.match === match && each.game === game);
+    if (now && this.#dialog.open && !find("#past-one").hidden) this.#show(now);
+  }
+
   /** @param {number} most */
   async #list(most) {
+    await this.#fillList(most);
+    this.#open("Your games", "#past-all");
+  }
+
+  /** @param {number} most */
+  async #fillList(most) {
     this.#wanted = most;
     const games = await this.#player.games(most + 1).catch(() => null);
     const none = games
@@ -124,7 +144,7 @@ export class PastGames {
     write("#past-none", games?.length ? "" : none);
     find("#past-list").replaceChildren(...this.#rows(games?.slice(0, most) ?? []));
     show("#past-more", games !== null && games.length > most);
-    this.#open("Your games", "#past-all");
+    return games;
   }
 
   /** @param {PastGame} game */
