@@ -251,6 +251,8 @@ class World:
                 break
             else:
                 guest.go_on()
+                if seen and seen.verdict and not played:
+                    guest.ask_for_more()  # the game that they came back to was over at once
         require(not played, "an invited guest gets a game", guest.name, "it was not finished")
         return False
 

@@ -506,6 +506,14 @@ async def test_one_who_was_told_to_ask_again_gets_the_seat_of_a_guest_who_has_le
     await invited(room)
 
 
+async def test_a_guest_who_is_back_under_a_new_name_is_known_by_both(room, autojump_clock):
+    for peer in await room.pair():
+        await room.kill(peer)
+    host, _ = room.start(HOST), room.start(GUEST, name="Robert")
+    await host.reach(Phase.YOUR_TURN)
+    assert "Robert is the player who was called Bob" in notices(host)
+
+
 async def test_the_calls_of_a_bot_that_takes_over_are_not_the_persons(room, autojump_clock):
     for peer in await room.pair():
         await room.kill(peer)

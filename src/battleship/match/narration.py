@@ -195,6 +195,8 @@ def introduction(
         )
     if options.party:
         return  # where two may well have one name
+    if resumed and (before := stored.record.name(stored.role.other)) != them.name:
+        yield ev.Notice(f"{them.name} is the player who was called {before}.")
     game, hosting = stored.referee.game, stored.role is Role.HOST and not (solo or old_games)
     if (
         resumed

@@ -148,7 +148,7 @@ def _what_next(model: MatchModel) -> str:
     if _changes_the_rules(view):
         return f"{them} wants other rules."
     if Side.OPPONENT in view.offers:
-        return f"{them} wants a rematch."
+        return f"{them} wants {words.offered_game(view.offers[Side.OPPONENT], view)}."
     if Side.YOU in view.offers:
         return f"Waiting for {them} to answer."
     other = f"{TO_LOBBY} goes back to the lobby" if view.friendly else "+ for changes"

@@ -256,7 +256,7 @@ export class PartyPlayer {
       const { ruling } = this.#kept;
       await this.setReady(true);
       if (looking) await this.#keep({ ruling }); // which they have only just been told
-      this.#tell("This is a new tournament, and you are ready for it.");
+      this.#tell("The organiser has begun afresh, and you are in.");
     } else if (looking && this.#ready) this.#connection?.send({ type: "ready", ready: true });
   }
 
@@ -299,7 +299,8 @@ export class PartyPlayer {
     if (playing.friendly && !playing.leaving) {
       const theyLeft = ending?.type === "part" && match?.side(ending.by) === "opponent";
       const name = match?.session.opponent.name;
-      this.#tell(theyLeft ? `${name} has left the match.` : "That match has ended.");
+      const gone = ending ? "That match has ended." : "Your match is no longer open at this party.";
+      this.#tell(theyLeft ? `${name} has left the match.` : gone);
     }
     const done = playing.leaving || this.#dismissed === match;
     if (done || !match?.hasVerdict(ruling)) this.#match = null;
