@@ -397,6 +397,15 @@ describe("past games", () => {
     assert.deepEqual([await first("games"), await first("leadingGames")], [false, true]);
   });
 
+  it("are dated by their end, though it was the opponent who resigned", async () => {
+    const world = await World.playing();
+    const { host } = world;
+    await world.wait(3);
+    host.inTurn(() => host.match.write({ type: "resign", game: 1 }));
+    await world.settle();
+    assert.equal((await world.player.games())[0].when, world.clock.now());
+  });
+
   it("are numbered within their series", async () => {
     const world = await won();
     await world.do("offer", { bestOf: 3 });

@@ -97,7 +97,8 @@ class Settlement:
             news = f"Your last game with {opponent} is settled. {over.message}"
             if over.series and stored.in_play:
                 you, them = over.series.score
-                self._show(ev.Notice(f"{news} The series is undecided: you {you}, they {them}."))
+                news += f" The series is undecided: you {you}, they {them}."
+                self._show(ev.Notice(news, while_waiting=True))
             else:
                 self._show(ev.Settled(news, match=stored.id))
         theirs = (entry.body.message for entry in stored.applied if entry.body.role != stored.role)

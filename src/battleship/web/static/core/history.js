@@ -111,7 +111,6 @@ function unplayed({ id, heading, notes }, forfeit) {
   const end = {
     result: null,
     series: null,
-
     place: null,
     forfeit,
     nth,

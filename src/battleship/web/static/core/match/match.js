@@ -318,7 +318,7 @@ export class Match {
   /** @type {(entries: Logged[], changes: Partial<Head>) => Promise<void>} */
   async #save(entries, changes) {
     const [{ referee, unfinished, closed, givenUp }, { head, stored }] = [this, this.#journal];
-    const moved = this.inGame && entries.length !== stored?.entries;
+    const moved = this.state !== "agreeing" && entries.length !== stored?.entries;
     try {
       await this.#journal.save(entries, referee.count, {
         unfinished,
