@@ -258,10 +258,14 @@ def coached(guest, start):
     guest.see("All time: you 1, Ada 1")
     yield "all-time", guest
     host.kill()
+    guest.see("Lost touch")
+    guest.press("Your games")
+    guest.lift()
+    guest.page.get_by_role("button", name="Defeat against Ada").click()
     guest.press("Review")
     guest.see("cannot be reached")
     yield "no-review", guest
-    guest.press("Menu", "Leave")
+    guest.press("Close", "Menu", "Leave")
     link_of(start("namesake", *hosting, "--browser-port", urlsplit(link).port))
     guest.join(link)
     guest.see("they have a new key")
