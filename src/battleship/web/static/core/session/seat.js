@@ -18,6 +18,9 @@ const OFFER_GONE = "The host left, or freed the seat. Join to see what is on off
 /** The refusals that come only once a host has looked for each of our matches. */
 const PASSED_OVER = ["no_match", "full", "reserved", ...CODE_REFUSALS];
 
+/** @type {(match: Pick<Head, "heading">, key: Hello["key"]) => boolean} */
+const isHostedBy = ({ heading }, key) => equal(heading.pairing.host_key, key);
+
 /**
  * The guest's place at a host: at most one session, which has the whole connection as its link.
  * @implements {Activity}
@@ -102,8 +105,7 @@ export class Seat {
   async objects({ key, name, features }) {
     if (equal(this.committedTo ?? key, key)) return;
     const { heads } = await this.#outside.store.list();
-    const isTheirs = (/** @type {Head} */ { heading }) => equal(heading.pairing.host_key, key);
-    const unfinished = heads.some((head) => head.unfinished && isTheirs(head));
+    const unfinished = heads.some((head) => head.unfinished && isHostedBy(head, key));
     const host = { name, unfinished, party: features.includes("party") };
     const cause = this.session?.match.unfinished ? undefined : "over";
     return { problem: { ...problem("stranger"), host }, cause };
@@ -113,14 +115,15 @@ export class Seat {
   async request({ hello, admit, pairing, id, connection }) {
     const [owner, { store, clock, bot = false }] = [this.#owner, this.#outside];
     const [current, committed, listed] = [this.#current, this.committedTo, admit.matches.map(hex)];
-    const isTheirs = (/** @type {Pick<Head, "heading">} */ { heading }) =>
-      equal(heading.pairing.host_key, hello.key);
     const heads = (committed ? [] : (await store.list()).heads)
-      .filter((head) => isTheirs(head) && head.id !== current?.id && !this.#done.has(head.id))
+      .filter(
+        (head) =>
+          isHostedBy(head, hello.key) && head.id !== current?.id && !this.#done.has(head.id),
+      )
       // A host whose journal was lost, and has been put back, lists it again.
       .filter((head) => head.unfinished || (head.givenUp !== "you" && listed.includes(head.id)))
       .sort((a, b) => Number(b.unfinished) - Number(a.unfinished) || newestFirst(a, b));
-    const playing = current !== undefined && isTheirs(current);
+    const playing = current !== undefined && isHostedBy(current, hello.key);
     const held = [...(playing ? [current] : []), ...heads].slice(0, LIST_ITEMS);
     this.#asked = held.some(({ id }) => id === this.session?.match.id);
     const matches = await Promise.all(held.map(({ heading }) => matchId(heading.pairing)));
