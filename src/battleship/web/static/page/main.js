@@ -1,10 +1,12 @@
 import { openPlayer, reachHost } from "../core/browser.js";
 import { featuresOf } from "../core/dialer/handshake.js";
+import { closeDialogsOnBack } from "./back.js";
 import { showFeatures } from "./lobby.js";
 import { Page } from "./page.js";
 import { ignoreSecondPresses } from "./taps.js";
 
 ignoreSecondPresses();
+closeDialogsOnBack();
 
 // A link that differs only after its # loads nothing, but it is as much a new visit as any other.
 addEventListener("hashchange", () => location.reload());
