@@ -184,6 +184,17 @@ it("dials again after a plain goodbye, but not once it is removed or the party i
   }
 });
 
+it("tells an organiser who has quit from one who is out of touch, until they are back", async () => {
+  const world = await arrived();
+  world.reachable = false;
+  await world.host.say({ type: "goodbye", ack: 0, length: 0 });
+  await world.wait(1);
+  assert.equal(world.view.party.suspended, true);
+  world.reachable = true;
+  await world.wait(1);
+  assert.equal(world.view.party.suspended, false);
+});
+
 for (const [tournament, stage, wish] of [
   [1, "playing", "ready"],
   [2, "gathering", "ready"],

@@ -397,6 +397,33 @@ describe("past games", () => {
     assert.deepEqual([await first("games"), await first("leadingGames")], [false, true]);
   });
 
+  it("have the host's latest name, whether it came with a move or a connection", async () => {
+    const world = await World.playing();
+    const names = async () => [world.view.opponent, (await world.player.games())[0].opponent];
+    world.host.owner.name = "Annie";
+    await world.do("fire", ["A1"]);
+    assert.deepEqual(await names(), ["Annie", "Annie"]);
+    world.host.owner.name = "Nan";
+    world.host.peer.end();
+    await world.wait(1);
+    world.reachable = false;
+    await world.load();
+    assert.deepEqual(await names(), ["Nan", "Nan"]);
+  });
+
+  it("show their keys once two hosts have had one name", async () => {
+    const world = await won();
+    const keys = async () => (await world.player.games()).map(({ fingerprint }) => fingerprint);
+    const first = world.view.fingerprint;
+    assert.deepEqual(await keys(), [undefined]);
+    await world.do("leave");
+    await world.wait(2);
+    Object.assign(world.host, { owner: { ...world.host.owner, ...identities.guest }, match: null });
+    await world.do("join");
+    await world.do("accept");
+    assert.deepEqual(await keys(), [world.view.fingerprint, first]);
+  });
+
   it("are dated by their end, though it was the opponent who resigned", async () => {
     const world = await World.playing();
     const { host } = world;

@@ -92,7 +92,7 @@ export class Host {
   async take(peer, frame) {
     this.frames.push(frame);
     if (frame.type === "hello") {
-      const [{ key }, nonce, { features }] = [this.owner, randomBytes(), this];
+      const [{ key, name }, nonce, { features }] = [this.owner, randomBytes(), this];
       peer.pairing = {
         host_key: key,
         guest_key: frame.key,
@@ -100,7 +100,7 @@ export class Host {
         guest_nonce: frame.nonce,
       };
       peer.id = await matchId(peer.pairing);
-      peer.send({ type: "hello", versions: [1], features, key, nonce, name: "Ann", bot: false });
+      peer.send({ type: "hello", versions: [1], features, key, nonce, name, bot: false });
     } else if (frame.type === "auth") {
       peer.code = frame.code;
       const signature = await this.owner.sign("keyproof host", peer.id);

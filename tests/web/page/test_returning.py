@@ -43,6 +43,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     phone.see("Lost touch")
     phone.press("Menu", "Resign", "Resign")
     phone.see("You resigned. Lost touch with Ada. Waiting to tell them.")
+    phone.expect(phone.button("Fire")).to_be_hidden()
     phone.press("Your games")
     phone.see("Awaiting the verdict")
     host = start.again(host)
@@ -93,6 +94,21 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     assert found + phone.violations() == []
     checked = run(tmp_path / "third", "verify", phone.save_record(tmp_path), "--json")
     assert [verdict["winner"] for verdict in events(checked, "verdict")] == ["host"]
+
+
+def test_back_closes_a_dialog_and_otherwise_leaves_the_page(start, arrive):
+    phone = arrive()
+    phone.begin(link := link_of(start.small_host(*HOSTING)))
+    for presses in ["Chat"], ["Menu", "Resign"], ["Menu", "Your games"]:
+        phone.press(*presses)
+        dialog = phone.page.get_by_role("dialog", name=presses[-1])
+        phone.expect(dialog).to_be_visible()
+        phone.page.go_back()
+        phone.expect(dialog).to_be_hidden()
+        assert phone.page.url == link
+    phone.press("Menu", "Close")
+    phone.page.evaluate("history.back()")
+    phone.page.wait_for_url("about:blank")
 
 
 def test_a_failed_load_offers_a_reload_and_a_tab_that_slept_can_store_nothing(start, arrive):

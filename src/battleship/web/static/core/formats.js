@@ -176,6 +176,7 @@
  * @property {boolean} unfinished
  * @property {boolean} closed Whether a goodbye has ended it.
  * @property {number} touched When it was last written, in milliseconds since 1970.
+ * @property {string} [called] A host's latest name. At a party, the names are the organiser's to give.
  * @property {"you" | "host"} [givenUp] Who ended it before it was finished.
  * @property {Record<number, number>} [played] When each game last had a move, in milliseconds since 1970.
  * @property {Notes} [notes]

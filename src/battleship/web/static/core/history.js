@@ -1,7 +1,8 @@
 // The games that a store holds, each judged again from its logs. It only reads, so any tab may.
 
 import { readRows } from "./match/journal.js";
-import { matchId } from "./protocol/crypto.js";
+import { opponentOf } from "./match/match.js";
+import { fingerprint, matchId } from "./protocol/crypto.js";
 import { writeRecord } from "./protocol/record.js";
 import { Referee } from "./protocol/referee.js";
 import { equal } from "./protocol/wire.js";
@@ -20,8 +21,28 @@ export const newestFirst = (a, b) => b.touched - a.touched;
 const lastPlayed = ({ played = {}, heading }) =>
   Object.values(played).at(-1) ?? heading.began * 1000;
 
+/** @param {Pick<Head, "heading">} head */
+const keyOf = ({ heading }) => heading.pairing[`${other(heading.role)}_key`];
+
+/** @type {(name: string) => (head: Head) => boolean} */
+const isAgainst = (name) => (head) => opponentOf(head).toLowerCase() === name.toLowerCase();
+
 /** @type {(store: Store, most: number) => Promise<PastGame[]>} The last played first. */
-export const pastGames = async (store, most) => gamesIn(store, (await store.list()).heads, most);
+export async function pastGames(store, most) {
+  const { heads } = await store.list();
+  return withKeys(await gamesIn(store, heads, most), heads);
+}
+
+/** @type {(games: PastGame[], heads: Head[]) => Promise<PastGame[]>} Where a name has had several. */
+const withKeys = (games, heads) =>
+  Promise.all(
+    games.map(async (game) => {
+      const namesakes = heads.filter(isAgainst(game.opponent));
+      const [key] = namesakes.filter(({ id }) => id === game.match).map(keyOf);
+      const shared = namesakes.some((head) => !equal(keyOf(head), key));
+      return shared ? { ...game, fingerprint: await fingerprint(key) } : game;
+    }),
+  );
 
 /** @type {typeof pastGames} The last game of each unfinished match, and then the last played. */
 export async function leadingGames(store, most) {
@@ -31,7 +52,8 @@ export async function leadingGames(store, most) {
     unfinished.slice(0, most).map((head) => gamesIn(store, [head], 1)),
   );
   const games = [...open.flat(), ...(await gamesIn(store, heads, most))];
-  return [...new Map(games.map((each) => [each.match + each.game, each])).values()].slice(0, most);
+  const once = new Map(games.map((each) => [each.match + each.game, each]));
+  return withKeys([...once.values()].slice(0, most), heads);
 }
 
 /** @type {(store: Store, among: Head[], most: number) => Promise<PastGame[]>} */
@@ -55,8 +77,6 @@ async function gamesIn(store, among, most) {
 
 /** @type {(store: Store, match: Pick<Head, "id" | "heading">, name: string) => Promise<Rivalry>} */
 export async function rivalryIn(store, match, name) {
-  const keyOf = (/** @type {Pick<Head, "heading">} */ { heading }) =>
-    heading.pairing[`${other(heading.role)}_key`];
   const isTheirs = (/** @type {Head} */ head) => equal(keyOf(head), keyOf(match));
   const earlier = (await store.list()).heads.filter(({ id }) => id !== match.id);
   const score = { you: 0, opponent: 0 };
@@ -70,9 +90,7 @@ export async function rivalryIn(store, match, name) {
     const unplayed = !games.length && head.notes?.forfeit?.winner;
     if (unplayed) score[unplayed] += 1;
   }
-  const named = earlier.filter(
-    ({ heading }) => heading[other(heading.role)].name.toLowerCase() === name.toLowerCase(),
-  );
+  const named = earlier.filter(isAgainst(name));
   return { score, keyChanged: named.length > 0 && !named.some(isTheirs) };
 }
 
@@ -103,10 +121,7 @@ async function refereeOf(store, { id, heading: { pairing } }) {
 /** A party's game that was forfeited before it began. @type {(head: Head, forfeit: NonNullable<Notes["forfeit"]>) => PastGame} */
 function unplayed({ id, heading, notes }, forfeit) {
   const [{ rules }, { ruling = "", nth = null } = {}] = [forfeit, notes];
-  const [opponent, empty] = [
-    heading[other(heading.role)].name,
-    gridOf(new ShotGrid(rules), [], false),
-  ];
+  const [opponent, empty] = [opponentOf({ heading }), gridOf(new ShotGrid(rules), [], false)];
   const fleets = { rules, names: shipNames(rules.ships), own: empty, target: empty };
   const end = {
     result: null,
@@ -124,7 +139,7 @@ function unplayed({ id, heading, notes }, forfeit) {
 function pastGame(head, game, newest, undecided = false) {
   const { id, heading, secret, notes, unfinished, givenUp, played } = head;
   const [{ role }, { number, rules, audit, grids, reveals }] = [heading, game];
-  const [{ name }, start] = [heading[other(role)], game.start.series];
+  const [name, start] = [opponentOf(head), game.start.series];
   const { judged, ruling, forfeit, nth = null } = notes?.game === number ? notes : {};
   // Nobody is blamed for a fleet that they may yet show, or were never asked for.
   const awaited = newest && !judged && (unfinished || givenUp || ruling);

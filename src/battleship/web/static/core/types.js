@@ -142,6 +142,7 @@
  * @property {string} match
  * @property {number} game
  * @property {string} opponent
+ * @property {string} [fingerprint] Of their key, only if another opponent has had the same name.
  * @property {number} when As `Date.now()` counts: when it was last played.
  * @property {Rules} rules
  * @property {readonly ShipName[]} names
@@ -222,6 +223,7 @@
  * @property {{friendly: boolean, nth: number | null, ended: boolean} | null} match The one on show.
  * @property {Challenge | null} challenge The one that awaits an answer.
  * @property {Pause | null} paused
+ * @property {boolean} suspended Whether the organiser has quit before the end.
  * @property {boolean} opponentIsAway
  * @property {readonly string[]} notices What has lately happened, in sentences.
  * @property {Record<Side, number | null>} clocks When each forfeits, as `Date.now()` counts.

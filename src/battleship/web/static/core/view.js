@@ -1,6 +1,6 @@
 // A match as one player's view, and the difference between two views as events.
 
-import { agrees } from "./match/match.js";
+import { agrees, opponentOf } from "./match/match.js";
 import { turnsAway } from "./problems.js";
 import { CLASSIC, other, ROLES, shipNames, squaresOf } from "./rules/rules.js";
 import { ShotGrid } from "./rules/shots.js";
@@ -126,7 +126,7 @@ function phaseOf({ referee: { game }, role }, judged) {
  */
 export function viewOf(before, around, session) {
   const { match, policy, judged = false, deadline = null, fingerprint = "" } = session ?? {};
-  const { name = "", bot = false } = session?.opponent ?? {};
+  const name = match ? opponentOf(match) : "";
   const { referee, role = "guest" } = match ?? {};
   const [them, game, count] = [other(role), referee?.game, referee?.count ?? 0];
   /** @type {(by: Role | null | undefined) => Side | null} */
@@ -172,7 +172,7 @@ export function viewOf(before, around, session) {
     paused: session?.paused ?? null,
     fingerprint,
     opponent: name,
-    opponentIsBot: bot,
+    opponentIsBot: session?.opponentIsBot ?? false,
     role,
     match: match?.id ?? "",
     game: count,

@@ -56,10 +56,13 @@ export class Firing {
   draw(view) {
     find("#game").dataset.turns = view.rules.turns;
     this.#refusal = "";
+    const over = view.ended !== null || view.result !== null;
+    // Their room is kept, so that the last sinking moves nothing.
+    find("#firing").style.visibility = over ? "hidden" : "";
     show("#hint", view.rules.hints);
     enable("#hint", view.phase === "your_turn");
     if (view.phase !== "your_turn") this.#showHint("");
-    this.#aimAt(this.#aimed.filter((square) => !view.target.at[square] && !view.result));
+    this.#aimAt(this.#aimed.filter((square) => !view.target.at[square] && !over));
     for (const side of /** @type {const} */ (["you", "opponent"])) {
       if (view.latest !== this.#reported) this.#report(view, side, view.latest[side]);
       if (view.result) this.#boards[side].highlight([]);
@@ -86,7 +89,7 @@ export class Firing {
     const [earlier, salvo] = [view.target.at[square], wanted(view) > 1];
     const zoomed = this.#boards.you.zoomForThumb(event, square);
     // The tap that zooms may have slipped, and in a salvo the next would not replace it.
-    if (view.result || view.fired.length > 0 || (zoomed && salvo)) return;
+    if (view.ended || view.result || view.fired.length > 0 || (zoomed && salvo)) return;
     this.#refusal = earlier ? `Already tried: ${results(view, [earlier])}` : "";
     const without = (/** @type {Square} */ gone) => this.#aimed.filter((each) => each !== gone);
     // A slip onto a tried square must not leave Fire pointing at the square before it.

@@ -6,7 +6,7 @@ import { announce, button, find, html, put, show, write } from "./dom.js";
 import { isBetweenMatches } from "./lobby.js";
 import * as words from "./party-words.js";
 import { arrivals, podium, progress, table } from "./standings.js";
-import { isolated, them, told } from "./words.js";
+import { isolated, SUSPENDED, them, told } from "./words.js";
 
 /** @import { PartyView, Player, Standings, View, Way } from "../core/types.js" */
 
@@ -40,6 +40,7 @@ function situation(view, { wish }, standings) {
 function trouble({ link, problem, party }) {
   if (link === "none") return words.CLOSED;
   if (link !== "lost" || (problem && problem.code !== "unreachable")) return told(problem);
+  if (party?.suspended) return SUSPENDED;
   if (party?.standings?.stage === "over") return "Lost touch with the organiser. Reconnecting…";
   return "Lost touch with the organiser. Nothing is lost. Reconnecting…";
 }

@@ -39,8 +39,10 @@ function outcome({ result, state, forfeit }) {
 }
 
 /** @param {PastGame} game */
-const withWhom = ({ state, opponent }) =>
-  `${state === "given_up" ? "with" : "against"} ${isolated(opponent)}`;
+function withWhom({ state, opponent, fingerprint }) {
+  const key = fingerprint ? ` (key\u00a0${fingerprint.slice(0, 4)})` : "";
+  return `${state === "given_up" ? "with" : "against"} ${isolated(opponent)}${key}`;
+}
 
 /** @param {PastGame} game */
 function occasion({ when, game, nth, place }) {

@@ -9,6 +9,9 @@ import { identify } from "./fleets.js";
 /** The option, joined so that no line ends inside it. */
 export const NEW = "-\u2060-\u2060new";
 
+export const SUSPENDED =
+  "The organiser has stopped the party. It is saved, and goes on if they come back to it.";
+
 /** @type {(number: number, noun: string) => string} */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -167,10 +170,11 @@ export const refusal = (view, { by, reason }) =>
 export function told(problem, opponent = "") {
   if (!problem) return "";
   const { host, message, retrying } = problem;
-  if (host?.party) return `${isolated(host.name)} is running a party at this address now.`;
-  if (!host || host.name === opponent) return message + (retrying ? " Still trying." : "");
+  if (!host) return message + (retrying ? " Still trying." : "");
+  const who = `${host.name === opponent ? "Another " : ""}${isolated(host.name)}`;
+  if (host.party) return `${who} is running a party at this address now.`;
   const way = host.unfinished ? " You have an unfinished match with them too." : "";
-  return `${isolated(host.name)} is hosting at this address now.${way}`;
+  return `${who} is hosting at this address now.${way}`;
 }
 
 /** What became of a match that the host did not resume, or "". @param {View} view */
@@ -199,6 +203,7 @@ export function trouble(view) {
     return `${why} ${kept || (view.game ? fate(view) : "")}`.trim();
   }
   if (link !== "left" && link !== "lost") return "";
+  if (party?.suspended) return SUSPENDED;
   const gone =
     link === "left"
       ? `${them(view)} has left.`
@@ -207,7 +212,7 @@ export function trouble(view) {
     const awaited = ended.told ? "for their fleet, to check the game" : "to tell them";
     return `${ended.how}. ${gone} Waiting ${awaited}.`;
   }
-  if (link === "lost") return `${gone}${inPlay ? " The game is saved." : ""} Reconnecting…`;
+  if (link === "lost") return `${gone}${inPlay ? " The match is saved." : ""} Reconnecting…`;
   return inPlay ? `${gone} The match is saved, and goes on if they come back to it.` : gone;
 }
 

@@ -37,6 +37,9 @@ export const agrees = (offer, rules, bestOf) =>
   JSON.stringify(offer?.rules) === JSON.stringify(rules) &&
   (!offer?.bestOf || !bestOf || offer.bestOf === bestOf);
 
+/** @type {(match: Pick<Head, "heading" | "called">) => string} */
+export const opponentOf = ({ heading, called }) => called ?? heading[other(heading.role)].name;
+
 /** A match's logs with their journal: it signs, stores and applies entries, one at a time. */
 export class Match {
   /** Only while the opponent's latest word is that we hold all of our log that they do. */
@@ -73,6 +76,7 @@ export class Match {
     this.heading = head.heading;
     this.closed = head.closed;
     this.givenUp = head.givenUp;
+    this.called = head.called;
     /** When it was last stored, before it was opened. */
     this.touched = head.touched;
     this.role = head.heading.role;
@@ -189,6 +193,7 @@ export class Match {
     if (!held) {
       await referee.apply(entry);
       this.owesAck ||= entry.message.type !== "chat";
+      this.called &&= entry.name || this.called;
     } else if (!equal(held.hash, entry.hash)) {
       if (!referee.game || Math.max(held.body.length, body.length) > ENTRY_BYTES) {
         throw altered("two different entries were signed with one number");
@@ -309,6 +314,7 @@ export class Match {
       head.unfinished === this.unfinished &&
       head.closed === this.closed &&
       head.givenUp === this.givenUp &&
+      head.called === this.called &&
       head.notes === this.#notes;
     if (stored?.entries !== applied.length) await this.#save(applied, {});
     // To be put away does not make a match the newest.
@@ -325,6 +331,7 @@ export class Match {
         closed,
         givenUp,
         ...(moved && { played: { ...head.played, [referee.count]: this.#owner.now() } }),
+        called: this.called,
         signedName: this.#signedName,
         notes: this.#notes,
         touched: this.#owner.now(),

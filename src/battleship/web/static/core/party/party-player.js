@@ -1,7 +1,7 @@
 // A player at a party: one connection to the organiser, which carries the link of one ordinary
 // match after another, in either role (SPEC.md sections 15 and 16).
 
-import { Match } from "../match/match.js";
+import { Match, opponentOf } from "../match/match.js";
 import { problem } from "../problems.js";
 import { matchId, randomBytes } from "../protocol/crypto.js";
 import { readPartyFrame } from "../protocol/schema.js";
@@ -53,6 +53,8 @@ export class PartyPlayer {
   #staysOpen = false;
   /** Whether the page has been opened again, and is yet to see which tournament is on. */
   #looking = false;
+  /** Whether the organiser has said goodbye, and not been heard since. */
+  #suspended = false;
   #patience = new Patience();
   #kept;
   #owner;
@@ -89,6 +91,7 @@ export class PartyPlayer {
       ...(this.#match?.news ?? NO_CLOCKS),
       standings: this.#standings,
       paused: this.#paused,
+      suspended: this.#suspended,
       wish,
       ruling,
       match: shown
@@ -129,6 +132,7 @@ export class PartyPlayer {
       begin: () => {
         [this.#connection, this.link] = [connection, playing ? "lost" : "up"];
         this.#staysOpen = hello.features.includes("room");
+        this.#suspended = false;
         this.#patience.renew();
         if (playing?.leaving) connection.send({ type: "part", match: playing.match });
       },
@@ -228,7 +232,8 @@ export class PartyPlayer {
   async #beLeft({ error, replaced }) {
     if (replaced) return { problem: problem("replaced") };
     // An organiser who stops before the end may be back.
-    if (error === undefined && !this.#finished) return { cause: "lost" };
+    this.#suspended = error === undefined && !this.#finished;
+    if (this.#suspended) return { cause: "lost" };
     await this.#keep({ touched: 0 });
     if (error === undefined) return { cause: "over" };
     const message = `The organiser has ended your part in the party: ${error}.`;
@@ -298,7 +303,7 @@ export class PartyPlayer {
     this.#connection?.send({ type: "ready", ready: this.#ready });
     if (playing.friendly && !playing.leaving) {
       const theyLeft = ending?.type === "part" && match?.side(ending.by) === "opponent";
-      const name = match?.session.opponent.name;
+      const name = match && opponentOf(match.session.match);
       const gone = ending ? "That match has ended." : "Your match is no longer open at this party.";
       this.#tell(theyLeft ? `${name} has left the match.` : gone);
     }

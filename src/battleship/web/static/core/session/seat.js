@@ -1,7 +1,7 @@
 // Asking a host for its seat, and choosing the match that is played there (SPEC.md section 3).
 
 import { newestFirst } from "../history.js";
-import { Match } from "../match/match.js";
+import { Match, opponentOf } from "../match/match.js";
 import { CODE_REFUSALS, problem } from "../problems.js";
 import { matchId } from "../protocol/crypto.js";
 import { LIST_ITEMS, readFrame } from "../protocol/schema.js";
@@ -136,8 +136,8 @@ export class Seat {
       const head = heads.find((each) => each.id === chosen);
       const resumed = held.some((each) => each.id === chosen);
       if (!resumed && (committed || chosen !== hex(id))) throw altered("it chose another match");
-      const host = { name: hello.name, bot: hello.bot };
       if (this.session?.match.id !== chosen) {
+        const host = { name: hello.name, bot: hello.bot };
         const people = { pairing, host, guest: { name: owner.name, bot } };
         const match = head
           ? await Match.restore(owner, head, store)
@@ -146,10 +146,11 @@ export class Seat {
         this.session = await Session.open(match, "New", clock);
       }
       const others = resumed && welcome.settle ? [] : heads.filter((each) => each.id !== chosen);
-      await this.#passOver(others, welcome.kept ?? false, hello.name);
+      await this.#passOver(others, welcome.kept ?? false);
       this.#heldBack = welcome.kept ? others : [];
       const { session } = this;
-      [session.opponent, session.match.closed, session.match.givenUp] = [host, false, undefined];
+      session.opponentIsBot = hello.bot;
+      Object.assign(session.match, { called: hello.name, closed: false, givenUp: undefined });
       this.#settles = resumed && welcome.settle;
       this.#handsBack = resumed && hello.features.includes("handback");
       session.seat(connection.send, { handsBack: this.#handsBack, settle: head && welcome.settle });
@@ -159,8 +160,7 @@ export class Seat {
       refusals: ["full", "reserved", "unavailable", "no_match"],
       activity: this,
       begin,
-      refused: (cause, kept) =>
-        PASSED_OVER.includes(cause) && this.#turnedAway(held, kept, hello.name),
+      refused: (cause, kept) => PASSED_OVER.includes(cause) && this.#turnedAway(held, kept),
     };
   }
 
@@ -185,7 +185,7 @@ export class Seat {
     const ending = await this.#after(this.session?.tick(now));
     const match = this.session?.match;
     if (match?.referee.game && this.link === "up") {
-      await this.#passOver(this.#heldBack.splice(0), false, "");
+      await this.#passOver(this.#heldBack.splice(0), false);
       this.earlier = null;
     }
     if (!match?.maySign || !match.referee.game?.ready.guest || match.fleet) return ending;
@@ -229,21 +229,21 @@ export class Seat {
 
   /** Notes what is becoming of the match that we hold. */
   #recall() {
-    const { match, opponent } = this.session ?? {};
-    if (!match?.referee.game || !opponent) return;
+    const match = this.session?.match;
+    if (!match?.referee.game) return;
     const ifInPlay = this.#asked ? "given_up" : "elsewhere";
-    this.earlier = { opponent: opponent.name, fate: match.inPlay ? ifInPlay : "finished" };
+    this.earlier = { opponent: opponentOf(match), fate: match.inPlay ? ifInPlay : "finished" };
   }
 
   /**
    * A match that has had no link since it was reopened leaves the screen, unless it is kept.
-   * @param {(Head | Match)[]} asked @param {boolean} kept @param {string} opponent
+   * @param {(Head | Match)[]} asked @param {boolean} kept
    */
-  async #turnedAway(asked, kept, opponent) {
+  async #turnedAway(asked, kept) {
     const { state = "", match } = this.session ?? {};
     const guess = state === "Reopened" || (state === "Awaited" && match?.unfinished) ? match : null;
     if (guess) this.#recall();
-    await this.#passOver(asked, kept, opponent);
+    await this.#passOver(asked, kept);
     if (guess && !(this.#asked && guess.unfinished)) this.session = null;
   }
 
@@ -256,12 +256,12 @@ export class Seat {
 
   /**
    * The host has not resumed these matches. Unless it says that it keeps one, it never will.
-   * @param {(Head | Match)[]} asked @param {boolean} kept @param {string} opponent
+   * @param {(Head | Match)[]} asked @param {boolean} kept
    */
-  async #passOver(asked, kept, opponent) {
+  async #passOver(asked, kept) {
     for (const each of asked.filter(({ unfinished }) => unfinished)) {
       const match = await this.#open(each);
-      this.earlier = { opponent, fate: kept ? "kept" : "given_up" };
+      this.earlier = { opponent: opponentOf(match), fate: kept ? "kept" : "given_up" };
       if (kept) continue;
       match.giveUp("host");
       // If storage refuses, it is only asked for again, and the host will not resume it.

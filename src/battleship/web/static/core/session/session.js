@@ -42,9 +42,8 @@ export class Session {
   constructor(match, name, clock, policy) {
     this.match = match;
     this.policy = policy;
-    const began = match.heading[match.them];
     // A bot may since have made way for a person, which only the next hello can tell.
-    this.opponent = { ...began, bot: began.bot && name === "New" };
+    this.opponentIsBot = match.heading[match.them].bot && name === "New";
     this.#state = { name };
     this.#clock = clock;
     this.#attendedAt = match.closed ? 0 : match.touched;
