@@ -403,7 +403,7 @@ async def test_a_state_folder_that_is_deleted_in_play_is_saved_again(room, autoj
     shutil.rmtree(host.home.folder)
     host.type(*then, "quit")
     await host.exit()
-    assert "The game is saved" in host.view.ended.message
+    assert "The match is saved" in host.view.ended.message
     assert len(host.home.bookmarks()) == 1
     host = room.start(HOST)
     await room.quiet()

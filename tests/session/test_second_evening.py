@@ -325,8 +325,8 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "Cy, is given up once a new game begins, with anyone but Bob" in notices(host)
-    assert "Bob is given up only if they begin a new game" in notices(host)
+    assert "anyone else gives up your unfinished match with Cy" in notices(host)
+    assert "with Bob gives up your unfinished match with them" in notices(host)
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message
@@ -340,6 +340,8 @@ async def test_new_gives_matches_up_only_once_a_game_is_agreed(room, autojump_cl
     guest = room.start(GUEST, "Bob", accept_rules=accepts)
     await room.quiet()
     assert "If this game begins, your unfinished match with Bob is given up" in notices(host)
+    assert ("with Bob has been given up" in notices(host)) == accepts
+    assert "with Cy has been given up" not in notices(host)
     await room.kill(host)
     host = room.start(HOST)
     await host.reach(Phase.PLACING)

@@ -68,7 +68,7 @@ def _on_screen(plan: Plan, home: Home, output: Output) -> tuple[ScreenExit, list
         # A phone's review comes from the host, so the person at the screen says when it ends.
         plan = replace(plan, games=None, options=replace(plan.options, stays=True))
     level = plan.opponent if isinstance(plan.opponent, Level) else None
-    setup = Setup(plan.bot is not None, home, level, _login_name(plan, home))
+    setup = Setup(plan.bot is not None, home, level, _login_name(plan, home), plan.options.best_of)
     with Screen(output.look, setup) as screen:
         shown = _announce(plan, screen.show)
         screen.paint()

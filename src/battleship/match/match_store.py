@@ -207,7 +207,7 @@ class MatchStore:
             return
         if self._afresh and marks:
             self._named = marks
-            for mark in marks:
+            for mark in reversed(marks):
                 self._show(ev.Reminder(_giving_up(mark, marks), match=mark.match))
             return
         for mark in marks:
@@ -254,7 +254,11 @@ class MatchStore:
         return not (theirs or self.home.in_use(mark))
 
     def _give_up(self, marks: list[Bookmark]) -> None:
+        matches = {mark.match for mark in marks}
+        gone = [mark.opponent for mark in self._named if mark.match in matches]
         self._afresh, self._named = False, []
+        for opponent in gone:
+            self._show(ev.Notice(f"Your unfinished match with {opponent} has been given up."))
         for mark in marks:
             try:
                 if journal := Journal.open(self.home, mark.match, mark.role):
@@ -269,11 +273,9 @@ class MatchStore:
 
 def _giving_up(mark: Bookmark, marks: list[Bookmark]) -> str:
     """`marks` are all that --new names, newest first."""
-    news = f"Your unfinished match with {mark.opponent} is given up"
     if mark is not marks[0]:
-        return f"{news} only if they begin a new game."
-    others = " or ".join(other.opponent for other in marks[1:])
-    whom = f"anyone but {others}" if others else "anyone"
-    if others:
-        news = f"Your newest unfinished match, with {mark.opponent}, is given up"
-    return f"{news} once a new game begins, with {whom}. To keep it, leave out --new."
+        return f"A new game with {mark.opponent} gives up your unfinished match with them."
+    who = "anyone else" if marks[1:] else "anyone"
+    keep = "To keep them" if marks[1:] else "To keep it"
+    news = f"A new game with {who} gives up your unfinished match with {mark.opponent}."
+    return f"{news} {keep}, leave out --new."

@@ -35,7 +35,7 @@ from battleship.store.files import StoreError
 
 _log = logging.getLogger(__name__)
 
-_SAVED = "The game is saved: `battleship resume` carries on."
+_SAVED = "The match is saved: `battleship resume` carries on."
 _SPARED = "No new game began, so nothing is given up. To carry on, leave out --new."
 _UNHEARD = "The game is over. Its verdict waits for {}: `battleship resume` collects it."
 _UNSETTLED = "That game can still be verified, and its result change, if you two connect again."
@@ -117,10 +117,8 @@ class Session:
                 self.match.stop_waiting()
         finally:
             match = self.match
-            last_word = self._last_word(match) if match else ""
+            last_word = self._last_word()
             problem = match.stored.close() if match else ""
-        if self.store.has_warned_in_vain:
-            last_word = _SPARED
         if problem:
             self.handle(on.Unsaved(problem))
         games = ExitStatus.of_games(match.verdicts if match else ())
@@ -198,7 +196,11 @@ class Session:
         """Wait until the session is in a state of another name."""
         await self._changed.park()
 
-    def _last_word(self, match: Match) -> str:
+    def _last_word(self) -> str:
+        if self.store.has_warned_in_vain:
+            return _SPARED
+        if (match := self.match) is None:
+            return ""
         if match.end_is_unheard and match.stored.durable:
             return _UNHEARD.format(match.opponent_name)
         if match.deserted and not (match.stored.started or self.options.party):

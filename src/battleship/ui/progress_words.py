@@ -23,8 +23,11 @@ _STEPS_UP = {Level.EASY: (Level.NORMAL, 0.5), Level.NORMAL: (Level.HARD, 0.75)}
 
 
 def soundness(judged: Judged | None) -> str:
-    """One game's share of sound calls, for a list."""
-    return percent(share([judged])) if judged and judged.calls else "-"
+    """One game's share of sound calls, for a list. A few calls are counted instead."""
+    if not (judged and judged.calls):
+        return "-"
+    few = judged.calls < FEWEST_CALLS
+    return f"{judged.sound}/{judged.calls}" if few else percent(share([judged]))
 
 
 class Progress(NamedTuple):

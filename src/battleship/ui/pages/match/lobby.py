@@ -47,7 +47,8 @@ def draw_lobby(canvas: Canvas, model: MatchModel, now: float) -> None:
     if view.phase is Phase.AGREEING:
         _draw_offer(canvas, region, model, now)
     else:
-        about = f"Hosting · {view.listening.rules.title}" if view.listening else ""
+        series = f"best of {model.setup.best_of} · " * (model.setup.best_of > 1)
+        about = f"Hosting · {series}{view.listening.rules.title}" if view.listening else ""
         canvas.draw(Header(about), 0, 0)
         if shows_invitation(model):
             draw_invitation(canvas, model)

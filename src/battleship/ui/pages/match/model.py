@@ -39,6 +39,8 @@ class Setup(NamedTuple):
     """The computer's, in solo."""
     login_name: str = ""
     """What the player is called, if they have never chosen a name."""
+    best_of: int = 1
+    """The length of the series that a host offers."""
 
 
 class Question(Enum):

@@ -50,7 +50,9 @@ def draw_gathering(canvas: Canvas, model: WatcherModel, attempt: int, now: float
 def _draw_people(canvas: Canvas, region: Region, model: WatcherModel, now: float) -> None:
     standings = model.view.standings
     here = party_words.present(standings) if standings else []
-    text = f"{count(len(here), 'player')} here" if here else "Nobody is here yet"
+    # The standings do not say whether someone who is in a match is connected.
+    where = " here" * (not any(player.against for player in here))
+    text = count(len(here), "player") + where if here else "Nobody is here yet"
     if away := party_words.expected(standings) - len(here) if standings else 0:
         text += f", and {away} away"
     draw_centred(canvas, on_night(canvas, text, "i", bold=True), *region[:3])
