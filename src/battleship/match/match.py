@@ -261,7 +261,8 @@ class Match:
             hinted = tuple(square for square in picked if stands_in or square in turn.suggested)
             taken = HintsTaken(game.number, hinted) if hinted else None
             self._write(Call(game.number, picked), hinted=taken)
-            self._turn_timer.note_call()
+            if self._linked:
+                self._turn_timer.note_call()
         else:
             turn.picked = picked
             self._show(ev.Picked(picked, turn.left))
@@ -408,7 +409,8 @@ class Match:
 
     def _reset_turn_timer(self) -> None:
         game = self._referee.game
-        self._show_all(self._turn_timer.reset(game.rules.timer if self._turn and game else None))
+        seconds = game.rules.timer if self._turn and game else None
+        self._show_all(self._turn_timer.reset(seconds, linked=self._linked))
 
     def _follow_end(self, game: Game) -> None:
         self._turn = None

@@ -44,25 +44,24 @@ class TurnTimer(Timer):
     def __init__(self, clock: Callable[[], float], *, attended: bool) -> None:
         """`attended` is for a person, who is waited for after a long outage."""
         super().__init__(clock)
-        self._attended, self._linked, self._outage = attended, False, Timer(clock)
+        self._attended, self._outage = attended, Timer(clock)
 
     def note_link(self, *, up: bool) -> None:
-        self._linked = up
         if up and not self._outage.expired:
             self._outage.stop()
         elif not up and self._attended and not self._outage.running:
             self._outage.start(_FORGOTTEN_SECONDS)
 
     def note_call(self) -> None:
-        if self._linked:
-            self._outage.stop()
+        """A call that is made in touch shows that the player is back."""
+        self._outage.stop()
 
-    def reset(self, seconds: int | None) -> list[Event]:
+    def reset(self, seconds: int | None, *, linked: bool) -> list[Event]:
         """Returns what to tell the player. None is for a turn that is not ours, or has no limit."""
         self.stop()
         if not seconds:
             return []
-        if not self._linked:
+        if not linked:
             return [ev.Countdown(None)]
         if self._outage.expired:
             untimed = ev.Notice("You were out of touch for a while, so this turn is untimed.")

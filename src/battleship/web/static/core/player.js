@@ -8,8 +8,8 @@ import { identityOf, newKeyPair, randomBytes } from "./protocol/crypto.js";
 import { NAME_BYTES, REASON_BYTES } from "./protocol/schema.js";
 import { clipped, hex } from "./protocol/wire.js";
 import * as commands from "./session/commands.js";
+import { FROZEN_MS } from "./session/countdown.js";
 import { Seat } from "./session/seat.js";
-import { FROZEN_MS } from "./session/session.js";
 import { eventsBetween, viewOf } from "./view.js";
 
 /** @import { Admitted, Notes, Profile, Surroundings, Write } from "./formats.js" */

@@ -5,6 +5,9 @@
 const BROWSERS =
   "It needs Safari 17 (iOS 17), Firefox 129, Chrome 137, Samsung Internet 30, or later.";
 
+/** @type {(name: string) => string} A command's option, joined so that no line ends inside it. */
+export const option = (name) => `-\u2060-\u2060${name}`;
+
 const MESSAGES = {
   no_ed25519: `This browser cannot sign or check the game's moves. ${BROWSERS}`,
   no_locks: `This browser cannot keep a game to one tab. ${BROWSERS}`,
@@ -26,8 +29,7 @@ const MESSAGES = {
     "The host has another match open. This page waits until they are free. If their guest has gone, ask them to free the seat.",
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "The host was playing someone else when you asked. Try again when that ends.",
-  afresh:
-    "The host has started afresh. Your match is kept for now, but a new game there may end it. Join for that game, or ask them to host again without -\u2060-\u2060new.",
+  afresh: `The host has started afresh. Your match is kept for now, but a new game there may end it. Join for that game, or ask them to host again without ${option("new")}.`,
   removed: "The organiser has removed you from the party.",
   cut_short: "Part of the page did not arrive. Reload it.",
   unavailable: "The host cannot open its copy of the match just now.",

@@ -1,11 +1,11 @@
 // Before a game: the name and code, what stands in the way, and the rules on offer.
 
-import { problem } from "../core/problems.js";
+import { option, problem } from "../core/problems.js";
 import { CLASSIC, shipNames } from "../core/rules/rules.js";
 import { WayButtons } from "./buttons.js";
 import { addStyles, announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { roster } from "./fleets.js";
-import { explainRules, fate, NEW, refusal, them, told } from "./words.js";
+import { explainRules, fate, refusal, them, told } from "./words.js";
 
 /** @import { Done, Player, Rules, View } from "../core/types.js" */
 
@@ -32,9 +32,8 @@ const TITLES = {
 
 /** @param {View} view */
 const atStake = (view) =>
-  `${them(view)} has started afresh. If this game begins, your unfinished match with them is given up. To keep it, ask them to host again without ${NEW}.`;
-const TWO_PHONES =
-  "For two phones to play each other, the host starts the game with “battleship party -\u2060-\u2060browser”.";
+  `${them(view)} has started afresh. If this game begins, your unfinished match with them is given up. To keep it, ask them to host again without ${option("new")}.`;
+const TWO_PHONES = `For two phones to play each other, the host starts the game with “battleship party ${option("browser")}”.`;
 
 /** How a match that has been turned away stands. @param {View} view */
 function standstill(view) {
@@ -174,16 +173,22 @@ export class Lobby {
   }
 
   /** @param {View} view */
+  #offerTitle(view) {
+    const { match, offers, declined } = view;
+    if (!offers.opponent) {
+      return declined && !offers.you ? refusal(view, declined) : `Waiting for ${them(view)}`;
+    }
+    const offer = JSON.stringify(offers.opponent);
+    if (this.#opening.match !== match) this.#opening = { match, offer };
+    const isFirst = offer === this.#opening.offer;
+    return `${them(view)} ${isFirst ? "offers a game" : "now offers other rules"}`;
+  }
+
+  /** @param {View} view */
   #drawOffer(view) {
     const { opponent: theirs, you: ours } = view.offers;
     const offer = theirs ?? ours;
-    const waiting = `Waiting for ${them(view)}`;
-    const declined = view.declined ? refusal(view, view.declined) : waiting;
-    const terms = JSON.stringify(theirs);
-    if (theirs && this.#opening.match !== view.match)
-      this.#opening = { match: view.match, offer: terms };
-    const offers = `${them(view)} ${terms === this.#opening.offer ? "offers a game" : "now offers other rules"}`;
-    write("#offer-title", theirs ? offers : ours ? waiting : declined);
+    write("#offer-title", this.#offerTitle(view));
     const who = view.opponentIsBot ? "You" : `${them(view)} or you`;
     const idle = html("p", {}, `${who} can offer a game, on these rules or others.`);
     const isIdle = !offer && view.declined && view.link === "up";

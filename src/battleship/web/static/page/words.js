@@ -1,13 +1,10 @@
 // The view and its events in short sentences.
 
-import { needsCode } from "../core/problems.js";
+import { needsCode, option } from "../core/problems.js";
 import { describeRules } from "../core/rules/rules.js";
 import { identify } from "./fleets.js";
 
 /** @import { Event, Offer, Problem, Rules, Shot, Side, View } from "../core/types.js" */
-
-/** The option, joined so that no line ends inside it. */
-export const NEW = "-\u2060-\u2060new";
 
 export const SUSPENDED =
   "The organiser has stopped the party. It is saved, and goes on if they come back to it.";
@@ -186,7 +183,7 @@ export function fate({ earlier, party, problem, link }) {
     given_up: `Your unfinished match with ${name} cannot go on: they started afresh, or no longer have it. It is in Your games.`,
     kept:
       link === "stopped"
-        ? `${name} had started afresh, so your unfinished match did not resume. It still can, if they host without ${NEW} before their next game.`
+        ? `${name} had started afresh, so your unfinished match did not resume. It still can, if they host without ${option("new")} before their next game.`
         : `Your unfinished match with ${name} is kept.`,
     elsewhere: `Your unfinished match with ${name} is kept for when they host.`,
   }[earlier.fate];

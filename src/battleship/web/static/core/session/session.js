@@ -6,16 +6,16 @@ import { problemOf } from "../problems.js";
 import { fingerprint } from "../protocol/crypto.js";
 import { random } from "../rules/placing.js";
 import { allSquares } from "../rules/rules.js";
+import { Countdown } from "./countdown.js";
 import { linkState, REVEAL_MS, step } from "./states.js";
 
 /** @import { Clock, Ending, Frame, Goodbye, Policy } from "../formats.js" */
 /** @import { Match } from "../match/match.js" */
+/** @import { Game } from "../protocol/game.js" */
 /** @import { Event, LinkState } from "../types.js" */
 /** @import { Input, State } from "./states.js" */
 
 const RETRY_MS = 2_000;
-/** To go this long without running is to have been frozen, as by a locked phone. */
-export const FROZEN_MS = 3_000;
 /** After so long out of touch the player may have gone, and the timer must not play for them. */
 const FORGOTTEN_MS = 30_000;
 /** A link is found to be lost only after a silence, which must not have used up the turn. */
@@ -28,15 +28,13 @@ export class Session {
   /** @type {number | null} The seconds left, while our timer waits for the link or the player. */
   paused = null;
   fingerprint = "";
-  /** @type {{of: string, at: number} | null} For our turn, or for the opponent's reveal. */
-  #timer = null;
-  #ranAt = 0;
   #failedAt = 0;
   /** When the player last acted, or was last in touch with the opponent. */
   #attendedAt;
   /** @type {State} */
   #state;
   #clock;
+  #countdown;
 
   /** @param {Match} match @param {"New" | "Reopened"} name @param {Clock} clock @param {Policy} [policy] */
   constructor(match, name, clock, policy) {
@@ -46,6 +44,7 @@ export class Session {
     this.opponentIsBot = match.heading[match.them].bot && name === "New";
     this.#state = { name };
     this.#clock = clock;
+    this.#countdown = new Countdown(match, clock);
     this.#attendedAt = match.closed ? 0 : match.touched;
   }
 
@@ -131,39 +130,47 @@ export class Session {
   }
 
   /**
-   * One timer is for our turn, and one for the opponent's reveal. Each stands still while the link
-   * is down or the page is frozen, so that nobody is hurried or blamed for that.
+   * Times our turn, or the opponent's reveal. Each stands still while the link is down, so that
+   * nobody is hurried or blamed for that.
    * @param {LinkState} link As the player is told of it.
    */
   keepTime(link) {
-    const [{ match }, now] = [this, this.#clock.now()];
-    const { game, count } = match.referee;
-    const frozen = Math.abs(now - this.#ranAt) > FROZEN_MS;
-    this.#ranAt = now;
-    const hopeless = link === "left" || link === "stopped" || this.state === "Finished";
-    // No word from the opponent can then be wanted to make the verdict a fair one.
-    const plain = game?.audit?.verdict === "cheated" || game?.audit?.verdict === "verified";
-    const turn = match.state === "calling" && game?.rules.timer;
-    const whole = game?.over ? !this.judged && REVEAL_MS / 1000 : turn;
-    const of = `${count} ${game?.over ? "reveal" : game?.played.length}`;
-    const { timer } = match.notes;
-    let seconds = timer?.of === of ? timer.seconds : whole || 0;
-    if (turn && link !== "up" && this.#timer) {
-      seconds = Math.max(seconds, Math.min(turn, LEAST_SECONDS));
-      match.note({ timer: { of, seconds } });
-    }
-    const forgotten = now - this.#attendedAt > FORGOTTEN_MS;
+    const { referee, state } = this.match;
+    const { game } = referee;
+    const forgotten = this.#clock.now() - this.#attendedAt > FORGOTTEN_MS;
     if (link === "up" && !forgotten) this.attend();
+    [this.deadline, this.paused] = [null, null];
+    if (game?.over && !this.judged) this.#awaitReveal(game, link);
+    else if (state !== "calling" || !game?.rules.timer) this.#countdown.stop();
+    else this.#timeTurn(`${game.number} ${game.played.length}`, game.rules.timer, link, forgotten);
+  }
+
+  /** @type {(of: string, whole: number, link: LinkState, forgotten: boolean) => void} */
+  #timeTurn(of, whole, link, forgotten) {
+    const countdown = this.#countdown;
     // At a party somebody is waiting, and its clock runs in any case.
-    this.paused = turn && !this.policy && (link !== "up" || forgotten) ? seconds : null;
-    const runs = link === "up" ? this.paused === null : plain && match.endIsKnown;
-    if (!whole || !runs) this.#timer = null;
-    else if (frozen || this.#timer?.of !== of) this.#timer = { of, at: now + 1000 * seconds };
-    const at = this.#timer?.at ?? null;
-    if (at !== null) match.note({ timer: { of, seconds: Math.round((at - now) / 1000) } });
-    const waited = (at !== null && now >= at) || (hopeless && (plain || match.endIsKnown));
-    if (game?.over && (match.verdictIsDue || waited)) match.note({ judged: true });
-    this.deadline = turn ? at : null;
+    if (link === "up" && (this.policy || !forgotten)) {
+      this.deadline = countdown.run(of, whole);
+      return;
+    }
+    if (countdown.stop() && link !== "up") {
+      const seconds = Math.max(countdown.left(of, whole), Math.min(whole, LEAST_SECONDS));
+      this.match.note({ timer: { of, seconds } });
+    }
+    if (!this.policy) this.paused = countdown.left(of, whole);
+  }
+
+  /** @type {(game: Game, link: LinkState) => void} */
+  #awaitReveal({ audit, number }, link) {
+    const { endIsKnown, verdictIsDue } = this.match;
+    // No word from the opponent can then be wanted to make the verdict a fair one.
+    const plain = audit?.verdict === "cheated" || audit?.verdict === "verified";
+    const hopeless = link === "left" || link === "stopped" || this.state === "Finished";
+    let due = verdictIsDue || (hopeless && (plain || endIsKnown));
+    if (link === "up" || (plain && endIsKnown)) {
+      due ||= this.#countdown.run(`${number} reveal`, REVEAL_MS / 1000) <= this.#clock.now();
+    } else this.#countdown.stop();
+    if (due) this.match.note({ judged: true });
   }
 
   /**
