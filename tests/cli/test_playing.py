@@ -168,6 +168,16 @@ def test_new_starts_afresh_though_the_computers_journal_is_damaged(tmp_path):
     assert run(tmp_path, "solo", "--new", typed="resign").returncode == 0
 
 
+def test_a_party_on_other_options_says_that_an_unfinished_one_is_kept(start):
+    party = start("organiser", "party", *LOOPBACK, "--rules", "quick", "--players", 2)
+    address = party.address()
+    start("ada", "join", address)
+    start("bob", "join", address).expect("rules")
+    party.kill()
+    said = start("organiser", "party", *LOOPBACK).expect("notice")["message"]
+    assert "party on quick rules is kept" in said
+
+
 def test_a_new_party_says_that_it_sets_an_unfinished_one_aside(start):
     party = start("organiser", "party", *LOOPBACK)
     start("ada", "join", party.address()).expect("standings")

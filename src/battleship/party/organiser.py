@@ -332,13 +332,13 @@ class Organiser:
 
     async def _see_off(self) -> None:
         """Anyone who does not take the final standings in this time has noticed the silence."""
-        if self.party.stage is not Stage.OVER:
+        if self.party.stage is Stage.OVER:
+            with trio.move_on_after(limits.SILENCE_SECONDS):
+                await self._news.watchers.dismiss(math.inf)
+                while any(not each.stays for each in self._connections):  # noqa: ASYNC110, briefly
+                    await trio.sleep(0.02)
+        else:
             await self._news.watchers.dismiss()
-            return
-        with trio.move_on_after(limits.SILENCE_SECONDS):
-            await self._news.watchers.dismiss(math.inf)
-            while any(not player.stays for player in self._connections):  # noqa: ASYNC110, briefly
-                await trio.sleep(0.02)
         # A page gets its goodbye only while the web port is still being served.
         for connection in self._connections.values():
             connection.dismiss()

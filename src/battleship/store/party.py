@@ -201,6 +201,12 @@ class PartyLog(NamedTuple):
         begun = {h.pairing.id for h in self.past if isinstance(h, PairedFriendly)}
         return bool(begun - {h.match for h in self.past if isinstance(h, party_frames.Part)})
 
+    @property
+    def is_in_play(self) -> bool:
+        """Whether a friendly match is open, or a tournament is under way."""
+        turns = (h for h in reversed(self.past) if isinstance(h, Begun | Again))
+        return self.has_friendlies or (isinstance(next(turns, None), Begun) and not self.is_over)
+
 
 def party_files(home: Home) -> list[Path]:
     """The one last written comes first."""
