@@ -424,6 +424,14 @@ describe("past games", () => {
     assert.deepEqual(await keys(), [world.view.fingerprint, first]);
   });
 
+  it("say where a series was dropped for other terms", async () => {
+    const world = await won(TINY, 3);
+    await world.do("offer", { bestOf: 1 });
+    const [, { series, message }] = await world.player.games();
+    assert.equal(series, "given_up");
+    assert.match(message, /The series ended there/);
+  });
+
   it("are dated by their end, though it was the opponent who resigned", async () => {
     const world = await World.playing();
     const { host } = world;

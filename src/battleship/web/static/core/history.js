@@ -65,11 +65,9 @@ async function gamesIn(store, among, most) {
     if (found[most - 1]?.when >= lastPlayed(head)) break;
     const referee = await refereeOf(store, head);
     const [{ games }, { forfeit } = {}] = [referee, head.notes];
-    const series = referee.series();
-    const undecided = series !== null && !series.winner;
     if (forfeit && !games.length) found.push(unplayed(head, forfeit));
     const newest = games.toReversed().slice(0, most);
-    found.push(...newest.map((game, index) => pastGame(head, game, index === 0, undecided)));
+    found.push(...newest.map((game) => pastGame(head, referee, game)));
     found.sort((a, b) => b.when - a.when);
   }
   return found.slice(0, most);
@@ -81,9 +79,10 @@ export async function rivalryIn(store, match, name) {
   const earlier = (await store.list()).heads.filter(({ id }) => id !== match.id);
   const score = { you: 0, opponent: 0 };
   for (const head of earlier.filter(isTheirs)) {
-    const { games } = await refereeOf(store, head);
+    const referee = await refereeOf(store, head);
+    const { games } = referee;
     for (const game of games) {
-      const { result, forfeit } = pastGame(head, game, game === games.at(-1));
+      const { result, forfeit } = pastGame(head, referee, game);
       const winner = (result ?? forfeit)?.winner;
       if (winner) score[winner] += 1;
     }
@@ -135,8 +134,16 @@ function unplayed({ id, heading, notes }, forfeit) {
   return { match: id, game: 1, opponent, when, state: "over", ...fleets, ...end };
 }
 
-/** @type {(head: Head, game: Game, newest: boolean, undecided?: boolean) => PastGame} */
-function pastGame(head, game, newest, undecided = false) {
+/** Whether it is the last so far of a series that nobody has won. @type {(referee: Referee, game: Game) => boolean} */
+function leavesSeriesOpen(referee, { number, start: { series } }) {
+  const next = referee.games.find((game) => game.number === number + 1);
+  if (!series || next?.start.series?.since === series.since) return false;
+  return Object.values(referee.wins(series.since, number)).every((won) => won < series.best_of / 2);
+}
+
+/** @type {(head: Head, referee: Referee, game: Game) => PastGame} */
+function pastGame(head, referee, game) {
+  const newest = game === referee.game;
   const { id, heading, secret, notes, unfinished, givenUp, played } = head;
   const [{ role }, { number, rules, audit, grids, reveals }] = [heading, game];
   const [name, start] = [opponentOf(head), game.start.series];
@@ -151,14 +158,16 @@ function pastGame(head, game, newest, undecided = false) {
   const prospect = givenUp ? "given_up" : unfinished ? "unfinished" : "undecided";
   const open = audit && unfinished ? "ended" : prospect;
   const state = result || ruling ? "over" : open;
-  const series = result && newest && undecided ? prospect : null;
+  const outlook = newest ? prospect : "given_up";
+  const series = result && leavesSeriesOpen(referee, game) ? outlook : null;
   const noun = series ? "series" : "match";
-  let why = `The ${noun} stopped undecided. A party's game goes on only in that same party, and not in a new one.`;
+  let why = `The ${noun} is undecided. To go on with it, join the same party while it lasts. It cannot go on at any other.`;
   if (givenUp === "you") why = `You gave the ${noun} up. It cannot go on.`;
   if (givenUp === "host")
     why = `The ${noun} was given up: ${name} started afresh, or no longer has it.`;
   if (unfinished) why = `The ${noun} can go on when ${name} hosts here, if they still have it.`;
   if (state === "ended") why = `Its verdict comes when ${name} next hosts here, and resumes it.`;
+  if (!newest) why = "The series ended there, as you both agreed to other terms.";
   const told = result?.message ?? ruling;
   const said = [told ?? (audit && `${endSentence(game, role, name)}.`), (!told || series) && why];
   return {

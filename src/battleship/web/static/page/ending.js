@@ -8,6 +8,8 @@ import { offerInFull, refusal, them, wins } from "./words.js";
 
 /** @import { Done, Player, Result, Shot, View } from "../core/types.js" */
 
+const NO_REVIEW = "A review needs the host. Once they are back, it is in Your games.";
+
 /** @type {(name: string, shots: readonly Shot[], won: number) => HTMLElement} */
 function tally(name, shots, won) {
   let [hits, streak, best] = [0, 0, 0];
@@ -119,6 +121,8 @@ export class Ending {
     if (ours && view.link !== "stopped")
       text = `${offerInFull(view, ours, "you")} Waiting for ${them(view)} to accept.`;
     if (theirs && view.link === "up") text = offerInFull(view, theirs, "opponent");
+    const gone = ["left", "lost"].includes(view.link) || view.problem?.code === "host_left";
+    if (gone && canBeReviewed(view)) text ||= NO_REVIEW;
     write("#again-text", text);
     write("#rematch", series && !series.winner ? "Next game" : "Rematch");
     const answering = ways.includes("accept");
@@ -127,8 +131,6 @@ export class Ending {
     show("#yes-rematch", answering);
     show("#no-rematch", answering);
     show("#again-unwatched", answering && theirs?.watchers === true);
-    // It is the host's program that works it out.
-    const gone = ["left", "lost"].includes(view.link) || view.problem?.code === "host_left";
     show("#open-review", canBeReviewed(view) && !gone);
   }
 }

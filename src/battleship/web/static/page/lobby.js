@@ -5,7 +5,7 @@ import { CLASSIC, shipNames } from "../core/rules/rules.js";
 import { WayButtons } from "./buttons.js";
 import { addStyles, announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { roster } from "./fleets.js";
-import { explainRules, fate, refusal, them, told } from "./words.js";
+import { explainRules, fate, offerInFull, refusal, them, told } from "./words.js";
 
 /** @import { Done, Player, Rules, View } from "../core/types.js" */
 
@@ -84,6 +84,9 @@ export const offerRules = (player, { rules, bestOf }) =>
     rules,
     called: "As before",
     bestOf: bestOf ?? 1,
+    explain: player.view.game
+      ? (rules, games) => offerInFull(player.view, { rules, bestOf: games > 1 ? games : null })
+      : undefined,
     submit: (chosen, games) => player.offer({ ...chosen, bestOf: games }),
   });
 
@@ -147,6 +150,7 @@ export class Lobby {
     const replaces = phase === "agreeing" && !party && view.earlier?.fate === "kept";
     const earlier = phase === "code" || phase === "agreeing" ? fate(view) : "";
     write("#earlier", replaces ? atStake(view) : earlier);
+    find("#earlier").classList.toggle("warning", replaces);
     const asking = phase === "name" || phase === "code";
     show("#loading", phase === "checking");
     show("#join", asking);

@@ -53,8 +53,8 @@ export class Moments {
   /** @type {Banner[]} The first is the one on show. */
   #queue = [];
   #timer = 0;
-  /** The match that the banners are about. */
-  #about = "";
+  /** @type {string | null} The match that the banners are about. A reload's first is no news. */
+  #about = null;
   #bot = "";
   #onQuiet;
 
@@ -73,8 +73,9 @@ export class Moments {
 
   /** @param {View} view @param {readonly Event[]} events */
   add(view, events) {
+    if (view.phase === "name") this.#about = "";
     if (view.match && view.match !== this.#about) {
-      const returned = this.#about && view.inPlay && !view.party;
+      const returned = this.#about !== null && view.inPlay;
       [this.#about, this.#queue] = [view.match, []];
       find("#banner").replaceChildren();
       if (returned) this.say(`Back in your unfinished match with ${them(view)}`, "");
@@ -82,7 +83,7 @@ export class Moments {
     const bot = standIn(view);
     // An offer and a result have a place for it.
     if (bot && bot !== this.#bot && view.ways.includes("resign")) this.say(bot, "");
-    this.#bot = bot;
+    if (view.link === "up") this.#bot = bot;
     const outdated = events.some(({ type }) => type === "game_over");
     if (outdated && this.#queue[0]?.kind === "news") this.#showFrom(1);
     for (const event of events) {

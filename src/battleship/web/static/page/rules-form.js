@@ -16,6 +16,7 @@ import { capital, count } from "./words.js";
  * @property {Rules} rules Those that it opens with.
  * @property {string} called Their name, if they are no preset.
  * @property {number} bestOf
+ * @property {(rules: Rules, bestOf: number) => string} [explain] If there is more to say than the rules.
  * @property {(rules: Rules, bestOf: number) => Done} submit
  */
 /** @typedef {[value: string | number, label: string]} Option */
@@ -84,9 +85,11 @@ export class RulesForm {
   #presets = new Map();
   /** @type {Map<string, HTMLElement>} By their number of games. */
   #series = new Map();
+  #explain;
 
   /** @param {Player} player @param {Question} question */
   constructor(player, question) {
+    this.#explain = question.explain ?? ((rules) => `${capital(describeRules(rules))}.`);
     const { way, action, opponent, rules, called, bestOf } = question;
     // If the rules that it opens with are a preset, that takes their place.
     for (const [name, preset] of Object.entries({ [called]: rules, ...PRESETS })) {
@@ -175,12 +178,11 @@ export class RulesForm {
 
   /** Says what the fields come to, and marks the preset that they are. */
   #describe() {
-    const rules = this.#rules;
-    const line = describeRules(rules);
-    put(this.#summary, shipsFault(rules) ? "" : `${capital(line)}.`);
+    const [rules, games] = [this.#rules, this.#field("games").value];
+    put(this.#summary, shipsFault(rules) ? "" : this.#explain(rules, Number(games)));
     put(this.#problem, "");
-    press(this.#presets, line);
-    press(this.#series, this.#field("games").value);
+    press(this.#presets, describeRules(rules));
+    press(this.#series, games);
   }
 }
 

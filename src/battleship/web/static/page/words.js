@@ -105,7 +105,10 @@ function settings({ size, ships, touching, turns, timer, hints, name_hits }, bes
   ];
 }
 
-/** An offer after a game, and all that it changes. @type {(view: View, offer: Offer, by: Side) => string} */
+/**
+ * An offer after a game, and all that it changes. One that is by nobody is yet to be made.
+ * @type {(view: View, offer: Omit<Offer, "game">, by?: Side) => string}
+ */
 export function offerInFull(view, { rules, bestOf, watchers }, by) {
   const undecided = view.series?.winner ? null : view.series;
   let game = bestOf ? `a best of ${bestOf}` : "a rematch";
@@ -119,8 +122,9 @@ export function offerInFull(view, { rules, bestOf, watchers }, by) {
   }
   const before = settings(view.rules, view.series?.bestOf ?? null);
   const changes = settings(rules, bestOf).filter((each) => !before.includes(each));
+  const offers = by === "you" ? "You offer" : `${them(view)} offers`;
   return [
-    `${by === "you" ? "You offer" : `${them(view)} offers`} ${game}: ${describeRules(rules)}.`,
+    `${by ? `${offers} ${game}` : capital(game)}: ${describeRules(rules)}.`,
     whoStarts(view, rules),
     changes.length > 0 && `Changes: ${new Intl.ListFormat("en-GB").format(changes)}.`,
     wiped,
@@ -170,8 +174,8 @@ export function told(problem, opponent = "") {
   if (!host) return message + (retrying ? " Still trying." : "");
   const who = `${host.name === opponent ? "Another " : ""}${isolated(host.name)}`;
   if (host.party) return `${who} is running a party at this address now.`;
-  const way = host.unfinished ? " You have an unfinished match with them too." : "";
-  return `${who} is hosting at this address now.${way}`;
+  const way = " You left a match with them unfinished, and it resumes if they still offer it.";
+  return `${who} is hosting at this address now.${host.unfinished ? way : ""}`;
 }
 
 /** What became of a match that the host did not resume, or "". @param {View} view */
@@ -215,7 +219,7 @@ export function trouble(view) {
 
 /** A party's bots are players of their own. @param {View} view */
 export const standIn = (view) =>
-  view.opponentIsBot && !view.party
+  view.opponentIsBot && !view.party && view.link === "up"
     ? `A bot is playing for ${them(view)}, and its games count as theirs.`
     : "";
 

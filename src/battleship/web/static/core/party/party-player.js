@@ -256,12 +256,12 @@ export class PartyPlayer {
     if (this.#kept.playing) return;
     if (isNew && looking && frame.stage === "playing") {
       await this.#keep({ wish: "undecided" });
-      this.#tell("A new tournament has begun. Take part, or leave.");
+      this.#tell("Another tournament is under way. Take part, or leave.");
     } else if (isNew) {
       const { ruling } = this.#kept;
       await this.setReady(true);
       if (looking) await this.#keep({ ruling }); // which they have only just been told
-      this.#tell("The organiser has begun afresh, and you are in.");
+      this.#tell("This is another party or tournament than your last, and you are in.");
     } else if (looking && this.#ready) this.#connection?.send({ type: "ready", ready: true });
   }
 
