@@ -314,6 +314,19 @@ async def test_a_guest_who_leaves_makes_way_for_one_who_is_waiting(room, autojum
     assert waiting.view.link is LinkState.RESTORED
 
 
+async def test_a_host_hears_again_who_is_waiting_once_their_guest_drops_out(room, autojump_clock):
+    await room.kill((await room.pair())[0])
+    host = room.start(HOST, rules=SMALL, can_ask=True)
+    await trio.sleep(0.01)  # the guest who is dialing is between two tries
+    passer = room.start(GUEST, "passer", name="Cy")
+    await trio.sleep(10)
+    passer.type("accept")
+    await trio.sleep(10)
+    await room.kill(passer)
+    await trio.sleep(20)
+    assert "Your guest is away, and Bob could play" in host.last(ev.SeatWanted).message
+
+
 async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives_up(
     room, autojump_clock
 ):

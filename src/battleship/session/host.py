@@ -257,6 +257,8 @@ class Host:
         in_use = session.committed and isinstance(session.state, Playing)
         if not self._is_untold((topic, in_use)):
             return
+        if in_use:
+            self._told.discard((topic, False))  # that was said before this game began
         keyless = session.options.bot and not session.options.stays
         how = "quit, and add --new" if keyless else "press = or type afresh"
         why = f"Your guest is away, and {name} could play." if (topic, True) in self._told else news

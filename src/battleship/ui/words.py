@@ -11,7 +11,7 @@ from battleship.player.events import Event, LinkState, Side
 from battleship.player.view import View
 from battleship.rules.fleet import ship_names
 from battleship.rules.ruleset import First, Role, Rules, Turns
-from battleship.rules.shots import Miss, Sunk, named_ship
+from battleship.rules.shots import Miss, ShotGrid, Sunk, named_ship
 from battleship.ui.houserules import HOUSE_RULES
 
 QUICK = "For a short game on a small grid, host with --rules quick."
@@ -66,7 +66,7 @@ def sentence(event: Event, view: View) -> str | None:
         case ev.LinkChanged() if view.ready is not None:
             return None  # at a party the link is to the organiser, who says where the opponent is
         case ev.LinkChanged(state=LinkState.RESTORED):
-            return f"{them} is back."
+            return f"Back in touch with {them}."
         case ev.LinkChanged(state=LinkState.LEFT):
             waiting = " The game is saved; waiting for them to come back."
             return f"{them} has left." + (waiting if view.phase.in_game else "")
@@ -289,5 +289,10 @@ def tally(view: View, side: Side) -> str:
     """One side's shooting: "41 shots, 17 hits (41%)"."""
     grid = view.grids[side]
     shots, hits = len(grid.replies), len(grid.hits)
-    rate = f" ({int(100 * hits / shots + 0.5)}%)" if shots else ""  # a half goes up, as on the page
+    rate = f" ({accuracy(grid)})" if shots else ""
     return f"{count(shots, 'shot')}, {count(hits, 'hit')}{rate}"
+
+
+def accuracy(grid: ShotGrid) -> str:
+    """A half goes up, as on the page."""
+    return f"{int(100 * len(grid.hits) / len(grid.replies) + 0.5)}%"

@@ -22,7 +22,4 @@ def test_any_console_prints_a_board_and_its_owners_name_stays_text(encoding, wat
     assert letters.split() == list("ABCDEFGHIJ")
     row = [lines[3][x : x + 3].strip(" ▄▀►>") for x in range(0, 33, 3)]
     assert row == ["2", water, "CX", *"CCCC", *water * 4]
-    assert [sank.strip(), tally.strip()] == [
-        "Best streak 1, by Ada",
-        "2 shots, 1 hit (50%)",
-    ]
+    assert [sank.strip(), tally.strip()] == ["50%, best streak 1", "Ada hit 1 of 2"]

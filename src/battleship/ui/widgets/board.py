@@ -138,8 +138,9 @@ def final_board(view: View, side: Side, ships: Sequence[Ship | None] | None) -> 
         title, rows = "fleet, unseen", marks.known_marks(shots)
     runs = groupby(shots.replies.values(), lambda reply: not isinstance(reply, Miss))
     streak = max((len(list(run)) for hit, run in runs if hit), default=0)
-    best = f"Best streak {streak}, by {name_of(view, shooter)}" if streak else ""
-    remarks = words.tally(view, shooter), best
+    hits = f"{name_of(view, shooter)} hit {len(shots.hits)} of {len(shots.replies)}"
+    best = f"{words.accuracy(shots)}, best streak {streak}" if streak else ""
+    remarks = hits if shots.replies else "No shots", best
     return Board(f"{name_of(view, side)}'s {title}", Grid.of(side, rows), remarks=remarks)
 
 

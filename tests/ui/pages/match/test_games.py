@@ -32,7 +32,7 @@ def test_a_whole_game_by_keyboard_and_then_its_replay(tmp_path):
         bob.hear("chat", text="b4")
         win(ada, bob)
         assert ada.mark("B2") == "CX "
-        assert "18 shots, 17 hits (94%)" in ada.text
+        assert "Ada hit 17 of 18" in ada.text
 
         ada.type(TAB)
         ada.see("A fleet like yours")

@@ -124,6 +124,12 @@ def test_plain_lines_give_the_link_and_draw_the_code_only_when_asked(tmp_path, c
     assert scan(tmp_path, [[(text, None, None) for text in row] for row in rows], DARK) == LINK
 
 
+def test_a_host_sees_the_classic_rules_that_a_page_has_yet_to_accept():
+    match = FakeMatch().tell(listening(LINK), connected())
+    assert "Bob is looking at the rules" in match.text
+    assert "Each player hides 5 ships" in match.text
+
+
 def test_the_keys_work_in_a_game_only_while_the_guest_is_away():
     match = FakeMatch().tell(listening(LINK)).playing()
     match.press("=", "escape", "@", "escape")

@@ -128,7 +128,9 @@ def _draw_offer(canvas: Canvas, region: Region, model: MatchModel, now: float) -
         lines += [*wrap(offered, colours.ACCENT, width, canvas.ascii_only), Label()]
         if offer.watchers:
             lines += [*wrap(words.WATCHED, colours.WARNING, width, canvas.ascii_only), Label()]
-        for text in words.explain_rules(offer.rules):
+    # A host's first offer is no event if it is of the classic rules.
+    if terms := offer or view.listening:
+        for text in words.explain_rules(terms.rules):
             for number, line in enumerate(wrap(text, colours.TEXT, width - 2, canvas.ascii_only)):
                 lines.append(Label.of(("  " if number else "• ", colours.QUIET), *line.parts))
     lines = [*lines[: height - 3], Label()]
