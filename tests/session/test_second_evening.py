@@ -327,6 +327,18 @@ async def test_a_host_hears_again_who_is_waiting_once_their_guest_drops_out(room
     assert "Your guest is away, and Bob could play" in host.last(ev.SeatWanted).message
 
 
+async def test_a_host_remembers_a_new_name_that_came_with_no_move(room, autojump_clock):
+    await unfinished_with(room, "Bob")
+    host, guest = room.start(HOST), room.start(GUEST, "Bob", name="Rob")
+    await host.reach(Phase.PLACING)
+    await room.quiet()
+    await room.kill(guest)
+    await room.kill(host)
+    host = room.start(HOST)
+    await room.quiet()
+    assert "match with Rob resumes" in notices(host)
+
+
 async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives_up(
     room, autojump_clock
 ):
@@ -338,7 +350,7 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "anyone else gives up your unfinished match with Cy" in notices(host)
+    assert "anyone else, gives up your newest unfinished match, which is with Cy" in notices(host)
     assert "with Bob gives up your unfinished match with them" in notices(host)
     host.type("quit")
     await host.exit()

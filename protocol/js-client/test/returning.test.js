@@ -146,6 +146,18 @@ describe("a host that has moved on", () => {
     }
   });
 
+  it("takes an old verdict off the screen while a series waits for the seat", async () => {
+    const world = await won(TINY, 3);
+    const [{ host }, { refusal }] = [world, world.host];
+    Object.assign(host, { keeps: true, refusal: () => "full" });
+    host.peer.end();
+    await world.wait(1);
+    assert.deepEqual([world.view.phase, world.view.result], ["connecting", null]);
+    Object.assign(host, { keeps: undefined, refusal });
+    await world.wait(3);
+    assert.deepEqual([world.view.phase, world.view.ways[0]], ["over", "offer"]);
+  });
+
   it("offers a game that is not given up until the new one begins, if it says so", async () => {
     const world = await World.playing();
     const states = async () => (await world.player.games()).map(({ state }) => state);
@@ -239,7 +251,9 @@ describe("a host that has moved on", () => {
     await startAfresh(world);
     const { link, problem, ways } = world.view;
     assert.deepEqual([link, problem.code, ways[0]], ["stopped", "stranger", "join"]);
-    assert.deepEqual(problem.host, { name: "Ann", unfinished: false, party: false });
+    const { fingerprint, ...host } = problem.host;
+    assert.deepEqual(host, { name: "Ann", unfinished: false, party: false });
+    assert.notEqual(fingerprint, world.view.fingerprint);
   });
 
   it("is offered no rematch once it has left", async () => {

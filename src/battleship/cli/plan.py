@@ -131,10 +131,19 @@ def _join(plan: Plan, args: argparse.Namespace) -> Plan:
     return replace(plan, role=Role.GUEST, options=options, address=address)
 
 
+def _names_in(mark: Bookmark, home: Home) -> set[str]:
+    """The opponent's latest name, and the one with which they began the match."""
+    from battleship.store.journal import read_heading
+
+    heading = read_heading(home.journal(mark.match, mark.role))
+    first = heading.person(mark.role.other).name if heading else mark.opponent
+    return {mark.opponent.casefold(), first.casefold()}
+
+
 def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
     marks = [mark for mark in home.bookmarks(lost=True) if not home.in_use(mark)]
     name = args.opponent
-    mark = next((m for m in marks if not name or m.opponent.casefold() == name.casefold()), None)
+    mark = next((m for m in marks if not name or name.casefold() in _names_in(m, home)), None)
     if mark is None and marks:
         others = ", ".join(dict.fromkeys(m.opponent for m in marks))
         raise StoreError(f"There is no unfinished match with {name}.\nThere is with: {others}.")

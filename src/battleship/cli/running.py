@@ -120,7 +120,7 @@ async def until_signalled(
 
 
 def _reopen(session: Session, journal: Journal) -> None:
-    opponent = journal.saved.record.name(session.role.other)
+    opponent = journal.saved.opponent
     session.reopen(session.store.holding(journal))
     session.handle(Delayed(f"{opponent} did not come back in time.\nThe match is still saved."))
     if not session.options.solo:

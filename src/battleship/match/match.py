@@ -86,7 +86,7 @@ class Match:
     @property
     def opponent_name(self) -> str:
         known = self._opponent
-        return known.name if known else self.stored.record.name(self._role.other)
+        return known.name if known else self.stored.journal.saved.opponent
 
     @property
     def lingering(self) -> bool:
@@ -148,6 +148,7 @@ class Match:
             resumed = self._resumed and self.stored.started
             who = self.stored, opponent, self._options
             self._show_all(narration.introduction(*who, resumed, self._old_games))
+            self.stored.journal.note_opponent(opponent.name)
             self._entries_told = len(self.stored.applied)
             self._follow_game()
             self._show_all(narration.earlier_chat(self._referee, self._role))
@@ -156,7 +157,7 @@ class Match:
                 self._show(narration.lingering(opponent))
             return
         if opponent != known:
-            self._show(narration.renamed(known, opponent))
+            self._rename(known, opponent)
         if not was_linked:
             self._show(ev.LinkChanged(LinkState.RESTORED))
             if self._attended:
@@ -367,8 +368,12 @@ class Match:
         """At a party, the names are the organiser's to give."""
         known, theirs = self._opponent, body.role is not self._role and not self._options.party
         if known and theirs and body.name and body.name != known.name:
-            self._opponent = replace(known, name=body.name)
-            self._show(narration.renamed(known, self._opponent))
+            self._rename(known, replace(known, name=body.name))
+
+    def _rename(self, before: Person, now: Person) -> None:
+        self._opponent = now
+        self.stored.journal.note_opponent(now.name)
+        self._show(narration.renamed(before, now))
 
     def _follow_game(self) -> None:
         game, narrator = self._referee.game, self._narrator

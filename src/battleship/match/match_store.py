@@ -231,7 +231,7 @@ class MatchStore:
             return None
         with closing(journal):
             stored = self.holding(journal)
-            named = mark._replace(opponent=stored.record.name(mark.role.other))
+            named = mark._replace(opponent=journal.saved.opponent)
             return named if stored.in_play and not stored.given_up else None
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
@@ -275,7 +275,8 @@ def _giving_up(mark: Bookmark, marks: list[Bookmark]) -> str:
     """`marks` are all that --new names, newest first."""
     if mark is not marks[0]:
         return f"A new game with {mark.opponent} gives up your unfinished match with them."
-    who = "anyone else" if marks[1:] else "anyone"
-    keep = "To keep them" if marks[1:] else "To keep it"
-    news = f"A new game with {who} gives up your unfinished match with {mark.opponent}."
-    return f"{news} {keep}, leave out --new."
+    if marks[1:]:
+        news = f"A new game with {mark.opponent}, or anyone else, gives up your newest unfinished"
+        return f"{news} match, which is with {mark.opponent}. To keep them, leave out --new."
+    news = f"A new game with anyone gives up your unfinished match with {mark.opponent}."
+    return f"{news} To keep it, leave out --new."

@@ -195,8 +195,8 @@ def introduction(
         )
     if options.party:
         return  # where two may well have one name
-    if resumed and (before := stored.record.name(stored.role.other)) != them.name:
-        yield ev.Notice(f"{them.name} is the player who was called {before}.")
+    if resumed and (before := stored.journal.saved.opponent) != them.name:
+        yield ev.OfOpponent(f"{them.name} is the player who was called {before}.")
     game, hosting = stored.referee.game, stored.role is Role.HOST and not (solo or old_games)
     if (
         resumed
@@ -205,9 +205,9 @@ def introduction(
         and replace(options.rules, first=game.rules.first) != game.rules
     ):
         advice = "Add --new for others" if options.bot else "Offer others between games"
-        yield ev.Notice(f"Your match with {them.name} keeps its own rules. {advice}.")
+        yield ev.OfOpponent(f"Your match with {them.name} keeps its own rules. {advice}.")
     if has_new_key(stored.home, them.name, key):
-        yield ev.Notice(
+        yield ev.OfOpponent(
             f"{them.name} has a new key ({key}), not the one you played before. "
             "It is another machine, or another person."
         )

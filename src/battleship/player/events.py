@@ -519,7 +519,12 @@ class AtStake(Notice):
 
 
 @dataclass(frozen=True, slots=True)
-class Lingering(Notice):
+class OfOpponent(Notice):
+    """About the opponent who has just come, and so untrue of any who takes their place."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lingering(OfOpponent):
     """The guest has no claim on the seat, unless they ask for a game."""
 
 

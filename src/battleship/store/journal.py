@@ -90,7 +90,12 @@ class Journal:
         self.unwritten += not ours
 
     def note_venue(self, venue: Venue) -> None:
-        self.saved.venue = venue
+        self.saved.venue = replace(venue, called=self.saved.venue.called)
+
+    def note_opponent(self, name: str) -> None:
+        saved = self.saved
+        is_new = name != saved.record.name(saved.heading.role.other)
+        saved.venue = replace(saved.venue, called=name if is_new else None)
 
     def note_solo_hints(self, given: bool) -> None:
         self.saved.solo_hints = given
@@ -106,7 +111,8 @@ class Journal:
             self.saved.hinted[hinted.game].update(hinted.squares)
 
     def flush(self) -> None:
-        if self._waiting or self.saved.solo_hints != self._solo_hints_on_disk:
+        renamed = self.saved.venue.called != self._venue_on_disk.called
+        if self._waiting or renamed or self.saved.solo_hints != self._solo_hints_on_disk:
             self._write(Page(tuple(self._waiting)))
 
     def give_up(self) -> None:

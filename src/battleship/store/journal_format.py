@@ -32,6 +32,8 @@ class Venue:
     """A party's match is resumed only by its organiser, and so has no bookmark."""
     code: Annotated[str | None, schema.text(limits.REASON_BYTES)] = None
     """What we asked of newcomers as its host, and so what `resume` must ask too."""
+    called: Annotated[str | None, schema.text(limits.NAME_BYTES)] = None
+    """The opponent's latest name, if it is not the one in the record."""
 
 
 def _read_summary(value: Any) -> GameSummary:
@@ -102,6 +104,10 @@ class Saved:
         return Record(self.heading, self.referee)
 
     @property
+    def opponent(self) -> str:
+        return self.venue.called or self.record.name(self.heading.role.other)
+
+    @property
     def summaries(self) -> list[GameSummary]:
         later = (game for game in self.referee.games if game.number > len(self.settled))
         return self.with_ruling([*self.settled, *(summarize_game(self.record, g) for g in later)])
@@ -123,7 +129,7 @@ class Saved:
     @property
     def bookmark(self) -> Bookmark:
         heading, venue, them = self.heading, self.venue, self.heading.role.other
-        key, name = heading.pairing.key(them), heading.person(them).name
+        key, name = heading.pairing.key(them), venue.called or heading.person(them).name
         return Bookmark(heading.pairing.id, heading.role, key, name, *astuple(venue)[:4])
 
     @property

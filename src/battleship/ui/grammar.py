@@ -266,7 +266,8 @@ def _parse(verb: str, rest: str, line: str, view: View) -> Request:
             check_latin(verb)
         if view.phase is Phase.PLACING:
             raise Unclear("That is unclear. Try place D4-D6, random, ready or help.") from None
-        if view.phase is not Phase.YOUR_TURN or (len(verb) > 2 and verb.isalpha()):
+        has_words = any(len(word) > 2 and word.isalpha() for word in line.split())
+        if view.phase is not Phase.YOUR_TURN or has_words:
             return NOT_A_COMMAND
         raise
 

@@ -139,13 +139,10 @@ def series_lost(best_of: int, view: View) -> str:
     if series is None or view.match_over or series.best_of == best_of:
         return ""
     you, them = series.score
-    whose = "your" if you > them else f"{view.opponent}'s"
-    what = (
-        f"{whose} {max(you, them)}-{min(you, them)} lead"
-        if you != them
-        else f"its {you}-{them} score"
-    )
-    return f"This ends the best of {series.best_of}, and wipes {what}."
+    leads = "you lead" if you > them else f"{view.opponent} leads"
+    score = f"{max(you, them)}-{min(you, them)}"
+    standing = f"at {score}" if you == them else f"though {leads} {score}"
+    return f"This ends the best of {series.best_of} with no winner, {standing}."
 
 
 def nearby(game: ev.NearbyGame) -> str:

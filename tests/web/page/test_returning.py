@@ -75,7 +75,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     phone.see("Victory")
     host.type("rematch --best-of 5 --timer 30")
     phone.see("Changes: timer (30 s a turn) and series (best of 5)")
-    phone.see("wipes your 1–0 lead")
+    phone.see("with no winner, though you lead 1–0")
     phone.press("Decline")
     phone.see("You declined")
     phone.press("Next game")

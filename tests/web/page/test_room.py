@@ -41,7 +41,7 @@ def test_two_phones_play_a_friendly_match_that_outlasts_its_organiser(start, arr
     bob.see("You 0–1 Ada")
 
     bob.press("Other rules", "Quick 7 by 7, 3 ships", "One game")
-    bob.see("This ends the best of 3, and wipes Ada's 1–0 lead.")
+    bob.see("This ends the best of 3 with no winner, though Ada leads 1–0.")
     bob.press("Best of 3", "Offer")
     ada.see("Changes: grid (7 by 7) and ships (4,3,2).")
     ada.press("Back to the lobby")

@@ -130,6 +130,12 @@ def test_a_host_sees_the_classic_rules_that_a_page_has_yet_to_accept():
     assert "Each player hides 5 ships" in match.text
 
 
+def test_what_was_said_of_one_guest_goes_when_another_takes_the_seat():
+    match = FakeMatch().tell(listening(LINK), connected(), ev.OfOpponent("Bob has a new key."))
+    assert "new key" in match.text
+    assert "new key" not in match.tell(connected()).text
+
+
 def test_the_keys_work_in_a_game_only_while_the_guest_is_away():
     match = FakeMatch().tell(listening(LINK)).playing()
     match.press("=", "escape", "@", "escape")

@@ -25,7 +25,7 @@ OFFER = ev.Offered(Side.OPPONENT, 2, replace(PRESETS["quick"], first=First.GUEST
 SAID = (
     "a best of 5: quick rules (7 by 7; ships 4,3,2). Bob starts. "
     "Changes: grid (7 by 7), ships (4,3,2), timer (none), series (best of 5). "
-    "This ends the best of 3, and wipes your 1-0 lead."
+    "This ends the best of 3 with no winner, though you lead 1-0."
 )
 SIZES = [(40, 18), (46, 30), (80, 24), (200, 55)]
 
@@ -53,14 +53,14 @@ def test_plain_lines_have_the_whole_offer(by, capfd):
 def test_only_another_length_of_series_wipes_a_lead():
     match = FakeMatch().tell(*LEADING, replace(OFFER, best_of=3))
     assert "offers the next game" in prose(match)
-    assert "wipes" not in prose(match)
-    assert "wipes your 1-0 lead" in prose(match.tell(replace(OFFER, best_of=1)))
+    assert "no winner" not in prose(match)
+    assert "though you lead 1-0" in prose(match.tell(replace(OFFER, best_of=1)))
 
 
 def test_the_form_warns_of_the_lead_before_our_offer_goes():
     match = FakeMatch().tell(*LEADING).press("+", "up")
-    assert "wipes" not in prose(match)
-    assert "wipes your 1-0 lead" in prose(match.press("right"))
+    assert "no winner" not in prose(match)
+    assert "though you lead 1-0" in prose(match.press("right"))
 
 
 @pytest.mark.parametrize("size", SIZES)

@@ -27,6 +27,8 @@ def _outdates(event: Event, news: Event | None) -> bool:
             (ev.Connected(), ev.GameOver() | ev.Connected())  # it has the all-time score
             | (ev.Notice(while_waiting=True), ev.Connected() | ev.Started())
             | (ev.AtStake() | ev.Lingering(), ev.Started())
+            | (ev.AtStake(), ev.AtStake())
+            | (ev.OfOpponent(), ev.Connected())
         ):
             return True
     return False
@@ -58,7 +60,7 @@ class Transcript(MessageLog):
                 self.last_call = None
                 self.add(text, colours.QUIET)
             case ev.OpponentReady() | ev.Opened() | ev.LinkChanged(state=LinkState.RESTORED) if (
-                text
+                text and not (self.entries and self.entries[-1].text == text)
             ):
                 self.add(text, colours.QUIET)
 

@@ -74,7 +74,8 @@
  * @property {string} code
  * @property {string} message
  * @property {true} [retrying] The page is still dialing.
- * @property {{name: string, unfinished: boolean, party: boolean}} [host] Who a `stranger` says they
+ * @property {{name: string, fingerprint: string, unfinished: boolean, party: boolean}} [host]
+ *   Who a `stranger` says they
  *   are, whether we have a match to finish with them too, and whether they are running a party.
  */
 

@@ -134,7 +134,9 @@ export function viewOf(before, around, session) {
   const score = (wins = { host: 0, guest: 0 }) => ({ you: wins[role], opponent: wins[them] });
   const playing = match && phaseOf(match, judged);
   const halted = around.link === "stopped" || turnsAway(around.problem);
-  const phase = playing === "over" || (playing && !halted) ? playing : around.phase;
+  // A series that must wait is about its next game, and no longer about the last one's verdict.
+  const waits = match?.inPlay && ["kept_waiting", "stranger"].includes(around.problem?.code ?? "");
+  const phase = playing && (playing === "over" ? !waits : !halted) ? playing : around.phase;
 
   // An offer that has been answered with another is gone, even if that one is then declined.
   const [ours, theirs] = [role, them].map((by) => {

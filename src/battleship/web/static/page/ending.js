@@ -1,5 +1,6 @@
 // After a game: who won, the verdict, each side's shooting, the review and the rematch.
 
+import { turnsAway } from "../core/problems.js";
 import { canBeReviewed, openReview } from "./advice.js";
 import { announce, find, html, onPress, show, write } from "./dom.js";
 import { offerRules } from "./lobby.js";
@@ -121,7 +122,8 @@ export class Ending {
     if (ours && view.link !== "stopped")
       text = `${offerInFull(view, ours, "you")} Waiting for ${them(view)} to accept.`;
     if (theirs && view.link === "up") text = offerInFull(view, theirs, "opponent");
-    const gone = ["left", "lost"].includes(view.link) || view.problem?.code === "host_left";
+    const away = ["left", "lost"].includes(view.link) && !turnsAway(view.problem);
+    const gone = away || view.problem?.code === "host_left";
     if (gone && canBeReviewed(view)) text ||= NO_REVIEW;
     write("#again-text", text);
     write("#rematch", series && !series.winner ? "Next game" : "Rematch");

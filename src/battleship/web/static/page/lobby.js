@@ -5,7 +5,7 @@ import { CLASSIC, shipNames } from "../core/rules/rules.js";
 import { WayButtons } from "./buttons.js";
 import { addStyles, announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { roster } from "./fleets.js";
-import { explainRules, fate, offerInFull, refusal, them, told } from "./words.js";
+import { absent, explainRules, fate, offerInFull, refusal, them, told } from "./words.js";
 
 /** @import { Done, Player, Rules, View } from "../core/types.js" */
 
@@ -38,10 +38,12 @@ const TWO_PHONES = `For two phones to play each other, the host starts the game 
 /** How a match that has been turned away stands. @param {View} view */
 function standstill(view) {
   const { ended, inPlay, problem, party, earlier } = view;
-  if (ended)
-    return `${ended.how}, and ${them(view)} has not ${ended.told ? "shown their fleet" : "heard"}.`;
+  if (ended) {
+    const awaited = ended.told ? "shown their fleet" : "heard";
+    return `Your game with ${absent(view)} awaits its verdict. ${ended.how}, and they have not ${awaited}.`;
+  }
   if (earlier || party) return fate(view);
-  if (inPlay && problem?.code !== "secrets_lost") return `Your match with ${them(view)} is kept.`;
+  if (inPlay && problem?.code !== "secrets_lost") return `Your match with ${absent(view)} is kept.`;
   return problem?.code === "full" ? TWO_PHONES : "";
 }
 

@@ -73,17 +73,20 @@ export class Moments {
 
   /** @param {View} view @param {readonly Event[]} events */
   add(view, events) {
+    const bot = standIn(view);
     if (view.phase === "name") this.#about = "";
     if (view.match && view.match !== this.#about) {
       const returned = this.#about !== null && view.inPlay;
       [this.#about, this.#queue] = [view.match, []];
       find("#banner").replaceChildren();
-      if (returned) this.say(`Back in your unfinished match with ${them(view)}`, "");
+      if (returned) {
+        this.#bot = bot;
+        this.say(`Back in your unfinished match with ${them(view)}`, bot);
+      }
     }
-    const bot = standIn(view);
     // An offer and a result have a place for it.
     if (bot && bot !== this.#bot && view.ways.includes("resign")) this.say(bot, "");
-    if (view.link === "up") this.#bot = bot;
+    this.#bot = bot;
     const outdated = events.some(({ type }) => type === "game_over");
     if (outdated && this.#queue[0]?.kind === "news") this.#showFrom(1);
     for (const event of events) {

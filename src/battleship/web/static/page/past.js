@@ -5,7 +5,7 @@ import { canBeReviewed, openReview } from "./advice.js";
 import { Board } from "./board.js";
 import { announce, find, html, onPress, show, write } from "./dom.js";
 import { piecesOf } from "./fleets.js";
-import { isolated } from "./words.js";
+import { keyed } from "./words.js";
 
 /** @import { PastGame, Player, View } from "../core/types.js" */
 
@@ -39,10 +39,8 @@ function outcome({ result, state, forfeit }) {
 }
 
 /** @param {PastGame} game */
-function withWhom({ state, opponent, fingerprint }) {
-  const key = fingerprint ? ` (key\u00a0${fingerprint.slice(0, 4)})` : "";
-  return `${state === "given_up" ? "with" : "against"} ${isolated(opponent)}${key}`;
-}
+const withWhom = ({ state, opponent, fingerprint }) =>
+  `${state === "given_up" ? "with" : "against"} ${keyed(opponent, fingerprint)}`;
 
 /** @param {PastGame} game */
 function occasion({ when, game, nth, place }) {

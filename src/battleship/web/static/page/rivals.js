@@ -39,7 +39,7 @@ export class Rivals {
     const [score, key] = [allTime, newKey].map((say) =>
       this.#rivalry ? say(view, this.#rivalry) : "",
     );
-    const who = [standIn(view), key].filter(Boolean).join(" ");
+    const who = [view.link === "up" && standIn(view), key].filter(Boolean).join(" ");
     for (const [name, text] of Object.entries({ "all-time": score, "new-key": who })) {
       for (const place of document.getElementsByClassName(name)) put(place, text);
     }

@@ -19,6 +19,14 @@ export const isolated = (name) => (/^[ -~]*$/.test(name) ? name : `\u2068${name}
 
 export const them = (/** @type {View} */ { opponent }) => isolated(opponent) || "The host";
 
+/** @type {(name: string, fingerprint?: string) => string} With the start of a key, if one is given. */
+export const keyed = (name, fingerprint) =>
+  isolated(name) + (fingerprint ? ` (key\u00a0${fingerprint.slice(0, 4)})` : "");
+
+/** The opponent, told apart from another host of that name who is here instead. @param {View} view */
+export const absent = (view) =>
+  view.problem?.host?.name === view.opponent ? keyed(view.opponent, view.fingerprint) : them(view);
+
 /** Such as "1:30". @param {number} milliseconds */
 export function minutes(milliseconds) {
   const seconds = Math.ceil(Math.max(0, milliseconds) / 1000);
@@ -112,13 +120,14 @@ function settings({ size, ships, touching, turns, timer, hints, name_hits }, bes
 export function offerInFull(view, { rules, bestOf, watchers }, by) {
   const undecided = view.series?.winner ? null : view.series;
   let game = bestOf ? `a best of ${bestOf}` : "a rematch";
-  let wiped = "";
+  let dropped = "";
   if (undecided?.bestOf === bestOf) game = "the next game";
   else if (undecided) {
     const { you, opponent } = undecided.score;
     const score = `${Math.max(you, opponent)}–${Math.min(you, opponent)}`;
-    const lead = `${you > opponent ? "your" : `${them(view)}'s`} ${score} lead`;
-    wiped = `This ends the best of ${undecided.bestOf}, and wipes ${you === opponent ? `its ${score} score` : lead}.`;
+    const leads = you > opponent ? "you lead" : `${them(view)} leads`;
+    const standing = you === opponent ? `at ${score}` : `though ${leads} ${score}`;
+    dropped = `This ends the best of ${undecided.bestOf} with no winner, ${standing}.`;
   }
   const before = settings(view.rules, view.series?.bestOf ?? null);
   const changes = settings(rules, bestOf).filter((each) => !before.includes(each));
@@ -127,7 +136,7 @@ export function offerInFull(view, { rules, bestOf, watchers }, by) {
     `${by ? `${offers} ${game}` : capital(game)}: ${describeRules(rules)}.`,
     whoStarts(view, rules),
     changes.length > 0 && `Changes: ${new Intl.ListFormat("en-GB").format(changes)}.`,
-    wiped,
+    dropped,
     watchers && "Others may watch, and read all the chat of this match.",
   ]
     .filter(Boolean)
@@ -172,9 +181,10 @@ export function told(problem, opponent = "") {
   if (!problem) return "";
   const { host, message, retrying } = problem;
   if (!host) return message + (retrying ? " Still trying." : "");
-  const who = `${host.name === opponent ? "Another " : ""}${isolated(host.name)}`;
+  const twin = host.name === opponent;
+  const who = twin ? `Another ${keyed(host.name, host.fingerprint)}` : isolated(host.name);
   if (host.party) return `${who} is running a party at this address now.`;
-  const way = " You left a match with them unfinished, and it resumes if they still offer it.";
+  const way = " You have a separate match with them, which resumes if they still offer it.";
   return `${who} is hosting at this address now.${host.unfinished ? way : ""}`;
 }
 
@@ -187,7 +197,7 @@ export function fate({ earlier, party, problem, link }) {
     given_up: `Your unfinished match with ${name} cannot go on: they started afresh, or no longer have it. It is in Your games.`,
     kept:
       link === "stopped"
-        ? `${name} had started afresh, so your unfinished match did not resume. It still can, if they host without ${option("new")} before their next game.`
+        ? `${name} had started afresh, so your unfinished match did not resume. It still can: join again if they host without ${option("new")} before their next game.`
         : `Your unfinished match with ${name} is kept.`,
     elsewhere: `Your unfinished match with ${name} is kept for when they host.`,
   }[earlier.fate];
@@ -199,7 +209,7 @@ export function trouble(view) {
   const locked = `${them(view)} has moved on to a private game, which needs its code.`;
   if (problem && problem.code !== "unreachable") {
     const elsewhere = problem.host || problem.code === "party_now";
-    const kept = inPlay && elsewhere ? `Your match with ${them(view)} is kept.` : "";
+    const kept = inPlay && elsewhere ? `Your match with ${absent(view)} is kept.` : "";
     const why = needsCode(problem) ? locked : told(problem, view.opponent);
     return `${why} ${kept || (view.game ? fate(view) : "")}`.trim();
   }
@@ -219,7 +229,7 @@ export function trouble(view) {
 
 /** A party's bots are players of their own. @param {View} view */
 export const standIn = (view) =>
-  view.opponentIsBot && !view.party && view.link === "up"
+  view.opponentIsBot && !view.party
     ? `A bot is playing for ${them(view)}, and its games count as theirs.`
     : "";
 

@@ -3,7 +3,7 @@
 import { newestFirst } from "../history.js";
 import { Match, opponentOf } from "../match/match.js";
 import { CODE_REFUSALS, problem } from "../problems.js";
-import { matchId } from "../protocol/crypto.js";
+import { fingerprint, matchId } from "../protocol/crypto.js";
 import { LIST_ITEMS, readFrame } from "../protocol/schema.js";
 import { altered, equal, hex } from "../protocol/wire.js";
 import { Session } from "./session.js";
@@ -106,7 +106,8 @@ export class Seat {
     if (equal(this.committedTo ?? key, key)) return;
     const { heads } = await this.#outside.store.list();
     const unfinished = heads.some((head) => head.unfinished && isHostedBy(head, key));
-    const host = { name, unfinished, party: features.includes("party") };
+    const party = features.includes("party");
+    const host = { name, fingerprint: await fingerprint(key), unfinished, party };
     const cause = this.session?.match.unfinished ? undefined : "over";
     return { problem: { ...problem("stranger"), host }, cause };
   }
