@@ -257,16 +257,21 @@ class Match:
         turn = self._our_turn()
         picked = turn.adding(squares)
         if turn.is_full(picked):
-            # The calls of a bot that has taken over from a person are not that person's either.
-            stands_in = self._options.bot and not self.stored.heading.person(self._role).bot
-            hinted = tuple(square for square in picked if stands_in or square in turn.suggested)
-            taken = HintsTaken(game.number, hinted) if hinted else None
-            self._write(Call(game.number, picked), hinted=taken)
+            self._write(Call(game.number, picked), hinted=self._who_chose(game, turn, picked))
             if self._linked:
                 self._turn_timer.note_call()
         else:
             turn.picked = picked
             self._show(ev.Picked(picked, turn.left))
+
+    def _who_chose(self, game: Game, turn: Turn, picked: tuple[Square, ...]) -> HintsTaken | None:
+        """Only what differs from the heading, since a bot and a person can take over in turn."""
+        by_bot, began_as_bot = self._options.bot, self.stored.heading.person(self._role).bot
+        stands_in = by_bot and not began_as_bot
+        hinted = tuple(square for square in picked if stands_in or square in turn.suggested)
+        takes_over = began_as_bot and not by_bot
+        own = tuple(square for square in picked if takes_over and square not in hinted)
+        return HintsTaken(game.number, hinted, own or None) if hinted or own else None
 
     def _choose_hints(self, given: bool | None) -> None:
         if self._options.solo and given is not None:

@@ -67,12 +67,15 @@ def _judge(home: Home, played: Played) -> Judged:
     heading, referee = records.load_game(home, path, summary.number)
     if referee.count < summary.number:
         raise StoreError(f"{path} no longer holds that game.")
+    game, saved = referee.numbered(summary.number), None
+    with contextlib.suppress(StoreError):  # who chose a call is known only while the journal is
+        saved = journal.read(home.journal(heading.pairing.id, heading.role))
+    called = set(game.grids[heading.role].replies)
+    hinted = saved.hinted[game.number] if saved else set()
     if heading.person(heading.role).bot:
+        hinted = called - saved.own[game.number] if saved else called
+    if hinted >= called:
         return Judged(0, 0, {})
-    game = referee.numbered(summary.number)
     turns = call_sizes(shot.opens_call for shot in game.played if shot.by is heading.role)
     review = Review(tuple(review_shots(game.rules, game.grids[heading.role].shots, turns)))
-    saved = None
-    with contextlib.suppress(StoreError):  # hints are known only while the journal is
-        saved = journal.read(home.journal(heading.pairing.id, heading.role))
-    return Judged.of(review, saved.hinted[game.number] if saved else ())
+    return Judged.of(review, hinted)

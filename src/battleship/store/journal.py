@@ -108,7 +108,7 @@ class Journal:
         if secret:
             self.saved.secrets[secret.game] = secret
         if hinted:
-            self.saved.hinted[hinted.game].update(hinted.squares)
+            self.saved.take(hinted)
 
     def flush(self) -> None:
         renamed = self.saved.venue.called != self._venue_on_disk.called

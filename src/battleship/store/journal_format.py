@@ -52,6 +52,8 @@ class HintsTaken:
 
     game: schema.Number
     squares: Annotated[tuple[Square, ...], schema.array(SQUARE)]
+    own: Annotated[tuple[Square, ...] | None, schema.array(SQUARE)] = None
+    """Those that a person chose, in a match that a bot began."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,8 @@ class Saved:
     """Whether it is never to be played again. A missing reveal can still be handed over."""
     hinted: defaultdict[int, set[Square]] = field(default_factory=lambda: defaultdict(set))
     """For each game, the squares that we called on a hint."""
+    own: defaultdict[int, set[Square]] = field(default_factory=lambda: defaultdict(set))
+    """Likewise those that a person chose, if a bot began the match."""
     solo_hints: bool = True
     """Whether hints are given, if the opponent is the computer."""
     ruling: Ruling | None = None
@@ -106,6 +110,10 @@ class Saved:
     @property
     def opponent(self) -> str:
         return self.venue.called or self.record.name(self.heading.role.other)
+
+    def take(self, hints: HintsTaken) -> None:
+        self.hinted[hints.game].update(hints.squares)
+        self.own[hints.game].update(hints.own or ())
 
     @property
     def summaries(self) -> list[GameSummary]:
@@ -161,7 +169,7 @@ def load(payloads: list[bytes]) -> Saved | None:
             if page.secret:
                 saved.secrets[page.secret.game] = page.secret
             if page.hinted:
-                saved.hinted[page.hinted.game].update(page.hinted.squares)
+                saved.take(page.hinted)
             if page.solo_hints is not None:
                 saved.solo_hints = page.solo_hints
             saved.settled += page.settled or ()
