@@ -10,6 +10,7 @@ from battleship.bots.level import Level
 from battleship.player import events as ev
 from battleship.player.computer import Computer, Mirrored
 from battleship.player.events import ExitStatus, LinkState, Score, Side
+from battleship.player.judging import Judgements
 from battleship.player.view import Phase
 from battleship.protocol.messages import Reveal
 from battleship.rules.ruleset import CLASSIC, First, Rules
@@ -337,6 +338,29 @@ async def test_a_host_remembers_a_new_name_that_came_with_no_move(room, autojump
     host = room.start(HOST)
     await room.quiet()
     assert "match with Rob resumes" in notices(host)
+
+
+async def test_a_person_who_takes_over_from_a_bot_is_judged_on_their_own_calls(
+    room, autojump_clock
+):
+    host, guest = await room.pair(bot=True)
+    await room.play(host, guest, *WIN[:2])
+    await room.kill(host)
+    host = room.start(HOST)
+    await trio.sleep(10)
+    await room.play(host, guest, *WIN[2:])
+    await room.quiet()
+    [played] = games = read_history(host.home).games
+    judgements = Judgements(host.home)
+    list(judgements.judge(games))
+    assert judgements.of(played).calls == played[1].shots - 1
+
+
+async def test_a_host_hears_once_of_a_wrong_code_and_not_who_gave_it(room, autojump_clock):
+    host = room.start(HOST, code="abc")
+    for _ in range(2):
+        await room.start(GUEST, code="abd").exit()
+    assert notices(host) == "Someone tried a wrong code."
 
 
 async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives_up(

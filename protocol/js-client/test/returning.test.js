@@ -241,7 +241,7 @@ describe("a host that has moved on", () => {
       await startAfresh(world);
       world.host.refusal = () => cause;
       const { view } = await world.load();
-      assert.deepEqual([view.phase, view.result, view.earlier.fate], [phase, null, "finished"]);
+      assert.deepEqual([view.phase, view.result, view.earlier.fate], [phase, null, "won"]);
     }
   });
 
@@ -252,7 +252,7 @@ describe("a host that has moved on", () => {
     const { link, problem, ways } = world.view;
     assert.deepEqual([link, problem.code, ways[0]], ["stopped", "stranger", "join"]);
     const { fingerprint, ...host } = problem.host;
-    assert.deepEqual(host, { name: "Ann", unfinished: false, party: false });
+    assert.deepEqual(host, { name: "Ann", party: false });
     assert.notEqual(fingerprint, world.view.fingerprint);
   });
 
@@ -444,6 +444,20 @@ describe("past games", () => {
     const [, { series, message }] = await world.player.games();
     assert.equal(series, "given_up");
     assert.match(message, /The series ended there/);
+  });
+
+  it("each have their own chat, and a line that was never sent", async () => {
+    const world = await won();
+    await world.do("say", "good game");
+    await world.do("offer");
+    await world.do("say", "again");
+    world.player.draft("good lu");
+    await world.settle();
+    const said = (await world.player.games()).map(({ chat, draft }) => [chat[0].text, draft]);
+    assert.deepEqual(said, [
+      ["again", "good lu"],
+      ["good game", ""],
+    ]);
   });
 
   it("are dated by their end, though it was the opponent who resigned", async () => {

@@ -216,6 +216,9 @@ class Host:
         # A browser that has lost its game may have lost the link with the code too.
         if taken is Cause.RESERVED or (taken is Cause.FULL and not guest.barred):
             self._tell_of_newcomer(caller)
+        typed = guest.barred is Cause.WRONG_CODE and not (taken or request.playing)
+        if typed and self._is_untold("code"):
+            self._session.show(ev.Notice("Someone tried a wrong code.", while_waiting=True))
         if cause := taken or guest.barred or (None if request.new else Cause.NO_MATCH):
             raise _refusal(cause)
         self._make_way()

@@ -265,7 +265,9 @@ def _parse(verb: str, rest: str, line: str, view: View) -> Request:
         if re.search("[a-z]", verb) and any(_looks_like(verb, known) for known in _VERBS):
             check_latin(verb)
         if view.phase is Phase.PLACING:
-            raise Unclear("That is unclear. Try place D4-D6, random, ready or help.") from None
+            raise Unclear(
+                "That is unclear. Try place D4-D6, random or ready. To chat, begin with say."
+            ) from None
         has_words = any(len(word) > 2 and word.isalpha() for word in line.split())
         if view.phase is not Phase.YOUR_TURN or has_words:
             return NOT_A_COMMAND

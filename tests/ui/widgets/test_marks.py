@@ -84,7 +84,7 @@ def test_the_end_shows_the_fleet_that_was_hidden():
     assert match.mark("C2") == " · "
     match.tell(game_over())
     assert [match.mark("B2"), match.mark("C2")] == ["CX ", " C "]
-    assert "2 shots, 1 hit (50%)" in match.text
+    assert "Ada hit 1 of 2" in match.text
 
 
 def test_a_cheats_impossible_fleet_is_drawn_as_far_as_it_is_on_the_grid():

@@ -100,7 +100,11 @@ globalThis.misfits = () => {
     const whole = inside(box(banner), screen) && banner.scrollWidth <= banner.clientWidth;
     if (!whole) note("is cut off", banner);
   }
-  if (root === document.body && all("#trouble, #party-news").length === 0) {
+  const hasNotice = all("#trouble, #party-news").length > 0;
+  if (root === document.body && hasNotice && !matchMedia("(max-height: 17em)").matches) {
+    for (const each of all("#fire")) if (!clear(box(each), each)) note("needs scrolling", each, "");
+  }
+  if (root === document.body && !hasNotice) {
     for (const labels of all(":is([data-screen=battle], [data-screen=placing]) .large .numbers")) {
       if (box(labels).width < 10) note("has no labels", labels, "");
     }

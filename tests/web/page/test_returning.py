@@ -59,7 +59,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     phone.see("Defeat")
     phone.expect(phone.button("Rematch")).to_be_hidden()
     phone.page.goto(link)
-    phone.see("Your last match with Ada is over. Its result is in Your games")
+    phone.see("Ada won your last game. It is in Your games")
     phone.press("Accept", "Ready")
     phone.see("Ada's turn")
 

@@ -102,7 +102,7 @@ def test_a_finished_game_lingers_with_its_fleets_and_then_gives_up_its_place():
     ruled = ev.Ruling(b"Ada", ("Ada", "Bob"), "Ada", "Bob", Reason.SUNK, "", None)
     screen = Watcher(LISTENING, standings(names=NAMES[:2]), *game("Ada", "Bob"))
     screen.tell(*seen("Ada", ev.FleetFixed(OURS), game_over()), ruled, *game("Bob", "Ada"))
-    assert all(part in screen.text for part in ("Ada wins", "Ada beat Bob.", "0 shots, 0 hits"))
+    assert all(part in screen.text for part in ("Ada wins", "Ada beat Bob.", "No shots"))
     assert "Bob to call" in screen.tell(after=LINGER).text
 
 

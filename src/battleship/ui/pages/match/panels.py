@@ -193,7 +193,8 @@ def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> 
     view = model.view
     result = view.result if view.phase is Phase.OVER else None
     offered = _offer(view)
-    silence = _link_line(model, now)
+    # The status line has the gist of it, and the way to free the seat needs the room.
+    silence = None if view.seat_wanted and model.news.notices else _link_line(model, now)
     # The result always has a line. After a game is also when people want to talk.
     talk = bool(result and model.log.unread)
     # Only the end of a verified result can be spared for the winning call: the seal repeats it.

@@ -128,6 +128,8 @@ function unplayed({ id, heading, notes }, forfeit) {
     place: null,
     forfeit,
     nth,
+    chat: [],
+    draft: "",
     message: ruling,
   };
   const when = heading.began * 1000;
@@ -147,7 +149,7 @@ function pastGame(head, referee, game) {
   const { id, heading, secret, notes, unfinished, givenUp, played } = head;
   const [{ role }, { number, rules, audit, grids, reveals }] = [heading, game];
   const [name, start] = [opponentOf(head), game.start.series];
-  const { judged, ruling, forfeit, nth = null } = notes?.game === number ? notes : {};
+  const { judged, ruling, forfeit, nth = null, draft = "" } = notes?.game === number ? notes : {};
   // Nobody is blamed for a fleet that they may yet show, or were never asked for.
   const awaited = newest && !judged && (unfinished || givenUp || ruling);
   const audited = audit && resultOf(game, audit, role, name);
@@ -185,6 +187,10 @@ function pastGame(head, referee, game) {
     result,
     forfeit: (!result && forfeit) || null,
     nth,
+    chat: referee.chat
+      .filter((line) => line.game === number)
+      .map((line) => ({ by: line.role === role ? "you" : "opponent", text: line.text })),
+    draft,
     message: said.filter(Boolean).join(" "),
   };
 }

@@ -35,11 +35,12 @@ const MESSAGES = {
   unavailable: "The host cannot open its copy of the match just now.",
   no_match: "The host has moved on from this match. Join to see what is on offer now.",
   version: "The host has another release of Battleship. Reload this page.",
-  code_needed: "This game is private. Type the code that ends the link on the host's screen.",
-  wrong_code: "This game has a different code. Type the one on the host's screen.",
+  code_needed: "This game is private. Type its code, which follows “code=” on the host's screen.",
+  wrong_code: "This game has a different code. Type all that follows “code=” on the host's screen.",
   too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
   no_watchers: "That game cannot be watched. Its host would have to give --watchers.",
-  host_left: "The host left, and the match is over. You can join them when they host again.",
+  host_left:
+    "The host left, and that match is over. Join to find their next game, or to wait for it.",
   replaced: "Another copy of this game, with your key, has taken the seat. Play there.",
   claim:
     "The host claims to hold moves of yours that this browser lacks, and has not proved it. Nothing is signed while it says so, and the match is kept.",

@@ -74,7 +74,7 @@
  * @property {string} code
  * @property {string} message
  * @property {true} [retrying] The page is still dialing.
- * @property {{name: string, fingerprint: string, unfinished: boolean, party: boolean}} [host]
+ * @property {{name: string, fingerprint: string, party: boolean}} [host]
  *   Who a `stranger` says they
  *   are, whether we have a match to finish with them too, and whether they are running a party.
  */
@@ -100,7 +100,8 @@
  * @property {Problem | null} problem What stands in the way now, if anything.
  * @property {readonly Way[]} ways What the player can do now, the likeliest first.
  * @property {boolean} progressing Whether it is waiting for the host, or for anything but the player.
- * @property {{opponent: string, fate: "finished" | "given_up" | "kept" | "elsewhere"} | null} earlier
+ * @property {{opponent: string, fate: "won" | "lost" | "finished" | "given_up" | "kept"
+ *   | "elsewhere"} | null} earlier
  *   What became of a match that the host did not resume. It is `kept` if the host says so, and
  *   `elsewhere` if it is another host's.
  * @property {boolean} inPlay Whether a game is open, or a series is undecided.
@@ -157,6 +158,8 @@
  * @property {Result | null} result
  * @property {{winner: Side | null} | null} forfeit A party's ruling, where the logs prove no result.
  * @property {number | null} nth Its place among our games in a tournament.
+ * @property {readonly ChatLine[]} chat
+ * @property {string} draft A line that was typed, and never sent.
  * @property {string} message Its verdict, or else why it has none.
  */
 

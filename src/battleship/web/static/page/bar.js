@@ -105,7 +105,7 @@ export class Bar {
     const text = inMatch ? trouble(view) : "";
     show("#trouble", text !== "");
     write("#trouble-text", text);
-    show("#trouble-past", this.#ways.draw({ ways: waysPast(view) }));
+    show("#trouble-past", this.#ways.draw({ ...view, ways: waysPast(view) }));
     const said = inMatch ? text : told(view.problem, view.opponent);
     if (said && said !== this.#trouble) announce(said);
     this.#trouble = said;

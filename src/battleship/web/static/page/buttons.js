@@ -1,6 +1,6 @@
 // The buttons for the ways past a problem. Which of them are on offer is the core's decision.
 
-import { announce, find, html } from "./dom.js";
+import { announce, find, html, put } from "./dom.js";
 
 /** @import { Player, View, Way } from "../core/types.js" */
 
@@ -35,10 +35,12 @@ export class WayButtons {
     });
   }
 
-  /** Returns whether any is on show. @param {Pick<View, "ways">} view */
-  draw({ ways }, leading = false) {
+  /** Returns whether any is on show. @param {Pick<View, "ways" | "problem">} view */
+  draw({ ways, problem }, leading = false) {
+    const party = problem?.code === "party_now" || problem?.host?.party;
     for (const { way, button } of this.#buttons) {
       button.hidden = !ways.includes(way);
+      if (way === "join") put(button, party ? "Join the party" : "Join the host");
       const safe = way !== "leave" && way !== "give_up";
       button.classList.toggle("primary", leading && safe && way === ways[0]);
     }

@@ -1,13 +1,12 @@
 // What opens over the game: the chat, the menu, and the question before resigning.
 
-import { find, html, onPress, onSubmit, show, write } from "./dom.js";
+import { bubbles, LINES_SHOWN } from "./bubbles.js";
+import { enable, find, onPress, onSubmit, show, write } from "./dom.js";
 import { rulesCard } from "./lobby.js";
 import { saveRecord } from "./past.js";
-import { count, them } from "./words.js";
+import { count } from "./words.js";
 
 /** @import { Event, Player, View } from "../core/types.js" */
-
-const LINES_SHOWN = 200;
 
 /** The three dialogs, and the count of unread lines on the chat's button. */
 export class Dialogs {
@@ -24,9 +23,11 @@ export class Dialogs {
   #link = "";
   #drawn = { match: "", lines: 0 };
   #unread = 0;
+  #player;
 
   /** @param {Player} player */
   constructor(player) {
+    this.#player = player;
     for (const dialog of [this.#chat, this.#menu, this.#confirm]) {
       find(".close", dialog).addEventListener("click", () => dialog.close());
       dialog.addEventListener("click", ({ target, clientY }) => {
@@ -76,6 +77,8 @@ export class Dialogs {
   /** @param {View} view @param {readonly Event[]} events */
   draw(view, events) {
     if (view.match !== this.#match) [this.#match, this.#line.value] = [view.match, view.draft];
+    // Each game has notes of its own.
+    if (events.some(({ type }) => type === "started")) this.#player.draft(this.#line.value);
     const inPlay = view.ways.includes("resign");
     show("#resign", inPlay);
     show("#menu-lobby", view.ways.includes("lobby"));
@@ -105,7 +108,9 @@ export class Dialogs {
     for (const refusal of ["#chat-problem", "#confirm-problem"]) write(refusal, "");
     show("#chat-waiting", away);
     show("#chat-stopped", stopped);
-    show("#say", !stopped);
+    // What was being typed stays in sight.
+    show("#say", !stopped || this.#line.value !== "");
+    enable("#say button", !stopped);
   }
 
   /** Adds only the new lines, which are all that a screen reader then reads. @param {View} view */
@@ -114,10 +119,7 @@ export class Dialogs {
     const known = view.match === this.#drawn.match ? this.#drawn.lines : 0;
     if (known === 0) lines.replaceChildren();
     if (known === view.chat.length) return;
-    for (const { by, text } of view.chat.slice(known).slice(-LINES_SHOWN)) {
-      const who = html("span", { class: "unseen" }, `${by === "you" ? "You" : them(view)}: `);
-      lines.append(html("p", { class: by }, who, html("bdi", {}, text)));
-    }
+    lines.append(...bubbles(view.chat.slice(known), view.opponent));
     while (lines.childElementCount > LINES_SHOWN) lines.firstElementChild?.remove();
     lines.scrollTop = lines.scrollHeight;
     this.#drawn = { match: view.match, lines: view.chat.length };

@@ -9,7 +9,7 @@ import { offerInFull, refusal, them, wins } from "./words.js";
 
 /** @import { Done, Player, Result, Shot, View } from "../core/types.js" */
 
-const NO_REVIEW = "A review needs the host. Once they are back, it is in Your games.";
+const NO_REVIEW = "Your games has its review, whenever they are hosting.";
 
 /** @type {(name: string, shots: readonly Shot[], won: number) => HTMLElement} */
 function tally(name, shots, won) {

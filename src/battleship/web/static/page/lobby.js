@@ -174,7 +174,7 @@ export class Lobby {
     write("#notice-text", told(view.problem, view.opponent));
     write("#notice-more", standstill(view));
     // Until there is something to say, a button would only flash past.
-    this.#ways.draw(problem ? view : { ways: [] }, true);
+    this.#ways.draw(problem ? view : { ways: [], problem }, true);
     return phase === "checking" ? "" : "#notice-title";
   }
 

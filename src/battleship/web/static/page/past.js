@@ -3,6 +3,7 @@
 import { describeRules } from "../core/rules/rules.js";
 import { canBeReviewed, openReview } from "./advice.js";
 import { Board } from "./board.js";
+import { bubbles } from "./bubbles.js";
 import { announce, find, html, onPress, show, write } from "./dom.js";
 import { piecesOf } from "./fleets.js";
 import { keyed } from "./words.js";
@@ -153,11 +154,20 @@ export class PastGames {
     this.#game = game;
     show("#past-review", canBeReviewed(game));
     const unfinished = ["unfinished", "ended"].includes(game.series ?? game.state);
-    show("#past-resume", unfinished && this.#player.view.phase === "name");
+    const { phase, match, ways } = this.#player.view;
+    const another = unfinished && game.match !== match && ways.includes("games");
+    const free = ["name", "code", "connecting"].includes(phase);
+    show("#past-resume", another && free);
+    const first =
+      another && !free && ways.includes("leave") ? " To wait for it, leave this one." : "";
+    const unsent = game.draft
+      ? [{ by: /** @type {const} */ ("you"), text: `Not sent: ${game.draft}` }]
+      : [];
+    find("#past-chat").replaceChildren(...bubbles([...game.chat, ...unsent], game.opponent));
     write("#past-problem", "");
     write("#past-when", `${occasion(game)} · ${describeRules(rules)}`);
     find("#past-verdict").dataset.verdict = result?.verdict ?? "";
-    write("#past-verdict", message);
+    write("#past-verdict", message + first);
     this.#open(`${outcome(game)} ${withWhom(game)}`, "#past-one");
     this.#boards ??= {
       own: new Board(find("#past-own"), "Your fleet"),

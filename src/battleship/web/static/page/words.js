@@ -183,9 +183,7 @@ export function told(problem, opponent = "") {
   if (!host) return message + (retrying ? " Still trying." : "");
   const twin = host.name === opponent;
   const who = twin ? `Another ${keyed(host.name, host.fingerprint)}` : isolated(host.name);
-  if (host.party) return `${who} is running a party at this address now.`;
-  const way = " You have a separate match with them, which resumes if they still offer it.";
-  return `${who} is hosting at this address now.${host.unfinished ? way : ""}`;
+  return `${who} is ${host.party ? "running a party" : "hosting"} at this address now.`;
 }
 
 /** What became of a match that the host did not resume, or "". @param {View} view */
@@ -193,6 +191,8 @@ export function fate({ earlier, party, problem, link }) {
   if (!earlier || party || problem?.code === "afresh") return "";
   const name = isolated(earlier.opponent);
   return {
+    won: `You won your last game with ${name}. It is in Your games.`,
+    lost: `${name} won your last game. It is in Your games.`,
     finished: `Your last match with ${name} is over. Its result is in Your games.`,
     given_up: `Your unfinished match with ${name} cannot go on: they started afresh, or no longer have it. It is in Your games.`,
     kept:

@@ -26,7 +26,7 @@ export class Referee {
   cited = perRole(() => 0);
   /** @type {Game[]} Every game, but for those that `restore` skipped. */
   games = [];
-  /** @type {{role: Role, text: string}[]} */
+  /** @type {{role: Role, text: string, game: number}[]} */
   chat = [];
   /** @type {Offered[]} For the next game. */
   offers = [];
@@ -189,7 +189,8 @@ export class Referee {
 
     // A void entry stays in the log, and no game hears of it.
     const game = allowance ? null : this.#gameIn(entry);
-    if (message.type === "chat") this.chat.push({ role, text: message.text });
+    if (message.type === "chat")
+      this.chat.push({ role, text: message.text, game: this.count || 1 });
     else if (message.type === "start") this.#start(entry, message);
     else if (message.type === "offer" || message.type === "decline") this.#negotiate(entry);
     else if (message.type === "proof")

@@ -104,10 +104,7 @@ export class Seat {
   /** @type {(hello: Hello) => Promise<Ending | undefined>} To any host but the one that we wait for. */
   async objects({ key, name, features }) {
     if (equal(this.committedTo ?? key, key)) return;
-    const { heads } = await this.#outside.store.list();
-    const unfinished = heads.some((head) => head.unfinished && isHostedBy(head, key));
-    const party = features.includes("party");
-    const host = { name, fingerprint: await fingerprint(key), unfinished, party };
+    const host = { name, fingerprint: await fingerprint(key), party: features.includes("party") };
     const cause = this.session?.match.unfinished ? undefined : "over";
     return { problem: { ...problem("stranger"), host }, cause };
   }
@@ -232,8 +229,11 @@ export class Seat {
   #recall() {
     const match = this.session?.match;
     if (!match?.referee.game) return;
+    const { verdict, winner } = match.referee.game.audit ?? {};
+    const result = winner === match.role ? "won" : "lost";
+    const ifOver = verdict === "verified" && winner ? result : "finished";
     const ifInPlay = this.#asked ? "given_up" : "elsewhere";
-    this.earlier = { opponent: opponentOf(match), fate: match.inPlay ? ifInPlay : "finished" };
+    this.earlier = { opponent: opponentOf(match), fate: match.inPlay ? ifInPlay : ifOver };
   }
 
   /**
