@@ -47,7 +47,7 @@ def match(guest, start):
     yield "code", guest
     guest.page.get_by_label("The host's code").fill("amber-7")
     guest.press("Join")
-    guest.see("offers a game")
+    guest.see("offers a best of 3")
     yield "offer", guest
     guest.press("Accept")
     guest.plant_draft(*GUEST_FLEET)

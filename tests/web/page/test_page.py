@@ -144,7 +144,7 @@ def test_axe_finds_nothing_in_a_private_series_and_words_stay_text(start, arrive
     check("This game has a different code")
     guest.page.get_by_label("The host's code").fill("amber-7")
     guest.press("Join")
-    check(f"{markup} offers a game")
+    check(f"{markup} offers a best of 3")
     guest.press("Accept")
     check("Game 1, best of 3")
     guest.press("Ready")

@@ -81,6 +81,8 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     phone.press("Next game")
     phone.see("You offer the next game: 5 by 5; ships 3,2.")
     assert host.expect("offer", by="opponent", game=2)["timer"] is None
+    phone.press("Change offer", "Quick 7 by 7, 3 ships", "Offer")
+    assert host.expect("offer", by="opponent", game=2)["size"] == 7
 
     phone.press("Menu", "Leave")
     games = phone.page.get_by_role("button", name=re.compile("(against|with) Ada"))

@@ -85,10 +85,11 @@
  *   | "over" | "between_games"} Phase
  *   `failed` is storage that would not open. `connecting` is also a match that has been turned away.
  * @typedef {"join" | "retry" | "give_up" | "take_over" | "leave" | "reload" | "copy_link" | "games"
- *   | "accept" | "decline" | "offer" | "ready" | "fire" | "resign"
+ *   | "accept" | "decline" | "offer" | "amend" | "ready" | "fire" | "resign"
  *   | "next_game" | "sit_out" | "standings" | "challenge" | "answer" | "withdraw" | "lobby"} Way
  *   The player's command of that name. `next_game`, `sit_out` and `standings` are `setReady`,
- *   `withdraw` is `answer`, and `lobby` is `toLobby`. A page does `reload` and `copy_link` itself.
+ *   `amend` is `offer`, `withdraw` is `answer`, and `lobby` is `toLobby`.
+ *   A page does `reload` and `copy_link` itself.
  * @typedef {"none" | "up" | "lost" | "left" | "stopped"} LinkState
  * @typedef {{by: Side, text: string}} ChatLine
  */

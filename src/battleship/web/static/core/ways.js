@@ -19,7 +19,7 @@ const UNCONNECTED = {
 /** After these, asking for the same match again could only bring the same answer. */
 const MOVED_ON = ["no_match", "afresh", "host_left", "stranger", "party_now", "party_stopped"];
 /** What a player may do while they wait for somebody else. */
-const ASIDES = ["resign", "sit_out", "withdraw", "challenge", "lobby"];
+const ASIDES = ["resign", "amend", "sit_out", "withdraw", "challenge", "lobby"];
 /** The phases of a game, each with the move that is ours to make in it. @type {Partial<Record<View["phase"], Way[]>>} */
 const MOVES = {
   placing: ["ready", "resign"],
@@ -66,7 +66,8 @@ function atTheParty(view, { standings, match, wish, challenge, opponentIsAway })
 function toTheNextGame({ phase, link, offers, declined }) {
   if (link !== "up" || (phase !== "agreeing" && phase !== "over")) return [];
   if (offers.opponent) return ["accept", "decline"];
-  return !offers.you && (phase === "over" || declined) ? ["offer"] : [];
+  if (offers.you) return phase === "over" ? ["amend"] : [];
+  return phase === "over" || declined ? ["offer"] : [];
 }
 
 /** @type {(view: Seen) => Pick<View, "ways" | "progressing">} */

@@ -9,7 +9,7 @@ import { offerInFull, refusal, them, wins } from "./words.js";
 
 /** @import { Done, Player, Result, Shot, View } from "../core/types.js" */
 
-const NO_REVIEW = "Your games has its review, whenever they are hosting.";
+const NO_REVIEW = "For a review, open Your games while this host is running.";
 
 /** @type {(name: string, shots: readonly Shot[], won: number) => HTMLElement} */
 function tally(name, shots, won) {
@@ -129,7 +129,8 @@ export class Ending {
     write("#rematch", series && !series.winner ? "Next game" : "Rematch");
     const answering = ways.includes("accept");
     show("#rematch", ways.includes("offer"));
-    show("#other-rules", ways.includes("offer"));
+    show("#other-rules", ways.includes("offer") || ways.includes("amend"));
+    write("#other-rules", ways.includes("amend") ? "Change offer" : "Other rules");
     show("#yes-rematch", answering);
     show("#no-rematch", answering);
     show("#again-unwatched", answering && theirs?.watchers === true);

@@ -79,7 +79,7 @@ export async function askRules(player, question) {
 /** @type {(player: Player, from: {rules: Rules, bestOf?: number | null}) => Promise<void>} */
 export const offerRules = (player, { rules, bestOf }) =>
   askRules(player, {
-    way: "offer",
+    way: player.view.ways.includes("amend") ? "amend" : "offer",
     action: "Offer",
     opponent: them(player.view),
     role: player.view.role,
@@ -187,7 +187,9 @@ export class Lobby {
     const offer = JSON.stringify(offers.opponent);
     if (this.#opening.match !== match) this.#opening = { match, offer };
     const isFirst = offer === this.#opening.offer;
-    return `${them(view)} ${isFirst ? "offers a game" : "now offers other rules"}`;
+    const { bestOf } = offers.opponent;
+    const what = bestOf ? `a best of ${bestOf}` : "a game";
+    return `${them(view)} ${isFirst ? `offers ${what}` : "now offers other rules"}`;
   }
 
   /** @param {View} view */

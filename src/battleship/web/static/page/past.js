@@ -159,7 +159,9 @@ export class PastGames {
     const free = ["name", "code", "connecting"].includes(phase);
     show("#past-resume", another && free);
     const first =
-      another && !free && ways.includes("leave") ? " To wait for it, leave this one." : "";
+      another && !free && ways.includes("leave")
+        ? " To carry it on, first press Leave in the menu."
+        : "";
     const unsent = game.draft
       ? [{ by: /** @type {const} */ ("you"), text: `Not sent: ${game.draft}` }]
       : [];

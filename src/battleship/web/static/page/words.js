@@ -25,7 +25,9 @@ export const keyed = (name, fingerprint) =>
 
 /** The opponent, told apart from another host of that name who is here instead. @param {View} view */
 export const absent = (view) =>
-  view.problem?.host?.name === view.opponent ? keyed(view.opponent, view.fingerprint) : them(view);
+  view.problem?.host?.name === view.opponent
+    ? `a different ${keyed(view.opponent, view.fingerprint)}`
+    : them(view);
 
 /** Such as "1:30". @param {number} milliseconds */
 export function minutes(milliseconds) {
@@ -181,8 +183,7 @@ export function told(problem, opponent = "") {
   if (!problem) return "";
   const { host, message, retrying } = problem;
   if (!host) return message + (retrying ? " Still trying." : "");
-  const twin = host.name === opponent;
-  const who = twin ? `Another ${keyed(host.name, host.fingerprint)}` : isolated(host.name);
+  const who = keyed(host.name, host.name === opponent ? host.fingerprint : "");
   return `${who} is ${host.party ? "running a party" : "hosting"} at this address now.`;
 }
 
