@@ -363,6 +363,18 @@ async def test_a_host_hears_once_of_a_wrong_code_and_not_who_gave_it(room, autoj
     assert notices(host) == "Someone tried a wrong code."
 
 
+async def test_resume_takes_the_match_that_was_last_left_though_it_had_no_move(
+    room, autojump_clock
+):
+    for name in "Bob", "Cy":
+        await unfinished_with(room, name)
+    host, _ = room.start(HOST), room.start(GUEST, "Bob")
+    await host.reach(Phase.PLACING)
+    host.type("quit")
+    await host.exit()
+    assert [mark.opponent for mark in host.home.bookmarks()] == ["Bob", "Cy"]
+
+
 async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives_up(
     room, autojump_clock
 ):
@@ -374,7 +386,7 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "anyone else, gives up your newest unfinished match, which is with Cy" in notices(host)
+    assert "anyone but Bob gives up your unfinished match with Cy" in notices(host)
     assert "with Bob gives up your unfinished match with them" in notices(host)
     host.type("quit")
     await host.exit()

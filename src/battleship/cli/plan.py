@@ -70,6 +70,7 @@ def make_plan(args: argparse.Namespace, home: Home, *, can_ask: bool) -> Plan:
         afresh=getattr(args, "new", False),
         wait=args.wait,
         best_of=best_of,
+        rules_by_default=not changes,
         watchers=getattr(args, "watchers", False),
         can_ask=can_ask and not bot,
         stays=getattr(args, "stay", False) or (can_ask and not bot),

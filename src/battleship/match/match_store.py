@@ -207,7 +207,7 @@ class MatchStore:
             return
         if self._afresh and marks:
             self._named = marks
-            for mark in reversed(marks):
+            for mark in marks:
                 self._show(ev.Reminder(_giving_up(mark, marks), match=mark.match))
             return
         for mark in marks:
@@ -275,8 +275,7 @@ def _giving_up(mark: Bookmark, marks: list[Bookmark]) -> str:
     """`marks` are all that --new names, newest first."""
     if mark is not marks[0]:
         return f"A new game with {mark.opponent} gives up your unfinished match with them."
-    if marks[1:]:
-        news = f"A new game with {mark.opponent}, or anyone else, gives up your newest unfinished"
-        return f"{news} match, which is with {mark.opponent}. To keep them, leave out --new."
-    news = f"A new game with anyone gives up your unfinished match with {mark.opponent}."
+    others = " or ".join(other.opponent for other in marks[1:])
+    whom = f"anyone but {others}" if others else "anyone"
+    news = f"A new game with {whom} gives up your unfinished match with {mark.opponent}."
     return f"{news} To keep it, leave out --new."

@@ -198,12 +198,8 @@ def introduction(
     if resumed and (before := stored.journal.saved.opponent) != them.name:
         yield ev.OfOpponent(f"{them.name} is the player who was called {before}.")
     game, hosting = stored.referee.game, stored.role is Role.HOST and not (solo or old_games)
-    if (
-        resumed
-        and hosting
-        and game
-        and replace(options.rules, first=game.rules.first) != game.rules
-    ):
+    differ = game and replace(options.rules, first=game.rules.first) != game.rules
+    if resumed and hosting and differ and not options.rules_by_default:
         advice = "Add --new for others" if options.bot else "Offer others between games"
         yield ev.OfOpponent(f"Your match with {them.name} keeps its own rules. {advice}.")
     if has_new_key(stored.home, them.name, key):

@@ -43,6 +43,8 @@ class Options:
 
     A host who stays keeps serving the page once its guest has left.
     """
+    rules_by_default: bool = False
+    """Whether the player named no rule, so that a match on others is no surprise."""
     known_as: str | None = None
     """The name to show the player, where that is not the one that they gave."""
 

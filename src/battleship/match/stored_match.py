@@ -236,6 +236,12 @@ class StoredMatch:
             self._recorded = size
         return self.record_path
 
+    def put_first(self) -> None:
+        """So that `resume` takes this match, even if another has had a later move."""
+        if [mark.match for mark in self.home.bookmarks()[:1]] != [self.id]:
+            with contextlib.suppress(OSError):
+                self.journal.touch()
+
     def release(self) -> None:
         """Let go of a match that was only looked at."""
         self.journal.close()

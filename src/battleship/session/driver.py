@@ -118,6 +118,8 @@ class Session:
         finally:
             match = self.match
             last_word = self._last_word()
+            if match and last_word == _SAVED and not self.options.party:
+                match.stored.put_first()
             problem = match.stored.close() if match else ""
         if problem:
             self.handle(on.Unsaved(problem))

@@ -93,7 +93,7 @@ class Settlement:
         is_news = stored.applied or not self._to_refuse
         opponent = self._opponent
         if game and result and is_news and (self._give_up or not stored.unfinished):
-            over = game_over(stored.record, game, result, stored.role, None)
+            over = game_over(stored.record, game, result, stored.role, None, opponent)
             news = f"Your last game with {opponent} is settled. {over.message}"
             if over.series and stored.in_play:
                 you, them = over.series.score

@@ -115,6 +115,10 @@ class Journal:
         if self._waiting or renamed or self.saved.solo_hints != self._solo_hints_on_disk:
             self._write(Page(tuple(self._waiting)))
 
+    def touch(self) -> None:
+        """Make it the journal that was last played, though nothing has been added."""
+        self._write(Page(tuple(self._waiting)))
+
     def give_up(self) -> None:
         self._write(Page(tuple(self._waiting), given_up=True))
 

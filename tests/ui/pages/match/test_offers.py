@@ -68,7 +68,7 @@ def test_the_first_offer_has_its_series_and_who_starts_and_stays_in_sight_once_d
     match = FakeMatch().tell(connected(), replace(OFFER, game=1))
     terms = "a best of 5: quick rules (7 by 7; ships 4,3,2). Bob starts."
     assert f"Bob offers {terms}" in prose(match, size)
-    assert f"Declined: {terms}" in prose(match.tell(ev.Declined(Side.YOU, "")), size)
+    assert f"The declined offer was {terms}" in prose(match.tell(ev.Declined(Side.YOU, "")), size)
 
 
 @pytest.mark.parametrize("keys", [[" "], ["+", "enter"]])

@@ -124,7 +124,7 @@ def _draw_offer(canvas: Canvas, region: Region, model: MatchModel, now: float) -
     if offer := view.offer or model.last_offer:
         offered = words.offer_in_full(replace(offer, watchers=False), view)
         if not view.offer:
-            offered = f"Declined: {words.terms(offer, view)}"
+            offered = f"The declined offer was {words.terms(offer, view)}"
         lines += [*wrap(offered, colours.ACCENT, width, canvas.ascii_only), Label()]
         if offer.watchers:
             lines += [*wrap(words.WATCHED, colours.WARNING, width, canvas.ascii_only), Label()]

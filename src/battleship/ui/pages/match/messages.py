@@ -28,6 +28,7 @@ def _outdates(event: Event, news: Event | None) -> bool:
             | (ev.Notice(while_waiting=True), ev.Connected() | ev.Started())
             | (ev.AtStake() | ev.Lingering(), ev.Started())
             | (ev.AtStake(), ev.AtStake())
+            | (ev.Settled(), ev.GameOver() | ev.Opened())
             | (ev.OfOpponent(), ev.Connected())
         ):
             return True

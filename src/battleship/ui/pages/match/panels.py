@@ -48,6 +48,11 @@ def status(model: MatchModel, now: float) -> StatusLine:
     return line._replace(seconds=seconds)
 
 
+def is_away(view: View) -> bool:
+    """Whether the opponent is. At a party, only the organiser can say."""
+    return view.link is not LinkState.RESTORED if view.ready is None else view.opponent_is_away
+
+
 def _situation(model: MatchModel) -> StatusLine:
     view, held, them = model.view, model.cursor.held, short_name(model.view.opponent)
     if model.question is Question.LEAVE:
@@ -59,7 +64,7 @@ def _situation(model: MatchModel) -> StatusLine:
         return StatusLine("LEAVE?", colours.BAD, detail)
     if model.question is Question.RESIGN:
         return StatusLine("RESIGN?", colours.BAD, f"Press y or + to give this game to {them}.")
-    away = view.link is not LinkState.RESTORED if view.ready is None else view.opponent_is_away
+    away = is_away(view)
     match view.phase:
         case Phase.YOUR_TURN if away and view.at_party:
             return _to_act("YOUR TURN", f"{them} is away, but this clock is yours until you call.")
