@@ -292,6 +292,21 @@ describe("a player who comes back", () => {
     assert.deepEqual([world.view.link, world.view.paused, world.view.deadline], ["up", 20, null]);
   });
 
+  it("is still not timed after a reload, whatever has been stored meanwhile", async () => {
+    const world = await World.playing({ ...TINY, timer: 20 });
+    const { host } = world;
+    await world.do("leave");
+    await world.do("join");
+    host.inTurn(() => host.match.write({ type: "chat", text: "are you there?" }));
+    await world.wait(1);
+    await (await world.load()).wait(1);
+    assert.deepEqual([world.view.link, world.view.paused], ["up", 20]);
+    world.player.aim(["A1"]);
+    await world.settle();
+    await (await world.load()).wait(1);
+    assert.equal(world.view.paused, null);
+  });
+
   it("is not timed on getting a seat that they were queuing for", async () => {
     const world = await World.playing({ ...TINY, timer: 20 });
     const { host } = world;

@@ -189,6 +189,7 @@
  * @property {string} [draft] A line of chat that is not sent yet.
  * @property {{after: number, squares: readonly Square[]}} [hints] Those given after so many shots.
  * @property {{of: string, seconds: number}} [timer] The time left for one turn, or for a reveal.
+ * @property {true} [unattended] The player may have gone, so the timer waits until they act.
  * @property {true} [judged] Its verdict has been given.
  * @property {string} [ruling] What a party's organiser said of it.
  * @property {{winner: Side | null, rules: Rules}} [forfeit] If that was a forfeit.

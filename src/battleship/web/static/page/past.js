@@ -159,7 +159,7 @@ export class PastGames {
     const free = ["name", "code", "connecting"].includes(phase);
     show("#past-resume", another && free);
     const first =
-      another && !free && ways.includes("leave")
+      another && !free && game.state !== "ended" && ways.includes("leave")
         ? " To carry it on, first press Leave in the menu."
         : "";
     const unsent = game.draft

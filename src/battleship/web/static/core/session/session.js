@@ -45,7 +45,7 @@ export class Session {
     this.#state = { name };
     this.#clock = clock;
     this.#countdown = new Countdown(match, clock);
-    this.#attendedAt = match.closed ? 0 : match.touched;
+    this.#attendedAt = match.closed || match.notes.unattended ? 0 : match.touched;
   }
 
   /** @param {ConstructorParameters<typeof Session>} parts */
@@ -139,6 +139,8 @@ export class Session {
     const { game } = referee;
     const forgotten = this.#clock.now() - this.#attendedAt > FORGOTTEN_MS;
     if (link === "up" && !forgotten) this.attend();
+    // Any write makes the match look lately played, so a reload must be told that it was not.
+    if (game?.rules.timer && !game.over) this.match.note({ unattended: forgotten || undefined });
     [this.deadline, this.paused] = [null, null];
     if (game?.over && !this.judged) this.#awaitReveal(game, link);
     else if (state !== "calling" || !game?.rules.timer) this.#countdown.stop();
