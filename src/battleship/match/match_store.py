@@ -212,8 +212,9 @@ class MatchStore:
             return
         for mark in marks:
             needs = " and you add --browser" if mark.web_port and not serves_page else ""
-            news = f"Your unfinished match with {mark.opponent} resumes if they join{needs}."
-            news += " The bot then plays your side of it." * self._options.bot
+            news = f"Your unfinished match with {mark.opponent} resumes if they join{needs}"
+            news += ", on its own rules."
+            news += " The bot then plays your side of it, and any rematch." * self._options.bot
             self._show(ev.Reminder(f"{news} To start afresh, add --new.", match=mark.match))
 
     def _if_in_play(self, mark: Bookmark) -> Bookmark | None:

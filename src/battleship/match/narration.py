@@ -201,7 +201,9 @@ def introduction(
     differ = game and replace(options.rules, first=game.rules.first) != game.rules
     if resumed and hosting and differ and not options.rules_by_default:
         advice = "Add --new for others" if options.bot else "Offer others between games"
-        yield ev.OfOpponent(f"Your match with {them.name} keeps its own rules. {advice}.")
+        yield ev.OfOpponent(
+            f"Your match with {them.name} keeps its own rules, for rematches too. {advice}."
+        )
     if has_new_key(stored.home, them.name, key):
         yield ev.OfOpponent(
             f"{them.name} has a new key ({key}), not the one you played before. "

@@ -125,3 +125,10 @@ def test_a_winning_call_that_is_too_long_keeps_its_start(size):
     )
     match.tell(game_over(message="Bob wins. " * 8))
     assert "calls J10" in text_of(drawn(match.page, size))
+
+
+def test_a_turn_of_theirs_that_outlasts_the_timer_is_called_paused():
+    match = FakeMatch().playing(replace(CLASSIC, timer=10)).tell(ev.TheirTurn())
+    assert "Bob is taking aim" in match.wait(12).text
+    assert "Bob's timer is paused" in match.wait(2).text
+    assert "Bob is taking aim" in match.tell(ev.YourTurn(1), ev.TheirTurn()).text

@@ -4,8 +4,11 @@ import math
 
 from battleship.player import events as ev
 from battleship.player.events import Event, LinkState, Side
-from battleship.player.view import View
+from battleship.player.view import Phase, View
 from battleship.ui import party_words
+
+_LEEWAY = 3
+"""Seconds for a call that the opponent's timer has made to reach us."""
 
 
 class Countdowns:
@@ -16,6 +19,7 @@ class Countdowns:
         self.forfeits: dict[Side, float] = {}
         """At a party: when each side that owes something will forfeit."""
         self.silent_since = 0.0
+        self._their_time_ends = math.inf
         self._view = view
 
     def follow(self, event: Event, now: float) -> None:
@@ -33,11 +37,19 @@ class Countdowns:
                 self.forfeits = {}
         if isinstance(event, ev.TheirTurn | ev.Started) or not self._view.phase.in_game:
             self.deadline = None
+        if isinstance(event, ev.TheirTurn | ev.LinkChanged):
+            self._their_time_ends = now + (self._view.rules.timer or math.inf) + _LEEWAY
+
+    def theirs_is_paused(self, now: float) -> bool:
+        """Their timer is their own, so only a turn that outlasts it can show that."""
+        return self._view.phase is Phase.THEIR_TURN and now >= self._their_time_ends
 
     def next_tick(self, now: float) -> float:
         """Seconds until a clock on the screen reads differently."""
         dues = (self.deadline or -math.inf, *self.forfeits.values())
         waits = [(due - now) % 1 for due in dues if due > now]
+        if self._view.phase is Phase.THEIR_TURN and now < self._their_time_ends:
+            waits.append(self._their_time_ends - now)
         if self._view.link is LinkState.LOST and not self._view.ended:
             # The silence is rounded to the nearest second.
             waits.append((self.silent_since + 0.5 - now) % 1)

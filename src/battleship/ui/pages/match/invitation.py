@@ -151,6 +151,10 @@ def _text(model: MatchModel, first: str, attempt: int, width: int, ascii_only: b
             "and go on."
         )
     paragraphs.append((advice, colours.TEXT))
-    if model.view.listening and model.view.listening.rules.is_classic and not attempt:
+    if (
+        model.view.listening
+        and model.view.listening.rules.is_classic
+        and not (attempt or model.news.notices)
+    ):
         paragraphs += [blank, (words.QUICK, colours.QUIET)]
     return wrap_all(paragraphs, width, ascii_only)

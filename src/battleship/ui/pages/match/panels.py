@@ -33,6 +33,8 @@ def status(model: MatchModel, now: float) -> StatusLine:
         return held._replace(badge=line.badge, style=line.style)
     if held and (model.party.out_of_touch or not (view.friendly or view.phase.in_game)):
         return held
+    if model.clocks.theirs_is_paused(now) and not (model.question or is_away(view)):
+        line = line._replace(detail=f"{short_name(view.opponent)}'s timer is paused.")
     if view.standings and model.clocks.forfeits:
         side = Side.YOU if Side.YOU in model.clocks.forfeits else Side.OPPONENT
         due, away = model.clocks.forfeits[side], view.opponent_is_away
@@ -146,6 +148,8 @@ def _what_next(model: MatchModel) -> str:
         return f"{place} Next: {standings.next.name}." if standings.next else place
     if view.ended and view.listening:
         return f"{them} has left, so hosting has stopped."
+    if view.listening and view.link is LinkState.LEFT and (view.match_over or not view.series):
+        return f"{them} has left, so anyone can join."
     if view.ended or view.link is LinkState.LEFT or model.party.deserted:
         return f"{them} has left."
     if view.opponent_is_away:
