@@ -94,7 +94,7 @@ describe("a host that has moved on", () => {
     await startAfresh(world);
     await world.load();
     assert.equal(world.view.ways[0], "accept");
-    assert.deepEqual(world.view.earlier, { opponent: "Ann", fate: "given_up" });
+    assert.deepEqual(world.view.earlier, { opponent: "Ann", fate: "given_up", series: null });
     await world.do("leave");
     await world.do("join");
     assert.ok(!seats(world).at(-1).matches.map(hex).includes(match));
@@ -170,6 +170,28 @@ describe("a host that has moved on", () => {
     assert.deepEqual([world.view.earlier.fate, await states()], ["kept", ["unfinished"]]);
     await world.do("accept");
     assert.deepEqual((await states()).sort(), ["given_up", "unfinished"]);
+  });
+
+  it("hears of a resignation first, and that does not end the series", async () => {
+    const world = await World.playing(TINY, 3);
+    const [{ host }, { match }] = [world, world.view];
+    const held = host.match;
+    [host.peer.cut, world.reachable] = [true, false];
+    await world.do("resign");
+    await world.do("leave");
+    [host.settles, world.reachable] = [true, true];
+    await world.do("join");
+    host.peer.link.sayGoodbye();
+    await world.settle();
+    Object.assign(host, { match: null, keeps: true, settles: false });
+    await world.wait(1);
+    const series = { you: 0, opponent: 1 };
+    assert.deepEqual(world.view.earlier, { opponent: "Ann", fate: "kept", series });
+    assert.equal((await world.player.games())[0].series, "unfinished");
+    await world.do("leave");
+    Object.assign(host, { match: held, keeps: undefined });
+    await world.do("join");
+    assert.deepEqual([world.view.match, world.view.inPlay], [match, true]);
   });
 
   it("is waited for in the kept match again, once the new game is off", async () => {

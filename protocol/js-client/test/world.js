@@ -118,7 +118,8 @@ export class Host {
     const resumed = Boolean(this.match) && matches.some((id) => hex(id) === this.match.id);
     const cause = this.refusal(peer.code) ?? (resumed || mayStart ? null : "no_match");
     if (cause) return peer.send({ type: "refuse", cause, message: "No.", kept: this.keeps });
-    const settle = resumed && !this.wasIn && !playing && !this.match.inPlay;
+    const over = resumed && !this.wasIn && !playing && !this.match.inPlay;
+    const settle = over || this.settles === true;
     const person = { name: "", bot: false };
     const heading = { pairing: peer.pairing, host: person, guest: person, role: "host" };
     if (!resumed) this.match = Match.begin(this.owner, heading, peer.id);

@@ -18,7 +18,7 @@ const MESSAGES = {
     "Nothing is being sent, because this browser will not save the game. Free some space, and keep this page open.",
   elsewhere: "Battleship has been opened in another tab, which has taken over. Nothing is lost.",
   unreachable:
-    "The host cannot be reached. Check that it is running, and that you are both on one network. On Android, the browser may need the “Nearby devices” permission.",
+    "The host cannot be reached, or is not hosting just now. Check that their game is running, and that you are both on one network. On Android, the browser may need the “Nearby devices” permission.",
   stranger: "Someone else is hosting at this address.",
   party_now: "The host has left your match, and is running a party.",
   party_stopped:
@@ -39,7 +39,7 @@ const MESSAGES = {
   wrong_code: "This game has a different code. Type all that follows “code=” on the host's screen.",
   too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
   no_watchers: "That game cannot be watched. Its host would have to give --watchers.",
-  host_left: "The host left, and that match is over. Join to see what is on offer now.",
+  host_left: "The host left, and that match is over. Join to wait for their next game.",
   replaced: "Another copy of this game, with your key, has taken the seat. Play there.",
   claim:
     "The host claims to hold moves of yours that this browser lacks, and has not proved it. Nothing is signed while it says so, and the match is kept.",

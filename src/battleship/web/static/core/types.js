@@ -95,16 +95,21 @@
  */
 
 /**
+ * @typedef {object} Earlier What became of a match that the host did not resume.
+ * @property {string} opponent
+ * @property {"won" | "lost" | "finished" | "given_up" | "kept" | "elsewhere"} fate It is `kept` if
+ *   the host says so, and `elsewhere` if it is another host's.
+ * @property {Score | null} series The score of its last series, unless a verdict is awaited.
+ */
+
+/**
  * @typedef {object} View All that a player knows. It is frozen, and replaced at each change.
  * @property {Phase} phase
  * @property {LinkState} link
  * @property {Problem | null} problem What stands in the way now, if anything.
  * @property {readonly Way[]} ways What the player can do now, the likeliest first.
  * @property {boolean} progressing Whether it is waiting for the host, or for anything but the player.
- * @property {{opponent: string, fate: "won" | "lost" | "finished" | "given_up" | "kept"
- *   | "elsewhere"} | null} earlier
- *   What became of a match that the host did not resume. It is `kept` if the host says so, and
- *   `elsewhere` if it is another host's.
+ * @property {Earlier | null} earlier
  * @property {boolean} inPlay Whether a game is open, or a series is undecided.
  * @property {string} name Our own: the one last used, or "".
  * @property {string} opponent

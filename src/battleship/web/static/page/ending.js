@@ -9,8 +9,6 @@ import { offerInFull, refusal, them, wins } from "./words.js";
 
 /** @import { Done, Player, Result, Shot, View } from "../core/types.js" */
 
-const NO_REVIEW = "For a review, open Your games while this host is running.";
-
 /** @type {(name: string, shots: readonly Shot[], won: number) => HTMLElement} */
 function tally(name, shots, won) {
   let [hits, streak, best] = [0, 0, 0];
@@ -124,7 +122,8 @@ export class Ending {
     if (theirs && view.link === "up") text = offerInFull(view, theirs, "opponent");
     const away = ["left", "lost"].includes(view.link) && !turnsAway(view.problem);
     const gone = away || view.problem?.code === "host_left";
-    if (gone && canBeReviewed(view)) text ||= NO_REVIEW;
+    if (gone && canBeReviewed(view))
+      text ||= `For a review, open Your games while ${them(view)} is hosting.`;
     write("#again-text", text);
     write("#rematch", series && !series.winner ? "Next game" : "Rematch");
     const answering = ways.includes("accept");

@@ -5,9 +5,18 @@ import { CLASSIC, shipNames } from "../core/rules/rules.js";
 import { WayButtons } from "./buttons.js";
 import { addStyles, announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
 import { roster } from "./fleets.js";
-import { absent, explainRules, fate, offerInFull, refusal, them, told } from "./words.js";
+import {
+  absent,
+  explainRules,
+  fate,
+  offerInFull,
+  refusal,
+  standingOf,
+  them,
+  told,
+} from "./words.js";
 
-/** @import { Done, Player, Rules, View } from "../core/types.js" */
+/** @import { Done, Earlier, Player, Rules, View } from "../core/types.js" */
 
 /** @type {Record<string, string | undefined>} By problem. */
 const TITLES = {
@@ -30,9 +39,9 @@ const TITLES = {
   party_now: "There is a party here",
 };
 
-/** @param {View} view */
-const atStake = (view) =>
-  `${them(view)} has started afresh. If this game begins, your unfinished match with them is given up. To keep it, ask them to host again without ${option("new")}.`;
+/** @type {(view: View, kept: Earlier) => string} */
+const atStake = (view, kept) =>
+  `${them(view)} has started afresh. If this game begins, your unfinished match with them${standingOf(kept)} is given up. To keep it, ask them to host again without ${option("new")}.`;
 const TWO_PHONES = `For two phones to play each other, the host starts the game with “battleship party ${option("browser")}”.`;
 
 /** How a match that has been turned away stands. @param {View} view */
@@ -148,10 +157,10 @@ export class Lobby {
 
   /** Returns what should have the focus. @param {View} view */
   draw(view) {
-    const { phase, problem, party } = view;
-    const replaces = phase === "agreeing" && !party && view.earlier?.fate === "kept";
-    const earlier = phase === "code" || phase === "agreeing" ? fate(view) : "";
-    write("#earlier", replaces ? atStake(view) : earlier);
+    const { phase, problem, party, earlier } = view;
+    const replaces = phase === "agreeing" && !party && earlier?.fate === "kept";
+    const became = phase === "code" || phase === "agreeing" ? fate(view) : "";
+    write("#earlier", replaces ? atStake(view, earlier) : became);
     find("#earlier").classList.toggle("warning", replaces);
     const asking = phase === "name" || phase === "code";
     show("#loading", phase === "checking");

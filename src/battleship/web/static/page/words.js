@@ -4,7 +4,7 @@ import { needsCode, option } from "../core/problems.js";
 import { describeRules } from "../core/rules/rules.js";
 import { identify } from "./fleets.js";
 
-/** @import { Event, Offer, Problem, Rules, Shot, Side, View } from "../core/types.js" */
+/** @import { Earlier, Event, Offer, Problem, Rules, Score, Shot, Side, View } from "../core/types.js" */
 
 export const SUSPENDED =
   "The organiser has stopped the party. It is saved, and goes on if they come back to it.";
@@ -126,7 +126,7 @@ export function offerInFull(view, { rules, bestOf, watchers }, by) {
   if (undecided?.bestOf === bestOf) game = "the next game";
   else if (undecided) {
     const { you, opponent } = undecided.score;
-    const score = `${Math.max(you, opponent)}–${Math.min(you, opponent)}`;
+    const score = scoreline(undecided.score);
     const leads = you > opponent ? "you lead" : `${them(view)} leads`;
     const standing = you === opponent ? `at ${score}` : `though ${leads} ${score}`;
     dropped = `This ends the best of ${undecided.bestOf} with no winner, ${standing}.`;
@@ -187,20 +187,32 @@ export function told(problem, opponent = "") {
   return `${who} is ${host.party ? "running a party" : "hosting"} at this address now.`;
 }
 
+/** Such as "2–1", with the greater first. @param {Score} score */
+const scoreline = ({ you, opponent }) => `${Math.max(you, opponent)}–${Math.min(you, opponent)}`;
+
+/** Such as " (you lead its series 1–0)", or "". @param {Earlier} earlier */
+export function standingOf({ series }) {
+  if (!series || series.you + series.opponent === 0) return "";
+  if (series.you === series.opponent) return ` (its series stands at ${scoreline(series)})`;
+  return ` (${series.you > series.opponent ? "you" : "they"} lead its series ${scoreline(series)})`;
+}
+
 /** What became of a match that the host did not resume, or "". @param {View} view */
 export function fate({ earlier, party, problem, link }) {
   if (!earlier || party || problem?.code === "afresh") return "";
-  const name = isolated(earlier.opponent);
+  const [name, { series }] = [isolated(earlier.opponent), earlier];
+  const also = series ? `, and the series ${scoreline(series)}` : "";
+  const unfinished = `Your unfinished match with ${name}${standingOf(earlier)}`;
   return {
-    won: `You won your last game with ${name}. It is in Your games.`,
-    lost: `${name} won your last game. It is in Your games.`,
+    won: `You won your last game with ${name}${also}. It is in Your games.`,
+    lost: `${name} won your last game${also}. It is in Your games.`,
     finished: `Your last match with ${name} is over. Its result is in Your games.`,
-    given_up: `Your unfinished match with ${name} cannot go on: they started afresh, or no longer have it. It is in Your games.`,
+    given_up: `${unfinished} cannot go on: they started afresh, or no longer have it. It is in Your games.`,
     kept:
       link === "stopped"
         ? `${name} had started afresh, so your unfinished match did not resume. It still can: join again if they host without ${option("new")} before their next game.`
-        : `Your unfinished match with ${name} is kept.`,
-    elsewhere: `Your unfinished match with ${name} is kept for when they host.`,
+        : `${unfinished} is kept.`,
+    elsewhere: `${unfinished} is kept for when they host.`,
   }[earlier.fate];
 }
 

@@ -307,6 +307,12 @@ export class Match {
     this.closed = true;
   }
 
+  /** A link has failed to settle it, so nothing more is waited for. */
+  abandon() {
+    if (this.inPlay) this.giveUp("host");
+    this.abandoned = true;
+  }
+
   /** Stores whatever has changed since the last write. */
   async flush() {
     const [{ head, stored }, { applied }] = [this.#journal, this.referee];

@@ -10,16 +10,30 @@ import { Session } from "./session.js";
 
 /** @import { Activity, Admitted, Ending, Head, Hello, Request, Surroundings } from "../formats.js" */
 /** @import { Owner } from "../match/match.js" */
-/** @import { Problem, View } from "../types.js" */
+/** @import { Earlier, Problem } from "../types.js" */
 
 /** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
 export const RECENT_MS = 3_600_000;
-const OFFER_GONE = "The host left, or freed the seat. Join to see what is on offer now.";
+const OFFER_GONE = "The host left, or freed the seat. Join to wait for their next offer.";
 /** The refusals that come only once a host has looked for each of our matches. */
 const PASSED_OVER = ["no_match", "full", "reserved", ...CODE_REFUSALS];
 
 /** @type {(match: Pick<Head, "heading">, key: Hello["key"]) => boolean} */
 const isHostedBy = ({ heading }, key) => equal(heading.pairing.host_key, key);
+
+/** @type {(match: Match, ifInPlay: Earlier["fate"]) => Earlier} */
+function earlierOf(match, ifInPlay) {
+  const { referee, role, them } = match;
+  const { verdict, winner } = referee.game?.audit ?? {};
+  const wins = verdict === "unverified" ? null : referee.series()?.wins;
+  const result = winner === role ? "won" : "lost";
+  const ifOver = verdict === "verified" && winner ? result : "finished";
+  return {
+    opponent: opponentOf(match),
+    fate: match.inPlay ? ifInPlay : ifOver,
+    series: wins ? { you: wins[role], opponent: wins[them] } : null,
+  };
+}
 
 /**
  * The guest's place at a host: at most one session, which has the whole connection as its link.
@@ -28,7 +42,7 @@ const isHostedBy = ({ heading }, key) => equal(heading.pairing.host_key, key);
 export class Seat {
   /** @type {Session | null} */
   session = null;
-  /** @type {View["earlier"]} */
+  /** @type {Earlier | null} */
   earlier = null;
   /** @type {Set<string>} Matches that have been settled, whatever their host may go on saying. */
   #done = new Set();
@@ -229,11 +243,7 @@ export class Seat {
   #recall() {
     const match = this.session?.match;
     if (!match?.referee.game) return;
-    const { verdict, winner } = match.referee.game.audit ?? {};
-    const result = winner === match.role ? "won" : "lost";
-    const ifOver = verdict === "verified" && winner ? result : "finished";
-    const ifInPlay = this.#asked ? "given_up" : "elsewhere";
-    this.earlier = { opponent: opponentOf(match), fate: match.inPlay ? ifInPlay : ifOver };
+    this.earlier = earlierOf(match, this.#asked ? "given_up" : "elsewhere");
   }
 
   /**
@@ -262,7 +272,8 @@ export class Seat {
   async #passOver(asked, kept) {
     for (const each of asked.filter(({ unfinished }) => unfinished)) {
       const match = await this.#open(each);
-      this.earlier = { opponent: opponentOf(match), fate: kept ? "kept" : "given_up" };
+      const fate = kept ? "kept" : "given_up";
+      this.earlier = { ...earlierOf(match, fate), fate };
       if (kept) continue;
       match.giveUp("host");
       // If storage refuses, it is only asked for again, and the host will not resume it.
@@ -272,9 +283,10 @@ export class Seat {
 
   /** A settled match makes way for a new one. @param {Ending | undefined} ending */
   async #after(ending) {
-    if (this.session?.match.abandoned) {
-      this.#done.add(this.session.match.id);
-      this.#recall();
+    if (this.session && ending?.cause === "settled") {
+      const { match } = this.session;
+      if (match.abandoned) this.#done.add(match.id);
+      this.earlier = earlierOf(match, match.abandoned ? "given_up" : "kept");
       await this.session.close();
       this.session = null;
     }

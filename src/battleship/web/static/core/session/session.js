@@ -232,7 +232,7 @@ export class Session {
     for (const effect of effects) {
       if (effect.type === "StopSigning") match.maySign = false;
       else if (effect.type === "Close") match.closed = true;
-      else if (effect.type === "Abandon") match.abandoned = true;
+      else if (effect.type === "Abandon") match.abandon();
       else if (effect.type === "SayGoodbye") effect.link.sayGoodbye();
     }
     return effects.find((effect) => effect.type === "EndConnection")?.ending;

@@ -89,8 +89,11 @@ export const TRANSITIONS = {
   Settling: {
     Dropped,
     Stop,
-    Left: (state, input, context) =>
-      context.match.inGame ? Left(state, input, context) : settled(),
+    Left(state, input, context) {
+      if (context.match.inGame) return Left(state, input, context);
+      // Whether an undecided series goes on is for the next connection to say.
+      return context.match.inPlay ? [...Stop(), end({ cause: "settled" })] : settled();
+    },
     Tick(state, _, { now, match }) {
       const { link, until } = state;
       if (now < until && (!link.synced || match.unfinished)) return [state];
