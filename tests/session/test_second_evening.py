@@ -202,7 +202,7 @@ async def test_a_series_that_is_given_up_still_hands_over_its_last_verdict(room,
     host, guest = room.start(HOST, afresh=True), room.start(GUEST)
     await host.reach(Phase.PLACING)
     assert all("verified" in notices(peer) for peer in (host, guest))
-    assert (len(host.all(ev.Reminder)), host.all(ev.AtStake)) == (1, [])
+    assert (len(host.all(ev.Reminder)), len(host.all(ev.AtStake))) == (1, 1)
     assert (host.view.game, guest.view.series) == (1, None)
 
 
@@ -554,7 +554,34 @@ async def test_a_game_settled_late_brings_its_chat_and_leaves_its_series_open(ro
     host = room.start(HOST, afresh=True)
     await guest.exit()
     assert "The series is undecided: you 1, they 0.\nBob had said: good night" in notices(host)
-    assert host.all(ev.Settled) == []
+    assert host.last(ev.Settled).in_play
+
+
+async def test_a_resignation_heard_late_says_when_it_ends_the_series(room, autojump_clock):
+    host, guest = await room.pair(best_of=3, fleet="random")
+    guest.type("resign")
+    await room.quiet()
+    host.type("rematch"), guest.type("rematch")
+    await room.quiet()
+    await room.kill(host)
+    guest.type("resign")
+    host = room.start(HOST, afresh=True)
+    await guest.exit()
+    assert "The series is over: you 2, they 0." in notices(host)
+
+
+async def test_to_collect_a_reveal_under_new_does_not_give_up_the_series(room, autojump_clock):
+    host, guest = await room.pair(best_of=3)
+    await room.kill(guest)
+    host.type("resign")
+    await room.kill(host)
+    host, guest = room.start(HOST, afresh=True), room.start(GUEST, can_ask=True, rules=SEVEN)
+    await host.until(lambda: host.all(ev.Settled))
+    await room.kill(guest), await room.kill(host)
+    assert "The series is undecided: you 0, they 1." in notices(host)
+    host, guest = room.start(HOST), room.start(GUEST)
+    await host.until(lambda: host.all(ev.Connected))
+    assert host.last(ev.Connected).resumed
 
 
 async def test_one_who_was_told_to_ask_again_gets_the_seat_of_a_guest_who_has_left(

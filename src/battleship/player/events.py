@@ -511,6 +511,8 @@ class Settled(Notice):
     """This match, which is not the one in hand, has had its last verdict."""
 
     match: bytes
+    in_play: bool = False
+    """Whether its series can still go on."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -120,13 +120,8 @@ class Host:
         theirs = ours is not None and ours.opponent_key == key
         if ours and theirs and ours.id in request.matches:
             return self._give_seat(ours, caller)
-        unheard = caller.kept and request.ended and request.matches[0] not in self._settled
         # Beside their new match it would be open, and so not given up, when that one's game began.
-        if (
-            unheard
-            and not theirs
-            and (stored := self._store.reopen(request.matches[0], key, to_settle=True))
-        ):
+        if caller.kept and not theirs and (stored := self._unsettled(caller)):
             return self._settle(stored, caller)
         taken = self._why_taken(caller)
         stored = self._in_common(key, request.matches, taken)
@@ -147,6 +142,20 @@ class Host:
                 self._session.show(ev.Notice(news, while_waiting=True))
             raise Refused(Cause.NO_MATCH, _STARTED_AFRESH if caller.kept else _GIVEN_UP)
         return self._start(caller, taken)
+
+    def _unsettled(self, caller: Caller) -> StoredMatch | None:
+        """The guest's first match, if its last game has ended and is short of its verdict.
+
+        It is settled even though --new holds it back, and its series is not given up by that.
+        """
+        match = caller.request.matches[0]
+        if match in self._settled:
+            return None
+        stored = self._store.reopen(match, caller.key, to_settle=True)
+        if stored and not (caller.request.ended or stored.lacks_reveal):
+            stored.release()
+            return None
+        return stored
 
     def _after_the_end(self, stored: StoredMatch, caller: Caller, taken: Cause | None) -> Serve:
         """For a guest whose match has nothing left to play, as far as our copy shows."""
@@ -173,7 +182,9 @@ class Host:
 
     def _kept_waiting(self, caller: Caller, taken: Cause) -> Refused:
         """For a guest whose match is in play. They dial until the seat is free."""
-        news = f"{caller.name} is waiting for the seat, to finish a match with you."
+        holder = self._session.match.opponent_name if self._session.match else ""
+        another = "Another " * (holder.casefold() == caller.name.casefold())
+        news = f"{another}{caller.name} is waiting for the seat, to finish a match with you."
         self._tell_once(caller.key, caller.name, news)
         return Refused(taken, f"{taken.sentence} {_KEPT}", kept=True)
 

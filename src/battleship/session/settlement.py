@@ -95,12 +95,11 @@ class Settlement:
         if game and result and is_news and (self._give_up or not stored.unfinished):
             over = game_over(stored.record, game, result, stored.role, None, opponent)
             news = f"Your last game with {opponent} is settled. {over.message}"
-            if over.series and stored.in_play:
+            if over.series:
                 you, them = over.series.score
-                news += f" The series is undecided: you {you}, they {them}."
-                self._show(ev.Notice(news, while_waiting=True))
-            else:
-                self._show(ev.Settled(news, match=stored.id))
+                standing = "is undecided" if stored.in_play else "is over"
+                news += f" The series {standing}: you {you}, they {them}."
+            self._show(ev.Settled(news, match=stored.id, in_play=stored.in_play))
         theirs = (entry.body.message for entry in stored.applied if entry.body.role != stored.role)
         for chat in [said for said in theirs if isinstance(said, Chat)][-_LAST_WORDS:]:
             self._show(ev.Notice(f"{opponent} had said: {' '.join(chat.text.split())}"))

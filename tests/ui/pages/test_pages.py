@@ -170,7 +170,9 @@ def test_the_scrollback_gets_the_last_finished_game_though_another_has_begun():
     match = finished().tell(
         ev.Started(2, CLASSIC, Score(1, 0), False), ev.Ended(ExitStatus.DONE, "Bye.")
     )
-    lines = scrollback(match.model.finished, match.view.ended.message, Capabilities(None), 80)
+    game, ending = match.model.finished, match.view.ended.message
+    lines = scrollback(game, ending, Capabilities(None), 80, superseded=True)
+    assert lines[0] == "The last game that you finished was game 1 with Bob:"
     assert "DX" in "".join(lines)
     assert lines[-2:] == ["Score: Ada 1, Bob 0.", "Bye."]
 

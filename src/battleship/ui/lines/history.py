@@ -56,7 +56,8 @@ def show_history(
             output.say(f"These are the last {LISTED} of {len(played):,} games; --all lists all.")
         for one in progress:
             _show_progress(one, output, charts=tables)
-        output.say(f"To see a game again: battleship replay {len(played)}, or review or verify.")
+        last = max((number for number, _, game, _ in games if game.shots), default=len(played))
+        output.say(f"To see a game again: battleship replay {last}, or review or verify.")
         if full:
             output.say(f"The records are in {home.records}")
 
@@ -145,10 +146,17 @@ def _as_json(games: list[_Numbered], against: list[Rivalry], home: Home, output:
     )
 
 
+def _named(match: MatchSummary, against: list[Rivalry]) -> str:
+    """The opponent, with the start of their key if another has that name."""
+    is_shared = any(one.shown_key == match.opponent_key for one in against)
+    return match.opponent + f" (key {match.opponent_key[:4]})" * is_shared
+
+
 def _as_sentences(games: list[_Numbered], against: list[Rivalry], output: Output) -> None:
     output.say(
         *(
-            f"{number}. {date_of(match):%Y-%m-%d}, {match.opponent}, {occasion_of(match, game)}: "
+            f"{number}. {date_of(match):%Y-%m-%d}, {_named(match, against)}, "
+            f"{occasion_of(match, game)}: "
             f"{result_of(match, game)}, {count(game.shots, 'shot')}"
             f"{f', {game.verdict}' * (game.verdict != game.result)}."
             f"{_of_calls(game, judged)}"
@@ -198,7 +206,7 @@ def _as_tables(games: list[_Numbered], against: list[Rivalry], output: Output) -
         played.add_row(
             cell(number),
             f"{date_of(match):%Y-%m-%d}",
-            cell(match.opponent),
+            cell(_named(match, against)),
             cell(occasion_of(match, game)),
             result,
             cell(game.shots),

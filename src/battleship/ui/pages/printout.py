@@ -27,8 +27,13 @@ def scrollback(
     capabilities: Capabilities,
     width: int,
     party: Standings | None = None,
+    *,
+    superseded: bool = False,
 ) -> list[str]:
-    """What stays once the screen has gone: a party's table or the last game, and why it ended."""
+    """What stays once the screen has gone: a party's table or the last game, and why it ended.
+
+    `superseded` is for a game that was no longer on the screen, since something else had begun.
+    """
     lines, sentences = [], []
     if party and party.stage is not Stage.GATHERING:
         sentences = party_words.table(party)
@@ -42,7 +47,9 @@ def scrollback(
         verdict = wrap(game.result.message, colours.TEXT, width, capabilities.ascii_only)
         boards = Canvas(room, layout.height + 1, capabilities)
         layout.draw(boards, 0, final_boards(game), new_viewports())
-        lines = as_lines(boards)
+        title = f"The last game that you finished was game {game.game} with {game.opponent}:"
+        lines = [printable(title, ascii_only=capabilities.ascii_only)] * superseded
+        lines += as_lines(boards)
         sentences = [
             *(line.text(capabilities.ascii_only).plain for line in verdict),
             f"Score: {game.name} {game.score.you}, {game.opponent} {game.score.opponent}.",

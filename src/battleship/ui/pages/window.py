@@ -47,8 +47,10 @@ class FullScreen(Generic[_M]):
             from battleship.ui.pages.printout import scrollback
 
             ending, width = view.ended.message if view.ended else "", display.terminal.size()[0]
+            game, party = self._last_game(), view.standings
+            superseded = view.result is None
             display.terminal.print_on_exit(
-                scrollback(self._last_game(), ending, display.capabilities, width, view.standings)
+                scrollback(game, ending, display.capabilities, width, party, superseded=superseded)
             )
         finally:
             display.__exit__()

@@ -19,7 +19,7 @@ def _is_news(event: Event) -> bool:
 
 def _outdates(event: Event, news: Event | None) -> bool:
     match news, event:
-        case ev.Reminder(match=reminded), ev.Settled(match=settled):
+        case ev.Reminder(match=reminded), ev.Settled(match=settled, in_play=False):
             return reminded == settled
         case ev.Lingering(), ev.Offered(unprompted=unprompted):
             return not unprompted
