@@ -1,5 +1,6 @@
 """`history` judges each game once, by the player's own calls."""
 
+from dataclasses import replace
 from unittest import mock
 
 import pytest
@@ -7,12 +8,13 @@ import pytest
 from battleship.coach.progress import Judged
 from battleship.player import judging
 from battleship.player.judging import Judgements
+from battleship.protocol.crypto import Identity, fingerprint
 from battleship.store.history import History, read_history
 from battleship.store.home import Home
 from battleship.ui.progress_words import Progress
 from tests.program import events, run
 from tests.store.folders import BEGAN, keep, played, table_of
-from tests.table import squares
+from tests.table import PAIRING, squares
 from tests.ui.pages.samples import past_match
 
 
@@ -46,6 +48,16 @@ def test_a_bot_in_our_seat_earns_us_nothing(tmp_path):
     said = run(tmp_path, "history").stdout
     assert "The computer chose every call." in said
     assert "No trend to show yet" in said
+
+
+def test_namesakes_are_told_apart_and_the_game_to_see_again_is_one_with_shots(tmp_path):
+    home, other = Home(tmp_path), replace(PAIRING, guest_key=Identity(bytes(32)).key)
+    keep(home, played(1))
+    keep(home, table_of(2).begin(), BEGAN + 1, pairing=other)
+    said = run(tmp_path, "history").stdout
+    for number, pairing in enumerate((PAIRING, other), 1):
+        assert f"Bob (key {fingerprint(pairing.guest_key)[:4]})," in said.splitlines()[number - 1]
+    assert "battleship replay 1," in said
 
 
 def progress_of(matches, judged):

@@ -298,6 +298,15 @@ async def unfinished_with(room, name):
     await room.kill(host)
 
 
+async def test_a_namesake_who_waits_for_the_seat_is_called_another(room, autojump_clock):
+    await unfinished_with(room, "Cy")
+    host = room.start(HOST, rules=SMALL)
+    await invited(room)
+    room.start(GUEST, "Cy", name="Cy", can_ask=True)
+    await room.quiet()
+    assert "Another Cy is waiting for the seat" in notices(host)
+
+
 @pytest.mark.parametrize("typed", [["quit"], ["accept", "resign", "quit"]])
 async def test_a_guest_who_leaves_makes_way_for_one_who_is_waiting(room, autojump_clock, typed):
     host, waiting = await room.pair()
@@ -386,8 +395,8 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "anyone but Bob gives up your unfinished match with Cy" in notices(host)
-    assert "with Bob gives up your unfinished match with them" in notices(host)
+    assert "gives up your latest unfinished match, the one with Cy" in notices(host)
+    assert "If Bob plays it, your older match with them is given up instead" in notices(host)
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message

@@ -52,7 +52,7 @@ class KeptMatch(NamedTuple):
 
 def not_held() -> Refused:
     """A stranger is told the same, and so cannot learn which matches are here."""
-    why = "This host has no copy of that game, so it cannot advise."
+    why = "This host has no copy of that game."
     return Refused(NoAdvice.NO_MATCH, f"{why} Ask when that game's own host is here.")
 
 

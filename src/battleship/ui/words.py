@@ -253,7 +253,8 @@ def _sunk_by(shot: ev.Landed, view: View) -> list[int]:
 def rules_in_full(rules: Rules) -> str:
     """Spelt out, after the name of the preset that they are, but for a timer or hints."""
     bare = replace(rules, timer=None, hints=False)
-    return f"{bare.title} ({rules})" if bare.preset and not bare.is_classic else str(rules)
+    details = str(rules).removeprefix("classic rules; ")
+    return f"{bare.title} ({details})" if bare.preset and not bare.is_classic else str(rules)
 
 
 def who_starts(rules: Rules, role: Role, opponent: str) -> str:
