@@ -113,6 +113,17 @@ def test_back_closes_a_dialog_and_otherwise_leaves_the_page(start, arrive):
     phone.page.wait_for_url("about:blank")
 
 
+def test_a_timed_turn_closes_your_games(start, arrive):
+    host, phone = start.small_host(*HOSTING, "--timer", 600, "--first", "host"), arrive()
+    phone.begin(link_of(host))
+    host.expect("turn")
+    phone.press("Menu", "Your games")
+    phone.see("Unfinished against Ada")
+    host.type("A1")
+    phone.expect(phone.page.get_by_role("dialog")).to_have_count(0)
+    phone.await_turn()
+
+
 def test_a_failed_load_offers_a_reload_and_a_tab_that_slept_can_store_nothing(start, arrive):
     link, phone = link_of(start.small_host(*HOSTING)), arrive()
     phone.page.route("**/core/view.js", lambda route: route.abort())

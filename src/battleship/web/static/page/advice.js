@@ -5,7 +5,7 @@ import { announce } from "./dom.js";
 /** @import { Player, Reviewable } from "../core/types.js" */
 
 const NOT_LOADED =
-  "The review comes from the host, who cannot be reached. If they host again, reload this page.";
+  "The review comes from the host, who could not be reached. Once they are hosting, ask again. If that fails, reload this page.";
 
 /** @param {Reviewable} game */
 export const canBeReviewed = ({ result, own, target }) =>

@@ -8,6 +8,12 @@ import { count } from "./words.js";
 
 /** @import { Event, Player, View } from "../core/types.js" */
 
+function closeReading() {
+  for (const dialog of document.querySelectorAll("dialog")) {
+    if (dialog.matches("#past, #review")) dialog.close();
+  }
+}
+
 /** The three dialogs, and the count of unread lines on the chat's button. */
 export class Dialogs {
   /** @type {HTMLDialogElement} */
@@ -84,6 +90,9 @@ export class Dialogs {
     show("#menu-lobby", view.ways.includes("lobby"));
     const { match, standings } = view.party ?? {};
     const clock = inPlay && match && !match.friendly && standings?.clock;
+    // Nobody loses a turn to the clock while they read about another game.
+    const isDue = events.some(({ type }) => type === "your_turn" || type === "started");
+    if (isDue && (view.rules.timer || clock)) closeReading();
     const forfeit = `If you leave, or take over ${count(clock || 0, "second")} for a move, you forfeit this game.`;
     write("#menu-forfeit", forfeit);
     show("#menu-forfeit", Boolean(clock));

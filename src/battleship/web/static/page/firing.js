@@ -116,9 +116,9 @@ export class Firing {
     if (this.#refusal) return this.#refusal;
     if (view.phase === "fired") return "Waiting for the reply";
     const held = view.paused !== null && view.link === "up";
-    if (held && this.#aimed.length < view.toCall) return "Aim to start the clock";
+    if (held && this.#aimed.length === 0) return "Aim to start the clock";
     if (dotted) return `No ship can be at ${dotted}`;
-    if (held) return "Fire when you are ready";
+    if (held && this.#aimed.length === view.toCall) return "Fire when you are ready";
     if (view.toCall > 1) return `Salvo: ${this.#aimed.length} of ${view.toCall} aimed`;
     if (this.#aimed.length > 0) return `Aimed at ${this.#aimed.join(", ")}`;
     if (view.phase === "your_turn") return "Pick a square";

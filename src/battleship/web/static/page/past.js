@@ -154,14 +154,16 @@ export class PastGames {
     this.#game = game;
     show("#past-review", canBeReviewed(game));
     const unfinished = ["unfinished", "ended"].includes(game.series ?? game.state);
-    const { phase, match, ways } = this.#player.view;
+    const { phase, match, ways, party, inPlay } = this.#player.view;
     const another = unfinished && game.match !== match && ways.includes("games");
-    const free = ["name", "code", "connecting"].includes(phase);
+    const isDone = phase === "over" && !inPlay && !party;
+    const free = isDone || ["name", "code", "connecting"].includes(phase);
     show("#past-resume", another && free);
-    const first =
-      another && !free && game.state !== "ended" && ways.includes("leave")
-        ? " To carry it on, first press Leave in the menu."
-        : "";
+    let advice = "";
+    if (another && !free && !party && game.state !== "ended")
+      advice = " To carry it on, first press Leave in the menu.";
+    if (party?.standings && game.match !== match && (game.series ?? game.state) === "undecided")
+      advice = " The party that is here now is not carrying it on.";
     const unsent = game.draft
       ? [{ by: /** @type {const} */ ("you"), text: `Not sent: ${game.draft}` }]
       : [];
@@ -169,7 +171,7 @@ export class PastGames {
     write("#past-problem", "");
     write("#past-when", `${occasion(game)} · ${describeRules(rules)}`);
     find("#past-verdict").dataset.verdict = result?.verdict ?? "";
-    write("#past-verdict", message + first);
+    write("#past-verdict", message + advice);
     this.#open(`${outcome(game)} ${withWhom(game)}`, "#past-one");
     this.#boards ??= {
       own: new Board(find("#past-own"), "Your fleet"),

@@ -67,7 +67,9 @@ export const wins = (view, winner) => (winner === "you" ? "You win" : `${them(vi
 export function standing(view) {
   const { series } = view;
   const { you, opponent } = series?.score ?? view.score;
-  const name = them(view) + (view.opponentIsBot ? ", a\u00a0bot" : "");
+  // A game that has ended may have been played before the bot came.
+  const isBot = view.opponentIsBot && !view.ended && !view.result;
+  const name = them(view) + (isBot ? ", a\u00a0bot" : "");
   const players = you + opponent ? `You ${you}–${opponent} ${name}` : `You against ${name}`;
   const nth = view.party?.match?.nth;
   if (!series) return nth ? `Party game ${nth} · ${players}` : players;
