@@ -106,6 +106,15 @@ def test_a_long_name_cannot_push_the_score_off_the_screen():
     assert "Ada 0 - 0" in FakeMatch().playing(opponent="艦" * 40).text.splitlines()[0]
 
 
+@pytest.mark.parametrize(
+    ("typed", "said"), [("good shot", [cmd.Say("good shot")]), ("plase A1 down", []), ("hlep", [])]
+)
+def test_words_typed_outside_the_chat_are_kept_for_it_but_no_square_is(typed, said):
+    match = FakeMatch().playing().press(*typed, "enter")
+    assert ("press / and then Enter" in match.text, match.sent) == (bool(said), [])
+    assert match.press("/", "enter").sent == said
+
+
 def test_chat_does_not_bury_the_last_call():
     match = FakeMatch().playing().shoot(Side.OPPONENT, "B1")
     match.tell(*(ev.Chatted(Side.OPPONENT, f"line {n}") for n in range(2000)))

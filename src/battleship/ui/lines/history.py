@@ -56,7 +56,7 @@ def show_history(
             output.say(f"These are the last {LISTED} of {len(played):,} games; --all lists all.")
         for one in progress:
             _show_progress(one, output, charts=tables)
-        last = max((number for number, _, game, _ in games if game.shots), default=len(played))
+        *_, last = max((game.shots > 0, game.result != "unfinished", n) for n, _, game, _ in games)
         output.say(f"To see a game again: battleship replay {last}, or review or verify.")
         if full:
             output.say(f"The records are in {home.records}")

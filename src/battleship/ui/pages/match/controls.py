@@ -90,6 +90,11 @@ class Controls:
         else:
             self.leave()
 
+    @property
+    def _may_chat(self) -> bool:
+        view = self._model.view
+        return view.phase.value >= Phase.AGREEING.value and not view.ended
+
     def _chat(self, key: Input) -> None:
         model = self._model
         if key not in ("enter", "escape") and (key != "backspace" or model.typing.message.text):
@@ -123,7 +128,7 @@ class Controls:
             self._do(cmd.ToLobby())
         elif model.view.at_party and not phase.in_game and press_party_key(model, key, self._do):
             pass
-        elif key == "/" and phase.value >= Phase.AGREEING.value and not model.view.ended:
+        elif key == "/" and self._may_chat:
             model.typing.chatting = True
         elif phase is Phase.PLACING:
             return self._paste_fleet(key) or self._placing.press(key)
@@ -225,6 +230,16 @@ class Controls:
                 # People try R to rotate, but it has to stay free for "random" and "ready".
                 model.news.remark = "Space turns the ship.", colours.ACCENT
 
+    def _misunderstand(self, line: str) -> None:
+        """Words are kept for the chat, but nothing with a digit, which could be part of a fleet."""
+        model, message = self._model, self._model.typing.message
+        is_talk = " " in line.strip() and not any(map(str.isdigit, line))
+        if is_talk and self._may_chat and not message.text:
+            message.insert(line)
+            model.news.complain("Not sent. To say that in the chat, press / and then Enter.")
+        else:
+            model.news.complain("That is not a square like C7. Press / to chat, or ? for help.")
+
     def _submit(self, line: str) -> None:
         model = self._model
         request = grammar.parse(line, model.view)
@@ -234,7 +249,7 @@ class Controls:
             request = grammar.parse_as_ship(line, model.view) or request
         match request:
             case _ if request is grammar.NOT_A_COMMAND:
-                model.news.complain("That is not a square like C7. Press / to chat, or ? for help.")
+                self._misunderstand(line)
             case None:
                 pass
             case grammar.ShowHelp():
