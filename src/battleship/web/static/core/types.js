@@ -75,8 +75,7 @@
  * @property {string} message
  * @property {true} [retrying] The page is still dialing.
  * @property {{name: string, fingerprint: string, party: boolean}} [host]
- *   Who a `stranger` says they
- *   are, whether we have a match to finish with them too, and whether they are running a party.
+ *   Who a `stranger` says they are, and whether they are running a party.
  */
 
 /**

@@ -13,6 +13,7 @@ const URGENT_SECONDS = 5;
 const URGENT_FORFEIT_SECONDS = 15;
 const GRACE_MS = 1200;
 const THEIRS = "Their clock";
+const TURNS = ["your_turn", "fired", "their_turn"];
 
 /** The time that runs out first, with its label if it is a party's. @type {(view: View) => [number | null, string]} */
 function clockOf({ deadline, party, phase }) {
@@ -105,6 +106,7 @@ export class Bar {
     const text = inMatch ? trouble(view) : "";
     show("#trouble", text !== "");
     write("#trouble-text", text);
+    if (text && view.link !== "up" && TURNS.includes(view.phase)) write("#status", "Game on hold");
     show("#trouble-past", this.#ways.draw({ ...view, ways: waysPast(view) }));
     const said = inMatch ? text : told(view.problem, view.opponent);
     if (said && said !== this.#trouble) announce(said);

@@ -117,8 +117,8 @@ export class Ending {
     const { offers, ways, series, declined } = view;
     const { opponent: theirs, you: ours } = offers;
     let text = declined ? refusal(view, declined) : "";
-    if (ours && view.link !== "stopped")
-      text = `${offerInFull(view, ours, "you")} Waiting for ${them(view)} to accept.`;
+    if (ours && view.link !== "stopped") text = offerInFull(view, ours, "you");
+    if (ours && view.link === "up") text += ` Waiting for ${them(view)} to accept.`;
     if (theirs && view.link === "up") text = offerInFull(view, theirs, "opponent");
     const away = ["left", "lost"].includes(view.link) && !turnsAway(view.problem);
     const gone = away || view.problem?.code === "host_left";

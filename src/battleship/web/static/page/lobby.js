@@ -157,8 +157,8 @@ export class Lobby {
 
   /** Returns what should have the focus. @param {View} view */
   draw(view) {
-    const { phase, problem, party, earlier } = view;
-    const replaces = phase === "agreeing" && !party && earlier?.fate === "kept";
+    const { phase, problem, party, earlier, link } = view;
+    const replaces = phase === "agreeing" && link === "up" && !party && earlier?.fate === "kept";
     const became = phase === "code" || phase === "agreeing" ? fate(view) : "";
     write("#earlier", replaces ? atStake(view, earlier) : became);
     find("#earlier").classList.toggle("warning", replaces);
@@ -178,7 +178,7 @@ export class Lobby {
       return phase === "code" ? "#code" : "#name";
     }
     const otherwise = view.game ? "The match has stopped" : "Could not join";
-    const title = view.link === "stopped" || view.game ? otherwise : "Joining the game";
+    const title = link === "stopped" || view.game ? otherwise : "Joining the game";
     write("#notice-title", TITLES[problem?.code ?? ""] ?? title);
     write("#notice-text", told(view.problem, view.opponent));
     write("#notice-more", standstill(view));
@@ -198,6 +198,7 @@ export class Lobby {
     const isFirst = offer === this.#opening.offer;
     const { bestOf } = offers.opponent;
     const what = bestOf ? `a best of ${bestOf}` : "a game";
+    if (view.link !== "up") return `${them(view)} had offered ${what}`;
     return `${them(view)} ${isFirst ? `offers ${what}` : "now offers other rules"}`;
   }
 

@@ -86,12 +86,12 @@ export class PastGames {
   }
 
   /** @param {View} view @param {boolean} inLobby */
-  async draw({ phase, match, ways, party, earlier, result }, inLobby) {
+  async draw({ phase, match, ways, party, earlier, result, link }, inLobby) {
     const situation = `${match} ${phase} ${result?.verdict} ${earlier?.fate}`;
     if (situation !== this.#situation && this.#dialog.open) this.#refresh();
     this.#situation = situation;
     // It stays out of the way of a game that is starting, unless that replaces another.
-    const busy = phase === "agreeing" && (party || !earlier);
+    const busy = phase === "agreeing" && (party || !earlier || link !== "up");
     const offered = inLobby && ways.includes("games") && !busy;
     const screen = offered ? `${phase} ${match}` : "";
     if (screen === this.#readFor) return;
