@@ -483,6 +483,19 @@ describe("past games", () => {
     assert.match(message, /The series ended there/);
   });
 
+  it("say which lines of chat the host has not acknowledged", async () => {
+    const world = await World.playing();
+    const unheard = async () => (await world.player.games())[0].chat.map((line) => line.unheard);
+    await world.do("say", "hello");
+    await world.wait(3);
+    [world.host.peer.cut, world.reachable] = [true, false];
+    await world.do("say", "are you there?");
+    assert.deepEqual(await unheard(), [false, true]);
+    world.reachable = true;
+    await world.wait(20);
+    assert.deepEqual(await unheard(), [false, false]);
+  });
+
   it("each have their own chat, and a line that was never sent", async () => {
     const world = await won();
     await world.do("say", "good game");

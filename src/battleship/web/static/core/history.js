@@ -189,7 +189,11 @@ function pastGame(head, referee, game) {
     nth,
     chat: referee.chat
       .filter((line) => line.game === number)
-      .map((line) => ({ by: line.role === role ? "you" : "opponent", text: line.text })),
+      .map((line) => ({
+        by: line.role === role ? "you" : "opponent",
+        text: line.text,
+        unheard: line.role === role && line.number > head.acknowledged,
+      })),
     draft,
     message: said.filter(Boolean).join(" "),
   };

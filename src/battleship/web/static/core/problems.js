@@ -30,7 +30,7 @@ const MESSAGES = {
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "The host was playing someone else when you asked. Try again when that ends.",
   afresh: `The host has started afresh. Your match is kept for now, but a new game there may end it. Join for that game, or ask them to host again without ${option("new")}.`,
-  removed: "The organiser has removed you from the party.",
+  removed: "The organiser has removed you from the party. You can join any other that they start.",
   cut_short: "Part of the page did not arrive. Reload it.",
   unavailable: "The host cannot open its copy of the match just now.",
   no_match: "The host has moved on from this match. Join to see what is on offer now.",

@@ -90,7 +90,8 @@
  *   `amend` is `offer`, `withdraw` is `answer`, and `lobby` is `toLobby`.
  *   A page does `reload` and `copy_link` itself.
  * @typedef {"none" | "up" | "lost" | "left" | "stopped"} LinkState
- * @typedef {{by: Side, text: string}} ChatLine
+ * @typedef {{by: Side, text: string, unheard?: boolean}} ChatLine A past game says which of
+ *   ours the opponent has not acknowledged.
  */
 
 /**

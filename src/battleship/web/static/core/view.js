@@ -16,6 +16,7 @@ import { waysOn } from "./ways.js";
 const SIDES = ["you", "opponent"];
 /** @type {readonly Ship[]} */
 const NO_SHIPS = [];
+const WAITS = ["kept_waiting", "stranger", "party_now"];
 
 /** @type {(one: unknown, other: unknown) => boolean} */
 const same = (one, other) => one === other || JSON.stringify(one) === JSON.stringify(other);
@@ -135,7 +136,7 @@ export function viewOf(before, around, session) {
   const playing = match && phaseOf(match, judged);
   const halted = around.link === "stopped" || turnsAway(around.problem);
   // A series that must wait is about its next game, and no longer about the last one's verdict.
-  const waits = match?.inPlay && ["kept_waiting", "stranger"].includes(around.problem?.code ?? "");
+  const waits = match?.inPlay && WAITS.includes(around.problem?.code ?? "");
   const phase = playing && (playing === "over" ? !waits : !halted) ? playing : around.phase;
 
   // An offer that has been answered with another is gone, even if that one is then declined.

@@ -36,7 +36,8 @@ function pastTheProblem({ problem, link, party, inPlay, game }) {
   if (problem.code === "version" || problem.code === "cut_short") return ["reload"];
   if (problem.code === "storage_full") return ["retry"];
   if (problem.code === "secrets_lost") return ["give_up"];
-  if (link !== "stopped" || problem.code === "removed") return [];
+  if (link !== "stopped") return [];
+  if (problem.code === "removed") return ["join"];
   if (party || problem.code === "replaced") return ["retry"];
   if (inPlay) return ["retry", "give_up"];
   return game ? ["join"] : ["retry"];

@@ -9,7 +9,8 @@ export const LINES_SHOWN = 200;
 
 /** @type {(lines: readonly ChatLine[], opponent: string) => HTMLElement[]} */
 export const bubbles = (lines, opponent) =>
-  lines.slice(-LINES_SHOWN).map(({ by, text }) => {
+  lines.slice(-LINES_SHOWN).map(({ by, text, unheard }) => {
     const who = html("span", { class: "unseen" }, `${by === "you" ? "You" : isolated(opponent)}: `);
-    return html("p", { class: by }, who, html("bdi", {}, text));
+    const doubt = unheard ? "May not have arrived: " : "";
+    return html("p", { class: by }, who, doubt, html("bdi", {}, text));
   });

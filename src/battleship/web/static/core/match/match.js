@@ -316,7 +316,10 @@ export class Match {
   /** Stores whatever has changed since the last write. */
   async flush() {
     const [{ head, stored }, { applied }] = [this.#journal, this.referee];
+    const said = this.referee.chat.findLast(({ role }) => role === this.role)?.number ?? 0;
+    const newlyHeard = head.acknowledged < said && said <= this.#theirSight().seen;
     const same =
+      !newlyHeard &&
       head.unfinished === this.unfinished &&
       head.closed === this.closed &&
       head.givenUp === this.givenUp &&

@@ -26,7 +26,7 @@ export class Referee {
   cited = perRole(() => 0);
   /** @type {Game[]} Every game, but for those that `restore` skipped. */
   games = [];
-  /** @type {{role: Role, text: string, game: number}[]} */
+  /** @type {{role: Role, text: string, game: number, number: number}[]} */
   chat = [];
   /** @type {Offered[]} For the next game. */
   offers = [];
@@ -190,7 +190,7 @@ export class Referee {
     // A void entry stays in the log, and no game hears of it.
     const game = allowance ? null : this.#gameIn(entry);
     if (message.type === "chat")
-      this.chat.push({ role, text: message.text, game: this.count || 1 });
+      this.chat.push({ role, text: message.text, game: this.count || 1, number: entry.number });
     else if (message.type === "start") this.#start(entry, message);
     else if (message.type === "offer" || message.type === "decline") this.#negotiate(entry);
     else if (message.type === "proof")
