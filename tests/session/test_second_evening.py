@@ -221,7 +221,7 @@ async def test_a_host_is_told_when_a_resumed_match_has_other_rules(room, autojum
     for rules, told in (SMALL, False), (CLASSIC, True):
         host, guest = room.start(HOST, rules=rules), room.start(GUEST)
         await host.reach(Phase.YOUR_TURN)
-        assert ("keeps its own rules" in notices(host)) == told
+        assert ("resumed on its own rules" in notices(host)) == told
         await room.kill(host), await room.kill(guest)
 
 
@@ -369,7 +369,7 @@ async def test_a_host_hears_once_of_a_wrong_code_and_not_who_gave_it(room, autoj
     host = room.start(HOST, code="abc")
     for _ in range(2):
         await room.start(GUEST, code="abd").exit()
-    assert notices(host) == "Someone tried a wrong code."
+    assert notices(host) == "Someone came with a wrong code, or an old one."
 
 
 async def test_resume_takes_the_match_that_was_last_left_though_it_had_no_move(
@@ -503,6 +503,25 @@ async def test_the_timer_plays_for_nobody_after_a_long_outage(
         await trio.sleep(21)
         assert "Time ran out" in notices(host)
         assert [shot.hinted for shot in host.view.shots[:3:2]] == [False, True]
+
+
+async def test_a_guest_who_is_briefly_away_gives_a_person_no_more_time(room, autojump_clock):
+    host, guest = await room.pair(replace(SMALL, timer=20), can_ask=True)
+    await trio.sleep(12)
+    await room.kill(guest)
+    await trio.sleep(10)
+    room.start(GUEST)
+    await host.until(lambda: host.last(ev.Countdown).seconds)
+    assert host.last(ev.Countdown).seconds == pytest.approx(8, abs=1)
+
+
+async def test_the_timer_waits_for_a_person_who_resumes_a_game(room, autojump_clock):
+    host, _ = await room.pair(replace(SMALL, timer=20))
+    await room.kill(host)
+    host = room.start(HOST, can_ask=True)
+    await trio.sleep(60)
+    assert (host.view.phase, host.view.shots) == (Phase.YOUR_TURN, [])
+    assert "this turn is untimed" in notices(host)
 
 
 async def test_new_does_not_call_a_game_unfinished_that_only_lacks_a_reveal(room, autojump_clock):

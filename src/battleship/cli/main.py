@@ -49,7 +49,7 @@ def _run_and_report(argv: Sequence[str], output: Output) -> ExitStatus:
             raise
         output.error(
             f"Battleship stopped on an error of its own: {innermost(error)!r}.\n"
-            "A game in play is saved: type the same command again. "
+            "A game in play is saved: type the same command again, less any --new. "
             "BATTLESHIP_DEBUG=1 shows where it happened."
         )
     return ExitStatus.COULD_NOT

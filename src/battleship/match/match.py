@@ -66,6 +66,8 @@ class Match:
         self._attended = options.can_ask and not options.party
         """Whether there is a person to wait for. A program, or a party, must not be held up."""
         self._turn_timer = TurnTimer(clock, attended=self._attended)
+        if resumed and (game := stored.referee.game) and game.first and not game.over:
+            self._turn_timer.note_absence()
         self._reveal_timer, self._retry_timer = Timer(clock), Timer(clock)
         self._opponent: Person | None = None
         self._linked = self._left = False
@@ -415,6 +417,7 @@ class Match:
         else:
             self._turn = Turn(game.grids[self._role], game.call_size(self._role))
             self._show(ev.YourTurn(self._turn.left))
+        self._turn_timer.note_turn()
         self._reset_turn_timer()
 
     def _reset_turn_timer(self) -> None:

@@ -213,9 +213,10 @@ class MatchStore:
         for mark in marks:
             needs = " and you add --browser" if mark.web_port and not serves_page else ""
             news = f"Your unfinished match with {mark.opponent} resumes if they join{needs}"
-            news += ", on its own rules."
-            news += " The bot then plays your side of it, and any rematch." * self._options.bot
-            self._show(ev.Reminder(f"{news} To start afresh, add --new.", match=mark.match))
+            more = ", on its own rules."
+            more += " The bot then plays your side of it, and any rematch." * self._options.bot
+            more += " Anyone else gets a new game. To give it up, add --new."
+            self._show(ev.Reminder(news + (more if mark is marks[0] else "."), match=mark.match))
 
     def _if_in_play(self, mark: Bookmark) -> Bookmark | None:
         """The mark, with the opponent's latest name.

@@ -200,9 +200,10 @@ def introduction(
     game, hosting = stored.referee.game, stored.role is Role.HOST and not (solo or old_games)
     differ = game and replace(options.rules, first=game.rules.first) != game.rules
     if resumed and hosting and differ and not options.rules_by_default:
-        advice = "Add --new for others" if options.bot else "Offer others between games"
+        advice = "" if options.bot else " Offer others between games."
         yield ev.OfOpponent(
-            f"Your match with {them.name} keeps its own rules, for rematches too. {advice}."
+            f"Your match with {them.name} resumed on its own rules, which a plain rematch keeps."
+            + advice
         )
     if has_new_key(stored.home, them.name, key):
         yield ev.OfOpponent(

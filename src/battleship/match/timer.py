@@ -8,6 +8,7 @@ from battleship.player.events import Event
 
 _FORGOTTEN_SECONDS = 30
 """After so long out of touch a person may have gone, and the timer must not play for them."""
+_LEAST_SECONDS = 1
 
 
 class Timer:
@@ -39,18 +40,33 @@ class Timer:
 
 
 class TurnTimer(Timer):
-    """The time for our turn. It runs only while the link is up, and always from the beginning."""
+    """The time for our turn. It runs only while the link is up."""
 
     def __init__(self, clock: Callable[[], float], *, attended: bool) -> None:
-        """`attended` is for a person, who is waited for after a long outage."""
+        """`attended` is for a person, whose time carries on after a short outage.
+
+        They are waited for after a long one. A program has its whole time again after either.
+        """
         super().__init__(clock)
         self._attended, self._outage = attended, Timer(clock)
+        self._left: float | None = None
+        """Of this turn, when the link last went."""
 
     def note_link(self, *, up: bool) -> None:
         if up and not self._outage.expired:
             self._outage.stop()
         elif not up and self._attended and not self._outage.running:
             self._outage.start(_FORGOTTEN_SECONDS)
+            if self.running:
+                self._left = max(self.ends - self._clock(), _LEAST_SECONDS)
+
+    def note_absence(self) -> None:
+        """The game was left by an earlier run, so a person may not be expecting it."""
+        if self._attended:
+            self._outage.start(0)
+
+    def note_turn(self) -> None:
+        self._left = None
 
     def note_call(self) -> None:
         """A call that is made in touch shows that the player is back."""
@@ -66,5 +82,6 @@ class TurnTimer(Timer):
         if self._outage.expired:
             untimed = ev.Notice("You were out of touch for a while, so this turn is untimed.")
             return [untimed, ev.Countdown(None)]
-        self.start(seconds)
-        return [ev.Countdown(seconds)]
+        left, self._left = self._left or seconds, None
+        self.start(left)
+        return [ev.Countdown(left)]

@@ -52,7 +52,7 @@ from battleship.store.files import StoreError
 from battleship.store.home import Home
 
 _TICK_SECONDS = 0.5
-_SAVED = "The party is saved: the same command carries on."
+_SAVED = "The party is saved: the same command, less any --new, carries on."
 
 Task = Callable[["Organiser"], Awaitable[None]]
 

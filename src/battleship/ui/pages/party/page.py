@@ -247,7 +247,7 @@ class WatcherPage(Page):
                 text = "The room closes. Its results stay in the history."
                 return StatusLine("QUIT?", colours.BAD, text)
             case _Asking.QUIT:
-                text = "The party is saved, and the same command carries on."
+                text = "It is saved: the same command, less any --new, carries on."
                 return StatusLine("QUIT?", colours.BAD, text)
         return None
 
