@@ -8,6 +8,7 @@ from battleship.notation.squares import parse_ship
 from battleship.player import commands as cmd
 from battleship.player.events import ExitStatus, Side
 from battleship.player.view import Phase
+from battleship.protocol.outcome import Presence
 from battleship.rules.ruleset import Rules
 from battleship.store.history import read_history
 from tests.party.hall import Keen, Reader, kill
@@ -99,8 +100,13 @@ class Guest:
         return [event for _, event in self.shown if isinstance(event, kind)]
 
     def is_told_the_standings(self, room_stays):
-        """In a game, only a program that has the feature `room` is."""
-        in_game = self.program.view.phase not in (Phase.WAITING, Phase.OVER)
+        """Until its game is ruled on, only a program that has the feature `room` is."""
+        view = self.program.view
+        unruled = any(
+            row.name == self.name and row.presence is Presence.PLAYING
+            for row in self.hall.view.standings.players
+        )
+        in_game = view.phase not in (Phase.WAITING, Phase.OVER) or bool(view.result and unruled)
         return (room_stays and self.stays) or not in_game
 
     def start(self):
