@@ -200,11 +200,8 @@ def introduction(
     game, hosting = stored.referee.game, stored.role is Role.HOST and not (solo or old_games)
     differ = game and replace(options.rules, first=game.rules.first) != game.rules
     if resumed and hosting and differ and not options.rules_by_default:
-        advice = "" if options.bot else " Offer others between games."
-        yield ev.OfOpponent(
-            f"Your match with {them.name} resumed on its own rules, which a plain rematch keeps."
-            + advice
-        )
+        advice = " Offer others between games." * (not options.bot)
+        yield ev.OfOpponent(f"Your match with {them.name} resumed on its own rules.{advice}")
     if has_new_key(stored.home, them.name, key):
         yield ev.OfOpponent(
             f"{them.name} has a new key ({key}), not the one you played before. "

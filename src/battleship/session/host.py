@@ -33,6 +33,7 @@ _MOVED_ON = "Your match is over, and the host has moved on."
 _NEW_AND_PRIVATE = "Your match is over, and the host's new game is private."
 _GIVEN_UP = "The host has started afresh and given your match up, or no longer has it."
 _STARTED_AFRESH = "The host has started afresh, but has not given your match up yet."
+_HOLDER_IS_AWAY = "The seat is being kept for another match. Ask the host to free it."
 _KEPT = "Your unfinished match is kept."
 
 Admission = Callable[[Channel, GreetedGuest, Map], Awaitable[Serve]]
@@ -186,7 +187,8 @@ class Host:
         another = "Another " * (holder.casefold() == caller.name.casefold())
         news = f"{another}{caller.name} is waiting for the seat, to finish a match with you."
         self._tell_once(caller.key, caller.name, news)
-        return Refused(taken, f"{taken.sentence} {_KEPT}", kept=True)
+        why = taken.sentence if isinstance(self._session.state, Playing) else _HOLDER_IS_AWAY
+        return Refused(taken, f"{why} {_KEPT}", kept=True)
 
     def _why_taken(self, caller: Caller) -> Cause | None:
         """Why the seat is not free for any other match than the one that we are in."""

@@ -125,6 +125,15 @@ def test_a_timed_turn_closes_your_games(start, arrive):
     phone.await_turn()
 
 
+def test_a_name_is_kept_though_join_was_not_pressed(start, arrive):
+    phone = arrive()
+    phone.page.goto(link := link_of(start.small_host(*HOSTING)))
+    phone.page.get_by_label("Your name").fill("Bobby")
+    phone.page.get_by_label("Your name").blur()
+    assert any("Bobby" in storage.dump(phone.page) for _ in range(100))
+    phone.expect(another_tab(phone, link).page.get_by_label("Your name")).to_have_value("Bobby")
+
+
 def test_a_failed_load_offers_a_reload_and_a_tab_that_slept_can_store_nothing(start, arrive):
     link, phone = link_of(start.small_host(*HOSTING)), arrive()
     phone.page.route("**/core/view.js", lambda route: route.abort())

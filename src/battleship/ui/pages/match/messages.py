@@ -26,7 +26,7 @@ def _outdates(event: Event, news: Event | None) -> bool:
         case (
             (ev.Connected(), ev.GameOver() | ev.Connected())  # it has the all-time score
             | (ev.Notice(while_waiting=True), ev.Connected() | ev.Started())
-            | (ev.AtStake() | ev.Lingering(), ev.Started())
+            | (ev.AtStake() | ev.Lingering() | ev.Settled(in_play=True), ev.Started())
             | (ev.AtStake(), ev.AtStake())
             | (ev.Settled(), ev.GameOver() | ev.Opened())
             | (ev.OfOpponent(), ev.Connected())

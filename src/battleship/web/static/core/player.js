@@ -71,14 +71,15 @@ export class Player {
   join({ name = this.view.name, code } = {}) {
     return this.#withParts(async (parts) => {
       if (this.view.link === "up") throw commands.notNow("This page has already joined.");
-      const { dialer, owner, profile } = parts;
-      profile.name = owner.name = clipped(name.trim(), NAME_BYTES) || "Guest";
-      await owner.write(undefined).catch(() => Promise.reject(new Rejection("storage_full")));
+      await rename(parts, name);
       await leave(parts);
-      if (code) dialer.code = clipped(code, REASON_BYTES);
-      dialer.dial();
+      if (code) parts.dialer.code = clipped(code, REASON_BYTES);
+      parts.dialer.dial();
     });
   }
+
+  /** @param {string} name Stored, for whichever match comes next. */
+  rename = (name) => this.#withParts((parts) => rename(parts, name));
 
   /** Waits for the host of this unfinished match, and for no other. @param {string} id */
   carryOn = (id) =>
@@ -435,6 +436,12 @@ async function choose(admitted, parts, outside) {
   [seat.session, seat.earlier] = [null, null];
   parts.party ??= await partyPlayer(parts, outside).catch(() => null);
   return parts.party?.request(admitted) ?? problem("cut_short");
+}
+
+/** @param {Parts} parts @param {string} name */
+async function rename({ owner, profile }, name) {
+  profile.name = owner.name = clipped(name.trim(), NAME_BYTES) || "Guest";
+  await owner.write(undefined).catch(() => Promise.reject(new Rejection("storage_full")));
 }
 
 /** @param {Parts} parts */

@@ -79,7 +79,7 @@ export class Bar {
 
     // A reload, or a link that is back at once, should not make the boards jump.
     clearTimeout(this.#grace);
-    if (view.link === "lost" && !this.#trouble) {
+    if (view.link === "lost" && !this.#trouble && !view.problem) {
       this.#lostAt ??= performance.now();
       const wait = this.#lostAt + GRACE_MS - performance.now();
       this.#grace = window.setTimeout(() => this.#drawTrouble(view, inMatch), wait);

@@ -144,6 +144,9 @@ export class Lobby {
     onPress("#watch", watch);
     onPress("#notice-watch", watch);
     onPress("#unwatched", () => explain("#offer-title", player.accept({ unwatched: true })));
+    this.#name.addEventListener("change", () => {
+      if (this.#name.value.trim()) player.rename(this.#name.value);
+    });
     onSubmit("#join", () => {
       const code = player.view.phase === "code" ? this.#code.value : undefined;
       // The link then holds it, so that a reload does not ask again.

@@ -55,6 +55,7 @@ export class Moments {
   #timer = 0;
   /** @type {string | null} The match that the banners are about. A reload's first is no news. */
   #about = null;
+  #returning = false;
   #bot = "";
   #onQuiet;
 
@@ -76,13 +77,13 @@ export class Moments {
     const bot = standIn(view);
     if (view.phase === "name") this.#about = "";
     if (view.match && view.match !== this.#about) {
-      const returned = this.#about !== null && view.inPlay;
+      this.#returning = this.#about !== null && view.inPlay;
       [this.#about, this.#queue] = [view.match, []];
       find("#banner").replaceChildren();
-      if (returned) {
-        this.#bot = bot;
-        this.say(`Back in your unfinished match with ${them(view)}`, bot);
-      }
+    }
+    if (this.#returning && view.link === "up") {
+      [this.#returning, this.#bot] = [false, bot];
+      if (view.inPlay) this.say(`Back in your unfinished match with ${them(view)}`, bot);
     }
     // An offer and a result have a place for it.
     if (bot && bot !== this.#bot && view.ways.includes("resign")) this.say(bot, "");

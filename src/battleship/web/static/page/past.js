@@ -142,7 +142,7 @@ export class PastGames {
     const none = games
       ? "You have played no game at this address."
       : "They cannot be read just now. Reload the page.";
-    write("#past-none", games?.length ? "" : none);
+    write("#past-none", games?.length ? "Each is dated by when it was last played." : none);
     find("#past-list").replaceChildren(...this.#rows(games?.slice(0, most) ?? []));
     show("#past-more", games !== null && games.length > most);
     return games;

@@ -53,7 +53,7 @@ export function status(view) {
     case "auditing":
       return view.ended && view.link !== "up" ? view.ended.how : "Checking the fleets";
     case "over":
-      if (view.ways.includes("accept")) return "Play again?";
+      if (view.ways.includes("accept")) return view.inPlay ? "Play on?" : "Play again?";
       return view.result?.winner ? wins(view, view.result.winner) : "No winner";
     default:
       return "";
