@@ -496,6 +496,17 @@ describe("past games", () => {
     assert.deepEqual(await unheard(), [false, false]);
   });
 
+  it("include chat about an offer that led to no game", async () => {
+    const world = await new World(TINY).load();
+    await world.do("join", { name: "Zoë" });
+    assert.deepEqual(await world.player.games(), []);
+    await world.do("say", "not tonight");
+    await world.do("decline");
+    await world.do("leave");
+    const [{ state, chat, rules }] = await (await world.load()).player.games();
+    assert.deepEqual([state, chat[0].text, rules.size], ["unplayed", "not tonight", TINY.size]);
+  });
+
   it("each have their own chat, and a line that was never sent", async () => {
     const world = await won();
     await world.do("say", "good game");

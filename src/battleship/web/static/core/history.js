@@ -6,11 +6,11 @@ import { fingerprint, matchId } from "./protocol/crypto.js";
 import { writeRecord } from "./protocol/record.js";
 import { Referee } from "./protocol/referee.js";
 import { equal } from "./protocol/wire.js";
-import { other, shipNames } from "./rules/rules.js";
+import { CLASSIC, other, shipNames } from "./rules/rules.js";
 import { ShotGrid } from "./rules/shots.js";
 import { endSentence, gridOf, resultOf } from "./view.js";
 
-/** @import { Head, Notes, Store } from "./formats.js" */
+/** @import { Head, Store } from "./formats.js" */
 /** @import { Game } from "./protocol/game.js" */
 /** @import { PastGame, Rivalry } from "./types.js" */
 
@@ -65,7 +65,7 @@ async function gamesIn(store, among, most) {
     if (found[most - 1]?.when >= lastPlayed(head)) break;
     const referee = await refereeOf(store, head);
     const [{ games }, { forfeit } = {}] = [referee, head.notes];
-    if (forfeit && !games.length) found.push(unplayed(head, forfeit));
+    if (!games.length && (forfeit || referee.chat.length)) found.push(unplayed(head, referee));
     const newest = games.toReversed().slice(0, most);
     found.push(...newest.map((game) => pastGame(head, referee, game)));
     found.sort((a, b) => b.when - a.when);
@@ -117,9 +117,22 @@ async function refereeOf(store, { id, heading: { pairing } }) {
   return referee;
 }
 
-/** A party's game that was forfeited before it began. @type {(head: Head, forfeit: NonNullable<Notes["forfeit"]>) => PastGame} */
-function unplayed({ id, heading, notes }, forfeit) {
-  const [{ rules }, { ruling = "", nth = null } = {}] = [forfeit, notes];
+/** @type {(head: Head, referee: Referee, game: number) => PastGame["chat"]} */
+const chatOf = ({ heading: { role }, acknowledged }, referee, game) =>
+  referee.chat
+    .filter((line) => line.game === game)
+    .map((line) => ({
+      by: line.role === role ? "you" : "opponent",
+      text: line.text,
+      unheard: line.role === role && line.number > acknowledged,
+    }));
+
+/** A game that never began, but was forfeited or talked about. @type {(head: Head, referee: Referee) => PastGame} */
+function unplayed(head, referee) {
+  const { id, heading, notes } = head;
+  const { ruling = "No game has begun.", nth = null, forfeit = null, draft = "" } = notes ?? {};
+  const offered = referee.offers.at(-1)?.rules;
+  const rules = forfeit?.rules ?? (typeof offered === "object" ? offered : CLASSIC);
   const [opponent, empty] = [opponentOf({ heading }), gridOf(new ShotGrid(rules), [], false)];
   const fleets = { rules, names: shipNames(rules.ships), own: empty, target: empty };
   const end = {
@@ -128,12 +141,20 @@ function unplayed({ id, heading, notes }, forfeit) {
     place: null,
     forfeit,
     nth,
-    chat: [],
-    draft: "",
+    chat: chatOf(head, referee, 1),
+    draft,
     message: ruling,
   };
   const when = heading.began * 1000;
-  return { match: id, game: 1, opponent, when, state: "over", ...fleets, ...end };
+  return {
+    match: id,
+    game: 1,
+    opponent,
+    when,
+    state: forfeit ? "over" : "unplayed",
+    ...fleets,
+    ...end,
+  };
 }
 
 /** Whether it is the last so far of a series that nobody has won. @type {(referee: Referee, game: Game) => boolean} */
@@ -187,13 +208,7 @@ function pastGame(head, referee, game) {
     result,
     forfeit: (!result && forfeit) || null,
     nth,
-    chat: referee.chat
-      .filter((line) => line.game === number)
-      .map((line) => ({
-        by: line.role === role ? "you" : "opponent",
-        text: line.text,
-        unheard: line.role === role && line.number > head.acknowledged,
-      })),
+    chat: chatOf(head, referee, number),
     draft,
     message: said.filter(Boolean).join(" "),
   };

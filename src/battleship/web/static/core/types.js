@@ -156,7 +156,7 @@
  * @property {readonly ShipName[]} names
  * @property {Grid} own
  * @property {Grid} target
- * @property {"over" | "ended" | "unfinished" | "given_up" | "undecided"} state An `unfinished`
+ * @property {"over" | "ended" | "unfinished" | "given_up" | "undecided" | "unplayed"} state An `unfinished`
  *   one can go on, and one that has `ended` can still get its verdict.
  * @property {"unfinished" | "given_up" | "undecided" | null} series If it is the last of a series
  *   that nobody has won.

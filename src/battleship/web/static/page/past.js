@@ -19,6 +19,7 @@ const STATES = {
   unfinished: "Unfinished",
   given_up: "Given up",
   undecided: "Undecided",
+  unplayed: "Chat",
 };
 
 /** Hands a match's record to the browser as a download. @param {Player} player @param {string} [match] */
@@ -41,7 +42,7 @@ function outcome({ result, state, forfeit }) {
 
 /** @param {PastGame} game */
 const withWhom = ({ state, opponent, fingerprint }) =>
-  `${state === "given_up" ? "with" : "against"} ${keyed(opponent, fingerprint)}`;
+  `${state === "given_up" || state === "unplayed" ? "with" : "against"} ${keyed(opponent, fingerprint)}`;
 
 /** @param {PastGame} game */
 function occasion({ when, game, nth, place }) {
