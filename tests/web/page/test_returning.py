@@ -41,7 +41,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
 
     host.kill()
     phone.see("Lost touch")
-    phone.see("Game on hold")
+    phone.see("On hold")
     phone.press("Menu", "Resign", "Resign")
     phone.see("You resigned. Lost touch with Ada. Waiting to tell them.")
     phone.expect(phone.button("Fire")).to_be_hidden()

@@ -106,7 +106,7 @@ export class Bar {
     const text = inMatch ? trouble(view) : "";
     show("#trouble", text !== "");
     write("#trouble-text", text);
-    if (text && view.link !== "up" && TURNS.includes(view.phase)) write("#status", "Game on hold");
+    if (text && view.link !== "up" && TURNS.includes(view.phase)) write("#status", "On hold");
     show("#trouble-past", this.#ways.draw({ ...view, ways: waysPast(view) }));
     const said = inMatch ? text : told(view.problem, view.opponent);
     if (said && said !== this.#trouble) announce(said);
