@@ -396,7 +396,7 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     host = room.start(HOST, afresh=True)
     await room.quiet()
     assert "gives up your latest unfinished match, the one with Cy" in notices(host)
-    assert "If Bob plays it, your older match with them is given up instead" in notices(host)
+    assert "If the guest is Bob, your older match with them is given up instead" in notices(host)
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message
@@ -583,6 +583,18 @@ async def test_a_game_settled_late_brings_its_chat_and_leaves_its_series_open(ro
     await guest.exit()
     assert "The series is undecided: you 1, they 0.\nBob had said: good night" in notices(host)
     assert host.last(ev.Settled).in_play
+
+
+async def test_a_game_settled_late_is_told_under_the_name_that_played_it(room, autojump_clock):
+    host, guest = await room.pair()
+    await room.kill(host)
+    guest.type("resign")
+    await room.kill(guest)
+    host = room.start(HOST, afresh=True)
+    room.start(GUEST, name="Leo")
+    await host.until(lambda: host.all(ev.Settled))
+    assert "as Bob resigned" in notices(host)
+    assert "Bob now plays as Leo." in notices(host)
 
 
 async def test_a_resignation_heard_late_says_when_it_ends_the_series(room, autojump_clock):

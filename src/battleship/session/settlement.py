@@ -43,7 +43,8 @@ class Settlement:
         self.settled: bytes | None = None
         """The match's id, once a link can do no more for it."""
         self._stored, self._show, self._to_refuse = stored, show, to_refuse
-        self._was_given_up, self._opponent = stored.given_up, peer.person.name
+        self._was_given_up, self._opponent = stored.given_up, stored.journal.saved.opponent
+        self._called_now = peer.person.name
         self._link = Link(channel, stored, self._step, opening=opening, hand_back=peer.hands_back)
         self._give_up = self._unsaved = False
         self._closed = trio.Event()
@@ -99,6 +100,8 @@ class Settlement:
                 you, them = over.series.score
                 standing = "is undecided" if stored.in_play else "is over"
                 news += f" The series {standing}: you {you}, they {them}."
+            if self._called_now != opponent:
+                news += f" {opponent} now plays as {self._called_now}."
             self._show(ev.Settled(news, match=stored.id, in_play=stored.in_play))
         theirs = (entry.body.message for entry in stored.applied if entry.body.role != stored.role)
         for chat in [said for said in theirs if isinstance(said, Chat)][-_LAST_WORDS:]:

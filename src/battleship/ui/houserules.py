@@ -100,7 +100,7 @@ HOUSE_RULES = {
     "timer": HouseRule(
         "Timer",
         "call at random after this long",
-        "After {} s, your program calls a square for you.",
+        "After {} s, your program calls for you.",
         option={"type": whole_number, "metavar": "SECONDS"},
         choices=(None, 10, 20, 30, 60, 120),
         shown=lambda seconds: f"{seconds} s a turn" if seconds else "none",

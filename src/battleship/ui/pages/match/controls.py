@@ -122,7 +122,7 @@ class Controls:
         model, phase = self._model, self._model.view.phase
         if key == "?":
             model.overlay = HelpPage(model.view)
-        elif key == RENAME and model.offers_renaming:
+        elif key == RENAME and model.setup.login_name:
             model.typing.line.insert("name ")
         elif key == TO_LOBBY and model.may_part:
             self._do(cmd.ToLobby())

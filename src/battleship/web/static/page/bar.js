@@ -13,7 +13,7 @@ const URGENT_SECONDS = 5;
 const URGENT_FORFEIT_SECONDS = 15;
 const GRACE_MS = 1200;
 const THEIRS = "Their clock";
-const TURNS = ["your_turn", "fired", "their_turn"];
+const TURNS = ["ready", "your_turn", "fired", "their_turn"];
 
 /** The time that runs out first, with its label if it is a party's. @type {(view: View) => [number | null, string]} */
 function clockOf({ deadline, party, phase }) {

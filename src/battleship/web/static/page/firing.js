@@ -123,6 +123,7 @@ export class Firing {
     if (view.toCall > 1) return `Salvo: ${this.#aimed.length} of ${view.toCall} aimed`;
     if (this.#aimed.length > 0) return `Aimed at ${this.#aimed.join(", ")}`;
     if (view.phase === "your_turn") return "Pick a square";
+    if (view.phase === "ready" && view.link !== "up") return "Your fleet is saved";
     if (view.phase === "ready" && !view.opponentReady) return `${them(view)} is placing ships`;
     return view.phase === "their_turn" ? "You can aim already" : "";
   }

@@ -89,7 +89,7 @@ export function explainRules(view, rules, bestOf) {
       (rules.touching ? "Ships may touch." : "Ships may not touch, even at a corner."),
     `${turns[rules.turns]} ${whoStarts(view, rules)}`,
     rules.name_hits ? "Every hit and sinking also says which ship it is." : "",
-    rules.timer ? `After ${rules.timer} s, this page calls a square for you.` : "",
+    rules.timer ? `After ${rules.timer} s, this page calls for you.` : "",
     rules.hints ? "Both players may ask for hints." : "",
     `Sink every ship to win.${bestOf ? ` The series is the best of ${bestOf} games.` : ""}`,
   ].filter(Boolean);
