@@ -501,10 +501,14 @@ describe("past games", () => {
     await world.do("join", { name: "Zoë" });
     assert.deepEqual(await world.player.games(), []);
     await world.do("say", "not tonight");
+    world.host.owner.name = "Annie";
+    await world.host.match.write({ type: "chat", text: "call me Annie" });
+    await world.wait(2);
     await world.do("decline");
     await world.do("leave");
-    const [{ state, chat, rules }] = await (await world.load()).player.games();
+    const [{ state, chat, rules, opponent }] = await (await world.load()).player.games();
     assert.deepEqual([state, chat[0].text, rules.size], ["unplayed", "not tonight", TINY.size]);
+    assert.equal(opponent, "Annie");
   });
 
   it("each have their own chat, and a line that was never sent", async () => {

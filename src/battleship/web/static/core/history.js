@@ -133,7 +133,7 @@ function unplayed(head, referee) {
   const { ruling = "No game has begun.", nth = null, forfeit = null, draft = "" } = notes ?? {};
   const offered = referee.offers.at(-1)?.rules;
   const rules = forfeit?.rules ?? (typeof offered === "object" ? offered : CLASSIC);
-  const [opponent, empty] = [opponentOf({ heading }), gridOf(new ShotGrid(rules), [], false)];
+  const [opponent, empty] = [opponentOf(head), gridOf(new ShotGrid(rules), [], false)];
   const fleets = { rules, names: shipNames(rules.ships), own: empty, target: empty };
   const end = {
     result: null,
