@@ -147,7 +147,7 @@ def evenings(guest, start):
     guest.see("has started afresh")
     yield "afresh", guest
     guest.press("Join the host")
-    guest.see("(you lead its series 1–0) is given up")
+    guest.see("your unfinished match with them (you lead its series 1–0) is given up")
     yield "at-stake", guest
     guest.press("Menu", "Leave")
     guest.lift()

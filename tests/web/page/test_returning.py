@@ -168,7 +168,9 @@ def test_the_games_that_a_release_stored_are_among_your_games(start, arrive, tmp
     shutil.copytree(FROZEN / "match/host", start.folder / "host")
     host = start.small_host(*HOSTING, "--new")
     phone = come_back(arrive(), link_of(host), FROZEN / "match/phone.json")
-    phone.see("your unfinished match with them (you lead its series 1–0) is given up")
+    phone.see(
+        "If this game begins, your unfinished match with them (you lead its series 1–0) is given up"
+    )
     phone.press("Your games")
     games = phone.page.get_by_role("button", name="against Ada")
     phone.expect(games).to_contain_text(["Unfinished", "Victory"])

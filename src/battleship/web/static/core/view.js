@@ -16,6 +16,7 @@ import { waysOn } from "./ways.js";
 const SIDES = ["you", "opponent"];
 /** @type {readonly Ship[]} */
 const NO_SHIPS = [];
+/** The problems behind which a series waits for its next game. */
 const WAITS = ["kept_waiting", "stranger", "party_now"];
 
 /** @type {(one: unknown, other: unknown) => boolean} */

@@ -154,7 +154,8 @@ export class PastGames {
     const { rules, names, result, message } = game;
     this.#game = game;
     show("#past-review", canBeReviewed(game));
-    const unfinished = ["unfinished", "ended"].includes(game.series ?? game.state);
+    const outlook = game.series ?? game.state;
+    const unfinished = ["unfinished", "ended"].includes(outlook);
     const { phase, match, ways, party, inPlay } = this.#player.view;
     const another = unfinished && game.match !== match && ways.includes("games");
     const isDone = phase === "over" && !inPlay && !party;
@@ -163,7 +164,7 @@ export class PastGames {
     let advice = "";
     if (another && !free && !party && game.state !== "ended")
       advice = " To carry it on, first press Leave in the menu.";
-    if (party?.standings && game.match !== match && (game.series ?? game.state) === "undecided")
+    if (party?.standings && game.match !== match && outlook === "undecided")
       advice = " The party that is here now is not carrying it on.";
     const unsent = game.draft
       ? [{ by: /** @type {const} */ ("you"), text: `Not sent: ${game.draft}` }]
