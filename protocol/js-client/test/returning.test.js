@@ -284,6 +284,7 @@ describe("a host that has moved on", () => {
     world.host.peer.link.sayGoodbye();
     await world.settle();
     assert.deepEqual(world.view.ways, ["join", "leave", "games"]);
+    assert.equal((await world.player.say("hello?")).message, "Not sent: this match has stopped.");
   });
 
   it("is never asked again for a match that the player gave up", async () => {
@@ -303,6 +304,22 @@ describe("a player who comes back", () => {
     world.player.draft("where did y");
     await world.settle();
     assert.equal((await world.load()).view.draft, "where did y");
+  });
+
+  it("finds the match that they last took up, though another had a later move", async () => {
+    const world = await World.playing();
+    const { match } = world.view;
+    const held = world.host.match;
+    [world.host.keeps, world.page] = [true, null];
+    await startAfresh(world);
+    await (await world.load()).wait(1);
+    assert.notEqual(world.view.match, match);
+    world.page = null;
+    Object.assign(world.host, { match: held, keeps: undefined });
+    await (await world.load()).wait(1);
+    assert.deepEqual([world.view.match, world.view.link], [match, "up"]);
+    world.reachable = false;
+    assert.equal((await world.load()).view.match, match);
   });
 
   it("is not timed in a game that they left, until they aim", async () => {

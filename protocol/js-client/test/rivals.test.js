@@ -14,14 +14,14 @@ describe("a rivalry", () => {
     const later = { ...head, id: "later" };
     const pairing = { ...head.heading.pairing, host_key: new Uint8Array(32) };
     const stranger = { ...later, heading: { ...head.heading, pairing } };
-    for (const [match, called, you, keyChanged] of [
+    for (const [match, called, you, keyChanged, renamed] of [
       [head, name, 0, false],
       [later, name, 1, false],
-      [later, "Renamed", 1, false],
+      [later, "Renamed", 1, false, { wasCalled: name }],
       [stranger, name, 0, true],
       [stranger, "Somebody else", 0, false],
     ]) {
-      const expected = { score: { you, opponent: 0 }, keyChanged };
+      const expected = { score: { you, opponent: 0 }, keyChanged, ...renamed };
       assert.deepEqual(await rivalryIn(world.store, match, called), expected);
     }
   });

@@ -125,6 +125,46 @@ def test_a_timed_turn_closes_your_games(start, arrive):
     phone.await_turn()
 
 
+def test_a_first_offer_can_be_changed(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.join(link_of(host))
+    phone.press("Decline", "Offer a game", "Offer")
+    assert host.expect("offer", by="opponent")["size"] == 5
+    phone.press("Change offer", "Quick 7 by 7, 3 ships", "Offer")
+    assert host.expect("offer", by="opponent")["size"] == 7
+
+
+def test_a_host_under_a_new_name_is_known_by_both_and_gets_the_unsent_line(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    phone.press("Menu", "Resign", "Resign")
+    phone.see("the game is verified")
+    phone.press("Chat")
+    phone.page.locator("#line").fill("one more?")
+    host.type("quit")
+    phone.see("This match has stopped")
+    phone.page.keyboard.press("Enter")
+    phone.see("Not sent: this match has stopped.")
+    host = start.small_host(*HOSTING, "--name", "Mum")
+    link_of(host)
+    phone.press("Close", "Join the host")
+    phone.see("Mum is the player who was called Ada.")
+    phone.press("Chat", "Send")
+    assert host.expect("chat")["text"] == "one more?"
+    phone.press("Close", "Menu", "Leave")
+    phone.see("Defeat against Ada, now Mum")
+    phone.page.get_by_label("Your name").fill("Leo")
+    phone.see("A new name takes over Bob's games and score.")
+
+
+def test_a_turn_that_runs_out_behind_the_chat_is_told_there(start, arrive):
+    host, phone = start.small_host(*HOSTING, "--timer", 5, "--first", "guest"), arrive()
+    phone.begin(link_of(host))
+    phone.press("Chat")
+    chat = phone.page.get_by_role("dialog", name="Chat")
+    phone.expect(chat).to_contain_text("Time ran out: called", timeout=20_000)
+
+
 def test_a_name_is_kept_though_join_was_not_pressed(start, arrive):
     phone = arrive()
     phone.page.goto(link := link_of(start.small_host(*HOSTING)))

@@ -10,7 +10,7 @@ import { CLASSIC, other, shipNames } from "./rules/rules.js";
 import { ShotGrid } from "./rules/shots.js";
 import { endSentence, gridOf, resultOf } from "./view.js";
 
-/** @import { Head, Store } from "./formats.js" */
+/** @import { Bytes, Head, Store } from "./formats.js" */
 /** @import { Game } from "./protocol/game.js" */
 /** @import { PastGame, Rivalry } from "./types.js" */
 
@@ -30,17 +30,32 @@ const isAgainst = (name) => (head) => opponentOf(head).toLowerCase() === name.to
 /** @type {(store: Store, most: number) => Promise<PastGame[]>} The last played first. */
 export async function pastGames(store, most) {
   const { heads } = await store.list();
-  return withKeys(await gamesIn(store, heads, most), heads);
+  return toldApart(await gamesIn(store, heads, most), heads);
 }
 
-/** @type {(games: PastGame[], heads: Head[]) => Promise<PastGame[]>} Where a name has had several. */
-const withKeys = (games, heads) =>
+/** @type {(heads: Head[], key: Bytes) => string | undefined} The name last met with this key. */
+const lastName = (heads, key) =>
+  heads
+    .toSorted(newestFirst)
+    .filter((head) => equal(keyOf(head), key))
+    .map(opponentOf)[0];
+
+/**
+ * With a key where a name has had several, and a later name where a key has.
+ * @type {(games: PastGame[], heads: Head[]) => Promise<PastGame[]>}
+ */
+const toldApart = (games, heads) =>
   Promise.all(
     games.map(async (game) => {
       const namesakes = heads.filter(isAgainst(game.opponent));
       const [key] = namesakes.filter(({ id }) => id === game.match).map(keyOf);
       const shared = namesakes.some((head) => !equal(keyOf(head), key));
-      return shared ? { ...game, fingerprint: await fingerprint(key) } : game;
+      const now = lastName(heads, key);
+      return {
+        ...game,
+        ...(shared && { fingerprint: await fingerprint(key) }),
+        ...(now !== game.opponent && { nowCalled: now }),
+      };
     }),
   );
 
@@ -53,7 +68,7 @@ export async function leadingGames(store, most) {
   );
   const games = [...open.flat(), ...(await gamesIn(store, heads, most))];
   const once = new Map(games.map((each) => [each.match + each.game, each]));
-  return withKeys([...once.values()].slice(0, most), heads);
+  return toldApart([...once.values()].slice(0, most), heads);
 }
 
 /** @type {(store: Store, among: Head[], most: number) => Promise<PastGame[]>} */
@@ -90,7 +105,12 @@ export async function rivalryIn(store, match, name) {
     if (unplayed) score[unplayed] += 1;
   }
   const named = earlier.filter(isAgainst(name));
-  return { score, keyChanged: named.length > 0 && !named.some(isTheirs) };
+  const was = lastName(earlier, keyOf(match)) ?? name;
+  return {
+    score,
+    keyChanged: named.length > 0 && !named.some(isTheirs),
+    ...(was !== name && { wasCalled: was }),
+  };
 }
 
 /** A match's record, as a file. @param {Pick<Head, "id" | "heading"> & {referee: Referee}} match */

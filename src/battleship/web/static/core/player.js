@@ -312,6 +312,8 @@ export class Player {
     return this.#inTurn(() => {
       const session = this.#shown;
       if (!session) throw commands.notNow("There is no opponent yet.");
+      if (this.view.link === "stopped")
+        throw new Rejection("offline", "Not sent: this match has stopped.");
       return command(session, this.view, given).then(() => session.attend());
     });
   }

@@ -151,6 +151,7 @@
  * @property {number} game
  * @property {string} opponent
  * @property {string} [fingerprint] Of their key, only if another opponent has had the same name.
+ * @property {string} [nowCalled] Only if they have since been met under another name.
  * @property {number} when As `Date.now()` counts: when it was last played.
  * @property {Rules} rules
  * @property {readonly ShipName[]} names
@@ -173,6 +174,7 @@
  * @typedef {object} Rivalry What a store holds of one opponent, apart from the match in hand.
  * @property {Score} score Against their key.
  * @property {boolean} keyChanged Whether their name has only ever been met with other keys.
+ * @property {string} [wasCalled] Only if their key was last met under another name.
  */
 
 /**

@@ -67,7 +67,7 @@ function atTheParty(view, { standings, match, wish, challenge, opponentIsAway })
 function toTheNextGame({ phase, link, offers, declined }) {
   if (link !== "up" || (phase !== "agreeing" && phase !== "over")) return [];
   if (offers.opponent) return ["accept", "decline"];
-  if (offers.you) return phase === "over" ? ["amend"] : [];
+  if (offers.you) return ["amend"];
   return phase === "over" || declined ? ["offer"] : [];
 }
 

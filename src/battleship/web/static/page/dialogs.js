@@ -4,7 +4,7 @@ import { bubbles, LINES_SHOWN } from "./bubbles.js";
 import { enable, find, onPress, onSubmit, show, write } from "./dom.js";
 import { rulesCard } from "./lobby.js";
 import { saveRecord } from "./past.js";
-import { count } from "./words.js";
+import { count, timedOut } from "./words.js";
 
 /** @import { Event, Player, View } from "../core/types.js" */
 
@@ -26,6 +26,7 @@ export class Dialogs {
   #line = find("#line");
   /** The match for which the line is being typed. */
   #match = "";
+  #opponent = "";
   #link = "";
   #drawn = { match: "", lines: 0 };
   #unread = 0;
@@ -82,7 +83,7 @@ export class Dialogs {
 
   /** @param {View} view @param {readonly Event[]} events */
   draw(view, events) {
-    if (view.match !== this.#match) [this.#match, this.#line.value] = [view.match, view.draft];
+    if (view.match !== this.#match) this.#takeLineTo(view);
     // Each game has notes of its own.
     if (events.some(({ type }) => type === "started")) this.#player.draft(this.#line.value);
     const inPlay = view.ways.includes("resign");
@@ -101,6 +102,9 @@ export class Dialogs {
     if (view.link !== this.#link) this.#noteLink(view.link);
     show("#menu-save", view.game > 0);
     if (!inPlay) this.#confirm.close();
+    // Its banner is behind the chat.
+    const late = events.find((event) => event.type === "timed_out");
+    if (late && this.#chat.open) write("#chat-problem", timedOut(late));
 
     const arrived = events.filter((event) => event.type === "chat" && event.by === "opponent");
     this.#unread = this.#chat.open ? 0 : this.#unread + arrived.length;
@@ -108,6 +112,13 @@ export class Dialogs {
     button.dataset.unread = this.#unread > 9 ? "9+" : `${this.#unread}`;
     button.setAttribute("aria-label", this.#unread ? `Chat, ${this.#unread} unread` : "Chat");
     if (this.#chat.open) this.#drawChat(view);
+  }
+
+  /** A line that was not sent follows its reader into a new match. @param {View} view */
+  #takeLineTo({ match, fingerprint, draft }) {
+    const unsent = fingerprint === this.#opponent ? this.#line.value : "";
+    [this.#match, this.#opponent, this.#line.value] = [match, fingerprint, draft || unsent];
+    if (unsent && !draft) this.#player.draft(unsent);
   }
 
   /** @param {View["link"]} link */

@@ -9,6 +9,7 @@ import {
   absent,
   explainRules,
   fate,
+  isolated,
   offerInFull,
   refusal,
   standingOf,
@@ -129,6 +130,8 @@ export class Lobby {
   #partyScreens;
   /** The first offer that the opponent made in the match on show. */
   #opening = { match: "", offer: "" };
+  /** The player's, before they began to type another. */
+  #formerName = "";
   #ways;
 
   /** @param {Player} player */
@@ -144,6 +147,7 @@ export class Lobby {
     onPress("#watch", watch);
     onPress("#notice-watch", watch);
     onPress("#unwatched", () => explain("#offer-title", player.accept({ unwatched: true })));
+    this.#name.addEventListener("input", () => this.#warnOfLending(player.view));
     this.#name.addEventListener("change", () => {
       if (this.#name.value.trim()) player.rename(this.#name.value);
     });
@@ -190,6 +194,17 @@ export class Lobby {
     return phase === "checking" ? "" : "#notice-title";
   }
 
+  /** A name is not a player: the key is. @param {View} view */
+  #warnOfLending({ name }) {
+    this.#formerName ||= name;
+    const [was, typed] = [this.#formerName, this.#name.value.trim()];
+    show("#renamed", !find("#recent").hidden && was !== "" && typed !== was);
+    write(
+      "#renamed",
+      `A new name takes over ${isolated(was)}'s games and score. If this phone is only lent to you, use a private window.`,
+    );
+  }
+
   /** @param {View} view */
   #offerTitle(view) {
     const { match, offers, declined } = view;
@@ -223,7 +238,8 @@ export class Lobby {
     show("#offer-overheard", theirs?.watchers === true);
     show("#unwatched", ways.includes("accept") && theirs?.watchers === true);
     show("#decline", ways.includes("decline"));
-    show("#counter", ways.includes("offer"));
+    show("#counter", ways.includes("offer") || ways.includes("amend"));
+    write("#counter", ways.includes("amend") ? "Change offer" : "Offer a game");
     return "#offer-title";
   }
 }

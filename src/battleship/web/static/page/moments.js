@@ -5,7 +5,7 @@ import { find, html } from "./dom.js";
 import { identify } from "./fleets.js";
 import { named } from "./names.js";
 import { drawShip } from "./ships.js";
-import { opening, sinking, standIn, them } from "./words.js";
+import { opening, sinking, standIn, them, timedOut } from "./words.js";
 
 /** @import { Event, View } from "../core/types.js" */
 /** @typedef {{kind: string, picture: Node | string, text: string, note?: string, sinks?: true, slow?: true}} Banner */
@@ -35,7 +35,7 @@ function bannerFor(view, event) {
     };
   }
   if (event.type === "timed_out") {
-    return { kind: "", picture: "", text: `Time ran out: called ${event.squares.join(", ")}` };
+    return { kind: "", picture: "", text: timedOut(event) };
   }
   if (event.type === "chat" && event.by === "opponent" && !find("#chat").hasAttribute("open")) {
     return {

@@ -6,7 +6,7 @@ import { Board } from "./board.js";
 import { bubbles } from "./bubbles.js";
 import { announce, find, html, onPress, show, write } from "./dom.js";
 import { piecesOf } from "./fleets.js";
-import { keyed } from "./words.js";
+import { isolated, keyed } from "./words.js";
 
 /** @import { PastGame, Player, View } from "../core/types.js" */
 
@@ -41,8 +41,9 @@ function outcome({ result, state, forfeit }) {
 }
 
 /** @param {PastGame} game */
-const withWhom = ({ state, opponent, fingerprint }) =>
-  `${state === "given_up" || state === "unplayed" ? "with" : "against"} ${keyed(opponent, fingerprint)}`;
+const withWhom = ({ state, opponent, fingerprint, nowCalled }) =>
+  `${state === "given_up" || state === "unplayed" ? "with" : "against"} ${keyed(opponent, fingerprint)}` +
+  (nowCalled ? `, now ${isolated(nowCalled)}` : "");
 
 /** @param {PastGame} game */
 function occasion({ when, game, nth, place }) {

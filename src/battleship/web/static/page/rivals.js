@@ -1,8 +1,8 @@
 // What this browser knows of the opponent from earlier matches: the all-time score, and whether
-// their name used to have another key.
+// their name or their key has changed.
 
 import { announce, put } from "./dom.js";
-import { standIn, them } from "./words.js";
+import { isolated, standIn, them } from "./words.js";
 
 /** @import { Player, Rivalry, View } from "../core/types.js" */
 
@@ -14,10 +14,14 @@ function allTime(view, { score }) {
 }
 
 /** @type {(view: View, rivalry: Rivalry) => string} */
-const newKey = (view, { keyChanged }) =>
-  keyChanged
-    ? `You have played another ${them(view)} before, or they have a new key: ${view.fingerprint}`
-    : "";
+const identity = (view, { keyChanged, wasCalled }) =>
+  [
+    wasCalled && `${them(view)} is the player who was called ${isolated(wasCalled)}.`,
+    keyChanged &&
+      `You have played another ${them(view)} before, or they have a new key: ${view.fingerprint}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 
 /** Fills every place on the page that is kept for those two. */
 export class Rivals {
@@ -36,7 +40,7 @@ export class Rivals {
   /** @param {View} view */
   draw(view) {
     if (view.match !== this.#match) this.#lookUp(view.match);
-    const [score, key] = [allTime, newKey].map((say) =>
+    const [score, key] = [allTime, identity].map((say) =>
       this.#rivalry ? say(view, this.#rivalry) : "",
     );
     const who = [view.link === "up" && standIn(view), key].filter(Boolean).join(" ");
@@ -56,7 +60,7 @@ export class Rivals {
     // A game that is taken up again may have ended meanwhile, so its score is yet to be known.
     const meeting = view.phase === "agreeing" || (view.party && view.phase === "placing");
     if (!meeting) return;
-    const [text, note = ""] = [allTime(view, rivalry), newKey(view, rivalry)].filter(Boolean);
+    const [text, note = ""] = [allTime(view, rivalry), identity(view, rivalry)].filter(Boolean);
     if (text) announce(`${text}. ${note}`);
     // An offer has a place for it, and a party's game starts with none.
     if (text && view.party) this.#greet(text, note);

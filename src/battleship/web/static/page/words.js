@@ -170,6 +170,9 @@ export function results(/** @type {View} */ view, /** @type {readonly Shot[]} */
   return missesLast.map((said) => `${squares(said).join(", ")} ${said}`).join("; ");
 }
 
+/** @type {(event: {squares: readonly string[]}) => string} */
+export const timedOut = ({ squares }) => `Time ran out: called ${squares.join(", ")}`;
+
 /** @type {(view: View, first: Side, tossed: boolean) => string} */
 export function opening(view, first, tossed) {
   const toss = tossed ? "won the toss and " : "";

@@ -53,6 +53,7 @@ export class Match {
   /** @type {Proof | null} Of a fork by the opponent. */
   proof = null;
   #claimed = { ack: 0, length: 0 };
+  #comesFirst = false;
   #owner;
   #journal;
   #acknowledged;
@@ -313,13 +314,18 @@ export class Match {
     this.abandoned = true;
   }
 
+  /** So that a reload comes back to this match, even if another has had a later move. */
+  putFirst() {
+    this.#comesFirst = true;
+  }
+
   /** Stores whatever has changed since the last write. */
   async flush() {
     const [{ head, stored }, { applied }] = [this.#journal, this.referee];
     const said = this.referee.chat.findLast(({ role }) => role === this.role)?.number ?? 0;
     const newlyHeard = head.acknowledged < said && said <= this.#theirSight().seen;
     const same =
-      !newlyHeard &&
+      !(newlyHeard || this.#comesFirst) &&
       head.unfinished === this.unfinished &&
       head.closed === this.closed &&
       head.givenUp === this.givenUp &&
@@ -353,7 +359,7 @@ export class Match {
       this.unsaved = true;
       throw new Rejection("storage_full");
     }
-    [this.unsaved, this.ack] = [false, referee.logs[this.them].length];
+    [this.unsaved, this.#comesFirst, this.ack] = [false, false, referee.logs[this.them].length];
   }
 
   /** Stored with the call, for its review. @type {(message: Message) => Pick<Head, "hinted">} */

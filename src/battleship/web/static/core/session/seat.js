@@ -99,6 +99,7 @@ export class Seat {
   async choose(head) {
     const session = await this.#reopen(head);
     [session.match.closed, this.earlier] = [false, null];
+    session.match.putFirst();
     session.insist();
     return session;
   }
@@ -156,6 +157,7 @@ export class Seat {
           ? await Match.restore(owner, head, store)
           : Match.begin(owner, { ...people, role: "guest" }, id);
         if (!welcome.settle || !head) this.#recall();
+        if (!welcome.settle) match.putFirst();
         this.session = await Session.open(match, "New", clock);
       }
       const others = resumed && welcome.settle ? [] : heads.filter((each) => each.id !== chosen);
