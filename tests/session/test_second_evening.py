@@ -215,6 +215,27 @@ async def test_a_person_waits_for_a_guest_who_leaves_in_a_series(room, autojump_
     assert (host.status is None) == person
 
 
+@pytest.mark.parametrize("afresh", [True, False])
+async def test_a_reminder_gives_the_score_of_a_series(room, autojump_clock, afresh):
+    host, guest = await room.pair(best_of=3)
+    await room.play(host, guest, *WIN)
+    await room.kill(host), await room.kill(guest)
+    host = room.start(HOST, afresh=afresh)
+    await room.quiet()
+    assert "match with Bob (best of 3: you 1, they 0)" in notices(host)
+
+
+async def test_a_first_offer_is_made_again_in_place_of_one_that_we_declined(room, autojump_clock):
+    host, guest = room.start(HOST, rules=SMALL), room.start(GUEST, can_ask=True)
+    for peer, line in (guest, "decline"), (guest, "rematch --size 9"), (host, "decline"):
+        await room.quiet()
+        peer.type(line)
+    await room.quiet()
+    host.type("rematch")
+    await room.quiet()
+    assert guest.view.offer.rules == SMALL
+
+
 async def test_a_host_is_told_when_a_resumed_match_has_other_rules(room, autojump_clock):
     for peer in await room.pair():
         await room.kill(peer)

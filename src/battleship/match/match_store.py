@@ -11,7 +11,7 @@ from battleship.match.options import Options
 from battleship.match.stored_match import StoredMatch
 from battleship.player import events as ev
 from battleship.player.events import Event
-from battleship.protocol import limits
+from battleship.protocol import limits, series
 from battleship.protocol.code_text import normalized
 from battleship.protocol.crypto import Identity
 from battleship.protocol.log import Pairing
@@ -219,7 +219,7 @@ class MatchStore:
             self._show(ev.Reminder(news + (more if mark is marks[0] else "."), match=mark.match))
 
     def _if_in_play(self, mark: Bookmark) -> Bookmark | None:
-        """The mark, with the opponent's latest name.
+        """The mark, with the opponent's latest name, and after it the score of any series.
 
         Raises `StoreError`, unless --new is there to get past a journal that is damaged.
         """
@@ -233,7 +233,7 @@ class MatchStore:
             return None
         with closing(journal):
             stored = self.holding(journal)
-            named = mark._replace(opponent=journal.saved.opponent)
+            named = mark._replace(opponent=journal.saved.opponent + _series_score(stored))
             return named if stored.in_play and not stored.given_up else None
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
@@ -279,4 +279,14 @@ def _giving_up(mark: Bookmark, marks: list[Bookmark]) -> str:
         return f"If the guest is {mark.opponent}, your older match with them is given up instead."
     which = "latest unfinished match, the one" if marks[1:] else "unfinished match"
     news = f"A new game gives up your {which} with {mark.opponent}."
-    return f"{news} To keep it, leave out --new."
+    return f"{news} To keep it, leave out --new. You can play someone else without it."
+
+
+def _series_score(stored: StoredMatch) -> str:
+    """Such as " (best of 3: you 0, they 1)". It is empty until a game of a series is won."""
+    game = stored.referee.game
+    score = series.after(stored.referee, game) if game else None
+    you, them = (score.wins[stored.role], score.wins[stored.role.other]) if score else (0, 0)
+    return (
+        f" (best of {score.start.best_of}: you {you}, they {them})" if score and you + them else ""
+    )

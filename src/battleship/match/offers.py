@@ -126,10 +126,14 @@ class Negotiation:
     def _on_the_table(self) -> list[Entry]:
         """The offers that a new one starts from, latest first.
 
-        A declined offer is gone. Only before the first game is there nothing else to adjust.
+        A declined offer is gone. Only before the first game is there nothing else to adjust, and
+        then our own comes before one that we declined.
         """
-        made = self._standing() if self._referee.games else map(self._referee.offers.newest, Role)
-        return _in_order(made)[::-1]
+        standing = self._standing()
+        if self._referee.games:
+            return standing[::-1]
+        made = [*filter(None, map(self._referee.offers.newest, (self._role, self._role.other)))]
+        return _in_order(made)[::-1] if standing else made
 
     def _has_lapsed(self) -> bool:
         """Whether we answered their offer with another, which they declined, so that neither stays.

@@ -255,6 +255,12 @@ class View:
         return 0 < self.game == self.old_games and Side.OPPONENT not in self.offers
 
     @property
+    def seat_is_free(self) -> bool:
+        """Whether this is a host whose guest has left a match with nothing more to play."""
+        done = self.phase is Phase.OVER and bool(self.match_over or not self.series)
+        return done and self.listening is not None and self.link is LinkState.LEFT
+
+    @property
     def may_invite(self) -> bool:
         """Whether this is a host whose guest has not come, has dropped out, or is in the way."""
         alone = self.phase is Phase.WAITING or self.link is not LinkState.RESTORED

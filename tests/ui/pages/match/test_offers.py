@@ -71,6 +71,20 @@ def test_the_first_offer_has_its_series_and_who_starts_and_stays_in_sight_once_d
     assert f"The declined offer was {terms}" in prose(match.tell(ev.Declined(Side.YOU, "")), size)
 
 
+def test_our_own_first_offer_is_shown_again_and_not_one_that_we_declined():
+    ours = replace(OFFER, game=1, by=Side.YOU, rules=TIMED, best_of=3)
+    theirs = replace(OFFER, game=1), ev.Declined(Side.YOU, "")
+    match = FakeMatch().tell(connected(), ours, ev.Declined(Side.OPPONENT, ""), *theirs)
+    assert "The declined offer was a best of 3" in prose(match)
+
+
+def test_a_shortcut_that_comes_too_late_spoils_no_line():
+    match = FakeMatch().tell(*LEADING).press("-")
+    assert "The - key does nothing just now." in prose(match)
+    assert match.press(*"rematch", "enter").sent == [cmd.Propose({})]
+    assert "not one of the keys below" in prose(match.press(*"no", "enter"))
+
+
 @pytest.mark.parametrize("keys", [[" "], ["+", "enter"]])
 def test_after_declining_a_rematch_is_on_the_rules_just_played(keys):
     match = FakeMatch().tell(*LEADING, OFFER, ev.Declined(Side.YOU, "")).press(*keys)

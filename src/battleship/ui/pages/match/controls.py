@@ -27,6 +27,8 @@ from battleship.ui.widgets import colours
 from battleship.ui.widgets.grid import GridSquare
 
 _SCROLL = {"pageup": 3, "pagedown": -3}
+_SYMBOLS = tuple("=@+-*&!#")
+"""Each is a shortcut on some screen, and only a code can begin with one."""
 
 
 class Controls:
@@ -217,6 +219,8 @@ class Controls:
             self._placing.press(" ")
         elif key == "enter":
             self._submit(line.take())
+        elif key in _SYMBOLS and not line.text and model.view.phase is not Phase.CODE:
+            model.news.complain(f"The {key} key does nothing just now.")
         elif key == "escape" or _may_be_escape(key, line.text):
             line.take()
         elif aim and not aim.earlier and _takes_typed_square(key, aim):
@@ -238,7 +242,8 @@ class Controls:
             message.insert(line)
             model.news.complain("Not sent. To say that in the chat, press / and then Enter.")
         else:
-            model.news.complain("That is not a square like C7. Press / to chat, or ? for help.")
+            what = "a square like C7" if model.view.phase.in_game else "one of the keys below"
+            model.news.complain(f"That is not {what}. Press / to chat, or ? for help.")
 
     def _submit(self, line: str) -> None:
         model = self._model

@@ -31,7 +31,7 @@ def invitation_hints(model: MatchModel) -> list[KeyHint]:
         return []
     has_match = view.seat_wanted or view.lingering or view.link is not LinkState.RESTORED
     show = KeyHint(_SHOW, "if it fails" if shows_invitation(model) else "QR code for a phone")
-    return [KeyHint(_AFRESH, "free the seat")] * has_match + [show]
+    return [KeyHint(_AFRESH, "free the seat")] * (has_match and not view.seat_is_free) + [show]
 
 
 def press_invitation_key(model: MatchModel, key: Input, do: Do) -> bool:

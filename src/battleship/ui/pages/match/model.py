@@ -111,12 +111,17 @@ class MatchModel:
         """What to run once this match has been left: another level is another opponent."""
         self._new_opponent()
 
+    @property
+    def _has_own_offer(self) -> bool:
+        """A host has, though its first is no event if it is of the classic rules."""
+        return bool(self.view.listening or (self.last_offer and self.last_offer.by is Side.YOU))
+
     def _new_opponent(self) -> None:
         self.log, self.typing, self.clocks = Transcript(), Typing(), Countdowns(self.view)
         self.finished: View | None = None
         """The last game to have ended, as it stood then."""
         self.last_offer: ev.Offered | None = None
-        """It is kept once declined, since before the first game Enter would make it again."""
+        """The one that Enter would make again, once all offers of a first game are declined."""
         self.question: Question | None = None
         if not isinstance(self.overlay, HelpPage):
             self.close_overlay()
@@ -163,7 +168,7 @@ class MatchModel:
                 self._new_boards()
             case ev.Renamed(who=Side.YOU):
                 self.setup = self.setup._replace(login_name="")
-            case ev.Offered():
+            case ev.Offered() if event.by is Side.YOU or not self._has_own_offer:
                 self.last_offer = event
             case ev.Parted():
                 self.typing, self.question = Typing(), None

@@ -148,7 +148,7 @@ def _what_next(model: MatchModel) -> str:
         return f"{place} Next: {standings.next.name}." if standings.next else place
     if view.ended and view.listening:
         return f"{them} has left, so hosting has stopped."
-    if view.listening and view.link is LinkState.LEFT and (view.match_over or not view.series):
+    if view.seat_is_free:
         return f"{them} has left, so anyone can join."
     if view.ended or view.link is LinkState.LEFT or model.party.deserted:
         return f"{them} has left."
