@@ -274,7 +274,7 @@ describe("a host that has moved on", () => {
     const { link, problem, ways } = world.view;
     assert.deepEqual([link, problem.code, ways[0]], ["stopped", "stranger", "join"]);
     const { fingerprint, ...host } = problem.host;
-    assert.deepEqual(host, { name: "Ann", party: false });
+    assert.deepEqual(host, { name: "Ann", party: false, resumes: false });
     assert.notEqual(fingerprint, world.view.fingerprint);
   });
 

@@ -125,6 +125,30 @@ def test_a_timed_turn_closes_your_games(start, arrive):
     phone.await_turn()
 
 
+def test_an_old_link_is_not_taken_for_a_mistyped_code(start, arrive):
+    link, phone = link_of(start.small_host(*HOSTING, "--code", "amber-7")), arrive()
+    phone.join(link.replace("amber-7", "otter-8"))
+    phone.see("This link has another game's code")
+
+
+def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
+    ada, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(ada))
+    ada.kill()
+    home = start.folder / "host"
+    home.rename(aside := start.folder / "aside")
+    home.mkdir()
+    shutil.copy(aside / "web.json", home)  # for the same port
+    link_of(mum := start.small_host(*HOSTING, "--name", "Mum"))
+    phone.see("Mum is hosting at this address now. Your match with Ada is kept.")
+    phone.press("Join the host", "Accept", "Ready")
+    mum.kill()
+    shutil.rmtree(home)
+    aside.rename(home)
+    start.again(ada)
+    phone.see("Ada is hosting at this address now, and you have an unfinished match with them.")
+
+
 def test_a_first_offer_can_be_changed(start, arrive):
     host, phone = start.small_host(*HOSTING), arrive()
     phone.join(link_of(host))
@@ -151,6 +175,11 @@ def test_a_host_under_a_new_name_is_known_by_both_and_gets_the_unsent_line(start
     phone.see("Mum is the player who was called Ada.")
     phone.press("Chat", "Send")
     assert host.expect("chat")["text"] == "one more?"
+    phone.press("Close", "Decline", "Offer a game", "Best of 5")
+    host.kill()
+    link_of(host := start.again(host))
+    phone.press("Decline", "Offer a game")
+    phone.expect(phone.button("Best of 5")).to_have_attribute("aria-pressed", "true")
     phone.press("Close", "Menu", "Leave")
     phone.see("Defeat against Ada, now Mum")
     phone.page.get_by_label("Your name").fill("Leo")

@@ -74,7 +74,7 @@
  * @property {string} code
  * @property {string} message
  * @property {true} [retrying] The page is still dialing.
- * @property {{name: string, fingerprint: string, party: boolean}} [host]
+ * @property {{name: string, fingerprint: string, party: boolean, resumes: boolean}} [host]
  *   Who a `stranger` says they are, and whether they are running a party.
  */
 

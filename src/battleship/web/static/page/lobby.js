@@ -43,6 +43,8 @@ const TITLES = {
 /** @type {(view: View, kept: Earlier) => string} */
 const atStake = (view, kept) =>
   `${them(view)} has started afresh. If this game begins, your unfinished match with them${standingOf(kept)} is given up. To keep it, ask them to host again without ${option("new")}.`;
+const OLD_LINK =
+  "This link has another game's code. Scan the host's QR code again, or type all that follows “code=” on their screen.";
 const TWO_PHONES = `For two phones to play each other, the host starts the game with “battleship party ${option("browser")}”.`;
 
 /** How a match that has been turned away stands. @param {View} view */
@@ -181,7 +183,8 @@ export class Lobby {
     if (asking) {
       this.#name.value ||= view.name;
       show("#code-field", phase === "code");
-      write("#join-problem", problem?.message ?? "");
+      const isOldLink = problem?.code === "wrong_code" && !this.#code.value;
+      write("#join-problem", isOldLink ? OLD_LINK : (problem?.message ?? ""));
       return phase === "code" ? "#code" : "#name";
     }
     const otherwise = view.game ? "The match has stopped" : "Could not join";

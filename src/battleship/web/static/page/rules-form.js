@@ -76,6 +76,9 @@ function shipsFault({ ships, size }) {
   return ships.some((length) => length > size) ? "No ship can be longer than the grid." : "";
 }
 
+/** @type {{opponent: string, rules: Rules, games: string} | null} What was chosen when the form had to close. */
+let interrupted = null;
+
 /** One asking of the question, as a dialog that goes when it is closed. */
 export class RulesForm {
   #form = /** @type {HTMLFormElement} */ (html("form"));
@@ -116,8 +119,10 @@ export class RulesForm {
       this.#problem,
       html("button", { class: "primary", "aria-describedby": this.#summary.id }, action),
     );
-    this.#set({ games: bestOf, first: rules.first });
-    this.#fill(rules);
+    const start = interrupted?.opponent === opponent ? interrupted : { rules, games: bestOf };
+    interrupted = null;
+    this.#set({ games: start.games, first: rules.first });
+    this.#fill(start.rules);
 
     const dialog = /** @type {HTMLDialogElement} */ (
       html("dialog", { id: "rules-form", "aria-labelledby": "rules-title" })
@@ -135,7 +140,12 @@ export class RulesForm {
     });
     document.body.append(dialog);
     dialog.showModal();
-    const unsubscribe = player.subscribe(({ ways }) => ways.includes(way) || dialog.close());
+    const unsubscribe = player.subscribe(({ ways, link }) => {
+      if (ways.includes(way) || !dialog.open) return;
+      const games = this.#field("games").value;
+      if (link !== "up") interrupted = { opponent, rules: this.#rules, games };
+      dialog.close();
+    });
     dialog.addEventListener("close", () => {
       unsubscribe();
       dialog.remove();

@@ -189,7 +189,8 @@ export function told(problem, opponent = "") {
   const { host, message, retrying } = problem;
   if (!host) return message + (retrying ? " Still trying." : "");
   const who = keyed(host.name, host.name === opponent ? host.fingerprint : "");
-  return `${who} is ${host.party ? "running a party" : "hosting"} at this address now.`;
+  const more = host.resumes ? ", and you have an unfinished match with them" : "";
+  return `${who} is ${host.party ? "running a party" : "hosting"} at this address now${more}.`;
 }
 
 /** Such as "2–1", with the greater first. @param {Score} score */

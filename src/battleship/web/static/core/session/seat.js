@@ -120,7 +120,10 @@ export class Seat {
   /** @type {(hello: Hello) => Promise<Ending | undefined>} To any host but the one that we wait for. */
   async objects({ key, name, features }) {
     if (equal(this.committedTo ?? key, key)) return;
-    const host = { name, fingerprint: await fingerprint(key), party: features.includes("party") };
+    const { heads } = await this.#outside.store.list();
+    const party = features.includes("party");
+    const resumes = !party && heads.some((head) => head.unfinished && isHostedBy(head, key));
+    const host = { name, fingerprint: await fingerprint(key), party, resumes };
     const cause = this.session?.match.unfinished ? undefined : "over";
     return { problem: { ...problem("stranger"), host }, cause };
   }
