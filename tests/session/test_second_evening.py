@@ -20,7 +20,7 @@ from battleship.store.journal import Journal
 from battleship.ui.rivalries import result_of
 from tests.peers import Peer
 from tests.protocol.make_vectors import WIN
-from tests.room import SMALL_FILE, notices
+from tests.room import SMALL_FILE, journal, notices
 from tests.session.test_seating import refusal
 from tests.table import GUEST, HOST, SMALL
 
@@ -171,6 +171,17 @@ async def test_a_guest_whose_game_was_given_up_stops_dialing(room, autojump_cloc
     await invited(room)
     assert await old.exit() == ExitStatus.UNFINISHED
     assert "started afresh" in old.errors
+
+
+async def test_a_host_hears_who_came_for_a_match_that_is_gone(room, autojump_clock):
+    host, old = await room.pair()
+    room.network.partition()
+    await room.kill(host)
+    journal(host).unlink()
+    host = room.start(HOST)
+    room.network.up = True
+    await old.exit()
+    assert "Bob came for a match that is gone, and must join again" in notices(host)
 
 
 async def test_a_partys_game_is_no_claim_on_a_host(room, autojump_clock):

@@ -329,7 +329,8 @@ class Match:
         elif self._turn and self._turn_timer.expired:
             squares = self._turn.at_random(self._rng)
             self._fire(squares)
-            self._show(ev.Notice(f"Time ran out, so {' '.join(map(str, squares))} was called."))
+            called = f"{' '.join(map(str, squares))} {'were' if squares[1:] else 'was'} called"
+            self._show(ev.Notice(f"Time ran out, so {called}."))
         else:
             return False
         return True

@@ -278,8 +278,8 @@ def _giving_up(mark: Bookmark, marks: list[Bookmark]) -> str:
     if mark is not marks[0]:
         return f"If the guest is {mark.opponent}, your older match with them is given up instead."
     which = "latest unfinished match, the one" if marks[1:] else "unfinished match"
-    news = f"A new game gives up your {which} with {mark.opponent}."
-    return f"{news} To keep it, leave out --new. You can play someone else without it."
+    news = f"A new game, with anyone, gives up your {which} with {mark.opponent}."
+    return f"{news} To keep it, leave out --new: other guests still get a new game."
 
 
 def _series_score(stored: StoredMatch) -> str:

@@ -138,8 +138,9 @@ class Host:
         if stored:
             return self._give_seat(stored, caller)
         if request.playing and not request.new:
-            if caller.kept and not ours and self._is_untold(key):
-                news = f"{caller.name} is in the old match, and must join again for a new game."
+            if not ours and self._is_untold(key):
+                where = "is in the old match" if caller.kept else "came for a match that is gone"
+                news = f"{caller.name} {where}, and must join again for a new game."
                 self._session.show(ev.Notice(news, while_waiting=True))
             raise Refused(Cause.NO_MATCH, _STARTED_AFRESH if caller.kept else _GIVEN_UP)
         return self._start(caller, taken)

@@ -47,12 +47,17 @@ def scrollback(
         verdict = wrap(game.result.message, colours.TEXT, width, capabilities.ascii_only)
         boards = Canvas(room, layout.height + 1, capabilities)
         layout.draw(boards, 0, final_boards(game), new_viewports())
-        title = f"The last game that you finished was game {game.game} with {game.opponent}:"
+        which, series = f"game {game.game}", game.series
+        if series:
+            which = f"game {series.game} of a best of {series.best_of}"
+        title = f"The last game that you finished was {which} with {game.opponent}:"
+        you, them = series.score if series else game.score
+        score = f"Series, best of {series.best_of}" if series else "Score"
         lines = [printable(title, ascii_only=capabilities.ascii_only)] * superseded
         lines += as_lines(boards)
         sentences = [
             *(line.text(capabilities.ascii_only).plain for line in verdict),
-            f"Score: {game.name} {game.score.you}, {game.opponent} {game.score.opponent}.",
+            f"{score}: {game.name} {you}, {game.opponent} {them}.",
             *[words.all_time(game)] * any(game.earlier),
         ]
     if ending:

@@ -78,6 +78,17 @@ def test_our_own_first_offer_is_shown_again_and_not_one_that_we_declined():
     assert "The declined offer was a best of 3" in prose(match)
 
 
+def test_who_called_first_is_not_left_under_the_next_offer():
+    assert "first" in prose(FakeMatch().tell(*LEADING[:-1]))
+    assert "first" not in prose(FakeMatch().tell(*LEADING, OFFER))
+
+
+def test_enter_after_a_game_names_the_key_that_accepts():
+    match = FakeMatch().tell(*LEADING, OFFER).press("enter")
+    assert "it is Space that accepts" in prose(match)
+    assert match.sent == []
+
+
 def test_a_shortcut_that_comes_too_late_spoils_no_line():
     match = FakeMatch().tell(*LEADING).press("-")
     assert "The - key does nothing just now." in prose(match)

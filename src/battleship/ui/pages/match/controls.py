@@ -183,7 +183,10 @@ class Controls:
             case _ if view.ended:
                 return False
             # Not Enter after a game: it may still be on its way down from the last call.
-            case " " | "enter" if key == " " or view.phase is Phase.AGREEING:
+            case "enter" if view.phase is Phase.OVER:
+                if offered:
+                    model.news.remark = "After a game, it is Space that accepts.", colours.ACCENT
+            case " " | "enter":
                 if view.needs_you:
                     self._do(cmd.Answer(accept=True) if offered else cmd.Propose(_as_played(view)))
             case "-" if offered:

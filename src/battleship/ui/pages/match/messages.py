@@ -60,6 +60,8 @@ class Transcript(MessageLog):
                     self.keep_only_chat()
                 self.last_call = None
                 self.add(text, colours.QUIET)
+            case ev.GameOver() if event is view.result and not self.last_call:
+                self.keep_only_chat()  # or who calls first would seem to be said of the next game
             case ev.OpponentReady() | ev.Opened() | ev.LinkChanged(state=LinkState.RESTORED) if (
                 text and not (self.entries and self.entries[-1].text == text)
             ):
