@@ -174,6 +174,7 @@ def test_a_party_on_other_options_says_that_an_unfinished_one_is_kept(start):
     start("ada", "join", address)
     start("bob", "join", address).expect("rules")
     party.kill()
+    assert "an unfinished party" in start("organiser", "resume").expect("error")["message"]
     said = start("organiser", "party", *LOOPBACK).expect("notice")["message"]
     assert "party on quick rules is kept" in said
 

@@ -428,7 +428,7 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     host = room.start(HOST, afresh=True)
     await room.quiet()
     assert "gives up your latest unfinished match, the one with Cy" in notices(host)
-    assert "If the guest is Bob, your older match with them is given up instead" in notices(host)
+    assert "If the guest is Bob, a new game gives up only your match with them" in notices(host)
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message
@@ -492,6 +492,9 @@ async def test_a_host_that_frees_the_seat_hears_whose_match_is_saved(room, autoj
     await trio.sleep(10)
     host.type("afresh")
     assert "Your unfinished match with Bob is still saved" in notices(host)
+    host.type("quit")
+    await host.exit()
+    assert host.last(ev.Ended).message == "Your unfinished match with Bob is still saved."
 
 
 @pytest.mark.parametrize("person", [True, False])
@@ -674,6 +677,16 @@ async def test_a_guest_who_is_back_under_a_new_name_is_known_by_both(room, autoj
     host, _ = room.start(HOST), room.start(GUEST, name="Robert")
     await host.reach(Phase.YOUR_TURN)
     assert "Robert is the player who was called Bob" in notices(host)
+
+
+async def test_so_is_one_who_comes_for_a_new_match(room, autojump_clock):
+    host, guest = await room.pair()
+    await room.play(host, guest, *WIN)
+    guest.type("quit")
+    await host.exit(), await guest.exit()
+    host, _ = room.start(HOST), room.start(GUEST, name="Leo")
+    await room.quiet()
+    assert "Leo is the player who was called Bob." in notices(host)
 
 
 async def test_the_calls_of_a_bot_that_takes_over_are_not_the_persons(room, autojump_clock):

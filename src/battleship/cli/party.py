@@ -39,7 +39,7 @@ from battleship.session.entrance import Entrance
 from battleship.session.listening import announce, listening
 from battleship.store.files import StoreError, reason
 from battleship.store.home import Home
-from battleship.store.party import PartyFolder, PartySettings, Reached, party_files, read_log
+from battleship.store.party import PartyFolder, PartySettings, Reached, left_in_play
 from battleship.ui.houserules import changes_from
 from battleship.ui.lines.frontend import LineFrontEnd
 from battleship.ui.lines.jsonlines import JsonWriter
@@ -102,8 +102,9 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
         folder = None if args.new else PartyFolder.reopen(home, settings, stays=stays)
         if args.new and _has_unfinished(home, settings, stays):
             notes.append("Your unfinished party is set aside, and its games cannot go on.")
-        elif not folder and (other := _left_in_play(home, settings)):
-            notes.append(f"Your unfinished party on {other} is kept, for the options that it had.")
+        elif not folder and (other := left_in_play(home)) and other != settings:
+            on = f" on {other.rules.title}" if isinstance(other.rules, Rules) else ""
+            notes.append(f"Your unfinished party{on} is kept, for the options that it had.")
         had = folder.reached if folder else Reached(0, 0, "")
         port, web = _open_ports(args, home, had)
         folder = folder or PartyFolder.create(home, settings, time.strftime("%Y-%m-%d"))
@@ -127,15 +128,6 @@ def _has_unfinished(home: Home, settings: PartySettings, stays: bool) -> bool:
             folder.close()
             return bool(folder.past)
     return False
-
-
-def _left_in_play(home: Home, besides: PartySettings) -> str:
-    """The rules of the last party, if it had other settings and has games left to finish."""
-    with contextlib.suppress(StoreError):
-        log = next(map(read_log, party_files(home)), None)
-        if log and log.settings != besides and log.is_in_play:
-            return log.settings.rules.title if isinstance(log.settings.rules, Rules) else ""
-    return ""
 
 
 def _open_ports(args: argparse.Namespace, home: Home, had: Reached) -> tuple[Port, Port | None]:

@@ -155,7 +155,8 @@ def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
         )
     if mark is None:
         home.check_bookmarks()
-        raise StoreError("There is no unfinished match.\nStart one with host, join or solo.")
+        advice = unfinished_party(home) or "Start one with host, join or solo."
+        raise StoreError(f"There is no unfinished match.\n{advice}")
     if mark.level and mark.level.startswith(FILE_FOLDER):
         raise StoreError(
             f"The unfinished match with {mark.opponent} is against a bot's file.\n"
@@ -179,6 +180,14 @@ def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
     return replace(
         plan, options=replace(options, code=journal.saved.venue.code), port=port, web=web
     )
+
+
+def unfinished_party(home: Home) -> str:
+    """For someone who typed `resume`, which takes no party. It is empty if there is none."""
+    from battleship.store.party import left_in_play
+
+    news = "You have an unfinished party, which only its own `battleship party` command carries on."
+    return news if left_in_play(home) else ""
 
 
 def _open_journal(home: Home, mark: Bookmark) -> Journal:

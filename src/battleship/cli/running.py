@@ -10,7 +10,7 @@ from random import SystemRandom
 import trio
 
 from battleship.cli import USUAL_GC_THRESHOLD
-from battleship.cli.plan import Plan
+from battleship.cli.plan import Plan, unfinished_party
 from battleship.net.link import WaitForRoom, always_room
 from battleship.player import events as ev
 from battleship.player.interface import Player
@@ -59,6 +59,8 @@ def run(
     async def main() -> Ending:
         if not plan.to_watch:
             setup.store.report_lost()
+        if plan.resume and (news := unfinished_party(home)):
+            setup.show(ev.Notice(news, while_waiting=True))
         if plan.role is Role.GUEST and not plan.resume:
             from battleship.cli.joining import joining
 

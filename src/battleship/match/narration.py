@@ -17,7 +17,7 @@ from battleship.protocol.referee import Referee
 from battleship.rules.fleet import Fleet, as_fleet
 from battleship.rules.ruleset import MAX_SHIPS, Role
 from battleship.rules.square import Square
-from battleship.store.history import all_time, has_new_key
+from battleship.store.history import all_time, has_new_key, last_name
 
 
 def side_of(role: Role, ours: Role) -> Side:
@@ -195,7 +195,8 @@ def introduction(
         )
     if options.party:
         return  # where two may well have one name
-    if resumed and (before := stored.journal.saved.opponent) != them.name:
+    before = stored.journal.saved.opponent if resumed or solo else last_name(stored.home, key)
+    if before and before != them.name:
         yield ev.OfOpponent(f"{them.name} is the player who was called {before}.")
     game, hosting = stored.referee.game, stored.role is Role.HOST and not (solo or old_games)
     differ = game and replace(options.rules, first=game.rules.first) != game.rules

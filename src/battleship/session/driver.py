@@ -72,6 +72,8 @@ class Session:
         self.seat_wanted_at = -math.inf
         """When somebody else last asked for the seat, and could not have it."""
         self._connect, self._invite, self._observer = connect, invite, observer
+        self._set_aside = ""
+        """What was said of the match whose seat was freed, until another is seated."""
         self._rename = setup.rename
         self._changed = trio.lowlevel.ParkingLot()
         self._alarm = Alarm()
@@ -181,7 +183,7 @@ class Session:
         lingering: bool = False,
     ) -> Serve:
         """Give the seat to this connection at once. Await the result to play over it."""
-        resumed = stored.id != peer.pairing.id
+        resumed, self._set_aside = stored.id != peer.pairing.id, ""
         link = Link(
             channel,
             stored,
@@ -202,7 +204,7 @@ class Session:
         if self.store.has_warned_in_vain:
             return _SPARED
         if (match := self.match) is None:
-            return ""
+            return self._set_aside
         if match.end_is_unheard and match.stored.durable:
             return _UNHEARD.format(match.opponent_name)
         if match.deserted and not (match.stored.started or self.options.party):
@@ -224,8 +226,8 @@ class Session:
             raise Rejection(Why.NOT_NOW, "The seat is free already.")
         else:
             them, in_play = self.match.opponent_name, self.match.stored.in_play
-            saved = f" Your unfinished match with {them} is still saved." * in_play
-            self.handle(on.Released(f"The seat is free.{saved}"))
+            self._set_aside = f"Your unfinished match with {them} is still saved." * in_play
+            self.handle(on.Released(f"The seat is free. {self._set_aside}".strip()))
 
     def _match_for(self, stored: StoredMatch, *, resumed: bool, lingering: bool = False) -> Match:
         if self.match and self.match.stored is stored:

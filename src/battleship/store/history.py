@@ -78,6 +78,16 @@ def has_new_key(home: Home, name: str, key: str) -> bool:
     return consult(home, ask)
 
 
+def last_name(home: Home, key: str) -> str | None:
+    """That of the latest record with this fingerprint, unless it was of our own state folder."""
+
+    def ask(index: Index) -> str | None:
+        match, _ = next(games_against(index, key), (None, None))
+        return match.opponent if match and not match.shared_key else None
+
+    return consult(home, ask)
+
+
 def games_against(index: Index, key: str) -> Iterator[Played]:
     """The opponent with this fingerprint. Newest first, and read only as far as they are wanted."""
     query = "SELECT summary FROM records WHERE key = ? ORDER BY began DESC, written DESC"

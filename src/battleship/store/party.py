@@ -213,6 +213,14 @@ def party_files(home: Home) -> list[Path]:
     return sorted(home.parties.glob("*/party.log"), key=lambda path: -path.stat().st_mtime_ns)
 
 
+def left_in_play(home: Home) -> PartySettings | None:
+    """The settings of the last party, if it can be read and has games left to finish."""
+    with contextlib.suppress(StoreError):
+        log = next(map(read_log, party_files(home)), None)
+        return log.settings if log and log.is_in_play else None
+    return None
+
+
 def read_log(path: Path, file: LockedFile | None = None) -> PartyLog | None:
     """None if it was cut short before its settings were written. Raises `StoreError`."""
     try:

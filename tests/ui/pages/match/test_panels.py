@@ -132,3 +132,8 @@ def test_a_turn_of_theirs_that_outlasts_the_timer_is_called_paused():
     assert "Bob is taking aim" in match.wait(12).text
     assert "Bob's timer is paused" in match.wait(2).text
     assert "Bob is taking aim" in match.tell(ev.YourTurn(1), ev.TheirTurn()).text
+
+
+def test_a_call_that_waits_for_an_absent_opponent_is_named():
+    match = FakeMatch().playing().tell(ev.LinkChanged(LinkState.LEFT, 0), ev.Fired((square("B2"),)))
+    assert "Bob is away. You have called B2, and the reply waits." in match.text

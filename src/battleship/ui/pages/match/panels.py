@@ -72,7 +72,10 @@ def _situation(model: MatchModel) -> StatusLine:
             return _to_act("YOUR TURN", f"{them} is away, but this clock is yours until you call.")
         case Phase.YOUR_TURN if away:
             return _to_act("YOUR TURN", f"{them} is away. A call goes when they are back.")
-        case Phase.READY | Phase.FIRED | Phase.THEIR_TURN if away:
+        case Phase.FIRED if away:
+            detail = f"{them} is away. You have called {listed(view.picked)}, and the reply waits."
+            return _to_wait("WAITING" if view.at_party else "PAUSED", detail)
+        case Phase.READY | Phase.THEIR_TURN if away:
             return _to_wait("WAITING" if view.at_party else "PAUSED", f"{them} is away.")
         case Phase.PLACING if held:
             if reason := model.cursor.misplaced(held):

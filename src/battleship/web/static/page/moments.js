@@ -83,7 +83,8 @@ export class Moments {
     }
     if (this.#returning && view.link === "up") {
       [this.#returning, this.#bot] = [false, bot];
-      if (view.inPlay) this.say(`Back in your unfinished match with ${them(view)}`, bot);
+      const [what, note] = view.result ? ["series", ""] : ["match", bot];
+      if (view.inPlay) this.say(`Back in your unfinished ${what} with ${them(view)}`, note);
     }
     // An offer and a result have a place for it.
     if (bot && bot !== this.#bot && view.ways.includes("resign")) this.say(bot, "");

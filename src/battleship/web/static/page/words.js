@@ -240,7 +240,7 @@ export function trouble(view) {
       : `Lost touch with ${party ? "the organiser" : them(view)}.`;
   if (ended) {
     const awaited = ended.told ? "for their fleet, to check the game" : "to tell them";
-    return `${ended.how}. ${gone} Waiting ${awaited}.`;
+    return `${ended.how}. ${gone} Waiting ${awaited}. It is saved.`;
   }
   if (link === "lost") return `${gone}${inPlay ? " The match is saved." : ""} Reconnecting…`;
   return inPlay ? `${gone} The match is saved, and goes on if they come back to it.` : gone;
