@@ -60,6 +60,14 @@ def test_namesakes_are_told_apart_and_the_game_to_see_again_is_one_with_shots(tm
     assert "battleship replay 1," in said
 
 
+def test_a_game_under_an_old_name_gives_the_later_one(tmp_path):
+    keep(Home(tmp_path), played(1))
+    again = replace(PAIRING, guest_nonce=bytes(32))
+    keep(Home(tmp_path), played(2), BEGAN + 1, pairing=again, opponent="Robert")
+    old, new, *_ = run(tmp_path, "history").stdout.splitlines()
+    assert (", Bob (now Robert), " in old, ", Robert, " in new) == (True, True)
+
+
 def progress_of(matches, judged):
     return Progress.of(
         History(matches, []).games, lambda played: judged(played[1]), "classic rules"

@@ -152,6 +152,7 @@ def good_frames():
         frames.Welcome(PAIRING.id, False, kept=True),
         frames.SeatRequest((PAIRING.id,), False, True, ended=True),
         frames.Refuse("full", "This game already has two players.", kept=True),
+        frames.Refuse("full", "The host has started afresh.", kept=True, afresh=True),
         signed,
         frames.Heartbeat(300, 70_000),
         frames.Goodbye(3, 4),
@@ -174,7 +175,7 @@ def good_coach_frames():
         coach_frames.JudgedShot(GUEST, square, 100, True, "C3 had a chance of 36%."),
         coach_frames.JudgedShot(HOST, square, 0, False, "Zoë missed.", 1, bytes(range(25))),
         coach_frames.Reviewed("One lesson:", (lesson,), "", ("You fired no shots.",), ("Luck",)),
-        frames.Refuse("not_now", "A hint is given only on your turn.", kept=False),
+        frames.Refuse("not_now", "A hint is given only on your turn.", kept=False, afresh=False),
         frames.Heartbeat(0, 0),
     ]
     return written(coach_frames.COACH_FRAMES, examples)

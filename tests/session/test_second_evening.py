@@ -471,6 +471,17 @@ async def test_a_person_who_joins_a_busy_host_waits_for_their_match(room, autoju
     assert person.last(ev.Connected).resumed
 
 
+async def test_a_guest_is_not_told_to_wait_while_new_may_give_their_match_up(room, autojump_clock):
+    await unfinished_with(room, "Bob")
+    host = room.start(HOST, rules=SMALL, can_ask=True, afresh=True)
+    room.start(GUEST, "undecided", name="Cy", can_ask=True)
+    await room.quiet()
+    old = room.start(GUEST, "Bob")
+    await old.exit()
+    assert "may give your match up.\nTo keep it, they must leave out --new." in old.errors
+    assert "Bob came to finish a match with you" in notices(host)
+
+
 async def test_a_guest_hears_whether_new_has_given_their_match_up_yet(room, autojump_clock):
     host, old = await room.pair()
     await room.kill(host)

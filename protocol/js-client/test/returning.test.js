@@ -146,6 +146,22 @@ describe("a host that has moved on", () => {
     }
   });
 
+  it("is not called safe to wait for, if its other game may give ours up", async () => {
+    const world = await World.playing();
+    Object.assign(world.host, { keeps: true, afresh: true, refusal: () => "full" });
+    world.host.peer.end();
+    await world.wait(1);
+    assert.deepEqual([world.view.problem.code, world.view.problem.retrying], ["at_stake", true]);
+  });
+
+  it("is not asked to review another host's game", async () => {
+    const world = await won();
+    world.host.owner.key = identities.guest.key;
+    const review = world.player.review(world.view);
+    await world.wait(1);
+    assert.equal((await review).message, "Another host is here. Ask when Ann is hosting.");
+  });
+
   it("takes an old verdict off the screen while a series waits for the seat", async () => {
     const world = await won(TINY, 3);
     const [{ host }, { refusal }] = [world, world.host];
@@ -329,6 +345,14 @@ describe("a player who comes back", () => {
     await world.do("carryOn", match);
     await world.wait(1);
     assert.deepEqual([world.view.link, world.view.paused, world.view.deadline], ["up", 20, null]);
+  });
+
+  it("is not timed in a game that its host left, however soon they are back", async () => {
+    const world = await World.playing({ ...TINY, timer: 20 });
+    world.host.peer.link.sayGoodbye();
+    await world.wait(2);
+    assert.deepEqual([world.view.link, world.view.deadline], ["up", null]);
+    assert.ok(world.view.paused > 0);
   });
 
   it("is still not timed after a reload, whatever has been stored meanwhile", async () => {

@@ -117,7 +117,8 @@ export class Host {
   #seat(peer, { matches, playing, new: mayStart }) {
     const resumed = Boolean(this.match) && matches.some((id) => hex(id) === this.match.id);
     const cause = this.refusal(peer.code) ?? (resumed || mayStart ? null : "no_match");
-    if (cause) return peer.send({ type: "refuse", cause, message: "No.", kept: this.keeps });
+    const { keeps: kept, afresh } = this;
+    if (cause) return peer.send({ type: "refuse", cause, message: "No.", kept, afresh });
     const over = resumed && !this.wasIn && !playing && !this.match.inPlay;
     const settle = over || this.settles === true;
     const person = { name: "", bot: false };

@@ -23,9 +23,11 @@ class Closed(Exception):
 class Refused(Exception):
     """A handshake has ended in a refusal, with its cause and a message for people."""
 
-    def __init__(self, cause: str, message: str, *, kept: bool = False) -> None:
+    def __init__(
+        self, cause: str, message: str, *, kept: bool = False, afresh: bool = False
+    ) -> None:
         super().__init__(message)
-        self.cause, self.kept = cause, kept
+        self.cause, self.kept, self.afresh = cause, kept or afresh, afresh
 
 
 class Channel(ABC):
@@ -112,7 +114,7 @@ def as_frame(kind: type[F], value: wire.Map) -> F:
     """The next frame of a handshake, which is of this kind or a refusal."""
     frame = FRAMES.read(value)
     if isinstance(frame, Refuse):
-        raise Refused(frame.cause, frame.message, kept=bool(frame.kept))
+        raise Refused(frame.cause, frame.message, kept=bool(frame.kept), afresh=bool(frame.afresh))
     if not isinstance(frame, kind):
         raise Malformed(f"{value['type']} came in place of {FRAMES.types[kind]}")
     return frame

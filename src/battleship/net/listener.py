@@ -64,7 +64,8 @@ class Listener:
         try:
             return await self._seat(channel)
         except Refused as refusal:
-            await channel.send(Refuse(refusal.cause, str(refusal), refusal.kept or None))
+            flags = refusal.kept or None, refusal.afresh or None
+            await channel.send(Refuse(refusal.cause, str(refusal), *flags))
             await channel.linger()
             return None
 

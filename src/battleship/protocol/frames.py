@@ -125,6 +125,8 @@ class Refuse:
     cause: Annotated[str, schema.Kind(schema.text(64).read, str)]
     message: Explanation
     kept: Kept = None
+    afresh: Annotated[bool | None, schema.lenient(schema.BOOLEAN)] = None
+    """Whether what is kept may yet be given up, by a game between the host and anyone."""
 
 
 @dataclass(frozen=True, slots=True)

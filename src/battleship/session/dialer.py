@@ -186,6 +186,8 @@ class Dialer:
                 advice = _ADVICE.get(error.cause, "Their screen may say more.")
                 if error.kept:
                     advice = _ADVICE_IF_KEPT.get(error.cause, advice)
+                if error.afresh and error.cause == Cause.FULL:
+                    advice = "To keep it, they must leave out --new."
                 return f"The host refused: {' '.join(str(error).split())}\n{advice}"
         return (
             f"What answers at {self._route.describe()} is not a Battleship host ({error}).\n"

@@ -33,6 +33,9 @@ _MOVED_ON = "Your match is over, and the host has moved on."
 _NEW_AND_PRIVATE = "Your match is over, and the host's new game is private."
 _GIVEN_UP = "The host has started afresh and given your match up, or no longer has it."
 _STARTED_AFRESH = "The host has started afresh, but has not given your match up yet."
+_OFFERED_TO_ANOTHER = (
+    "The host has started afresh, with another guest. Their game may give your match up."
+)
 _HOLDER_IS_AWAY = "The seat is being kept for another match. Ask the host to free it."
 _KEPT = "Your unfinished match is kept."
 
@@ -105,8 +108,9 @@ class Host:
             # Nothing is awaited between deciding and seating, so two guests cannot both be let in.
             return self._decide(caller)
         except Refused as refusal:
-            refusal.kept |= caller.kept
-            raise
+            if not caller.kept:
+                raise
+            raise Refused(refusal.cause, str(refusal), afresh=True) from None
 
     def _matches(self, key: bytes) -> tuple[bytes, ...]:
         session, ours = self._session, self._session.stored
@@ -226,7 +230,12 @@ class Host:
         return None
 
     def _start(self, caller: Caller, taken: Cause | None) -> Serve:
-        _, guest, request, _ = caller
+        _, guest, request, kept = caller
+        if taken and kept:
+            if self._is_untold(caller.key):
+                news = f"{caller.name} came to finish a match with you. For that, leave out --new."
+                self._session.show(ev.Notice(news, while_waiting=True))
+            raise Refused(taken, _OFFERED_TO_ANOTHER)
         # A browser that has lost its game may have lost the link with the code too.
         if taken is Cause.RESERVED or (taken is Cause.FULL and not guest.barred):
             self._tell_of_newcomer(caller)

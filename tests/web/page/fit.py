@@ -151,7 +151,7 @@ def evenings(guest, start):
     yield "at-stake", guest
     guest.press("Menu", "Leave")
     guest.lift()
-    guest.page.get_by_role("button", name="series unfinished").click()
+    guest.page.get_by_role("button", name="Unfinished series").click()
     guest.button("Carry on").wait_for()
     yield "carry-on", guest
     host.kill()

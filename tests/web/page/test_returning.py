@@ -87,7 +87,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
 
     phone.press("Menu", "Leave")
     games = phone.page.get_by_role("button", name=re.compile("(against|with) Ada"))
-    phone.expect(games).to_contain_text(["Victory", "Given up with Ada", "Defeat"])
+    phone.expect(games).to_contain_text(["Unfinished series", "Given up with Ada", "Defeat"])
     found = phone.violations()
     phone.lift()
     games.last.click()

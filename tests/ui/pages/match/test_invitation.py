@@ -168,12 +168,15 @@ def test_a_guest_has_neither_key():
 
 
 @pytest.mark.parametrize("between", [[ev.SetAside("The seat is free.")], []])
-def test_nothing_of_the_last_guest_is_left_for_the_next(between):
+def test_nothing_of_the_last_guest_but_a_result_is_left_for_the_next(between):
     match = FakeMatch().tell(listening(LINK)).playing().shoot(Side.YOU, "A1").tell(game_over())
     match.press("/", *"unsent").tell(ev.Chatted(Side.OPPONENT, "a secret"))
     match.tell(ev.LinkChanged(LinkState.LOST), *between)
     fresh = FakeMatch().tell(listening(LINK), *between)
-    assert not between or match.text == fresh.text
+    if between:
+        result, _ = match.model.news.notices.popleft()
+        assert result.startswith("Your game with Bob: You win.")
+        assert match.text == fresh.text
     assert match.tell(connected("Cy")).text == fresh.tell(connected("Cy")).text
     assert (
         match.playing(opponent="Cy").press("/").text == fresh.playing(opponent="Cy").press("/").text

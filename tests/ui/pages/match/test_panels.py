@@ -137,3 +137,8 @@ def test_a_turn_of_theirs_that_outlasts_the_timer_is_called_paused():
 def test_a_call_that_waits_for_an_absent_opponent_is_named():
     match = FakeMatch().playing().tell(ev.LinkChanged(LinkState.LEFT, 0), ev.Fired((square("B2"),)))
     assert "Bob is away. You have called B2, and the reply waits." in match.text
+
+
+def test_a_result_stays_in_sight_when_the_next_guest_takes_the_seat():
+    match = won().tell(ev.SetAside("Bob has left.", while_waiting=True), connected("Cy"))
+    assert "Your game with Bob: You win." in match.text

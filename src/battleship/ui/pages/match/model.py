@@ -135,6 +135,8 @@ class MatchModel:
         view = self.view
         if isinstance(event, ev.GamesFound):
             self.search.keep_choice(view.found, event)
+        if isinstance(event, ev.SetAside):
+            self._keep_only_the_result()
         before = _situation(view)
         view.apply(event)
         if _situation(view) != before:
@@ -151,13 +153,17 @@ class MatchModel:
         self.news.report(event, text, view)
         self.log.report(event, text, view)
 
+    def _keep_only_the_result(self) -> None:
+        """Of all the news. The next guest may take the screen before it has been read."""
+        view, self.news = self.view, News()
+        if view.phase is Phase.OVER and view.result and not view.lingering:
+            news = f"Your game with {view.opponent}: {view.result.message}"
+            self.news.notices.append((news, colours.STRONG))
+
     def _follow(self, event: Event, text: str | None) -> None:
         view = self.view
         match event:
-            case ev.Connected():
-                self._new_opponent()
-            case ev.SetAside():
-                self.news = News()
+            case ev.Connected() | ev.SetAside():
                 self._new_opponent()
             case ev.FleetFixed():
                 self._new_boards()

@@ -6,7 +6,7 @@ import { answerHello, checkAdmit, sayHello } from "./dialer/handshake.js";
 import { Rejection } from "./problems.js";
 import { matchId } from "./protocol/crypto.js";
 import { readCoachFrame, readFrame } from "./protocol/schema.js";
-import { malformed } from "./protocol/wire.js";
+import { equal, malformed } from "./protocol/wire.js";
 import { allSquares } from "./rules/rules.js";
 
 /** @import { Frame, Head, Surroundings } from "./formats.js" */
@@ -53,6 +53,10 @@ async function ask({ us, outside, head, game, size }, wanted, marks, most) {
     sayHello(connection, { key: us.key, name: "", bot: false });
     const hello = await next();
     if (hello.type !== "hello") throw malformed("the host did not say hello");
+    // Only a game for two has its host's name.
+    if (head.called && !equal(hello.key, head.heading.pairing.host_key)) {
+      throw new Rejection("no_match", `Another host is here. Ask when ${head.called} is hosting.`);
+    }
     if (!hello.features.includes("coach")) throw new Rejection("no_coach", NO_COACH);
     const greeted = await answerHello(connection, us, hello);
     const admit = await next();

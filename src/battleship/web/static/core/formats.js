@@ -64,7 +64,7 @@
  * @typedef {Hello | Admit | Welcome | Goodbye
  *   | {type: "auth", signature: Bytes, code?: string}
  *   | {type: "seat", matches: Bytes[], playing: boolean, new: boolean, ended?: boolean}
- *   | {type: "refuse", cause: string, message: string, kept?: boolean}
+ *   | {type: "refuse", cause: string, message: string, kept?: boolean, afresh?: boolean}
  *   | Signed & {type: "entry"}
  *   | Signed & {type: "handback"}
  *   | Counts & {type: "heartbeat"}

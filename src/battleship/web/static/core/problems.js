@@ -27,9 +27,10 @@ const MESSAGES = {
     "The host is keeping the seat for a player who is away. If that is you, go on in the browser that you used. Or ask the host to free the seat.",
   kept_waiting:
     "The host has another match open. This page waits until they are free. If their guest has gone, ask them to free the seat.",
+  at_stake: `The host has started afresh, and is offering someone else a game. That game may end your unfinished match. To keep it, ask them now to host again without ${option("new")}.`,
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "The host was playing someone else when you asked. Try again when that ends.",
-  afresh: `The host has started afresh. Your match is kept for now, but a new game there may end it. Join for that game, or ask them to host again without ${option("new")}.`,
+  afresh: `The host has started afresh. Your match is kept for now, but a new game there, with you or anyone else, may end it. Join for that game, or ask them to host again without ${option("new")}.`,
   removed: "The organiser has removed you from the party. You can join any other that they start.",
   cut_short: "Part of the page did not arrive. Reload it.",
   unavailable: "The host cannot open its copy of the match just now.",
@@ -39,8 +40,7 @@ const MESSAGES = {
   wrong_code: "This game has a different code. Type all that follows “code=” on the host's screen.",
   too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
   no_watchers: "That game cannot be watched. Its host would have to give --watchers.",
-  host_left:
-    "The host left, and that match is over. Join for their next game, which may be on offer already.",
+  host_left: "The host left, and that match is over. Join to see what is on offer now.",
   replaced: "Another copy of this game, with your key, has taken the seat. Play there.",
   claim:
     "The host claims to hold moves of yours that this browser lacks, and has not proved it. Nothing is signed while it says so, and the match is kept.",
@@ -60,7 +60,7 @@ export const needsCode = (problem) => CODE_REFUSALS.some((code) => code === prob
 
 /** @type {(problem: Problem | null) => boolean} Whether a host has answered, and will not play now. */
 export const turnsAway = (problem) =>
-  ["stranger", "full", "reserved", "kept_waiting", "afresh", "unavailable"].includes(
+  ["stranger", "full", "reserved", "kept_waiting", "at_stake", "afresh", "unavailable"].includes(
     problem?.code ?? "",
   );
 

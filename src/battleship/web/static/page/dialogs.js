@@ -26,7 +26,8 @@ export class Dialogs {
   #line = find("#line");
   /** The match for which the line is being typed. */
   #match = "";
-  #opponent = "";
+  /** The fingerprint of the opponent to whom the line could not be sent. */
+  #meantFor = "";
   #link = "";
   #drawn = { match: "", lines: 0 };
   #unread = 0;
@@ -72,6 +73,7 @@ export class Dialogs {
       const problem = await player.say(text);
       write("#chat-problem", problem?.message ?? "");
       if (problem) line.value ||= text;
+      this.#meantFor = problem ? player.view.fingerprint : "";
       player.draft(line.value);
     });
   }
@@ -114,10 +116,10 @@ export class Dialogs {
     if (this.#chat.open) this.#drawChat(view);
   }
 
-  /** A line that was not sent follows its reader into a new match. @param {View} view */
+  /** A line that could not be sent follows its reader into a new match. @param {View} view */
   #takeLineTo({ match, fingerprint, draft }) {
-    const unsent = fingerprint === this.#opponent ? this.#line.value : "";
-    [this.#match, this.#opponent, this.#line.value] = [match, fingerprint, draft || unsent];
+    const unsent = fingerprint === this.#meantFor ? this.#line.value : "";
+    [this.#match, this.#meantFor, this.#line.value] = [match, "", draft || unsent];
     if (unsent && !draft) this.#player.draft(unsent);
   }
 

@@ -28,6 +28,7 @@ const TITLES = {
   elsewhere: "Open in another tab",
   full: "The seat is taken",
   kept_waiting: "Waiting for the seat",
+  at_stake: "Your match may be given up",
   reserved: "The seat is being kept",
   still_wanted: "The seat is being kept",
   unreachable: "Looking for the host",
@@ -54,6 +55,7 @@ function standstill(view) {
     const awaited = ended.told ? "shown their fleet" : "heard";
     return `Your game with ${absent(view)} awaits its verdict. ${ended.how}, and they have not ${awaited}.`;
   }
+  if (problem?.code === "at_stake") return "";
   if (earlier || party) return fate(view);
   if (inPlay && problem?.code !== "secrets_lost") return `Your match with ${absent(view)} is kept.`;
   return problem?.code === "full" ? TWO_PHONES : "";

@@ -34,6 +34,9 @@ export async function saveRecord(player, match) {
 }
 
 /** @param {PastGame} game */
+const headline = (game) => (game.series === "unfinished" ? "Unfinished series" : outcome(game));
+
+/** @param {PastGame} game */
 function outcome({ result, state, forfeit }) {
   if (forfeit) return forfeit.winner === "you" ? "Won by forfeit" : "Lost by forfeit";
   if (!result) return STATES[state];
@@ -108,9 +111,11 @@ export class PastGames {
   /** @param {readonly PastGame[]} games */
   #rows(games) {
     return games.map((game) => {
-      const what = html("span", {}, html("b", {}, outcome(game)), ` ${withWhom(game)}`);
-      const series = game.series ? ` · series ${STATES[game.series].toLowerCase()}` : "";
-      const verdict = game.result ? ` · ${game.result.verdict}${series}` : "";
+      const what = html("span", {}, html("b", {}, headline(game)), ` ${withWhom(game)}`);
+      const goesOn = game.series === "unfinished";
+      const won = goesOn ? `${outcome(game).toLowerCase()}, ` : "";
+      const series = game.series && !goesOn ? ` · series ${STATES[game.series].toLowerCase()}` : "";
+      const verdict = game.result ? ` · ${won}${game.result.verdict}${series}` : "";
       const when = html(
         "span",
         { class: "small" },
@@ -168,7 +173,7 @@ export class PastGames {
     if (party?.standings && game.match !== match && outlook === "undecided")
       advice = " The party that is here now is not carrying it on.";
     const unsent = game.draft
-      ? [{ by: /** @type {const} */ ("you"), text: `Not sent: ${game.draft}` }]
+      ? [{ by: /** @type {const} */ ("you"), text: `Not sent in this match: ${game.draft}` }]
       : [];
     find("#past-chat").replaceChildren(...bubbles([...game.chat, ...unsent], game.opponent));
     write("#past-problem", "");

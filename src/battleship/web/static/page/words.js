@@ -205,7 +205,7 @@ export function standingOf({ series }) {
 
 /** What became of a match that the host did not resume, or "". @param {View} view */
 export function fate({ earlier, party, problem, link }) {
-  if (!earlier || party || problem?.code === "afresh") return "";
+  if (!earlier || party || problem?.code === "afresh" || problem?.code === "at_stake") return "";
   const [name, { series }] = [isolated(earlier.opponent), earlier];
   const also = series ? `, and the series ${scoreline(series)}` : "";
   const unfinished = `Your unfinished match with ${name}${standingOf(earlier)}`;

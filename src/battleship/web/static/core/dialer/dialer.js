@@ -20,6 +20,8 @@ const IF_KEPT = new Map([
   ["reserved", "kept_waiting"],
   ["no_match", "afresh"],
 ]);
+/** @type {Map<string, Known>} If it keeps it only until it begins another game. */
+const IF_AFRESH = new Map([...IF_KEPT, ["full", "at_stake"], ["reserved", "at_stake"]]);
 
 /** @type {(error: unknown) => Ending} */
 function endingOf(error) {
@@ -115,14 +117,15 @@ export class Dialer {
     }
     const { connection } = state.attempt;
     if (frame.type === "refuse") {
-      const { cause, message, kept = false } = frame;
+      const { cause, message, kept = false, afresh } = frame;
       // A host counts wrong codes, so each is given only once.
       if (cause === "wrong_code") this.code = undefined;
       const request = state.name === "Requesting" ? state.request : null;
       await request?.refused?.(cause, kept);
       /** @type {Known[]} */
       const known = [...CODE_REFUSALS, "version", ...(request?.refusals ?? [])];
-      const code = (kept && IF_KEPT.get(cause)) || known.find((each) => each === cause);
+      const ifKept = afresh ? IF_AFRESH : IF_KEPT;
+      const code = (kept && ifKept.get(cause)) || known.find((each) => each === cause);
       const why = code
         ? problem(code)
         : { code: "refused", message: `The host refused: ${message}` };

@@ -101,7 +101,7 @@ export const FRAMES = {
   admit: { matches: list(bytes32), confirm: optional(bytes32), signature: optional(bytes(64)) },
   seat: { matches: list(bytes32), playing: flag, new: flag, ended: anyFlag },
   welcome: { match: bytes32, settle: flag, kept: anyFlag },
-  refuse: { cause: text(64), message: reason, kept: anyFlag },
+  refuse: { cause: text(64), message: reason, kept: anyFlag, afresh: anyFlag },
   entry: SIGNED,
   handback: SIGNED,
   heartbeat: { ack: count, length: count },

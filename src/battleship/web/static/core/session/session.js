@@ -137,6 +137,7 @@ export class Session {
   keepTime(link) {
     const { referee, state } = this.match;
     const { game } = referee;
+    if (link === "left") this.lookAway();
     const forgotten = this.#clock.now() - this.#attendedAt > FORGOTTEN_MS;
     if (link === "up" && !forgotten) this.attend();
     // Any write makes the match look lately played, so a reload must be told that it was not.
