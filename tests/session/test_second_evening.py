@@ -482,6 +482,17 @@ async def test_a_guest_is_not_told_to_wait_while_new_may_give_their_match_up(roo
     assert "Bob came to finish a match with you" in notices(host)
 
 
+async def test_new_warns_again_once_a_guest_has_come_and_gone(room, autojump_clock):
+    await unfinished_with(room, "Bob")
+    host = room.start(HOST, rules=SMALL, can_ask=True, afresh=True)
+    passer = room.start(GUEST, "passer", name="Cy", can_ask=True)
+    await room.quiet()
+    passer.type("quit")
+    await room.quiet()
+    assert notices(host).endswith("leave out --new: other guests still get a new game.")
+    assert len(host.all(ev.Reminder)) == 2
+
+
 async def test_a_guest_hears_whether_new_has_given_their_match_up_yet(room, autojump_clock):
     host, old = await room.pair()
     await room.kill(host)

@@ -207,8 +207,7 @@ class MatchStore:
             return
         if self._afresh and marks:
             self._named = marks
-            for mark in marks:
-                self._show(ev.Reminder(_giving_up(mark, marks), match=mark.match))
+            self.warn_of_giving_up()
             return
         for mark in marks:
             needs = " and you add --browser" if mark.web_port and not serves_page else ""
@@ -217,6 +216,12 @@ class MatchStore:
             more += " The bot then plays your side of it, and any rematch." * self._options.bot
             more += " Anyone else gets a new game. To give it up, add --new."
             self._show(ev.Reminder(news + (more if mark is marks[0] else "."), match=mark.match))
+
+    def warn_of_giving_up(self) -> None:
+        """Of each match that --new has named, and may yet give up."""
+        for mark in self._named:
+            if self.home.is_marked(mark.match, mark.role):
+                self._show(ev.Reminder(_giving_up(mark, self._named), match=mark.match))
 
     def _if_in_play(self, mark: Bookmark) -> Bookmark | None:
         """The mark, with the opponent's latest name, and after it the score of any series.

@@ -18,7 +18,7 @@ from battleship.net.listener import Serve
 from battleship.notation.fleetfile import BadFleetFile
 from battleship.player import commands as cmd
 from battleship.player.commands import Command, Rejection, Why
-from battleship.player.events import ExitStatus
+from battleship.player.events import ExitStatus, SetAside
 from battleship.protocol import limits
 from battleship.protocol.errors import PeerError, UnprovedClaim, innermost
 from battleship.protocol.frames import Frame, Goodbye
@@ -249,6 +249,9 @@ class Session:
                 link.evict()
             case states.SayGoodbye(link):
                 link.leave()
+            case SetAside():
+                self.show(effect)
+                self.store.warn_of_giving_up()  # the waiting screen begins again
             case _:
                 self.show(effect)
 

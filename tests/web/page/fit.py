@@ -109,7 +109,7 @@ def classic(guest, start):
     other = Guest.arrive(guest.page.context.browser)
     with closing(other.page.context):
         other.join(link, "Eve")
-        other.see("The seat is taken")
+        other.see("The seat was taken")
         yield "notice", other
         other.press("Watch")
         other.page.get_by_text("Bob to call").wait_for()

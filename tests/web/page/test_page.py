@@ -267,7 +267,7 @@ def test_a_stranger_or_a_guest_whose_storage_is_gone_is_told_why_there_is_no_sea
     guest.begin(link := link_of(host))
     host.expect("turn")
     stranger.join(link, "Eve")
-    stranger.see("The seat is taken")
+    stranger.see("The seat was taken")
     assert stranger.violations() == []
     stranger.page.close()
 

@@ -146,7 +146,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     shutil.rmtree(home)
     aside.rename(home)
     start.again(ada)
-    phone.see("Ada is hosting at this address now, and you have an unfinished match with them.")
+    phone.see("Ada is hosting at this address now. If you join, your match with them resumes")
 
 
 def test_a_first_offer_can_be_changed(start, arrive):
@@ -243,6 +243,10 @@ def test_the_games_that_a_release_stored_are_among_your_games(start, arrive, tmp
     phone.press("Your games")
     games = phone.page.get_by_role("button", name="against Ada")
     phone.expect(games).to_contain_text(["Unfinished", "Victory"])
+    phone.lift()
+    games.first.click()
+    phone.see("They have started afresh, so ask them to host again")
+    phone.press("All games")
     phone.lift()
     games.last.click()
     phone.see("You win, as Ada resigned, and the game is verified")

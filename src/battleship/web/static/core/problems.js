@@ -29,7 +29,7 @@ const MESSAGES = {
     "The host has another match open. This page waits until they are free. If their guest has gone, ask them to free the seat.",
   at_stake: `The host has started afresh, and is offering someone else a game. That game may end your unfinished match. To keep it, ask them now to host again without ${option("new")}.`,
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
-  full: "The host was playing someone else when you asked. Try again when that ends.",
+  full: "The host was playing someone else when you asked. This page does not ask again by itself, so try again when that ends.",
   afresh: `The host has started afresh. Your match is kept for now, but a new game there, with you or anyone else, may end it. Join for that game, or ask them to host again without ${option("new")}.`,
   removed: "The organiser has removed you from the party. You can join any other that they start.",
   cut_short: "Part of the page did not arrive. Reload it.",

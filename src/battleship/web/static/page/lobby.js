@@ -26,7 +26,7 @@ const TITLES = {
   no_storage: "Your games did not open",
   later_storage: "Your games did not open",
   elsewhere: "Open in another tab",
-  full: "The seat is taken",
+  full: "The seat was taken",
   kept_waiting: "Waiting for the seat",
   at_stake: "Your match may be given up",
   reserved: "The seat is being kept",

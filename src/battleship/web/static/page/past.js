@@ -1,5 +1,6 @@
 // Your games: those that this browser has stored, each with its verdict, fleets, review and record.
 
+import { option } from "../core/problems.js";
 import { describeRules } from "../core/rules/rules.js";
 import { canBeReviewed, openReview } from "./advice.js";
 import { Board } from "./board.js";
@@ -55,6 +56,13 @@ function occasion({ when, game, nth, place }) {
   if (place) return `${date}, game ${place.game} of a best of ${place.bestOf}`;
   return game > 1 ? `${date}, rematch` : date;
 }
+
+/** Whether this opponent is hosting now, and will not resume. @type {(view: View, opponent: string) => boolean} */
+const isHeldBack = ({ earlier, phase, party }, opponent) =>
+  earlier?.fate === "kept" &&
+  earlier.opponent === opponent &&
+  !party &&
+  (phase === "agreeing" || phase === "code");
 
 /** A few on the first screen, and a dialog with all of them. */
 export class PastGames {
@@ -170,6 +178,8 @@ export class PastGames {
     let advice = "";
     if (another && !free && !party && game.state !== "ended")
       advice = " To carry it on, first press Leave in the menu.";
+    if (another && isHeldBack(this.#player.view, game.opponent))
+      advice = ` They have started afresh, so ask them to host again without ${option("new")}.`;
     if (party?.standings && game.match !== match && outlook === "undecided")
       advice = " The party that is here now is not carrying it on.";
     const unsent = game.draft

@@ -189,8 +189,10 @@ export function told(problem, opponent = "") {
   const { host, message, retrying } = problem;
   if (!host) return message + (retrying ? " Still trying." : "");
   const who = keyed(host.name, host.name === opponent ? host.fingerprint : "");
-  const more = host.resumes ? ", and you have an unfinished match with them" : "";
-  return `${who} is ${host.party ? "running a party" : "hosting"} at this address now${more}.`;
+  const more = host.resumes
+    ? " If you join, your match with them resumes, unless they have started afresh."
+    : "";
+  return `${who} is ${host.party ? "running a party" : "hosting"} at this address now.${more}`;
 }
 
 /** Such as "2–1", with the greater first. @param {Score} score */
@@ -215,8 +217,8 @@ export function fate({ earlier, party, problem, link }) {
     finished: `Your last match with ${name} is over. Its result is in Your games.`,
     given_up: `${unfinished} cannot go on: they started afresh, or no longer have it. It is in Your games.`,
     kept:
-      link === "stopped"
-        ? `${name} had started afresh, so your unfinished match did not resume. It still can: join again if they host without ${option("new")} before their next game.`
+      link === "stopped" && problem?.code !== "party_now"
+        ? `${name} had started afresh, so your unfinished match did not resume. To keep it, ask them to host again without ${option("new")}.`
         : `${unfinished} is kept.`,
     elsewhere: `${unfinished} is kept for when they host.`,
   }[earlier.fate];
