@@ -250,8 +250,8 @@ async def test_a_first_offer_is_made_again_in_place_of_one_that_we_declined(room
 async def test_a_host_is_told_when_a_resumed_match_has_other_rules(room, autojump_clock):
     for peer in await room.pair():
         await room.kill(peer)
-    for rules, told in (SMALL, False), (CLASSIC, True):
-        host, guest = room.start(HOST, rules=rules), room.start(GUEST)
+    for rules, best_of, told in (SMALL, 1, False), (CLASSIC, 1, True), (SMALL, 3, True):
+        host, guest = room.start(HOST, rules=rules, best_of=best_of), room.start(GUEST)
         await host.reach(Phase.YOUR_TURN)
         assert ("resumed on its own rules" in notices(host)) == told
         await room.kill(host), await room.kill(guest)

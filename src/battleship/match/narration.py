@@ -176,6 +176,13 @@ def lingering(them: Person) -> ev.Notice:
     )
 
 
+def _asks_for_other(options: Options, game: Game) -> bool:
+    """Whether the player has named rules, or a length of series, that are not this game's."""
+    best_of = game.series.best_of if game.series else 1
+    same = replace(options.rules, first=game.rules.first) == game.rules
+    return options.best_of not in (1, best_of) or not (same or options.rules_by_default)
+
+
 def introduction(
     stored: StoredMatch, them: Person, options: Options, resumed: bool, old_games: int
 ) -> Iterator[Event]:
@@ -199,8 +206,7 @@ def introduction(
     if before and before != them.name:
         yield ev.OfOpponent(f"{them.name} is the player who was called {before}.")
     game, hosting = stored.referee.game, stored.role is Role.HOST and not (solo or old_games)
-    differ = game and replace(options.rules, first=game.rules.first) != game.rules
-    if resumed and hosting and differ and not options.rules_by_default:
+    if resumed and hosting and game and _asks_for_other(options, game):
         advice = " Offer others between games." * (not options.bot)
         yield ev.OfOpponent(f"Your match with {them.name} resumed on its own rules.{advice}")
     if has_new_key(stored.home, them.name, key):

@@ -149,6 +149,15 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     phone.see("Ada is hosting at this address now. If you join, your match with them resumes")
 
 
+def test_a_game_resigned_before_their_fleet_says_why_none_is_shown(start, arrive):
+    host = start("host", "host", *HOSTING)
+    phone = arrive()
+    phone.join(link_of(host))
+    phone.see("Place your fleet")
+    phone.press("Menu", "Resign", "Resign")
+    phone.see("No fleet to check")
+
+
 def test_a_first_offer_can_be_changed(start, arrive):
     host, phone = start.small_host(*HOSTING), arrive()
     phone.join(link_of(host))

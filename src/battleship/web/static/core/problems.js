@@ -18,7 +18,7 @@ const MESSAGES = {
     "Nothing is being sent, because this browser will not save the game. Free some space, and keep this page open.",
   elsewhere: "Battleship has been opened in another tab, which has taken over. Nothing is lost.",
   unreachable:
-    "The host cannot be reached, or is not hosting just now. Check that their game is running, and that you are both on one network. On Android, the browser may need the “Nearby devices” permission.",
+    "Nobody is hosting here just now, or they cannot be reached. If their game is running, check that you are both on one network. On Android, the browser may need the “Nearby devices” permission.",
   stranger: "Someone else is hosting at this address.",
   party_now: "The host has left your match, and is running a party.",
   party_stopped:

@@ -13,7 +13,7 @@ import { Moments } from "./moments.js";
 import { PastGames } from "./past.js";
 import { Placing } from "./placing.js";
 import { Rivals } from "./rivals.js";
-import { sentence } from "./words.js";
+import { sentence, targetHeading } from "./words.js";
 
 /** @import { Event, Grid, Player, View } from "../core/types.js" */
 
@@ -114,7 +114,7 @@ export class Page {
       if (event.type === "landed") (event.by === "you" ? this.#target : this.#own).land(event.shot);
     }
     firing.draw(view);
-    this.#target.head(view.result ? "Their fleet" : "Your shots");
+    this.#target.head(targetHeading(view));
     if (view.phase === "placing") {
       placing.draw(view);
       this.#drawn.delete(this.#own);

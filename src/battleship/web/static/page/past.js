@@ -7,7 +7,7 @@ import { Board } from "./board.js";
 import { bubbles } from "./bubbles.js";
 import { announce, find, html, onPress, show, write } from "./dom.js";
 import { piecesOf } from "./fleets.js";
-import { isolated, keyed } from "./words.js";
+import { isolated, keyed, targetHeading } from "./words.js";
 
 /** @import { PastGame, Player, View } from "../core/types.js" */
 
@@ -186,6 +186,7 @@ export class PastGames {
       ? [{ by: /** @type {const} */ ("you"), text: `Not sent in this match: ${game.draft}` }]
       : [];
     find("#past-chat").replaceChildren(...bubbles([...game.chat, ...unsent], game.opponent));
+    show("#past-boards", game.state !== "unplayed");
     write("#past-problem", "");
     write("#past-when", `${occasion(game)} · ${describeRules(rules)}`);
     find("#past-verdict").dataset.verdict = result?.verdict ?? "";
@@ -195,7 +196,7 @@ export class PastGames {
       own: new Board(find("#past-own"), "Your fleet"),
       target: new Board(find("#past-target"), "Your shots"),
     };
-    this.#boards.target.head(result?.opponentFleet ? "Their fleet" : "Your shots");
+    this.#boards.target.head(targetHeading(game));
     for (const side of /** @type {const} */ (["own", "target"])) {
       const board = this.#boards[side];
       board.reset(rules.size);

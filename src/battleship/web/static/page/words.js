@@ -63,6 +63,12 @@ export function status(view) {
 /** @type {(view: View, winner: Side) => string} */
 export const wins = (view, winner) => (winner === "you" ? "You win" : `${them(view)} wins`);
 
+/** The heading of the grid that we call on. @param {Pick<View, "result">} game */
+export function targetHeading({ result }) {
+  if (result?.opponentFleet) return "Their fleet";
+  return result?.verdict === "verified" ? "No fleet to check" : "Your shots";
+}
+
 /** Who is playing, and how the match stands. @param {View} view */
 export function standing(view) {
   const { series } = view;
