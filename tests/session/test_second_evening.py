@@ -427,7 +427,7 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "gives up your latest unfinished match, the one with Cy" in notices(host)
+    assert "anyone not named below, gives up your unfinished match with Cy" in notices(host)
     assert "If the guest is Bob, a new game gives up only your match with them" in notices(host)
     host.type("quit")
     await host.exit()

@@ -42,5 +42,11 @@ def hosting(setup: Setup, port: Port, web: Port | None, shown: Listening) -> Ses
     if watchers:
         extras[WATCH] = watchers.admit
     listen = partial(host, entrance, extras)
-    session = Session(setup, listen, invite=entrance.invite, observer=watchers)
+    session = Session(
+        setup,
+        listen,
+        invite=entrance.invite,
+        observer=watchers,
+        serves_page=lambda: entrance.web is not None,
+    )
     return session

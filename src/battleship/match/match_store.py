@@ -282,8 +282,8 @@ def _giving_up(mark: Bookmark, marks: list[Bookmark]) -> str:
     """`marks` are all that --new names, newest first."""
     if mark is not marks[0]:
         return f"If the guest is {mark.opponent}, a new game gives up only your match with them."
-    which = "latest unfinished match, the one" if marks[1:] else "unfinished match"
-    news = f"A new game, with anyone, gives up your {which} with {mark.opponent}."
+    anyone = "anyone not named below" if marks[1:] else "anyone"
+    news = f"A new game, with {anyone}, gives up your unfinished match with {mark.opponent}."
     return f"{news} To keep it, leave out --new: other guests still get a new game."
 
 

@@ -80,7 +80,7 @@ class TurnTimer(Timer):
         if not linked:
             return [ev.Countdown(None)]
         if self._outage.expired:
-            untimed = ev.Notice("You were out of touch for a while, so this turn is untimed.")
+            untimed = ev.Notice("This game was interrupted, so this turn is untimed.")
             return [untimed, ev.Countdown(None)]
         left, self._left = self._left or seconds, None
         self.start(left)

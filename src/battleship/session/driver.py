@@ -64,6 +64,7 @@ class Session:
         *,
         invite: Callable[[], None] | None = None,
         observer: Observer | None = None,
+        serves_page: Callable[[], bool] = lambda: False,
     ) -> None:
         """`invite` carries out `InviteBrowser`, for a host whom guests can reach."""
         self.role, self.options, self.me = setup.role, setup.options, setup.me
@@ -72,6 +73,7 @@ class Session:
         self.seat_wanted_at = -math.inf
         """When somebody else last asked for the seat, and could not have it."""
         self._connect, self._invite, self._observer = connect, invite, observer
+        self._serves_page = serves_page
         self._set_aside = ""
         """What was said of the match whose seat was freed, until another is seated."""
         self._rename = setup.rename
@@ -293,12 +295,12 @@ class Session:
         """Whether to wait for an opponent who has said goodbye.
 
         Between games a program does not. A person does in a series, or if they have turned someone
-        away, or if their guest is a page, even for a bot that they are watching.
+        away, or while they serve the page. A bot that they watch waits only for a page.
         """
-        options, serves_page = self.options, stored.journal.saved.venue.web_port is not None
-        wanted = self.seat_wanted_at > -math.inf
-        between_games = (options.can_ask and (stored.in_play or serves_page or wanted)) or (
-            options.stays and serves_page
+        options, from_page = self.options, stored.journal.saved.venue.web_port is not None
+        wanted = self.seat_wanted_at > -math.inf or self._serves_page()
+        between_games = (options.can_ask and (stored.in_play or from_page or wanted)) or (
+            options.stays and from_page
         )
         return stored.in_game or between_games
 

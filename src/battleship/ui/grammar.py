@@ -28,6 +28,9 @@ MAX_LINE = 4096
 NOT_A_COMMAND = Unreadable(
     Why.UNCLEAR, "That is not a square like C7. To chat, begin with say; or type help."
 )
+NOT_A_PLACING = Unreadable(
+    Why.UNCLEAR, "That is unclear. Try place D4-D6, random or ready. To chat, begin with say."
+)
 _CHALLENGE_WHOM = "Challenge whom? Put a player's name after it, or easy, normal or hard."
 
 HELP = [
@@ -265,9 +268,7 @@ def _parse(verb: str, rest: str, line: str, view: View) -> Request:
         if re.search("[a-z]", verb) and any(_looks_like(verb, known) for known in _VERBS):
             check_latin(verb)
         if view.phase is Phase.PLACING:
-            raise Unclear(
-                "That is unclear. Try place D4-D6, random or ready. To chat, begin with say."
-            ) from None
+            return NOT_A_PLACING
         has_words = any(len(word) > 2 and word.isalpha() for word in line.split())
         if view.phase is not Phase.YOUR_TURN or has_words:
             return NOT_A_COMMAND

@@ -153,9 +153,25 @@ def test_a_game_resigned_before_their_fleet_says_why_none_is_shown(start, arrive
     host = start("host", "host", *HOSTING)
     phone = arrive()
     phone.join(link_of(host))
+    phone.press("Accept")
     phone.see("Place your fleet")
     phone.press("Menu", "Resign", "Resign")
     phone.see("No fleet to check")
+
+
+def test_a_line_about_an_offer_outlasts_its_host(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.join(link_of(host))
+    phone.press("Chat")
+    phone.page.locator("#line").fill("classic?")
+    phone.press("Close")
+    host.type("quit")
+    phone.see("That offer has gone")
+    link_of(start.small_host(*HOSTING))
+    phone.press("Join the host", "Chat")
+    phone.expect(phone.page.locator("#line")).to_have_value("classic?")
+    phone.press("Close", "Menu", "Leave")
+    phone.see("Chat with Ada")
 
 
 def test_a_first_offer_can_be_changed(start, arrive):
@@ -193,6 +209,11 @@ def test_a_host_under_a_new_name_is_known_by_both_and_gets_the_unsent_line(start
     phone.see("Defeat against Ada, now Mum")
     phone.page.get_by_label("Your name").fill("Leo")
     phone.see("A new name takes over Bob's games and score.")
+    host.kill()
+    link_of(start.again(host))
+    phone.press("Join", "Menu", "Leave")
+    phone.see("Your name")
+    phone.expect(phone.page.locator("#renamed")).to_be_hidden()
 
 
 def test_a_turn_that_runs_out_behind_the_chat_is_told_there(start, arrive):

@@ -15,7 +15,7 @@ from battleship.ui.lines.plain import PlainWriter
 from battleship.ui.look import Look
 from battleship.ui.terminal.canvas import Capabilities
 from tests.ui.fake_match import FakeMatch, connected, drawn, game_over, text_of
-from tests.ui.real_match import hosting
+from tests.ui.real_match import hosting, joining
 
 LINK = "https://192.168.100.100:7480/#code=clever-compass-123"
 """As long as one with a code that the game made."""
@@ -67,6 +67,15 @@ def test_one_key_on_the_real_screen_gives_a_code_that_scans_in_any_theme(tmp_pat
         cells = cells_of(ada.photograph())
         assert [scan(tmp_path, cells, theme) for theme in (DARK, LIGHT)] == [link] * 2
         assert "battleship join 127.0.0.1" in ada.text
+
+
+def test_a_host_for_phones_outlasts_a_guest_in_a_terminal(tmp_path):
+    with hosting(tmp_path, "--browser") as ada, joining(tmp_path, ada) as bob:
+        bob.hear("rules")
+        bob.send("resign")
+        bob.hear("game_over")
+        bob.send("quit")
+        ada.see("Bob has left, so anyone can join")
 
 
 @needs_zbar

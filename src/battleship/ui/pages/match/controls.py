@@ -244,6 +244,8 @@ class Controls:
         if is_talk and self._may_chat and not message.text:
             message.insert(line)
             model.news.complain("Not sent. To say that in the chat, press / and then Enter.")
+        elif model.view.phase is Phase.PLACING:
+            model.news.complain("That is unclear. Try place D4-D6, random or ready, or / to chat.")
         else:
             what = "a square like C7" if model.view.phase.in_game else "one of the keys below"
             model.news.complain(f"That is not {what}. Press / to chat, or ? for help.")
@@ -256,7 +258,7 @@ class Controls:
             # With the grid in front of them, people leave out the word "place".
             request = grammar.parse_as_ship(line, model.view) or request
         match request:
-            case _ if request is grammar.NOT_A_COMMAND:
+            case _ if request in (grammar.NOT_A_COMMAND, grammar.NOT_A_PLACING):
                 self._misunderstand(line)
             case None:
                 pass

@@ -150,7 +150,7 @@ def _what_next(model: MatchModel) -> str:
             return f"That was the last game. {place}"
         return f"{place} Next: {standings.next.name}." if standings.next else place
     if view.ended and view.listening:
-        return f"{them} has left, so hosting has stopped."
+        return f"{them} has left, so hosting has stopped. Host again for another guest."
     if view.seat_is_free:
         return f"{them} has left, so anyone can join."
     if view.ended or view.link is LinkState.LEFT or model.party.deserted:

@@ -79,8 +79,8 @@ async function gamesIn(store, among, most) {
   for (const head of heads.sort((a, b) => lastPlayed(b) - lastPlayed(a))) {
     if (found[most - 1]?.when >= lastPlayed(head)) break;
     const referee = await refereeOf(store, head);
-    const [{ games }, { forfeit } = {}] = [referee, head.notes];
-    if (!games.length && (forfeit || referee.chat.length)) found.push(unplayed(head, referee));
+    const [{ games, chat }, { forfeit, draft } = {}] = [referee, head.notes];
+    if (!games.length && (forfeit || chat.length || draft)) found.push(unplayed(head, referee));
     const newest = games.toReversed().slice(0, most);
     found.push(...newest.map((game) => pastGame(head, referee, game)));
     found.sort((a, b) => b.when - a.when);

@@ -26,7 +26,7 @@ export class Dialogs {
   #line = find("#line");
   /** The match for which the line is being typed. */
   #match = "";
-  /** The fingerprint of the opponent to whom the line could not be sent. */
+  /** The fingerprint of the opponent for whom the line is kept, if this match goes. */
   #meantFor = "";
   #link = "";
   #drawn = { match: "", lines: 0 };
@@ -86,6 +86,8 @@ export class Dialogs {
   /** @param {View} view @param {readonly Event[]} events */
   draw(view, events) {
     if (view.match !== this.#match) this.#takeLineTo(view);
+    if (view.phase === "agreeing") this.#meantFor = view.fingerprint;
+    else if (events.some(({ type }) => type === "started")) this.#meantFor = "";
     // Each game has notes of its own.
     if (events.some(({ type }) => type === "started")) this.#player.draft(this.#line.value);
     const inPlay = view.ways.includes("resign");
@@ -116,7 +118,7 @@ export class Dialogs {
     if (this.#chat.open) this.#drawChat(view);
   }
 
-  /** A line that could not be sent follows its reader into a new match. @param {View} view */
+  /** A line that could not be sent, or was about an offer, follows its reader into a new match. @param {View} view */
   #takeLineTo({ match, fingerprint, draft }) {
     const unsent = fingerprint === this.#meantFor ? this.#line.value : "";
     [this.#match, this.#meantFor, this.#line.value] = [match, "", draft || unsent];

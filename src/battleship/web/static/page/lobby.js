@@ -176,6 +176,10 @@ export class Lobby {
     const asking = phase === "name" || phase === "code";
     show("#loading", phase === "checking");
     show("#join", asking);
+    if (!asking) {
+      this.#formerName = "";
+      show("#renamed", false);
+    }
     const atParty = isBetweenMatches(view);
     show("#party", atParty);
     show("#offer", phase === "agreeing" && !atParty);
