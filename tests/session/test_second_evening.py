@@ -640,6 +640,9 @@ async def test_a_game_settled_late_brings_its_chat_and_leaves_its_series_open(ro
     await guest.exit()
     assert "The series is undecided: you 1, they 0.\nBob had said: good night" in notices(host)
     assert host.last(ev.Settled).in_play
+    room.start(GUEST, "newcomer", name="Cy", can_ask=True)
+    await room.quiet()
+    assert "match with Bob (best of 3: you 1, they 0) is given up" in host.last(ev.AtStake).message
 
 
 async def test_a_game_settled_late_is_told_under_the_name_that_played_it(room, autojump_clock):

@@ -330,7 +330,7 @@ class Match:
             squares = self._turn.at_random(self._rng)
             self._fire(squares)
             called = f"{' '.join(map(str, squares))} {'were' if squares[1:] else 'was'} called"
-            self._show(ev.Notice(f"Time ran out, so {called}."))
+            self._show(ev.TimeRanOut(f"Time ran out, so {called}."))
         else:
             return False
         return True

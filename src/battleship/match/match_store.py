@@ -124,6 +124,8 @@ class MatchStore:
         With --new, an opponent of whose match there was no warning takes the place of the newest.
         """
         key = pairing.key(self._role.other)
+        # A game that was settled since may have changed a score.
+        self._named = [self._if_in_play(mark) or mark for mark in self._named]
         marks = [] if self._options.party else self.home.bookmarks(self._role)
         old = [mark for mark in marks if mark.opponent_key == key and self._is_ours(mark)]
         is_named = any(mark.opponent_key == key for mark in self._named)

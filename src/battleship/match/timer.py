@@ -56,7 +56,8 @@ class TurnTimer(Timer):
         if up and not self._outage.expired:
             self._outage.stop()
         elif not up and self._attended and not self._outage.running:
-            self._outage.start(_FORGOTTEN_SECONDS)
+            # A turn that is already over was slept through, and the link is only now found gone.
+            self._outage.start(0 if self.expired else _FORGOTTEN_SECONDS)
             if self.running:
                 self._left = max(self.ends - self._clock(), _LEAST_SECONDS)
 

@@ -521,6 +521,11 @@ class AtStake(Notice):
 
 
 @dataclass(frozen=True, slots=True)
+class TimeRanOut(Notice):
+    """The turn timer has made our call."""
+
+
+@dataclass(frozen=True, slots=True)
 class OfOpponent(Notice):
     """About the opponent who has just come, and so untrue of any who takes their place."""
 

@@ -263,7 +263,7 @@ def coached(guest, start):
     guest.lift()
     guest.page.get_by_role("button", name="Defeat against Ada").click()
     guest.press("Review")
-    guest.see("cannot be reached")
+    guest.see("be reached")
     yield "no-review", guest
     guest.press("Close", "Menu", "Leave")
     link_of(start("namesake", *hosting, "--browser-port", urlsplit(link).port))

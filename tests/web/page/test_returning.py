@@ -146,7 +146,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     shutil.rmtree(home)
     aside.rename(home)
     start.again(ada)
-    phone.see("Ada is hosting at this address now. If you join, your match with them resumes")
+    phone.see("Ada is hosting at this address now. If you join, you go back to your match")
 
 
 def test_a_game_resigned_before_their_fleet_says_why_none_is_shown(start, arrive):

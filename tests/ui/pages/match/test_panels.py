@@ -142,3 +142,9 @@ def test_a_call_that_waits_for_an_absent_opponent_is_named():
 def test_a_result_stays_in_sight_when_the_next_guest_takes_the_seat():
     match = won().tell(ev.SetAside("Bob has left.", while_waiting=True), connected("Cy"))
     assert "Your game with Bob: You win." in match.text
+
+
+def test_a_call_that_the_timer_made_keeps_its_place_in_the_log():
+    match = FakeMatch().playing().tell(ev.TimeRanOut("Time ran out, so A1 was called."))
+    text = text_of(drawn(match.shoot(Side.YOU, "A1").page, (120, 40)))
+    assert text.index("Time ran out") < text.index("You call A1")

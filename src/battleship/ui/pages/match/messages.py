@@ -13,8 +13,10 @@ from battleship.ui.widgets.log import LogEntry, MessageLog
 
 
 def _is_news(event: Event) -> bool:
-    """A first meeting is not: it needs only a line in the log."""
-    return not isinstance(event, ev.Connected) or event.resumed or any(event.earlier)
+    """A first meeting is not, nor a late call: each needs only its line in the log."""
+    if isinstance(event, ev.Connected):
+        return event.resumed or any(event.earlier)
+    return not isinstance(event, ev.TimeRanOut)
 
 
 def _outdates(event: Event, news: Event | None) -> bool:
@@ -55,6 +57,8 @@ class Transcript(MessageLog):
                 self._add_call(event, text, view)
             case ev.Connected() if text and not _is_news(event):
                 self.add(text, colours.QUIET)
+            case ev.TimeRanOut(message):
+                self.add(message, colours.STRONG)
             case ev.Started() if text:
                 if event.game > 1:
                     self.keep_only_chat()

@@ -135,15 +135,16 @@ export class RulesForm {
       event.preventDefault();
       const [chosen, games] = [this.#rules, Number(this.#field("games").value)];
       const fault = shipsFault(chosen) || (await question.submit(chosen, games))?.message;
-      if (fault) put(this.#problem, fault);
-      else dialog.close();
+      if (fault) return put(this.#problem, fault);
+      interrupted = null; // Its own offer may have closed it.
+      dialog.close();
     });
     document.body.append(dialog);
     dialog.showModal();
-    const unsubscribe = player.subscribe(({ ways, link }) => {
+    const unsubscribe = player.subscribe(({ ways }) => {
       if (ways.includes(way) || !dialog.open) return;
       const games = this.#field("games").value;
-      if (link !== "up") interrupted = { opponent, rules: this.#rules, games };
+      interrupted = { opponent, rules: this.#rules, games };
       dialog.close();
     });
     dialog.addEventListener("close", () => {

@@ -196,7 +196,7 @@ export function told(problem, opponent = "") {
   if (!host) return message + (retrying ? " Still trying." : "");
   const who = keyed(host.name, host.name === opponent ? host.fingerprint : "");
   const more = host.resumes
-    ? " If you join, your match with them resumes, unless they have started afresh."
+    ? " If you join, you go back to your match with them, unless they have started afresh."
     : "";
   return `${who} is ${host.party ? "running a party" : "hosting"} at this address now.${more}`;
 }
