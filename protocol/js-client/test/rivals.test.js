@@ -25,4 +25,14 @@ describe("a rivalry", () => {
       assert.deepEqual(await rivalryIn(world.store, match, called), expected);
     }
   });
+
+  it("warns of a new key until a game has been played against it", async () => {
+    const world = await World.playing();
+    const [head] = (await world.store.list()).heads;
+    const pairing = { ...head.heading.pairing, host_key: new Uint8Array(32) };
+    const declined = { ...head, id: "declined", heading: { ...head.heading, pairing } };
+    const store = { list: async () => ({ heads: [head, declined] }), rows: async () => [] };
+    const again = await rivalryIn(store, { ...declined, id: "again" }, head.heading.host.name);
+    assert.equal(again.keyChanged, true);
+  });
 });

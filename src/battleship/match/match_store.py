@@ -290,10 +290,12 @@ def _giving_up(mark: Bookmark, marks: list[Bookmark]) -> str:
 
 
 def _series_score(stored: StoredMatch) -> str:
-    """Such as " (best of 3: you 0, they 1)". It is empty until a game of a series is won."""
+    """Such as " (best of 3, left at you 0, they 1)". It is empty until a game has been won."""
     game = stored.referee.game
     score = series.after(stored.referee, game) if game else None
     you, them = (score.wins[stored.role], score.wins[stored.role.other]) if score else (0, 0)
     return (
-        f" (best of {score.start.best_of}: you {you}, they {them})" if score and you + them else ""
+        f" (best of {score.start.best_of}, left at you {you}, they {them})"
+        if score and you + them
+        else ""
     )

@@ -170,6 +170,15 @@ def test_the_status_of_a_game_covers_no_part_of_the_code():
     assert light_cells(away.press("@")) == light_cells(waiting) > 0
 
 
+def test_the_offer_of_a_guest_who_has_left_is_not_taken_up_by_a_key():
+    match = FakeMatch().tell(listening(LINK)).playing().tell(game_over())
+    match.tell(ev.Offered(Side.OPPONENT, 2, match.view.rules), ev.LinkChanged(LinkState.LEFT))
+    assert "accept" not in match.text
+    assert match.press(" ").sent == []
+    match.tell(ev.LinkChanged(LinkState.RESTORED)).wait(3)
+    assert match.press(" ").sent == [cmd.Answer(True)]
+
+
 def test_a_guest_has_neither_key():
     match = FakeMatch().playing().tell(ev.LinkChanged(LinkState.LOST))
     assert "afresh" not in match.text

@@ -182,6 +182,8 @@ class Controls:
                 self.leave()
             case _ if view.ended:
                 return False
+            case " " | "enter" if offered and view.seat_is_free:
+                model.news.complain(f"{view.opponent} has left, so their offer must wait for them.")
             # Not Enter after a game: it may still be on its way down from the last call.
             case "enter" if view.phase is Phase.OVER:
                 if offered:

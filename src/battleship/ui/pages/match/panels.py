@@ -369,6 +369,8 @@ def _phase_hints(model: MatchModel) -> list[KeyHint]:
             return [KeyHint("enter", "join"), KeyHint("↑↓", "choose")]
         case Phase.OVER if view.ended:
             return []
+        case Phase.OVER if view.seat_is_free and Side.OPPONENT in view.offers:
+            return [KeyHint("-", "decline")]
         case Phase.OVER if model.awaits_guest:
             return [KeyHint(" ", "rematch")] * view.needs_you
         case Phase.OVER | Phase.AGREEING:

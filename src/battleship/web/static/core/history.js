@@ -93,9 +93,11 @@ export async function rivalryIn(store, match, name) {
   const isTheirs = (/** @type {Head} */ head) => equal(keyOf(head), keyOf(match));
   const earlier = (await store.list()).heads.filter(({ id }) => id !== match.id);
   const score = { you: 0, opponent: 0 };
+  let hasPlayed = false;
   for (const head of earlier.filter(isTheirs)) {
     const referee = await refereeOf(store, head);
     const { games } = referee;
+    hasPlayed ||= games.length > 0 && isAgainst(name)(head);
     for (const game of games) {
       const { result, forfeit } = pastGame(head, referee, game);
       const winner = (result ?? forfeit)?.winner;
@@ -104,11 +106,10 @@ export async function rivalryIn(store, match, name) {
     const unplayed = !games.length && head.notes?.forfeit?.winner;
     if (unplayed) score[unplayed] += 1;
   }
-  const named = earlier.filter(isAgainst(name));
   const was = lastName(earlier, keyOf(match)) ?? name;
   return {
     score,
-    keyChanged: named.length > 0 && !named.some(isTheirs),
+    keyChanged: !hasPlayed && !earlier.filter(isAgainst(name)).every(isTheirs),
     ...(was !== name && { wasCalled: was }),
   };
 }
