@@ -293,9 +293,7 @@ def _series_score(stored: StoredMatch) -> str:
     """Such as " (best of 3, left at you 0, they 1)". It is empty until a game has been won."""
     game = stored.referee.game
     score = series.after(stored.referee, game) if game else None
-    you, them = (score.wins[stored.role], score.wins[stored.role.other]) if score else (0, 0)
-    return (
-        f" (best of {score.start.best_of}, left at you {you}, they {them})"
-        if score and you + them
-        else ""
-    )
+    if score is None:
+        return ""
+    you, them = score.wins[stored.role], score.wins[stored.role.other]
+    return f" (best of {score.start.best_of}, left at you {you}, they {them})" if you + them else ""

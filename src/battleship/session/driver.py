@@ -185,7 +185,8 @@ class Session:
         lingering: bool = False,
     ) -> Serve:
         """Give the seat to this connection at once. Await the result to play over it."""
-        resumed, self._set_aside = stored.id != peer.pairing.id, ""
+        self._set_aside = ""
+        resumed = stored.id != peer.pairing.id
         link = Link(
             channel,
             stored,

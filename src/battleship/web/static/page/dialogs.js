@@ -86,10 +86,11 @@ export class Dialogs {
   /** @param {View} view @param {readonly Event[]} events */
   draw(view, events) {
     if (view.match !== this.#match) this.#takeLineTo(view);
+    if (events.some(({ type }) => type === "started")) {
+      this.#meantFor = "";
+      this.#player.draft(this.#line.value); // Each game has notes of its own.
+    }
     if (view.phase === "agreeing") this.#meantFor = view.fingerprint;
-    else if (events.some(({ type }) => type === "started")) this.#meantFor = "";
-    // Each game has notes of its own.
-    if (events.some(({ type }) => type === "started")) this.#player.draft(this.#line.value);
     const inPlay = view.ways.includes("resign");
     show("#resign", inPlay);
     show("#menu-lobby", view.ways.includes("lobby"));
