@@ -427,8 +427,8 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "anyone not named below, gives up your unfinished match with Cy" in notices(host)
-    assert "If the guest is Bob, a new game gives up only your match with them" in notices(host)
+    assert "anyone but Bob gives up your unfinished match with Cy" in notices(host)
+    assert "A new game with Bob gives up your match with Bob instead" in notices(host)
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message
@@ -702,9 +702,11 @@ async def test_one_who_was_told_to_ask_again_gets_the_seat_of_a_guest_who_has_le
 async def test_a_guest_who_is_back_under_a_new_name_is_known_by_both(room, autojump_clock):
     for peer in await room.pair():
         await room.kill(peer)
-    host, _ = room.start(HOST), room.start(GUEST, name="Robert")
+    host, _ = room.start(HOST, best_of=3), room.start(GUEST, name="Robert")
     await host.reach(Phase.YOUR_TURN)
-    assert "Robert is the player who was called Bob" in notices(host)
+    rules, name = host.all(ev.OfOpponent)  # a small screen keeps the last
+    assert "resumed on its own rules" in rules.message
+    assert name.message == "Robert is the player who was called Bob."
 
 
 async def test_so_is_one_who_comes_for_a_new_match(room, autojump_clock):

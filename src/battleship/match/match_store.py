@@ -7,7 +7,9 @@ from contextlib import closing
 from functools import partial
 from itertools import islice
 
+from battleship.match import reminders
 from battleship.match.options import Options
+from battleship.match.reminders import LeftInPlay
 from battleship.match.stored_match import StoredMatch
 from battleship.player import events as ev
 from battleship.player.events import Event
@@ -48,13 +50,13 @@ class MatchStore:
         self._warned = False
         self._afresh = options.afresh
         """It lasts until a new game is agreed. Whatever that does not give up can then go on."""
-        self._named: list[Bookmark] = []
+        self._named: list[LeftInPlay] = []
         """The matches of which --new has warned, newest first."""
 
     @property
     def has_warned_in_vain(self) -> bool:
         """Whether --new has named a match to give up, and no game has come to do so."""
-        return any(self.home.is_marked(mark.match, mark.role) for mark in self._named)
+        return any(self.home.is_marked(left.mark.match, self._role) for left in self._named)
 
     def unfinished_with(self, key: bytes, *, free: bool = False) -> list[bytes]:
         """The ids of our unfinished matches with this key, newest first.
@@ -125,11 +127,11 @@ class MatchStore:
         """
         key = pairing.key(self._role.other)
         # A game that was settled since may have changed a score.
-        self._named = [self._if_in_play(mark) or mark for mark in self._named]
+        self._named = [self._if_in_play(left.mark) or left for left in self._named]
         marks = [] if self._options.party else self.home.bookmarks(self._role)
         old = [mark for mark in marks if mark.opponent_key == key and self._is_ours(mark)]
-        is_named = any(mark.opponent_key == key for mark in self._named)
-        newest = {mark.match for mark in self._named[:1] if not is_named}
+        is_named = any(left.mark.opponent_key == key for left in self._named)
+        newest = {left.mark.match for left in self._named[:1] if not is_named}
         replaced = [mark for mark in marks if mark.match in newest]
         if old and not self._afresh:
             self._show(
@@ -139,9 +141,7 @@ class MatchStore:
                 )
             )
         elif self._role is Role.HOST and (replaced or any(map(self._if_in_play, old))):
-            whose = self._named[0].opponent if replaced else opponent.name
-            news = f"If this game begins, your unfinished match with {whose} is given up."
-            self._show(ev.AtStake(f"{news} To keep it, leave out --new."))
+            self._show(reminders.at_stake(str(self._named[0]) if replaced else opponent.name))
         stored = self.holding(self._new_journal(pairing, opponent))
         stored.on_agreeing = partial(self._give_up, old + replaced)
         try:
@@ -203,45 +203,39 @@ class MatchStore:
         """Tell a host of the matches that it left in play, and of what --new will do to them."""
         ours = (m for m in self.home.bookmarks(self._role) if m.level is None and self._is_ours(m))
         try:
-            marks = list(islice(filter(None, map(self._if_in_play, ours)), _MOST_REMINDERS))
+            found = list(islice(filter(None, map(self._if_in_play, ours)), _MOST_REMINDERS))
         except StoreError as error:
             self._show(ev.Failed(str(error)))
             return
-        if self._afresh and marks:
-            self._named = marks
+        if self._afresh:
+            self._named = found
             self.warn_of_giving_up()
             return
-        for mark in marks:
-            needs = " and you add --browser" if mark.web_port and not serves_page else ""
-            news = f"Your unfinished match with {mark.opponent} resumes if they join{needs}"
-            more = ", on its own rules."
-            more += " The bot then plays your side of it, and any rematch." * self._options.bot
-            more += " Anyone else gets a new game. To give it up, add --new."
-            self._show(ev.Reminder(news + (more if mark is marks[0] else "."), match=mark.match))
+        for reminder in reminders.of_resuming(found, serves_page, self._options.bot):
+            self._show(reminder)
 
     def warn_of_giving_up(self) -> None:
         """Of each match that --new has named, and may yet give up."""
-        for mark in self._named:
-            if self.home.is_marked(mark.match, mark.role):
-                self._show(ev.Reminder(_giving_up(mark, self._named), match=mark.match))
+        for reminder in reminders.of_giving_up(self._named):
+            if self.home.is_marked(reminder.match, self._role):
+                self._show(reminder)
 
-    def _if_in_play(self, mark: Bookmark) -> Bookmark | None:
-        """The mark, with the opponent's latest name, and after it the score of any series.
-
-        Raises `StoreError`, unless --new is there to get past a journal that is damaged.
-        """
+    def _if_in_play(self, mark: Bookmark) -> LeftInPlay | None:
+        """Raises `StoreError`, unless --new is there to get past a journal that is damaged."""
         try:
             journal = Journal.open(self.home, mark.match, mark.role)
         except StoreError:
             if self._afresh:
-                return mark
+                return LeftInPlay(mark, mark.opponent)
             raise
         if journal is None:
             return None
         with closing(journal):
             stored = self.holding(journal)
-            named = mark._replace(opponent=journal.saved.opponent + _series_score(stored))
-            return named if stored.in_play and not stored.given_up else None
+            game = stored.referee.game
+            if game is None or stored.given_up or not stored.in_play:
+                return None
+            return LeftInPlay(mark, journal.saved.opponent, series.after(stored.referee, game))
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
         ours = Person(self.name, self._options.bot)
@@ -264,10 +258,10 @@ class MatchStore:
 
     def _give_up(self, marks: list[Bookmark]) -> None:
         matches = {mark.match for mark in marks}
-        gone = [mark.opponent for mark in self._named if mark.match in matches]
+        gone = [left for left in self._named if left.mark.match in matches]
         self._afresh, self._named = False, []
-        for opponent in gone:
-            self._show(ev.Notice(f"Your unfinished match with {opponent} has been given up."))
+        for left in gone:
+            self._show(reminders.given_up(left))
         for mark in marks:
             try:
                 if journal := Journal.open(self.home, mark.match, mark.role):
@@ -278,22 +272,3 @@ class MatchStore:
             except (StoreError, OSError):  # a damaged journal or a full disk must not stop a game
                 _log.info("A journal was not marked as given up", exc_info=True)
             self.home.unmark(mark.match, mark.role)
-
-
-def _giving_up(mark: Bookmark, marks: list[Bookmark]) -> str:
-    """`marks` are all that --new names, newest first."""
-    if mark is not marks[0]:
-        return f"If the guest is {mark.opponent}, a new game gives up only your match with them."
-    anyone = "anyone not named below" if marks[1:] else "anyone"
-    news = f"A new game, with {anyone}, gives up your unfinished match with {mark.opponent}."
-    return f"{news} To keep it, leave out --new: other guests still get a new game."
-
-
-def _series_score(stored: StoredMatch) -> str:
-    """Such as " (best of 3, left at you 0, they 1)". It is empty until a game has been won."""
-    game = stored.referee.game
-    score = series.after(stored.referee, game) if game else None
-    if score is None:
-        return ""
-    you, them = score.wins[stored.role], score.wins[stored.role.other]
-    return f" (best of {score.start.best_of}, left at you {you}, they {them})" if you + them else ""

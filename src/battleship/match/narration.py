@@ -202,13 +202,14 @@ def introduction(
         )
     if options.party:
         return  # where two may well have one name
-    before = stored.journal.saved.opponent if resumed or solo else last_name(stored.home, key)
-    if before and before != them.name:
-        yield ev.OfOpponent(f"{them.name} is the player who was called {before}.")
     game, hosting = stored.referee.game, stored.role is Role.HOST and not (solo or old_games)
     if resumed and hosting and game and _asks_for_other(options, game):
         advice = " Offer others between games." * (not options.bot)
         yield ev.OfOpponent(f"Your match with {them.name} resumed on its own rules.{advice}")
+    # Who they are comes last, since a screen that is short of room keeps the latest notice.
+    before = stored.journal.saved.opponent if resumed or solo else last_name(stored.home, key)
+    if before and before != them.name:
+        yield ev.OfOpponent(f"{them.name} is the player who was called {before}.")
     if has_new_key(stored.home, them.name, key):
         yield ev.OfOpponent(
             f"{them.name} has a new key ({key}), not the one you played before. "

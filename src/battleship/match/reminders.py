@@ -1,0 +1,62 @@
+"""What a host is told of the matches that it left in play, and of what --new does to them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from battleship.player import events as ev
+from battleship.protocol.series import SeriesScore
+from battleship.rules.ruleset import Role
+from battleship.store.home import Bookmark
+
+
+@dataclass(frozen=True, slots=True)
+class LeftInPlay:
+    """A stored match with a game or a series still to finish."""
+
+    mark: Bookmark
+    opponent: str
+    """Their latest name."""
+    series: SeriesScore | None = None
+
+    def __str__(self) -> str:
+        """Such as "Bob", or "Bob (best of 3, left at you 0, they 1)" once a game has been won."""
+        if not (self.series and any(self.series.wins[role] for role in Role)):
+            return self.opponent
+        you, them = self.series.wins[self.mark.role], self.series.wins[self.mark.role.other]
+        score = f"best of {self.series.start.best_of}, left at you {you}, they {them}"
+        return f"{self.opponent} ({score})"
+
+
+def of_resuming(
+    matches: Sequence[LeftInPlay], serves_page: bool, bot_plays: bool
+) -> Iterator[ev.Reminder]:
+    """One for each match. What holds for them all is said of the first."""
+    more = ", on its own rules."
+    more += " The bot then plays your side of it, and any rematch." * bot_plays
+    more += " Anyone else gets a new game. To give it up, add --new."
+    for left in matches:
+        needs = " and you add --browser" if left.mark.web_port and not serves_page else ""
+        news = f"Your unfinished match with {left} resumes if they join{needs}"
+        yield ev.Reminder(news + (more if left is matches[0] else "."), match=left.mark.match)
+
+
+def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
+    """`matches` are all that --new names, newest first. A new game gives up only one of them."""
+    others = " or ".join(left.opponent for left in matches[1:])
+    guest = f"anyone but {others}" if others else "anyone"
+    for left in matches[:1]:
+        news = f"A new game with {guest} gives up your unfinished match with {left}."
+        advice = "To keep it, leave out --new: other guests still get a new game."
+        yield ev.Reminder(f"{news} {advice}", match=left.mark.match)
+    for left in matches[1:]:
+        news = f"A new game with {left.opponent} gives up your match with {left} instead."
+        yield ev.Reminder(news, match=left.mark.match)
+
+
+def at_stake(opponent: str) -> ev.AtStake:
+    news = f"If this game begins, your unfinished match with {opponent} is given up."
+    return ev.AtStake(f"{news} To keep it, leave out --new.")
+
+
+def given_up(left: LeftInPlay) -> ev.Notice:
+    return ev.Notice(f"Your unfinished match with {left} has been given up.")
