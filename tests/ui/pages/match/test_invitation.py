@@ -145,6 +145,12 @@ def test_what_was_said_of_one_guest_goes_when_another_takes_the_seat():
     assert "new key" not in match.tell(connected()).text
 
 
+def test_the_way_to_free_the_seat_goes_when_its_guest_is_back():
+    match = FakeMatch().tell(listening(LINK)).playing().tell(ev.LinkChanged(LinkState.LOST))
+    assert "Cy wants to join" in match.tell(ev.SeatWanted("Cy wants to join.")).text
+    assert "Cy wants to join" not in match.tell(ev.LinkChanged(LinkState.RESTORED)).text
+
+
 def test_the_keys_work_in_a_game_only_while_the_guest_is_away():
     match = FakeMatch().tell(listening(LINK)).playing()
     match.press("=", "escape", "@", "escape")

@@ -129,9 +129,9 @@ def test_a_winning_call_that_is_too_long_keeps_its_start(size):
 
 def test_a_turn_of_theirs_that_outlasts_the_timer_is_called_paused():
     match = FakeMatch().playing(replace(CLASSIC, timer=10)).tell(ev.TheirTurn())
-    assert "Bob is taking aim" in match.wait(12).text
+    assert "Waiting for Bob to call" in match.wait(12).text
     assert "Bob's timer is paused" in match.wait(2).text
-    assert "Bob is taking aim" in match.tell(ev.YourTurn(1), ev.TheirTurn()).text
+    assert "Waiting for Bob to call" in match.tell(ev.YourTurn(1), ev.TheirTurn()).text
 
 
 def test_a_call_that_waits_for_an_absent_opponent_is_named():

@@ -30,6 +30,7 @@ def _outdates(event: Event, news: Event | None) -> bool:
             | (ev.Notice(while_waiting=True), ev.Connected() | ev.Started())
             | (ev.AtStake() | ev.Lingering() | ev.Settled(in_play=True), ev.Started())
             | (ev.AtStake(), ev.AtStake())
+            | (ev.SeatWanted(), ev.LinkChanged(state=LinkState.RESTORED))
             | (ev.Settled(), ev.GameOver() | ev.Opened())
             | (ev.OfOpponent(), ev.Connected())
         ):

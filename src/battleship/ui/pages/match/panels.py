@@ -93,7 +93,7 @@ def _situation(model: MatchModel) -> StatusLine:
         case Phase.FIRED:
             return _to_wait("FIRED", f"{listed(view.picked)}: waiting for the reply.")
         case Phase.THEIR_TURN:
-            return _to_wait("THEIR TURN", f"{them} is taking aim.")
+            return _to_wait("THEIR TURN", f"Waiting for {them} to call.")
         case Phase.AUDITING if away:
             return _to_wait("WAITING", f"The game is over. Its verdict waits for {them}.")
         case Phase.AUDITING:
