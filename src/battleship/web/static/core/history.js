@@ -209,7 +209,8 @@ function pastGame(head, referee, game) {
   if (givenUp === "you") why = `You gave the ${noun} up. It cannot go on.`;
   if (givenUp === "host")
     why = `The ${noun} was given up: ${name} started afresh, or no longer has it.`;
-  if (unfinished) why = `The ${noun} can go on when ${name} hosts here, if they still have it.`;
+  if (unfinished)
+    why = `The ${noun} can go on when ${name} hosts a game for two here, if they still have it.`;
   if (state === "ended") why = `Its verdict comes when ${name} next hosts here, and resumes it.`;
   if (!newest) why = "The series ended there, as you both agreed to other terms.";
   const told = result?.message ?? ruling;

@@ -14,14 +14,14 @@ const TICK_MS = 250;
 const REJOIN = "Join the next party";
 
 /** @type {(view: View, party: PartyView, standings: Standings) => [title: string, text: string]} */
-function situation(view, { wish }, standings) {
+function situation(view, { wish, suspended }, standings) {
   const { stage, next, you } = standings;
   const prospects = words.prospects(standings);
   if (view.problem?.code === "removed") return ["You are out of the party", ""];
   if (view.phase === "agreeing")
     return [`You play ${them(view)}`, "The game starts once you are both here."];
   if (stage === "over") return [words.champions(standings), prospects];
-  if (view.link === "stopped") return ["The party has stopped", ""];
+  if (suspended || view.link === "stopped") return ["The party has stopped", ""];
   if (you?.presence === "playing") return ["Finding your game", ""];
   if (stage === "gathering") {
     if (wish === "resting") return ["You are sitting out of the tournament", ""];
