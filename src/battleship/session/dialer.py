@@ -37,10 +37,11 @@ _ADVICE: dict[str, str] = {
     Cause.FULL: "Join again when it ends. If one is away, the host can free their seat.",
     Cause.NO_MATCH: "To resume, neither of you should use --new. To start afresh, both should.",
 }
-_ADVICE_IF_KEPT: dict[str, str] = {
+_ADVICE_IF_KEPT = _ADVICE | {
     Cause.FULL: "To go on with your match, join again when they are free.",
     Cause.NO_MATCH: "To resume it, they must leave out --new. For a new game, join again.",
 }
+_ADVICE_IF_AFRESH = _ADVICE_IF_KEPT | {Cause.FULL: "To keep it, they must leave out --new."}
 _PASSING = (Cause.FULL, Cause.UNAVAILABLE)
 
 
@@ -183,11 +184,9 @@ class Dialer:
             case Stranger():
                 return f"Someone else is hosting at {self._route.describe()}."
             case Refused():
-                advice = _ADVICE.get(error.cause, "Their screen may say more.")
-                if error.kept:
-                    advice = _ADVICE_IF_KEPT.get(error.cause, advice)
-                if error.afresh and error.cause == Cause.FULL:
-                    advice = "To keep it, they must leave out --new."
+                if_kept = _ADVICE_IF_AFRESH if error.afresh else _ADVICE_IF_KEPT
+                table = if_kept if error.kept else _ADVICE
+                advice = table.get(error.cause, "Their screen may say more.")
                 return f"The host refused: {' '.join(str(error).split())}\n{advice}"
         return (
             f"What answers at {self._route.describe()} is not a Battleship host ({error}).\n"

@@ -49,3 +49,4 @@ def test_two_phones_play_a_friendly_match_that_outlasts_its_organiser(start, arr
     ada.see("Who do you want to play?")
     organiser.type("quit")
     ada.see("The organiser has stopped the party")
+    ada.expect(ada.page.locator("#party-title")).to_have_text("The party has stopped")
