@@ -211,7 +211,7 @@ class MatchStore:
             self._named = found
             self.warn_of_giving_up()
             return
-        for reminder in reminders.of_resuming(found, serves_page, self._options.bot):
+        for reminder in reminders.of_resuming(found, self._options, serves_page):
             self._show(reminder)
 
     def warn_of_giving_up(self) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from battleship.match.options import Options
 from battleship.player import events as ev
 from battleship.protocol.series import SeriesScore
 from battleship.rules.ruleset import Role
@@ -28,11 +29,11 @@ class LeftInPlay:
 
 
 def of_resuming(
-    matches: Sequence[LeftInPlay], serves_page: bool, bot_plays: bool
+    matches: Sequence[LeftInPlay], options: Options, serves_page: bool
 ) -> Iterator[ev.Reminder]:
     """One for each match. What holds for them all is said of the first."""
-    more = ", on its own rules."
-    more += " The bot then plays your side of it, and any rematch." * bot_plays
+    more = f", on its own rules{' and with no code' * bool(options.code)}."
+    more += " The bot then plays your side of it, and any rematch." * options.bot
     more += " Anyone else gets a new game. To give it up, add --new."
     for left in matches:
         needs = " and you add --browser" if left.mark.web_port and not serves_page else ""

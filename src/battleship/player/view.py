@@ -218,6 +218,11 @@ class View:
         return Side.OPPONENT in self.forfeit_clock.away
 
     @property
+    def apart(self) -> bool:
+        """Whether the opponent cannot be reached. At a party, only the organiser can say."""
+        return self.link is not LinkState.RESTORED if self.ready is None else self.opponent_is_away
+
+    @property
     def organising(self) -> bool:
         return self.listening is not None and self.listening.party
 

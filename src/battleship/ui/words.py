@@ -15,6 +15,7 @@ from battleship.rules.shots import Miss, ShotGrid, Sunk, named_ship
 from battleship.ui.houserules import HOUSE_RULES
 
 QUICK = "For a short game on a small grid, host with --rules quick."
+UNDELIVERED = " (delivered only if they come back)"
 WATCHED = "Others may watch, and read all the chat of this match."
 
 
@@ -57,10 +58,10 @@ def sentence(event: Event, view: View) -> str | None:
             return _shot(event, view)
         case ev.Hinted():
             return of_hint(event.square, event.chance, event.message)
-        case ev.Chatted() if not event.earlier:
-            return (
-                f"You say: {event.text}" if event.by is Side.YOU else f"{them} says: {event.text}"
-            )
+        case ev.Chatted(by=Side.YOU, earlier=False):
+            return f"You say{UNDELIVERED * view.apart}: {event.text}"
+        case ev.Chatted(earlier=False):
+            return f"{them} says: {event.text}"
         case ev.Auditing() if view.link is not LinkState.RESTORED:
             return f"The game is over. Its verdict waits for {them}."
         case ev.LinkChanged() if view.ready is not None:
@@ -71,7 +72,8 @@ def sentence(event: Event, view: View) -> str | None:
             waiting = " The game is saved; waiting for them to come back."
             return f"{them} has left." + (waiting if view.phase.in_game else "")
         case ev.LinkChanged():
-            return f"{silence(them, event.silent_for)} Nothing is lost; waiting for the link."
+            waiting = "The game is saved; waiting" if view.phase.in_game else "Waiting"
+            return f"{silence(them, event.silent_for)} {waiting} for the link."
         case (
             ev.Rejected() | ev.GameOver() | ev.Notice() | ev.Failed() | ev.CodeNeeded() | ev.Ended()
         ):

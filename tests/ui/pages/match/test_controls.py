@@ -71,6 +71,12 @@ def test_a_stray_enter_fires_nothing():
     assert playing().press("enter").sent == []
 
 
+@pytest.mark.parametrize(("between", "said"), [([], "good luck!"), (["left"], "!")])
+def test_stray_words_go_to_the_chat_only_with_the_next_key(between, said):
+    match = FakeMatch().playing().press(*"good luck", "enter", *between, "/", "!", "enter")
+    assert match.sent[-1] == cmd.Say(said)
+
+
 def test_chatting_a_square_fires_nothing():
     assert playing().press("/", *"b4", "enter").sent == [cmd.Say("b4")]
 

@@ -134,6 +134,22 @@ def test_a_turn_of_theirs_that_outlasts_the_timer_is_called_paused():
     assert "Waiting for Bob to call" in match.tell(ev.YourTurn(1), ev.TheirTurn()).text
 
 
+def test_their_timer_may_be_paused_from_an_interruption_until_they_call():
+    match = FakeMatch().playing(replace(CLASSIC, timer=10))
+    match.tell(ev.LinkChanged(LinkState.LEFT), ev.LinkChanged(LinkState.RESTORED), ev.TheirTurn())
+    assert "Bob's timer may be paused" in match.text
+    match.shoot(Side.OPPONENT, "A1").tell(ev.YourTurn(1), ev.TheirTurn())
+    assert "Waiting for Bob to call" in match.text
+
+
+def test_chat_to_an_absent_opponent_is_in_sight_and_marked_until_they_are_back():
+    match = won().tell(ev.Offered(Side.YOU, 2, CLASSIC), ev.LinkChanged(LinkState.LOST))
+    match.tell(ev.Chatted(Side.YOU, "Tomorrow?"))
+    assert "You (delivered only if they come back): Tomorrow?" in match.text
+    match.tell(ev.LinkChanged(LinkState.RESTORED))
+    assert "You: Tomorrow?" in [entry.text for entry in match.model.log.entries]
+
+
 def test_a_call_that_waits_for_an_absent_opponent_is_named():
     match = FakeMatch().playing().tell(ev.LinkChanged(LinkState.LEFT, 0), ev.Fired((square("B2"),)))
     assert "Bob is away. You have called B2, and the reply waits." in match.text

@@ -20,6 +20,8 @@ class Countdowns:
         """At a party: when each side that owes something will forfeit."""
         self.silent_since = 0.0
         self._their_time_ends = math.inf
+        self._interrupted = False
+        """Whether we have been out of touch since the opponent was last seen to call."""
         self._view = view
 
     def follow(self, event: Event, now: float) -> None:
@@ -29,7 +31,11 @@ class Countdowns:
             case ev.ForfeitClock():
                 self.forfeits = party_words.forfeit_times(event, now)
             case ev.LinkChanged():
-                self.silent_since = now - event.silent_for
+                self.silent_since, self._interrupted = now - event.silent_for, True
+            case ev.Connected():
+                self._interrupted = event.resumed
+            case ev.Landed(by=Side.OPPONENT) if self._view.phase is Phase.THEIR_TURN:
+                self._interrupted = False
             case ev.Fired() | ev.FleetFixed():
                 self.deadline = None
                 self.forfeits.pop(Side.YOU, None)
@@ -40,9 +46,14 @@ class Countdowns:
         if isinstance(event, ev.TheirTurn | ev.LinkChanged):
             self._their_time_ends = now + (self._view.rules.timer or math.inf) + _LEEWAY
 
-    def theirs_is_paused(self, now: float) -> bool:
-        """Their timer is their own, so only a turn that outlasts it can show that."""
-        return self._view.phase is Phase.THEIR_TURN and now >= self._their_time_ends
+    def their_pause(self, now: float) -> str:
+        """Their timer is their own, so only a turn that outlasts it proves that it is paused."""
+        view = self._view
+        if view.phase is not Phase.THEIR_TURN or not view.rules.timer:
+            return ""
+        if now >= self._their_time_ends:
+            return "is paused"
+        return "may be paused, after the interruption" * (self._interrupted and not view.solo)
 
     def next_tick(self, now: float) -> float:
         """Seconds until a clock on the screen reads differently."""

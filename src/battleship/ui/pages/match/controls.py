@@ -47,6 +47,9 @@ class Controls:
         model = self._model
         if is_press(key):
             model.news.remark = model.log.unread = None
+            stray, model.typing.stray = model.typing.stray, ""
+            if key == "/" and stray:
+                model.typing.message.insert(stray)
             if model.has_boards:
                 model.news.move_notices_to(model.log)
         if model.question:
@@ -241,10 +244,10 @@ class Controls:
 
     def _misunderstand(self, line: str) -> None:
         """Words are kept for the chat, but nothing with a digit, which could be part of a fleet."""
-        model, message = self._model, self._model.typing.message
+        model = self._model
         is_talk = " " in line.strip() and not any(map(str.isdigit, line))
-        if is_talk and self._may_chat and not message.text:
-            message.insert(line)
+        if is_talk and self._may_chat and not model.typing.message.text:
+            model.typing.stray = line
             model.news.complain("Not sent. To say that in the chat, press / and then Enter.")
         elif model.view.phase is Phase.PLACING:
             model.news.complain("That is unclear. Try place D4-D6, random or ready, or / to chat.")

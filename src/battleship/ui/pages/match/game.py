@@ -16,7 +16,6 @@ from battleship.ui.pages.match.model import MatchModel
 from battleship.ui.pages.match.panels import (
     draw_input,
     draw_logs,
-    is_away,
     key_hints,
     least_log_lines,
     score,
@@ -110,7 +109,7 @@ def _shots(model: MatchModel) -> Board:
     them = short_name(view.opponent)
     title = f"Your shots at {them}"
     if view.phase in (Phase.PLACING, Phase.READY):
-        doing = "away" if is_away(view) else "placing ships"
+        doing = "away" if view.apart else "placing ships"
         title = f"{them} is {'ready' if view.opponent_ready else doing}"
     if view.phase is Phase.PLACING:
         return playing_board(view, Side.OPPONENT, title, rows)

@@ -45,12 +45,17 @@ class Transcript(MessageLog):
         super().__init__()
         self.last_call: LogEntry | None = None
         self.unread: LogEntry | None = None
-        """The opponent's latest chat, until the player next presses a key in sight of the log."""
+        """The opponent's latest chat, or ours if it waits, until a key is pressed in its sight."""
+        self._waiting: list[LogEntry] = []
+        """Our chat since the opponent was last in touch."""
         self.has_talk = False
         """Whether either player has said anything in this run."""
 
     def report(self, event: Event, text: str | None, view: View) -> None:
         """`text` is the event's sentence."""
+        while self._waiting and not view.apart:
+            entry = self._waiting.pop()
+            entry.text = entry.text.replace(words.UNDELIVERED, "", 1)
         match event:
             case ev.Chatted():
                 self._add_chat(event, view)
@@ -76,9 +81,12 @@ class Transcript(MessageLog):
         mine = chat.by is Side.YOU
         who = "You" if mine else short_name(view.opponent)
         style = colours.QUIET if chat.earlier else colours.TEXT if mine else colours.ACCENT
-        entry = self.add(f"{who}{', earlier' * chat.earlier}: {chat.text}", style, chat=True)
+        waits = mine and view.apart and not chat.earlier
+        when = ", earlier" if chat.earlier else words.UNDELIVERED * waits
+        entry = self.add(f"{who}{when}: {chat.text}", style, chat=True)
         self.has_talk |= not chat.earlier
-        if not (mine or chat.earlier):
+        self._waiting += [entry] * waits
+        if waits or not (mine or chat.earlier):
             self.unread = entry
 
     def _add_call(self, shot: ev.Landed, text: str, view: View) -> None:

@@ -57,6 +57,8 @@ class Typing:
     line: LineEditor = field(default_factory=LineEditor)
     message: LineEditor = field(default_factory=LineEditor)
     chatting: bool = False
+    stray: str = ""
+    """Words that were entered as a command. The next key can take them to the chat."""
 
     @property
     def under_way(self) -> bool:

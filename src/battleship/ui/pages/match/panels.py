@@ -33,8 +33,8 @@ def status(model: MatchModel, now: float) -> StatusLine:
         return held._replace(badge=line.badge, style=line.style)
     if held and (model.party.out_of_touch or not (view.friendly or view.phase.in_game)):
         return held
-    if model.clocks.theirs_is_paused(now) and not (model.question or is_away(view)):
-        line = line._replace(detail=f"{short_name(view.opponent)}'s timer is paused.")
+    if (paused := model.clocks.their_pause(now)) and not (model.question or view.apart):
+        line = line._replace(detail=f"{short_name(view.opponent)}'s timer {paused}.")
     if view.standings and model.clocks.forfeits:
         side = Side.YOU if Side.YOU in model.clocks.forfeits else Side.OPPONENT
         due, away = model.clocks.forfeits[side], view.opponent_is_away
@@ -50,11 +50,6 @@ def status(model: MatchModel, now: float) -> StatusLine:
     return line._replace(seconds=seconds)
 
 
-def is_away(view: View) -> bool:
-    """Whether the opponent is. At a party, only the organiser can say."""
-    return view.link is not LinkState.RESTORED if view.ready is None else view.opponent_is_away
-
-
 def _situation(model: MatchModel) -> StatusLine:
     view, held, them = model.view, model.cursor.held, short_name(model.view.opponent)
     if model.question is Question.LEAVE:
@@ -66,7 +61,7 @@ def _situation(model: MatchModel) -> StatusLine:
         return StatusLine("LEAVE?", colours.BAD, detail)
     if model.question is Question.RESIGN:
         return StatusLine("RESIGN?", colours.BAD, f"Press y or + to give this game to {them}.")
-    away = is_away(view)
+    away = view.apart
     match view.phase:
         case Phase.YOUR_TURN if away and view.at_party:
             return _to_act("YOUR TURN", f"{them} is away, but this clock is yours until you call.")
@@ -103,8 +98,9 @@ def _situation(model: MatchModel) -> StatusLine:
         case Phase.AGREEING if view.declined and model.setup.bot_plays:
             return _to_wait("WAITING", f"The bot will accept any rules that {them} offers.")
         case Phase.AGREEING if view.needs_you and not model.setup.bot_plays:
-            what = "accept these rules" if Side.OPPONENT in view.offers else "offer them again"
-            return _to_act("YOUR ANSWER", f"Press Enter to {what}, or + for others.")
+            if Side.OPPONENT in view.offers:
+                return _to_act("YOUR ANSWER", "Press Enter to accept these rules, or + for others.")
+            return _to_act("DECLINED", "Press Enter to offer these rules again, or + for others.")
         case Phase.AGREEING:
             return _to_wait("WAITING", f"{them} is {'away' if away else 'looking at the rules'}.")
     return StatusLine("WAITING", colours.WAIT)
@@ -155,7 +151,7 @@ def _what_next(model: MatchModel) -> str:
         return f"{them} has left, so anyone can join."
     if view.ended or view.link is LinkState.LEFT or model.party.deserted:
         return f"{them} has left."
-    if view.opponent_is_away:
+    if view.apart:
         return f"{them} is away."
     if _changes_the_rules(view):
         return f"{them} wants other rules."
@@ -215,7 +211,7 @@ def draw_logs(canvas: Canvas, region: Region, model: MatchModel, now: float) -> 
     news = min(left - 1, bool(model.news.remark) + logged)
     verdict = take((result.message, colours.STRONG) if result else None, news)
     remark = take(model.news.remark)
-    link = take((silence, colours.STRONG) if silence else None)
+    link = take((silence, colours.STRONG) if silence else None, talk)
     needed = bool(result and model.log.last_call) + talk
     notices: list[Label] = []
     for notice in reversed(model.news.notices):
