@@ -487,6 +487,7 @@ describe("past games", () => {
     await world.do("resign");
     const first = async (games) => (await world.player[games](1))[0].match === match;
     assert.deepEqual([await first("games"), await first("leadingGames")], [false, true]);
+    assert.equal((await world.player.leadingGames(1))[1].match, world.view.match);
   });
 
   it("have the host's latest name, whether it came with a move or a connection", async () => {

@@ -119,7 +119,7 @@ def test_a_timed_turn_closes_your_games(start, arrive):
     phone.begin(link_of(host))
     host.expect("turn")
     phone.press("Menu", "Your games")
-    phone.see("Unfinished against Ada")
+    phone.see("In play against Ada")
     host.type("A1")
     phone.expect(phone.page.get_by_role("dialog")).to_have_count(0)
     phone.await_turn()
@@ -222,6 +222,15 @@ def test_a_turn_that_runs_out_behind_the_chat_is_told_there(start, arrive):
     phone.press("Chat")
     chat = phone.page.get_by_role("dialog", name="Chat")
     phone.expect(chat).to_contain_text("Time ran out: called", timeout=20_000)
+
+
+def test_the_game_on_the_screen_is_listed_as_in_play_while_its_host_is_there(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    phone.press("Menu", "Your games")
+    phone.see("In play against Ada")
+    host.kill()
+    phone.see("Unfinished against Ada")
 
 
 def test_a_name_is_kept_though_join_was_not_pressed(start, arrive):

@@ -59,16 +59,17 @@ const toldApart = (games, heads) =>
     }),
   );
 
-/** @type {typeof pastGames} The last game of each unfinished match, and then the last played. */
+/** @type {typeof pastGames} The last game of each unfinished match, and then at least one other. */
 export async function leadingGames(store, most) {
   const { heads } = await store.list();
   const unfinished = heads.filter((head) => head.unfinished).sort(newestFirst);
   const open = await Promise.all(
     unfinished.slice(0, most).map((head) => gamesIn(store, [head], 1)),
   );
-  const games = [...open.flat(), ...(await gamesIn(store, heads, most))];
+  const first = open.flat().sort((a, b) => b.when - a.when);
+  const games = [...first, ...(await gamesIn(store, heads, most))];
   const once = new Map(games.map((each) => [each.match + each.game, each]));
-  return toldApart([...once.values()].slice(0, most), heads);
+  return toldApart([...once.values()].slice(0, Math.max(most, first.length + 1)), heads);
 }
 
 /** @type {(store: Store, among: Head[], most: number) => Promise<PastGame[]>} */

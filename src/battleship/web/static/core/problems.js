@@ -30,7 +30,7 @@ const MESSAGES = {
   at_stake: `The host has started afresh, and is offering someone else a game. That game may end your unfinished match. To keep it, ask them now to host again without ${option("new")}.`,
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "The host was playing someone else when you asked. This page does not ask again by itself, so try again when that ends.",
-  afresh: `The host has started afresh. Your match is kept for now, but a new game there, with you or anyone else, may end it. Join for that game, or ask them to host again without ${option("new")}.`,
+  afresh: `The host has started afresh. Your match is kept for now, but their next game may end it. To keep it, ask them to host again without ${option("new")}. Or join for a new game.`,
   removed: "The organiser has removed you from the party. You can join any other that they start.",
   cut_short: "Part of the page did not arrive. Reload it.",
   unavailable: "The host cannot open its copy of the match just now.",
@@ -40,7 +40,8 @@ const MESSAGES = {
   wrong_code: "This game has a different code. Type all that follows “code=” on the host's screen.",
   too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
   no_watchers: "That game cannot be watched. Its host would have to give --watchers.",
-  host_left: "The host left, and that match is over. Join to see what is on offer now.",
+  host_left:
+    "The host left, and that match is over. Join, and this page waits for their next game.",
   replaced: "Another copy of this game, with your key, has taken the seat. Play there.",
   claim:
     "The host claims to hold moves of yours that this browser lacks, and has not proved it. Nothing is signed while it says so, and the match is kept.",

@@ -7,6 +7,7 @@ import { ignoreSecondPresses } from "./taps.js";
 
 ignoreSecondPresses();
 closeDialogsOnBack();
+addEventListener("keydown", () => document.body.classList.add("keyed"), { once: true });
 
 // A link that differs only after its # loads nothing, but it is as much a new visit as any other.
 addEventListener("hashchange", () => location.reload());

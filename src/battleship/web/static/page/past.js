@@ -34,8 +34,15 @@ export async function saveRecord(player, match) {
   announce(`Saving ${record.name}.`);
 }
 
-/** @param {PastGame} game */
-const headline = (game) => (game.series === "unfinished" ? "Unfinished series" : outcome(game));
+/** Whether it is the game on the screen, and is going on. @type {(game: PastGame, view: View) => boolean} */
+const isInPlay = (game, { match, game: number, link, ways }) =>
+  game.match === match && game.game === number && link === "up" && ways.includes("resign");
+
+/** @type {(game: PastGame, view: View) => string} */
+function headline(game, view) {
+  if (isInPlay(game, view)) return "In play";
+  return game.series === "unfinished" ? "Unfinished series" : outcome(game);
+}
 
 /** @param {PastGame} game */
 function outcome({ result, state, forfeit }) {
@@ -100,7 +107,7 @@ export class PastGames {
 
   /** @param {View} view @param {boolean} inLobby */
   async draw({ phase, match, ways, party, earlier, result, link }, inLobby) {
-    const situation = `${match} ${phase} ${result?.verdict} ${earlier?.fate}`;
+    const situation = `${match} ${phase} ${link} ${result?.verdict} ${earlier?.fate}`;
     if (situation !== this.#situation && this.#dialog.open) this.#refresh();
     this.#situation = situation;
     // It stays out of the way of a game that is starting, unless that replaces another.
@@ -119,7 +126,8 @@ export class PastGames {
   /** @param {readonly PastGame[]} games */
   #rows(games) {
     return games.map((game) => {
-      const what = html("span", {}, html("b", {}, headline(game)), ` ${withWhom(game)}`);
+      const state = html("b", {}, headline(game, this.#player.view));
+      const what = html("span", {}, state, ` ${withWhom(game)}`);
       const goesOn = game.series === "unfinished";
       const won = goesOn ? `${outcome(game).toLowerCase()}, ` : "";
       const series = game.series && !goesOn ? ` · series ${STATES[game.series].toLowerCase()}` : "";
@@ -165,12 +173,13 @@ export class PastGames {
 
   /** @param {PastGame} game */
   #show(game) {
-    const { rules, names, result, message } = game;
+    const [{ rules, names, result }, { view }] = [game, this.#player];
+    const message = isInPlay(game, view) ? "You are playing it now." : game.message;
     this.#game = game;
     show("#past-review", canBeReviewed(game));
     const outlook = game.series ?? game.state;
     const unfinished = ["unfinished", "ended"].includes(outlook);
-    const { phase, match, ways, party, inPlay } = this.#player.view;
+    const { phase, match, ways, party, inPlay } = view;
     const another = unfinished && game.match !== match && ways.includes("games");
     const isDone = phase === "over" && !inPlay && !party;
     const free = isDone || ["name", "code", "connecting"].includes(phase);
@@ -178,7 +187,7 @@ export class PastGames {
     let advice = "";
     if (another && !free && !party && game.state !== "ended")
       advice = " To carry it on, first press Leave in the menu.";
-    if (another && isHeldBack(this.#player.view, game.opponent))
+    if (another && isHeldBack(view, game.opponent))
       advice = ` They have started afresh, so ask them to host again without ${option("new")}.`;
     if (party?.standings && game.match !== match && outlook === "undecided")
       advice = " The party that is here now is not carrying it on.";
@@ -191,7 +200,7 @@ export class PastGames {
     write("#past-when", `${occasion(game)} · ${describeRules(rules)}`);
     find("#past-verdict").dataset.verdict = result?.verdict ?? "";
     write("#past-verdict", message + advice);
-    this.#open(`${outcome(game)} ${withWhom(game)}`, "#past-one");
+    this.#open(`${headline(game, view)} ${withWhom(game)}`, "#past-one");
     this.#boards ??= {
       own: new Board(find("#past-own"), "Your fleet"),
       target: new Board(find("#past-target"), "Your shots"),
