@@ -150,6 +150,16 @@ def evenings(guest, start):
     guest.see("your unfinished match with them (you lead its series 1–0) is given up")
     yield "at-stake", guest
     guest.press("Menu", "Leave")
+    host.kill()
+    host = start.again(host)
+    other = Guest.arrive(guest.page.context.browser)
+    with closing(other.page.context):
+        other.join(link_of(host), "Eve")
+        other.see("offers a best of 3")
+        guest.press("Join")
+        guest.see("Your match may be given up")
+        yield "offered-to-another", guest
+        guest.press("Back")
     guest.lift()
     guest.page.get_by_role("button", name="Unfinished series").click()
     guest.button("Carry on").wait_for()
@@ -207,6 +217,9 @@ def returning(guest, start):
     guest.press("Close", "Menu", "Leave")
     guest.see("Victory against")
     yield "recent", guest
+    guest.page.get_by_label("Your name").fill("Leo")
+    guest.see("A new name takes over")
+    yield "borrowed", guest
 
 
 def coached(guest, start):
