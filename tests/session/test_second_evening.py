@@ -257,6 +257,35 @@ async def test_a_host_is_told_when_a_resumed_match_has_other_rules(room, autojum
         await room.kill(host), await room.kill(guest)
 
 
+@pytest.mark.parametrize("best_of", [1, 3])
+async def test_the_rules_that_are_hosted_are_offered_once_a_resumed_match_is_over(
+    room, autojump_clock, best_of
+):
+    for peer in await room.pair(best_of=best_of):
+        await room.kill(peer)
+    host, guest = room.start(HOST, rules=CLASSIC, can_ask=True), room.start(GUEST)
+    await host.reach(Phase.YOUR_TURN)
+    steps = [(host, "resign"), (host, "rematch"), (guest, "accept"), (host, "resign")]
+    for peer, line in steps[: best_of + best_of // 2]:
+        assert all(offer.rules.size == SMALL.size for offer in guest.all(ev.Offered))
+        peer.type(line)
+        await trio.sleep(5)
+    assert (guest.view.offer.rules.is_classic, guest.view.offer.best_of) == (True, 1)
+    assert host.events.index(host.last(ev.GameOver)) < host.events.index(host.last(ev.Offered))
+    guest.type("decline")
+    await trio.sleep(5)
+    assert guest.view.offers == {}
+
+
+async def test_a_lingering_guests_own_offer_is_left_for_the_host_to_answer(room, autojump_clock):
+    guest = await lingerer(room)
+    host = room.start(HOST, rules=SMALL, can_ask=True)
+    await host.reach(Phase.OVER)
+    guest.type("rematch --size 9")
+    await trio.sleep(5)
+    assert (host.view.offer.by, host.view.offer.rules.size) == (Side.OPPONENT, 9)
+
+
 async def test_a_fleet_that_crossed_a_resignation_unsettles_no_verdict(room, autojump_clock):
     host = room.start(HOST, rules=SMALL, fleet=SMALL_FILE)
     guest = room.start(GUEST, accept_rules=True)

@@ -190,6 +190,7 @@ class Match:
     def advance(self) -> None:
         """Do all that takes no decision of the player's. Raises `BadFleetFile` or `FleetLost`."""
         self._tell_entries()
+        self._follow_game()
         self.stored.check_fleet_is_held()
         try:
             while self.stored.may_sign and self._take_step():
@@ -320,7 +321,7 @@ class Match:
 
     def _take_step(self) -> bool:
         game = self._referee.game
-        if message := self._seat.owed() or self._negotiation.unasked():
+        if message := self._seat.owed() or self._negotiation.unasked(judged=bool(self.result)):
             self._write(message)
         elif game and self._seat.state is State.PLACING and self._options.gives_fleet(game.number):
             given = self._options.fleet

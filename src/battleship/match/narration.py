@@ -1,7 +1,7 @@
 """The referee's state as one player's events. Live play, resuming and replay all come this way."""
 
 from collections.abc import Container, Iterator, Mapping
-from dataclasses import astuple, replace
+from dataclasses import astuple
 
 from battleship.match.options import Options
 from battleship.match.stored_match import StoredMatch
@@ -176,13 +176,6 @@ def lingering(them: Person) -> ev.Notice:
     )
 
 
-def _asks_for_other(options: Options, game: Game) -> bool:
-    """Whether the player has named rules, or a length of series, that are not this game's."""
-    best_of = game.series.best_of if game.series else 1
-    same = replace(options.rules, first=game.rules.first) == game.rules
-    return options.best_of not in (1, best_of) or not (same or options.rules_by_default)
-
-
 def introduction(
     stored: StoredMatch, them: Person, options: Options, resumed: bool, old_games: int
 ) -> Iterator[Event]:
@@ -202,9 +195,8 @@ def introduction(
         )
     if options.party:
         return  # where two may well have one name
-    game, hosting = stored.referee.game, stored.role is Role.HOST and not (solo or old_games)
-    if resumed and hosting and game and _asks_for_other(options, game):
-        advice = " Offer others between games." * (not options.bot)
+    if resumed and not old_games and options.hosts_other(stored.role, referee.game):
+        advice = " Yours are offered once it is over." * options.can_ask
         yield ev.OfOpponent(f"Your match with {them.name} resumed on its own rules.{advice}")
     # Who they are comes last, since a screen that is short of room keeps the latest notice.
     before = stored.journal.saved.opponent if resumed or solo else last_name(stored.home, key)

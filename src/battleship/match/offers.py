@@ -26,12 +26,14 @@ class Negotiation:
     def __init__(self, seat: Seat, options: Options, old_games: int) -> None:
         """After `old_games` of an earlier run, a person or a bot offers what is hosted now.
 
+        So does a person who hosts other rules, once a resumed game or series is over.
         A script's rematch keeps the rules, as its opponent's does, so that the two still agree.
         """
         self._old_games = old_games if options.can_ask or options.bot else 0
-        self._old_entries = len(seat.referee.logs[seat.role])
-        self._unprompted = 0
-        """The number of our offer that was made unasked, since other rules are hosted now."""
+        if options.can_ask and options.hosts_other(seat.role, seat.referee.game):
+            self._old_games = seat.referee.count
+        self._unprompted: int | None = None
+        """The number of our offer that was made unasked, or 0 if none was needed."""
         self._seat, self._options, self._referee = seat, options, seat.referee
         self._role = seat.role
         self._unanswered = False
@@ -62,12 +64,12 @@ class Negotiation:
             return self._seat.decline(str(error))
         return self._offer(rules, self._seat.best_of(self._role.other) or self._last_best_of())
 
-    def unasked(self) -> Message | None:
-        """What is said of the rules without the player being asked."""
+    def unasked(self, *, judged: bool) -> Message | None:
+        """What is said of the rules unasked. `judged` is whether the last verdict has been told."""
         if self._seat.state is State.AGREEING and self._has_lapsed():
             return self._seat.decline("")
         if self._referee.games:
-            return self._offer_what_is_hosted()
+            return self._offer_what_is_hosted() if judged else None
         if self._role is Role.HOST:
             offered, options = any(map(self._referee.offers.newest, Role)), self._options
             return None if offered else self._offer(options.rules, options.best_of)
@@ -100,25 +102,29 @@ class Negotiation:
             yield from self.news(offer)
 
     def _hosted_now(self) -> tuple[Rules, int] | None:
-        """The rules and series of this run, if its only game so far is one of an earlier run."""
+        """The rules and series of this run, if all that it has played began in an earlier run."""
         game, rules = self._referee.game, self._options.rules
-        if game is None or game.number != self._old_games:
+        if game is None or series.undecided(self._referee):
+            return None
+        if (game.series.since if game.series else game.number) > self._old_games:
             return None
         if rules.first is First.COIN and game.first:
             rules = replace(rules, first=First(game.first.other))
         return rules, self._options.best_of
 
     def _offer_what_is_hosted(self) -> Message | None:
-        """Else a guest who lingers would be shown only the old rules, or an old offer of them."""
+        """Else the guest would be shown only the old rules, or an old offer of them.
+
+        It is decided once, so that no later offer of theirs is answered for the player.
+        """
         hosted, game = self._hosted_now(), self._referee.game
-        if not (hosted and game) or len(self._referee.logs[self._role]) > self._old_entries:
+        result = self._referee.result(game) if game else None
+        if not (hosted and result) or result.withheld or self._unprompted is not None:
             return None
-        result, (rules, best_of) = self._referee.result(game), hosted
+        rules, best_of = hosted
         same = (replace(self._last_rules(), first=rules.first), self._last_best_of()) == hosted
-        if same or result is None or result.withheld or series.undecided(self._referee):
-            return None
-        self._unprompted = self._old_entries + 1
-        return self._offer(rules, best_of)
+        self._unprompted = 0 if same else len(self._referee.logs[self._role]) + 1
+        return None if same else self._offer(rules, best_of)
 
     def _standing(self) -> list[Entry]:
         return _in_order(self._referee.offers.standing(role, self._seat.sight) for role in Role)

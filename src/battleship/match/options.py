@@ -1,10 +1,11 @@
 """What a player settled on the command line, before any match began."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from battleship.notation.fleetfile import FleetFile
-from battleship.rules.ruleset import CLASSIC, Rules
+from battleship.protocol.game import Game
+from battleship.rules.ruleset import CLASSIC, Role, Rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,3 +52,11 @@ class Options:
     def gives_fleet(self, game: int) -> bool:
         """A file serves one game only, since its fleet is revealed at the end."""
         return self.fleet == "random" or (self.fleet is not None and game == 1)
+
+    def hosts_other(self, role: Role, game: Game | None) -> bool:
+        """Whether a host has named rules, or a length of series, that are not this game's."""
+        if game is None or role is not Role.HOST or self.solo or self.party:
+            return False
+        best_of = game.series.best_of if game.series else 1
+        same = replace(self.rules, first=game.rules.first) == game.rules
+        return self.best_of not in (1, best_of) or not (same or self.rules_by_default)
