@@ -268,7 +268,7 @@ def who_starts(rules: Rules, role: Role, opponent: str) -> str:
 def explain_rules(rules: Rules) -> list[str]:
     """The whole game under these rules, for someone who has never played."""
     turn = {
-        Turns.ALTERNATE: "Take turns to call one square, after a hit too.",
+        Turns.ALTERNATE: "Take turns to call one square. A hit earns no extra call.",
         Turns.AGAIN: "Take turns to call one square. A hit earns another call.",
         Turns.SALVO: "Each turn is a salvo: one square for each of your ships still afloat.",
     }

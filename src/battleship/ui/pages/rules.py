@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 from rich.console import Group
 
 from battleship.bots.level import Level
+from battleship.player.events import Offered
 from battleship.player.view import View
 from battleship.rules.placement import check_playable
 from battleship.rules.ruleset import PRESETS, BadRules, First
@@ -61,17 +62,19 @@ class RulesPage(Page):
         self._refusal = ""
 
     @classmethod
-    def for_match(cls, view: View, level: Level | None, submit: Submit) -> Self:
-        """Starts from the rules last played or offered. `level` is the computer's, in solo."""
-        values = asdict(view.offer.rules if view.offer else view.rules)
-        values["best_of"] = view.best_of
+    def for_match(
+        cls, view: View, offer: Offered | None, level: Level | None, submit: Submit
+    ) -> Self:
+        """Starts from the offer, or else the last game. `level` is the computer's, in solo."""
+        values = asdict(offer.rules if offer else view.rules)
+        values["best_of"] = offer.best_of if offer else view.best_of
         wording: dict[tuple[str, object], str] = {
             ("first", First(view.role)): "you",
             ("first", First(view.role.other)): short_name(view.opponent),
         }
-        if not view.offers:
+        if view.game and not offer:
             values["first"] = None  # left to the match, which swaps it after a game
-            wording["first", None] = "take turns" if view.game else "as before"
+            wording["first", None] = "take turns"
         if level:
             values |= {"level": level, "hints": view.hints}
         return cls(values, submit, "play" if level else "offer", wording, view)

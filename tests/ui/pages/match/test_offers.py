@@ -78,6 +78,13 @@ def test_our_own_first_offer_is_shown_again_and_not_one_that_we_declined():
     assert "The declined offer was a best of 3" in prose(match)
 
 
+def test_the_form_starts_from_a_first_offer_that_was_declined():
+    ours = replace(OFFER, game=1, by=Side.YOU)
+    match = FakeMatch().tell(connected(), ours, ev.Declined(Side.OPPONENT, ""))
+    match.press("+").model.overlay.press("enter", 0)
+    assert match.sent[-1] == cmd.Propose(asdict(OFFER.rules) | {"best_of": 5})
+
+
 def test_who_called_first_is_not_left_under_the_next_offer():
     assert "first" in prose(FakeMatch().tell(*LEADING[:-1]))
     assert "first" not in prose(FakeMatch().tell(*LEADING, OFFER))

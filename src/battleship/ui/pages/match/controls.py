@@ -199,7 +199,9 @@ class Controls:
             case "*" if offered and view.offers[Side.OPPONENT].watchers:
                 self._do(cmd.Propose({"watchers": False}))
             case "+":
-                model.overlay = RulesPage.for_match(view, model.setup.level, self._offer)
+                model.overlay = RulesPage.for_match(
+                    view, model.offer, model.setup.level, self._offer
+                )
             case _:
                 return False
         return True

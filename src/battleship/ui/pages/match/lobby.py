@@ -121,7 +121,7 @@ def _draw_offer(canvas: Canvas, region: Region, model: MatchModel, now: float) -
     view, (x, y, width, height) = model.view, region
     canvas.draw(Header("House rules", score(model)), 0, 0)
     lines: list[Label] = []
-    if offer := view.offer or model.last_offer:
+    if offer := model.offer:
         offered = words.offer_in_full(replace(offer, watchers=False), view)
         if not view.offer:
             offered = f"The declined offer was {words.terms(offer, view)}"

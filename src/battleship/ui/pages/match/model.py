@@ -210,6 +210,11 @@ class MatchModel:
         return shown, len(self.cursor.warned), self.awaits_pairing, self.shows_podium
 
     @property
+    def offer(self) -> ev.Offered | None:
+        """The one on show, which before the first game may have been declined."""
+        return self.view.offer or (None if self.view.game else self.last_offer)
+
+    @property
     def has_boards(self) -> bool:
         """Whether there are grids to show."""
         return self.view.phase.value >= Phase.PLACING.value and not self.awaits_guest

@@ -304,7 +304,7 @@ def key_hints(model: MatchModel) -> list[KeyHint]:
     if model.question is Question.RESIGN:
         return [KeyHint("y", "resign"), KeyHint("escape", "play on")]
     if model.setup.bot_plays:
-        return [_HELP, _LEAVE]
+        return [*invitation_hints(model), _HELP, _LEAVE]
     if model.typing.chatting:
         return [KeyHint("enter", "send"), KeyHint("escape", "back to the game"), _LEAVE]
     if model.typing.line.text:
