@@ -31,6 +31,16 @@ it("enters ready, and says when it sits out", async () => {
   assert.deepEqual(said(world, "ready"), [{ type: "ready", ready: false }]);
 });
 
+it("is not entered by a page that was opened in the middle of a match", async () => {
+  const world = await World.playing();
+  world.page = null;
+  world.host = new Organiser(world, TINY);
+  const { view } = await world.load();
+  assert.deepEqual([view.problem.code, view.inPlay, said(world, "enter")], ["party_now", true, []]);
+  await world.do("join");
+  assert.equal(said(world, "enter").length, 1);
+});
+
 it("takes the party's rules unasked, and may offer no others", async () => {
   const world = await playing();
   assert.deepEqual([world.view.phase, world.view.rules], ["your_turn", TINY]);

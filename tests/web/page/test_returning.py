@@ -233,6 +233,17 @@ def test_the_game_on_the_screen_is_listed_as_in_play_while_its_host_is_there(sta
     phone.see("Unfinished against Ada")
 
 
+def test_chat_stays_unread_through_a_reload_until_it_is_opened(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    host.type("say Back soon")
+    phone.expect(phone.button("Chat, 1 unread")).to_be_visible()
+    assert any("unread" in storage.dump(phone.page) for _ in range(100))
+    phone.reload()
+    phone.press("Chat, 1 unread", "Close")
+    phone.expect(phone.button("Chat")).to_be_visible()
+
+
 def test_a_name_is_kept_though_join_was_not_pressed(start, arrive):
     phone = arrive()
     phone.page.goto(link := link_of(start.small_host(*HOSTING)))

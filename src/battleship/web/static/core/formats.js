@@ -187,6 +187,7 @@
  * @property {readonly Ship[]} [arrangement] The fleet, until it is fixed.
  * @property {readonly Square[]} [aim]
  * @property {string} [draft] A line of chat that is not sent yet.
+ * @property {number} [unread] How many of the opponent's lines of chat have not been opened.
  * @property {{after: number, squares: readonly Square[]}} [hints] Those given after so many shots.
  * @property {{of: string, seconds: number}} [timer] The time left for one turn, or for a reveal.
  * @property {true} [unattended] The player may have gone, so the timer waits until they act.

@@ -59,15 +59,15 @@ const toldApart = (games, heads) =>
     }),
   );
 
-/** @type {typeof pastGames} The last game of each unfinished match, and then at least one other. */
+/** @type {typeof pastGames} The last game of each unfinished match, of the match last open, and of any others. */
 export async function leadingGames(store, most) {
   const { heads } = await store.list();
-  const unfinished = heads.filter((head) => head.unfinished).sort(newestFirst);
-  const open = await Promise.all(
-    unfinished.slice(0, most).map((head) => gamesIn(store, [head], 1)),
-  );
+  const newest = heads.toSorted(newestFirst);
+  const unfinished = newest.filter((head) => head.unfinished).slice(0, most);
+  const open = await Promise.all(unfinished.map((head) => gamesIn(store, [head], 1)));
   const first = open.flat().sort((a, b) => b.when - a.when);
-  const games = [...first, ...(await gamesIn(store, heads, most))];
+  const justLeft = await gamesIn(store, newest.slice(0, 1), 1);
+  const games = [...first, ...justLeft, ...(await gamesIn(store, heads, most))];
   const once = new Map(games.map((each) => [each.match + each.game, each]));
   return toldApart([...once.values()].slice(0, Math.max(most, first.length + 1)), heads);
 }

@@ -144,6 +144,8 @@ export class Player {
   arrange = (fleet) => this.#note({ arrangement: [...fleet] });
   /** @param {string} text Kept as `view.draft`. */
   draft = (text) => this.#note({ draft: text });
+  /** @param {number} lines Of chat, kept as `view.unread`. */
+  leaveUnread = (lines) => this.#note({ unread: lines || undefined });
 
   /** Resolves once all that the view shows has been stored, or refused. */
   stored = () => this.#queue;
@@ -434,7 +436,7 @@ async function choose(admitted, parts, outside) {
     await leaveParty(parts);
     return wasAtParty ? problem("party_stopped") : seat.request(admitted);
   }
-  if (seat.committedTo) return problem("party_now");
+  if (seat.committedTo || seat.awaitsMatch) return problem("party_now");
   [seat.session, seat.earlier] = [null, null];
   parts.party ??= await partyPlayer(parts, outside).catch(() => null);
   return parts.party?.request(admitted) ?? problem("cut_short");

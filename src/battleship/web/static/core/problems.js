@@ -20,7 +20,7 @@ const MESSAGES = {
   unreachable:
     "Nobody is hosting here just now, or they cannot be reached. If their game is running, check that you are both on one network. On Android, the browser may need the “Nearby devices” permission.",
   stranger: "Someone else is hosting at this address.",
-  party_now: "The host has left your match, and is running a party.",
+  party_now: "A party is being run at this address now.",
   party_stopped:
     "There is a game for two here now. If that same party carries on later, join it to finish any game that you were in.",
   reserved:

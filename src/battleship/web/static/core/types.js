@@ -136,6 +136,7 @@
  * @property {number | null} paused The seconds left, while the timer waits for the link, or for us to aim.
  * @property {readonly ChatLine[]} chat
  * @property {string} draft The line last given to `draft`.
+ * @property {number} unread The count last given to `leaveUnread`.
  * @property {Score} score
  * @property {Series | null} series
  * @property {{how: string, told: boolean} | null} ended How the newest game ended, and whether the

@@ -200,6 +200,7 @@ export function viewOf(before, around, session) {
         ? before.chat
         : (referee?.chat ?? []).map(({ role, text }) => ({ by: side(role) ?? "you", text })),
     draft: match?.notes.draft ?? "",
+    unread: match?.notes.unread ?? 0,
     score: score(referee?.wins(1, last)),
     series: series
       ? {

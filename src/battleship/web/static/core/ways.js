@@ -44,7 +44,7 @@ function pastTheProblem({ problem, link, party, inPlay, game }) {
 }
 
 /** @type {(view: Seen, party: PartyView) => Way[]} */
-function atTheParty(view, { standings, match, wish, challenge, opponentIsAway }) {
+function atTheParty(view, { standings, match, wish, challenge, opponentIsAway, suspended }) {
   const { phase, link } = view;
   if (match?.friendly && !match.ended) {
     const free = link === "up" && (phase === "agreeing" || phase === "over" || opponentIsAway);
@@ -57,7 +57,7 @@ function atTheParty(view, { standings, match, wish, challenge, opponentIsAway })
   else if (phase === "over" && !due) ways.push("standings");
   else if (phase === "over" || phase === "between_games") {
     if (due && (wish !== "ready" || phase === "over")) ways.push("next_game");
-    if (due && wish !== "resting") ways.push("sit_out");
+    if (due && wish !== "resting" && !suspended) ways.push("sit_out");
     if (!match && !challenge && link === "up" && standings?.you?.free) ways.push("challenge");
   }
   return ways;

@@ -58,6 +58,7 @@ export class Dialogs {
     onPress("#resign", () => {
       this.#menu.close();
       write("#confirm-problem", "");
+      show("#confirm-series", player.view.series !== null);
       this.#confirm.showModal();
     });
     onPress("#really-resign", async () => {
@@ -79,13 +80,15 @@ export class Dialogs {
   }
 
   closeAll() {
-    this.#unread = 0;
     for (const dialog of [this.#chat, this.#menu, this.#confirm]) dialog.close();
   }
 
   /** @param {View} view @param {readonly Event[]} events */
   draw(view, events) {
-    if (view.match !== this.#match) this.#takeLineTo(view);
+    if (view.match !== this.#match) {
+      this.#unread = view.unread;
+      this.#takeLineTo(view);
+    }
     if (events.some(({ type }) => type === "started")) {
       this.#meantFor = "";
       this.#player.draft(this.#line.value); // Each game has notes of its own.
@@ -113,6 +116,7 @@ export class Dialogs {
 
     const arrived = events.filter((event) => event.type === "chat" && event.by === "opponent");
     this.#unread = this.#chat.open ? 0 : this.#unread + arrived.length;
+    if (this.#unread !== view.unread) this.#player.leaveUnread(this.#unread);
     const button = find("#open-chat");
     button.dataset.unread = this.#unread > 9 ? "9+" : `${this.#unread}`;
     button.setAttribute("aria-label", this.#unread ? `Chat, ${this.#unread} unread` : "Chat");

@@ -190,7 +190,7 @@ export class PartyScreens {
     this.#footnote.hidden = removed;
     const early = standings.stage === "gathering";
     put(this.#terms, words.terms(standings));
-    this.#terms.hidden = !early || removed || starting;
+    this.#terms.hidden = !early || removed || starting || party.suspended;
     this.#table.hidden = removed || starting || (early && !this.#challenges.root.hidden);
     if (standings === this.#tabled) return;
     this.#tabled = standings;

@@ -86,7 +86,7 @@ export function standing(view) {
 /** @type {(view: View, rules: Rules, bestOf?: number | null) => string[]} */
 export function explainRules(view, rules, bestOf) {
   const turns = {
-    alternate: "Take turns to call one square, after a hit too.",
+    alternate: "Take turns to call one square. A hit earns no extra call.",
     again: "Take turns to call one square. A hit earns another call.",
     salvo: "Each turn is a salvo: one square for each of your ships still afloat.",
   };

@@ -78,6 +78,11 @@ export class Seat {
     return this.#current?.inPlay ?? false;
   }
 
+  /** Whether the player came for a game or a series, and so has not asked for a party. */
+  get awaitsMatch() {
+    return Boolean(this.session?.match.inPlay) || this.earlier?.fate === "kept";
+  }
+
   /** The match in which we have had the seat since the page was loaded, or that we wait for. */
   get #current() {
     return this.session?.state === "Reopened" ? undefined : this.session?.match;
