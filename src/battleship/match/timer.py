@@ -6,8 +6,6 @@ from collections.abc import Callable
 from battleship.player import events as ev
 from battleship.player.events import Event
 
-_FORGOTTEN_SECONDS = 30
-"""After so long out of touch a person may have gone, and the timer must not play for them."""
 _LEAST_SECONDS = 1
 
 
@@ -57,7 +55,7 @@ class TurnTimer(Timer):
             self._outage.stop()
         elif not up and self._attended and not self._outage.running:
             # A turn that is already over was slept through, and the link is only now found gone.
-            self._outage.start(0 if self.expired else _FORGOTTEN_SECONDS)
+            self._outage.start(0 if self.expired else ev.FORGOTTEN_SECONDS)
             if self.running:
                 self._left = max(self.ends - self._clock(), _LEAST_SECONDS)
 

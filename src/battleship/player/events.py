@@ -12,6 +12,9 @@ from battleship.rules.ruleset import Role, Rules
 from battleship.rules.shots import Reply
 from battleship.rules.square import Ship, Square
 
+FORGOTTEN_SECONDS = 30
+"""After so long out of touch a person may have gone, and the timer must not play for them."""
+
 
 class Side(StrEnum):
     """A player, from the point of view of the one who is told."""

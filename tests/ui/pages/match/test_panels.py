@@ -142,6 +142,20 @@ def test_their_timer_may_be_paused_from_an_interruption_until_they_call():
     assert "Waiting for Bob to call" in match.text
 
 
+@pytest.mark.parametrize(("seconds", "paused"), [(2, False), (40, True)])
+def test_only_a_long_silence_may_have_paused_their_timer(seconds, paused):
+    match = FakeMatch().playing(replace(CLASSIC, timer=10)).tell(ev.LinkChanged(LinkState.LOST))
+    match.wait(seconds).tell(ev.LinkChanged(LinkState.RESTORED), ev.TheirTurn())
+    assert ("may be paused" in match.text) == paused
+
+
+def test_a_break_between_games_pauses_no_timer():
+    match = won().tell(ev.LinkChanged(LinkState.LEFT), ev.LinkChanged(LinkState.RESTORED))
+    match.tell(ev.Started(2, replace(CLASSIC, timer=10), ev.Score(), hints=False, placing=False))
+    match.tell(ev.FleetFixed(OURS), ev.Opened(Side.OPPONENT), ev.TheirTurn())
+    assert "Waiting for Bob to call" in match.text
+
+
 def test_chat_to_an_absent_opponent_is_in_sight_and_marked_until_they_are_back():
     match = won().tell(ev.Offered(Side.YOU, 2, CLASSIC), ev.LinkChanged(LinkState.LOST))
     match.tell(ev.Chatted(Side.YOU, "Tomorrow?"))

@@ -21,7 +21,7 @@ class Countdowns:
         self.silent_since = 0.0
         self._their_time_ends = math.inf
         self._interrupted = False
-        """Whether we have been out of touch since the opponent was last seen to call."""
+        """Whether this game has had a break since the opponent was last seen to call."""
         self._view = view
 
     def follow(self, event: Event, now: float) -> None:
@@ -31,7 +31,8 @@ class Countdowns:
             case ev.ForfeitClock():
                 self.forfeits = party_words.forfeit_times(event, now)
             case ev.LinkChanged():
-                self.silent_since, self._interrupted = now - event.silent_for, True
+                self._interrupted |= self._is_a_break(event, now)
+                self.silent_since = now - event.silent_for
             case ev.Connected():
                 self._interrupted = event.resumed
             case ev.Landed(by=Side.OPPONENT) if self._view.phase is Phase.THEIR_TURN:
@@ -43,8 +44,16 @@ class Countdowns:
                 self.forfeits = {}
         if isinstance(event, ev.TheirTurn | ev.Started) or not self._view.phase.in_game:
             self.deadline = None
+        if isinstance(event, ev.GameOver) or (isinstance(event, ev.Started) and event.placing):
+            self._interrupted = False
         if isinstance(event, ev.TheirTurn | ev.LinkChanged):
             self._their_time_ends = now + (self._view.rules.timer or math.inf) + _LEEWAY
+
+    def _is_a_break(self, event: ev.LinkChanged, now: float) -> bool:
+        """Whether a person's timer waits for them after this. After a reload it does not."""
+        long = event.state is LinkState.RESTORED and now - self.silent_since > ev.FORGOTTEN_SECONDS
+        under_way = self._view.first is not None and self._view.phase.in_game
+        return under_way and (long or event.state is LinkState.LEFT)
 
     def their_pause(self, now: float) -> str:
         """Their timer is their own, so only a turn that outlasts it proves that it is paused."""
