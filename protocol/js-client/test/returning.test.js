@@ -457,6 +457,17 @@ describe("past games", () => {
     assert.equal((await readRecord((await world.player.record(match)).bytes)).count, 5);
   });
 
+  it("have one that is kept only for its verdict, while the seat is taken", async () => {
+    const world = await World.playing();
+    [world.host.peer.cut, world.reachable] = [true, false];
+    await world.do("resign");
+    await world.do("leave");
+    Object.assign(world.host, { keeps: true, refusal: () => "full" });
+    world.reachable = true;
+    await world.do("join");
+    assert.deepEqual([world.view.earlier.fate, world.view.earlier.ended], ["kept", true]);
+  });
+
   it("blame nobody for a resignation that was never delivered", async () => {
     const world = await World.playing();
     [world.host.peer.cut, world.reachable] = [true, false];

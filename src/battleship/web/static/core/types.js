@@ -99,6 +99,7 @@
  * @property {string} opponent
  * @property {"won" | "lost" | "finished" | "given_up" | "kept" | "elsewhere"} fate It is `kept` if
  *   the host says so, and `elsewhere` if it is another host's.
+ * @property {true} [ended] If it is kept only for its verdict.
  * @property {Score | null} series The score of its last series, unless a verdict is awaited.
  */
 

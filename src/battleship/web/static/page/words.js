@@ -216,7 +216,9 @@ export function fate({ earlier, party, problem, link }) {
   if (!earlier || party || problem?.code === "afresh" || problem?.code === "at_stake") return "";
   const [name, { series }] = [isolated(earlier.opponent), earlier];
   const also = series ? `, and the series ${scoreline(series)}` : "";
-  const unfinished = `Your unfinished match with ${name}${standingOf(earlier)}`;
+  const unfinished = earlier.ended
+    ? `Your last game with ${name}, which awaits its verdict,`
+    : `Your unfinished match with ${name}${standingOf(earlier)}`;
   return {
     won: `You won your last game with ${name}${also}. It is in Your games.`,
     lost: `${name} won your last game${also}. It is in Your games.`,
@@ -224,7 +226,7 @@ export function fate({ earlier, party, problem, link }) {
     given_up: `${unfinished} cannot go on: they started afresh, or no longer have it. It is in Your games.`,
     kept:
       link === "stopped" && problem?.code !== "party_now"
-        ? `${name} had started afresh, so your unfinished match did not resume. To keep it, ask them to host again without ${option("new")}.`
+        ? `${name} had started afresh, so your unfinished match did not resume. To keep it, ask them to host again without ${option("new")}. Then join again, which needs no code.`
         : `${unfinished} is kept.`,
     elsewhere: `${unfinished} is kept for when they host.`,
   }[earlier.fate];

@@ -284,7 +284,11 @@ export class Seat {
     for (const each of asked.filter(({ unfinished }) => unfinished)) {
       const match = await this.#open(each);
       const fate = kept ? "kept" : "given_up";
-      this.earlier = { ...earlierOf(match, fate), fate };
+      this.earlier = {
+        ...earlierOf(match, fate),
+        fate,
+        ...(kept && !match.inPlay && { ended: true }),
+      };
       if (kept) continue;
       match.giveUp("host");
       // If storage refuses, it is only asked for again, and the host will not resume it.
