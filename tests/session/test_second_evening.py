@@ -233,7 +233,7 @@ async def test_a_reminder_gives_the_score_of_a_series(room, autojump_clock, afre
     await room.kill(host), await room.kill(guest)
     host = room.start(HOST, afresh=afresh)
     await room.quiet()
-    assert "match with Bob (best of 3, left at you 1, they 0)" in notices(host)
+    assert "match with Bob (best of 3, you lead 1-0)" in notices(host)
 
 
 async def test_a_first_offer_is_made_again_in_place_of_one_that_we_declined(room, autojump_clock):
@@ -258,12 +258,13 @@ async def test_a_host_is_told_when_a_resumed_match_has_other_rules(room, autojum
 
 
 @pytest.mark.parametrize("best_of", [1, 3])
+@pytest.mark.parametrize("who", [{"can_ask": True}, {"bot": True, "stays": True}])
 async def test_the_rules_that_are_hosted_are_offered_once_a_resumed_match_is_over(
-    room, autojump_clock, best_of
+    room, autojump_clock, best_of, who
 ):
     for peer in await room.pair(best_of=best_of):
         await room.kill(peer)
-    host, guest = room.start(HOST, rules=CLASSIC, can_ask=True), room.start(GUEST)
+    host, guest = room.start(HOST, rules=CLASSIC, **who), room.start(GUEST)
     await host.reach(Phase.YOUR_TURN)
     steps = [(host, "resign"), (host, "rematch"), (guest, "accept"), (host, "resign")]
     for peer, line in steps[: best_of + best_of // 2]:
@@ -275,6 +276,21 @@ async def test_the_rules_that_are_hosted_are_offered_once_a_resumed_match_is_ove
     guest.type("decline")
     await trio.sleep(5)
     assert guest.view.offers == {}
+
+
+async def test_the_chat_of_an_earlier_game_comes_before_the_one_that_resumes(room, autojump_clock):
+    host, guest = await room.pair()
+    for peer, line in [
+        *((guest, "say old"), (host, "say older"), (host, "resign")),
+        *((host, "rematch"), (guest, "accept"), (guest, "say recent")),
+    ]:
+        peer.type(line)
+        await trio.sleep(5)
+    await room.kill(host)
+    host = room.start(HOST)
+    await trio.sleep(10)
+    told = [e for e in host.events if isinstance(e, ev.Chatted | ev.Started)]
+    assert [getattr(e, "text", "game") for e in told] == ["old", "older", "game", "recent"]
 
 
 async def test_a_lingering_guests_own_offer_is_left_for_the_host_to_answer(room, autojump_clock):
@@ -671,10 +687,7 @@ async def test_a_game_settled_late_brings_its_chat_and_leaves_its_series_open(ro
     assert host.last(ev.Settled).in_play
     room.start(GUEST, "newcomer", name="Cy", can_ask=True)
     await room.quiet()
-    assert (
-        "match with Bob (best of 3, left at you 1, they 0) is given up"
-        in host.last(ev.AtStake).message
-    )
+    assert "match with Bob (best of 3, you lead 1-0) is given up" in host.last(ev.AtStake).message
 
 
 async def test_a_game_settled_late_is_told_under_the_name_that_played_it(room, autojump_clock):

@@ -152,8 +152,10 @@ class Match:
             self._show_all(narration.introduction(*who, resumed, self._old_games))
             self.stored.journal.note_opponent(opponent.name)
             self._entries_told = len(self.stored.applied)
+            old_chat, recent_chat = narration.earlier_chat(self.stored)
+            self._show_all(old_chat)
             self._follow_game()
-            self._show_all(narration.earlier_chat(self._referee, self._role))
+            self._show_all(recent_chat)
             self._show_all(self._negotiation.standing_news())
             if self.lingering:
                 self._show(narration.lingering(opponent))

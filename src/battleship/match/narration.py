@@ -160,8 +160,17 @@ def chatted(entry: Entry, role: Role, *, earlier: bool = False) -> ev.Chatted:
     return ev.Chatted(side_of(entry.body.role, role), entry.body.message.text, earlier)
 
 
-def earlier_chat(referee: Referee, role: Role) -> Iterator[Event]:
-    return (chatted(entry, role, earlier=True) for entry in referee.logs.chat())
+def earlier_chat(stored: StoredMatch) -> tuple[list[Event], list[Event]]:
+    """What was said before the newest game, and then what is of that game or has only now come."""
+    game, new = stored.referee.game, {entry.stamp for entry in stored.applied}
+    old: list[Event] = []
+    recent: list[Event] = []
+    for entry in stored.logs.chat():
+        body = entry.body
+        hosts_entries = body.number if body.role is Role.HOST else body.seen
+        is_old = game and hosts_entries < game.start.number and entry.stamp not in new
+        (old if is_old else recent).append(chatted(entry, stored.role, earlier=True))
+    return old, recent
 
 
 def renamed(before: Person, now: Person) -> ev.Renamed:
@@ -196,7 +205,7 @@ def introduction(
     if options.party:
         return  # where two may well have one name
     if resumed and not old_games and options.hosts_other(stored.role, referee.game):
-        advice = " Yours are offered once it is over." * options.can_ask
+        advice = " Yours are offered once it is over." * options.is_attended
         yield ev.OfOpponent(f"Your match with {them.name} resumed on its own rules.{advice}")
     # Who they are comes last, since a screen that is short of room keeps the latest notice.
     before = stored.journal.saved.opponent if resumed or solo else last_name(stored.home, key)

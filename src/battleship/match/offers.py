@@ -26,11 +26,11 @@ class Negotiation:
     def __init__(self, seat: Seat, options: Options, old_games: int) -> None:
         """After `old_games` of an earlier run, a person or a bot offers what is hosted now.
 
-        So does a person who hosts other rules, once a resumed game or series is over.
+        So does an attended host of other rules, once a resumed game or series is over.
         A script's rematch keeps the rules, as its opponent's does, so that the two still agree.
         """
         self._old_games = old_games if options.can_ask or options.bot else 0
-        if options.can_ask and options.hosts_other(seat.role, seat.referee.game):
+        if options.is_attended and options.hosts_other(seat.role, seat.referee.game):
             self._old_games = seat.referee.count
         self._unprompted: int | None = None
         """The number of our offer that was made unasked, or 0 if none was needed."""

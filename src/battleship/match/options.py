@@ -53,6 +53,11 @@ class Options:
         """A file serves one game only, since its fleet is revealed at the end."""
         return self.fleet == "random" or (self.fleet is not None and game == 1)
 
+    @property
+    def is_attended(self) -> bool:
+        """Whether a person is there, to play or to watch their bot."""
+        return self.can_ask or (self.bot and self.stays)
+
     def hosts_other(self, role: Role, game: Game | None) -> bool:
         """Whether a host has named rules, or a length of series, that are not this game's."""
         if game is None or role is not Role.HOST or self.solo or self.party:

@@ -20,12 +20,13 @@ class LeftInPlay:
     series: SeriesScore | None = None
 
     def __str__(self) -> str:
-        """Such as "Bob", or "Bob (best of 3, left at you 0, they 1)" once a game has been won."""
+        """Such as "Bob", or "Bob (best of 3, you lead 1-0)" once a game has been won."""
         if not (self.series and any(self.series.wins[role] for role in Role)):
             return self.opponent
         you, them = self.series.wins[self.mark.role], self.series.wins[self.mark.role.other]
-        score = f"best of {self.series.start.best_of}, left at you {you}, they {them}"
-        return f"{self.opponent} ({score})"
+        leader = "level at" if you == them else "you lead" if you > them else "they lead"
+        score = f"{leader} {max(you, them)}-{min(you, them)}"
+        return f"{self.opponent} (best of {self.series.start.best_of}, {score})"
 
 
 def of_resuming(
