@@ -16,10 +16,11 @@ describe("a rivalry", () => {
     const stranger = { ...later, heading: { ...head.heading, pairing } };
     for (const [match, called, you, keyChanged, renamed] of [
       [head, name, 0, false],
+      [head, "Renamed", 0, false, { wasCalled: name }],
       [later, name, 1, false],
       [later, "Renamed", 1, false, { wasCalled: name }],
       [stranger, name, 0, true],
-      [stranger, "Somebody else", 0, false],
+      [stranger, "Somebody else", 0, false, { wasCalled: name }],
     ]) {
       const expected = { score: { you, opponent: 0 }, keyChanged, ...renamed };
       assert.deepEqual(await rivalryIn(world.store, match, called), expected);

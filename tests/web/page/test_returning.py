@@ -244,6 +244,19 @@ def test_chat_stays_unread_through_a_reload_until_it_is_opened(start, arrive):
     phone.expect(phone.button("Chat")).to_be_visible()
 
 
+def test_a_game_that_resumes_under_a_new_name_has_that_name_throughout(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    host.expect("turn")
+    host.type("A1")
+    phone.see("Ada A1")
+    host.kill()
+    link_of(start.small_host(*HOSTING, "--name", "Mum"))
+    phone.see("Mum A1")
+    phone.press("Menu", "Resign", "Resign")
+    phone.see("Mum is the player who was called Ada.")
+
+
 def test_a_name_is_kept_though_join_was_not_pressed(start, arrive):
     phone = arrive()
     phone.page.goto(link := link_of(start.small_host(*HOSTING)))

@@ -107,11 +107,12 @@ export async function rivalryIn(store, match, name) {
     const unplayed = !games.length && head.notes?.forfeit?.winner;
     if (unplayed) score[unplayed] += 1;
   }
-  const was = lastName(earlier, keyOf(match)) ?? name;
+  const names = [lastName(earlier, keyOf(match)), opponentOf({ heading: match.heading })];
+  const wasCalled = names.find((each) => each && each !== name);
   return {
     score,
     keyChanged: !hasPlayed && !earlier.filter(isAgainst(name)).every(isTheirs),
-    ...(was !== name && { wasCalled: was }),
+    ...(wasCalled && { wasCalled }),
   };
 }
 

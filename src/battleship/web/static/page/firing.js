@@ -26,7 +26,7 @@ function nearest(squares, to) {
 export class Firing {
   /** @type {Square[]} */
   #aimed = [];
-  /** @type {View["latest"] | null} */
+  /** @type {Pick<View, "latest" | "opponent"> | null} */
   #reported = null;
   #refusal = "";
   /** Whether a hint is on its way. */
@@ -63,11 +63,13 @@ export class Firing {
     enable("#hint", view.phase === "your_turn");
     if (view.phase !== "your_turn") this.#showHint("");
     this.#aimAt(this.#aimed.filter((square) => !view.target.at[square] && !over));
+    const { latest, opponent } = this.#reported ?? {};
     for (const side of /** @type {const} */ (["you", "opponent"])) {
-      if (view.latest !== this.#reported) this.#report(view, side, view.latest[side]);
+      if (view.latest !== latest || view.opponent !== opponent)
+        this.#report(view, side, view.latest[side]);
       if (view.result) this.#boards[side].highlight([]);
     }
-    this.#reported = view.latest;
+    this.#reported = view;
   }
 
   /** @param {View} view @param {Side} side @param {readonly Shot[]} shots */

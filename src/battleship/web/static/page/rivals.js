@@ -25,7 +25,8 @@ const identity = (view, { keyChanged, wasCalled }) =>
 
 /** Fills every place on the page that is kept for those two. */
 export class Rivals {
-  #match = "";
+  /** The match and the name for which the store was last read. */
+  #readFor = "";
   /** @type {Rivalry | null} */
   #rivalry = null;
   #player;
@@ -39,7 +40,8 @@ export class Rivals {
 
   /** @param {View} view */
   draw(view) {
-    if (view.match !== this.#match) this.#lookUp(view.match);
+    const about = view.match && `${view.match} ${view.opponent}`;
+    if (about !== this.#readFor) this.#lookUp(about);
     const [score, key] = [allTime, identity].map((say) =>
       this.#rivalry ? say(view, this.#rivalry) : "",
     );
@@ -49,11 +51,11 @@ export class Rivals {
     }
   }
 
-  /** @param {string} match */
-  async #lookUp(match) {
-    [this.#match, this.#rivalry] = [match, null];
-    const rivalry = match ? await this.#player.rivalry().catch(() => null) : null;
-    if (!rivalry || match !== this.#match) return;
+  /** @param {string} about */
+  async #lookUp(about) {
+    [this.#readFor, this.#rivalry] = [about, null];
+    const rivalry = about ? await this.#player.rivalry().catch(() => null) : null;
+    if (!rivalry || about !== this.#readFor) return;
     const { view } = this.#player;
     this.#rivalry = rivalry;
     this.draw(view);
