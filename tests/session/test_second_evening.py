@@ -293,6 +293,21 @@ async def test_the_chat_of_an_earlier_game_comes_before_the_one_that_resumes(roo
     assert [getattr(e, "text", "game") for e in told] == ["old", "older", "game", "recent"]
 
 
+async def test_an_untimed_turn_that_was_never_taken_is_not_owed_in_the_next_game(
+    room, autojump_clock
+):
+    timed = replace(SMALL, timer=60)
+    for peer in await room.pair(rules=timed):
+        await room.kill(peer)
+    host = room.start(HOST, rules=timed, can_ask=True, fleet="random")
+    guest = room.start(GUEST, fleet="random")
+    await host.reach(Phase.YOUR_TURN)
+    for peer, line in (guest, "resign"), (guest, "rematch --first host"), (host, "accept"):
+        peer.type(line)
+        await trio.sleep(2)
+    assert (len(host.all(ev.Untimed)), host.last(ev.Countdown).seconds) == (1, 60)
+
+
 async def test_a_lingering_guests_own_offer_is_left_for_the_host_to_answer(room, autojump_clock):
     guest = await lingerer(room)
     host = room.start(HOST, rules=SMALL, can_ask=True)
@@ -472,8 +487,8 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "anyone but Bob gives up your unfinished match with Cy" in notices(host)
-    assert "A new game with Bob gives up your match with Bob instead" in notices(host)
+    assert "A new game gives up your unfinished match with Cy" in notices(host)
+    assert "If the guest is Bob, their match is given up instead" in notices(host)
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message

@@ -264,7 +264,7 @@ class Match:
         if turn.is_full(picked):
             self._write(Call(game.number, picked), hinted=self._who_chose(game, turn, picked))
             if self._linked:
-                self._turn_timer.note_call()
+                self._turn_timer.note_return()
         else:
             turn.picked = picked
             self._show(ev.Picked(picked, turn.left))
@@ -432,6 +432,8 @@ class Match:
     def _follow_end(self, game: Game) -> None:
         self._turn = None
         self._turn_timer.stop()
+        if self._linked:
+            self._turn_timer.note_return()
         told = self._results.get(game.number)
         # A fleet that crossed a resignation can arrive after the verdict, just ahead of its reveal.
         if told is None or (self.stored.lacks_reveal and not told.withheld):

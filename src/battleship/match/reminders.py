@@ -44,14 +44,12 @@ def of_resuming(
 
 def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
     """`matches` are all that --new names, newest first. A new game gives up only one of them."""
-    others = " or ".join(left.opponent for left in matches[1:])
-    guest = f"anyone but {others}" if others else "anyone"
     for left in matches[:1]:
-        news = f"A new game with {guest} gives up your unfinished match with {left}."
+        news = f"A new game gives up your unfinished match with {left}."
         advice = "To keep it, leave out --new: other guests still get a new game."
         yield ev.Reminder(f"{news} {advice}", match=left.mark.match)
     for left in matches[1:]:
-        news = f"A new game with {left.opponent} gives up your match with {left} instead."
+        news = f"If the guest is {left}, their match is given up instead."
         yield ev.Reminder(news, match=left.mark.match)
 
 

@@ -67,8 +67,8 @@ class TurnTimer(Timer):
     def note_turn(self) -> None:
         self._left = None
 
-    def note_call(self) -> None:
-        """A call that is made in touch shows that the player is back."""
+    def note_return(self) -> None:
+        """A call that is made in touch, or a game that ends so, leaves the absence behind."""
         self._outage.stop()
 
     def reset(self, seconds: int | None, *, linked: bool) -> list[Event]:
@@ -79,7 +79,7 @@ class TurnTimer(Timer):
         if not linked:
             return [ev.Countdown(None)]
         if self._outage.expired:
-            untimed = ev.Notice("This game was interrupted, so this turn is untimed.")
+            untimed = ev.Untimed("This game was interrupted, so this turn is untimed.")
             return [untimed, ev.Countdown(None)]
         left, self._left = self._left or seconds, None
         self.start(left)

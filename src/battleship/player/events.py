@@ -529,6 +529,11 @@ class TimeRanOut(Notice):
 
 
 @dataclass(frozen=True, slots=True)
+class Untimed(Notice):
+    """The timer waits for this turn's call, however long that takes."""
+
+
+@dataclass(frozen=True, slots=True)
 class OfOpponent(Notice):
     """About the opponent who has just come, and so untrue of any who takes their place."""
 

@@ -199,7 +199,7 @@ def test_nothing_of_the_last_guest_but_a_result_is_left_for_the_next(between):
     fresh = FakeMatch().tell(listening(LINK), *between)
     if between:
         result, _ = match.model.news.notices.popleft()
-        assert result.startswith("Your game with Bob: You win.")
+        assert result.startswith("Earlier, against Bob: You win.")
         assert match.text == fresh.text
     assert match.tell(connected("Cy")).text == fresh.tell(connected("Cy")).text
     assert (

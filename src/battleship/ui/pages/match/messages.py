@@ -32,6 +32,7 @@ def _outdates(event: Event, news: Event | None) -> bool:
             | (ev.AtStake(), ev.AtStake())
             | (ev.SeatWanted(), ev.LinkChanged(state=LinkState.RESTORED))
             | (ev.Settled(), ev.GameOver() | ev.Opened())
+            | (ev.Untimed(), ev.Auditing() | ev.GameOver())
             | (ev.OfOpponent(), ev.Connected())
         ):
             return True

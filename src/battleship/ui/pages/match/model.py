@@ -159,7 +159,7 @@ class MatchModel:
         """Of all the news. The next guest may take the screen before it has been read."""
         view, self.news = self.view, News()
         if view.phase is Phase.OVER and view.result and not view.lingering:
-            news = f"Your game with {view.opponent}: {view.result.message}"
+            news = f"Earlier, against {view.opponent}: {view.result.message}"
             self.news.notices.append((news, colours.STRONG))
 
     def _follow(self, event: Event, text: str | None) -> None:
