@@ -257,6 +257,21 @@ def test_a_game_that_resumes_under_a_new_name_has_that_name_throughout(start, ar
     phone.see("Mum is the player who was called Ada.")
 
 
+def test_a_page_that_is_not_dialing_says_who_is_hosting_and_takes_no_seat(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.page.goto(link := link_of(host))
+    phone.see("Ada is hosting here now.")
+    phone.begin(link)
+    phone.press("Menu", "Resign", "Resign")
+    phone.see("the game is verified")
+    host.type("quit")
+    phone.see("Nobody is hosting here just now.")
+    link_of(host := start.small_host(*HOSTING, "--name", "Mum"))
+    phone.see("Mum is hosting here now.")
+    arrive().join(link, "Eve")
+    assert host.expect("connected")["opponent"] == "Eve"
+
+
 def test_a_name_is_kept_though_join_was_not_pressed(start, arrive):
     phone = arrive()
     phone.page.goto(link := link_of(start.small_host(*HOSTING)))

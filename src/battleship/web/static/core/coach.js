@@ -3,6 +3,7 @@
 
 import { Connection } from "./dialer/connection.js";
 import { answerHello, checkAdmit, sayHello } from "./dialer/handshake.js";
+import { SILENCE_MS } from "./dialer/redial.js";
 import { Rejection } from "./problems.js";
 import { matchId } from "./protocol/crypto.js";
 import { readCoachFrame, readFrame } from "./protocol/schema.js";
@@ -14,7 +15,6 @@ import { allSquares } from "./rules/rules.js";
 /** @import { Hint, JudgedShot, Review, Square } from "./types.js" */
 /** @typedef {{us: Identity, outside: Surroundings, head: Head, game: number, size: number}} About */
 
-const SILENCE_MS = 6_000;
 const UNREACHABLE = "The coach is on the host's computer, which cannot be reached just now.";
 const NO_COACH = "This host's program has no coach. A later release has one.";
 

@@ -22,7 +22,7 @@ const MESSAGES = {
   stranger: "Someone else is hosting at this address.",
   party_now: "A party is being run at this address now.",
   party_stopped:
-    "There is a game for two here now. If that same party carries on later, join it to finish any game that you were in.",
+    "If that same party carries on later, join it to finish any game that you were in.",
   reserved:
     "The host is keeping the seat for a player who is away. If that is you, go on in the browser that you used. Or ask the host to free the seat.",
   kept_waiting:
@@ -40,8 +40,7 @@ const MESSAGES = {
   wrong_code: "This game has a different code. Type all that follows “code=” on the host's screen.",
   too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
   no_watchers: "That game cannot be watched. Its host would have to give --watchers.",
-  host_left:
-    "The host left, and that match is over. Join, and this page waits for their next game.",
+  host_left: "The host left, and that match is over.",
   replaced: "Another copy of this game, with your key, has taken the seat. Play there.",
   claim:
     "The host claims to hold moves of yours that this browser lacks, and has not proved it. Nothing is signed while it says so, and the match is kept.",

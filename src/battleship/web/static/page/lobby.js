@@ -46,6 +46,8 @@ const atStake = (view, kept) =>
   `${them(view)} has started afresh. If this game begins, your unfinished match with them${standingOf(kept)} is given up. To keep it, ask them to host again without ${option("new")}.`;
 const OLD_LINK =
   "This link has another game's code. Scan the host's QR code again, or type all that follows “code=” on their screen.";
+const OR_A_NEW_GAME =
+  "Only a new game needs a code, which follows “code=” on the host's screen. That game gives up your match.";
 const TWO_PHONES = `For two phones to play each other, the host starts the game with “battleship party ${option("browser")}”.`;
 
 /** How a match that has been turned away stands. @param {View} view */
@@ -110,13 +112,6 @@ export const offerRules = (player, { rules, bestOf }) =>
 export function isBetweenMatches({ party, phase, offers, declined }) {
   const starting = phase === "agreeing" && !(offers.you || offers.opponent || declined);
   return party !== null && (phase === "between_games" || starting);
-}
-
-/** Says what this host offers besides a seat. @param {readonly string[]} features */
-export function showFeatures(features) {
-  show("#join-overheard", features.includes("party"));
-  show("#watch", features.includes("watch"));
-  show("#notice-watch", features.includes("watch"));
 }
 
 function watch() {
@@ -189,8 +184,7 @@ export class Lobby {
     if (asking) {
       this.#name.value ||= view.name;
       show("#code-field", phase === "code");
-      const isOldLink = problem?.code === "wrong_code" && !this.#code.value;
-      write("#join-problem", isOldLink ? OLD_LINK : (problem?.message ?? ""));
+      write("#join-problem", this.#aboutTheCode(view));
       return phase === "code" ? "#code" : "#name";
     }
     const otherwise = view.game ? "The match has stopped" : "Could not join";
@@ -201,6 +195,13 @@ export class Lobby {
     // Until there is something to say, a button would only flash past.
     this.#ways.draw(problem ? view : { ways: [], problem }, true);
     return phase === "checking" ? "" : "#notice-title";
+  }
+
+  /** @param {View} view */
+  #aboutTheCode({ problem, earlier }) {
+    const untyped = problem && problem.code !== "too_many_codes" && !this.#code.value;
+    if (untyped && earlier?.fate === "kept" && !earlier.ended) return OR_A_NEW_GAME;
+    return untyped && problem.code === "wrong_code" ? OLD_LINK : (problem?.message ?? "");
   }
 
   /** A name is not a player: the key is. @param {View} view */

@@ -1,7 +1,6 @@
-import { openPlayer, reachHost } from "../core/browser.js";
-import { featuresOf } from "../core/dialer/handshake.js";
+import { openPlayer } from "../core/browser.js";
 import { closeDialogsOnBack } from "./back.js";
-import { showFeatures } from "./lobby.js";
+import { followHosting } from "./hosting.js";
 import { Page } from "./page.js";
 import { ignoreSecondPresses } from "./taps.js";
 
@@ -17,16 +16,6 @@ if (new URLSearchParams(location.hash.slice(1)).has("watch")) {
 } else {
   const player = openPlayer();
   const page = new Page(player);
-  /** Whatever has put the choice of joining or watching on the screen, or "". */
-  let occasion = "";
-  const askHost = () => occasion && featuresOf(reachHost()).then(showFeatures);
-  // A first screen can lie open while the host starts something else.
-  document.addEventListener("visibilitychange", () => document.hidden || askHost());
-  player.subscribe((view, events) => {
-    page.draw(view, events);
-    const before = occasion;
-    const turnedAway = view.phase === "connecting" && view.problem?.code;
-    occasion = view.phase === "name" ? "name" : turnedAway || "";
-    if (occasion !== before) askHost();
-  });
+  player.subscribe((view, events) => page.draw(view, events));
+  followHosting(player);
 }

@@ -5,6 +5,7 @@ import { matchId, newKeyPair, verifier } from "../protocol/crypto.js";
 import { VERSION } from "../protocol/schema.js";
 import { altered, equal, malformed } from "../protocol/wire.js";
 import { Connection } from "./connection.js";
+import { SILENCE_MS } from "./redial.js";
 
 /** @import { Identity } from "../protocol/crypto.js" */
 /** @import { Admit, Bytes, Greeted, Hello, Person, Surroundings } from "../formats.js" */
@@ -41,21 +42,24 @@ export async function checkAdmit({ certificate }, { hello, id }, { signature }) 
 }
 
 /**
- * What a host names in its hello, so that a page can say what joining means before it joins.
+ * A host's hello, so that a page can say what joining means before it joins.
  * @param {Pick<Surroundings, "transport" | "clock">} outside
- * @returns {Promise<readonly string[]>} None, if it cannot be asked.
+ * @returns {Promise<Hello | null>} None, if it cannot be asked.
  */
-export async function featuresOf(outside) {
+export async function helloOf(outside) {
   const { key } = await newKeyPair();
   return new Promise((resolve) => {
+    const end = (/** @type {Hello | null} */ hello = null) => {
+      connection.close();
+      resolve(hello);
+    };
     const look = (/** @type {() => unknown} */ action) => {
       action();
       const frame = connection.reader.next();
-      if (!frame) return;
-      connection.close();
-      resolve(frame.type === "hello" ? frame.features : []);
+      if (frame) end(frame.type === "hello" ? frame : null);
     };
-    const connection = new Connection(outside, look, () => resolve([]));
+    const connection = new Connection(outside, look, end);
+    outside.clock.after(SILENCE_MS, end);
     sayHello(connection, { key, name: "", bot: false });
   });
 }

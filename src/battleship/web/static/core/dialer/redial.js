@@ -31,7 +31,7 @@ import { problem } from "../problems.js";
  * @typedef {[State, ...Effect[]]} Step
  */
 
-const SILENCE_MS = 6_000;
+export const SILENCE_MS = 6_000;
 const PATIENT_MS = 2_000;
 /** How soon to dial again, by the cause of a connection's end. Any other cause stops the dialer. */
 const AGAIN_MS = new Map([

@@ -14,8 +14,7 @@ import { Session } from "./session.js";
 
 /** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
 export const RECENT_MS = 3_600_000;
-const OFFER_GONE =
-  "The host left, or freed the seat. Join for their next offer, which may be there already.";
+const OFFER_GONE = "The host left, or freed the seat.";
 /** The refusals that come only once a host has looked for each of our matches. */
 const PASSED_OVER = ["no_match", "full", "reserved", ...CODE_REFUSALS];
 

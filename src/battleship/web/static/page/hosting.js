@@ -1,0 +1,60 @@
+// Who is hosting now, and what they offer besides a seat, for the screens that are not dialing.
+// It only reads a host's hello, under a key made for that, and so asks for nothing.
+
+import { reachHost } from "../core/browser.js";
+import { helloOf } from "../core/dialer/handshake.js";
+import { put, show } from "./dom.js";
+import { isolated } from "./words.js";
+
+/** @import { Hello } from "../core/formats.js" */
+/** @import { Player, View } from "../core/types.js" */
+
+const AGAIN_MS = 3000;
+const NOBODY = "Nobody is hosting here just now. If you join, this page waits for a game.";
+
+/** Whether the player is left to choose when to join, and nobody has refused them. @param {View} view */
+const isWaiting = ({ phase, problem }) =>
+  phase === "name" || problem?.code === "host_left" || problem?.code === "party_stopped";
+
+/** @param {Hello | null} hello */
+function whoHosts(hello) {
+  if (!hello) return NOBODY;
+  const doing = hello.features.includes("party") ? "running a party" : "hosting";
+  return `${isolated(hello.name)} is ${doing} here now.`;
+}
+
+/** @param {string} text */
+function say(text) {
+  for (const place of document.getElementsByClassName("hosting")) put(place, text);
+}
+
+/** @param {Player} player */
+export function followHosting(player) {
+  /** Whatever has put the choice of joining or watching on the screen, or "". */
+  let occasion = "";
+  let [asked, timer] = [0, 0];
+
+  async function ask() {
+    clearTimeout(timer);
+    asked += 1;
+    if (!occasion) return;
+    const [turn, hello] = [asked, await helloOf(reachHost())];
+    if (turn !== asked) return;
+    const features = hello?.features ?? [];
+    show("#join-overheard", features.includes("party"));
+    for (const button of ["#watch", "#notice-watch"]) show(button, features.includes("watch"));
+    if (!isWaiting(player.view)) return;
+    say(whoHosts(hello));
+    if (!document.hidden) timer = window.setTimeout(ask, AGAIN_MS);
+  }
+
+  document.addEventListener("visibilitychange", () => document.hidden || ask());
+  player.subscribe((view) => {
+    const before = occasion;
+    const stopped = (view.phase === "connecting" || isWaiting(view)) && view.problem?.code;
+    occasion = view.phase === "name" ? "name" : stopped || "";
+    if (occasion === before) return;
+    say("");
+    ask();
+  });
+}
