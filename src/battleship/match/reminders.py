@@ -9,6 +9,8 @@ from battleship.protocol.series import SeriesScore
 from battleship.rules.ruleset import Role
 from battleship.store.home import Bookmark
 
+KEEP_IT = "To keep it, quit now, and leave out --new."
+
 
 @dataclass(frozen=True, slots=True)
 class LeftInPlay:
@@ -55,7 +57,7 @@ def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
 
 def at_stake(opponent: str) -> ev.AtStake:
     news = f"If this game begins, your unfinished match with {opponent} is given up."
-    return ev.AtStake(f"{news} To keep it, leave out --new.")
+    return ev.AtStake(f"{news} {KEEP_IT}")
 
 
 def given_up(left: LeftInPlay) -> ev.Notice:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import trio
 
+from battleship.match.reminders import KEEP_IT
 from battleship.match.stored_match import StoredMatch
 from battleship.net.address import Address
 from battleship.net.channel import Channel, Refused, as_frame
@@ -233,7 +234,7 @@ class Host:
         _, guest, request, kept = caller
         if taken and kept:
             if self._is_untold(caller.key):
-                news = f"{caller.name} came to finish a match with you. For that, leave out --new."
+                news = f"{caller.name} came to finish a match with you. {KEEP_IT}"
                 self._session.show(ev.Notice(news, while_waiting=True))
             raise Refused(taken, _OFFERED_TO_ANOTHER)
         # A browser that has lost its game may have lost the link with the code too.

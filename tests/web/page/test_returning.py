@@ -260,16 +260,28 @@ def test_a_game_that_resumes_under_a_new_name_has_that_name_throughout(start, ar
 def test_a_page_that_is_not_dialing_says_who_is_hosting_and_takes_no_seat(start, arrive):
     host, phone = start.small_host(*HOSTING), arrive()
     phone.page.goto(link := link_of(host))
-    phone.see("Ada is hosting here now.")
+    phone.see("Ada is hosting at this address now.")
     phone.begin(link)
     phone.press("Menu", "Resign", "Resign")
     phone.see("the game is verified")
     host.type("quit")
     phone.see("Nobody is hosting here just now.")
     link_of(host := start.small_host(*HOSTING, "--name", "Mum"))
-    phone.see("Mum is hosting here now.")
+    phone.see("Mum is hosting at this address now.")
     arrive().join(link, "Eve")
     assert host.expect("connected")["opponent"] == "Eve"
+
+
+def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    phone.press("Menu", "Leave")
+    phone.see("If you join, you go back to your match with them")
+    host.kill()
+    phone.see("Nobody is hosting here just now.")
+    phone.page.get_by_role("button", name="Unfinished against Ada").click()
+    phone.press("Carry on")
+    phone.see("Ada is not hosting here, or cannot be reached.")
 
 
 def test_a_name_is_kept_though_join_was_not_pressed(start, arrive):

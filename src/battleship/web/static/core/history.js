@@ -10,9 +10,9 @@ import { CLASSIC, other, shipNames } from "./rules/rules.js";
 import { ShotGrid } from "./rules/shots.js";
 import { endSentence, gridOf, resultOf } from "./view.js";
 
-/** @import { Bytes, Head, Store } from "./formats.js" */
+/** @import { Bytes, Head, Hello, Store } from "./formats.js" */
 /** @import { Game } from "./protocol/game.js" */
-/** @import { PastGame, Rivalry } from "./types.js" */
+/** @import { Host, PastGame, Rivalry } from "./types.js" */
 
 /** @type {(a: Head, b: Head) => number} */
 export const newestFirst = (a, b) => b.touched - a.touched;
@@ -114,6 +114,13 @@ export async function rivalryIn(store, match, name) {
     keyChanged: !hasPlayed && !earlier.filter(isAgainst(name)).every(isTheirs),
     ...(wasCalled && { wasCalled }),
   };
+}
+
+/** @type {(store: Store, hello: Hello) => Promise<Host>} */
+export async function hostIn(store, { key, name, features }) {
+  const [{ heads }, party] = [await store.list(), features.includes("party")];
+  const resumes = !party && heads.some((head) => head.unfinished && equal(keyOf(head), key));
+  return { name, fingerprint: await fingerprint(key), party, resumes };
 }
 
 /** A match's record, as a file. @param {Pick<Head, "id" | "heading"> & {referee: Referee}} match */

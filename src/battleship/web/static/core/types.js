@@ -74,8 +74,10 @@
  * @property {string} code
  * @property {string} message
  * @property {true} [retrying] The page is still dialing.
- * @property {{name: string, fingerprint: string, party: boolean, resumes: boolean}} [host]
- *   Who a `stranger` says they are, and whether they are running a party.
+ * @property {Host} [host] Who a `stranger` is.
+ *
+ * @typedef {{name: string, fingerprint: string, party: boolean, resumes: boolean}} Host
+ *   Who a host says they are, and whether they run a party, or we hold an unfinished match of theirs.
  */
 
 /**
@@ -111,6 +113,7 @@
  * @property {readonly Way[]} ways What the player can do now, the likeliest first.
  * @property {boolean} progressing Whether it is waiting for the host, or for anything but the player.
  * @property {Earlier | null} earlier
+ * @property {boolean} awaited Whether the match was taken from storage, and its host has yet to come.
  * @property {boolean} inPlay Whether a game is open, or a series is undecided.
  * @property {string} name Our own: the one last used, or "".
  * @property {string} opponent

@@ -172,6 +172,7 @@ export function viewOf(before, around, session) {
     ...around,
     phase,
     inPlay: Boolean(match?.inPlay && !match.givenUp),
+    awaited: session?.state === "Awaited",
     deadline,
     paused: session?.paused ?? null,
     fingerprint,

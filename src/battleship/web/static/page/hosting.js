@@ -4,9 +4,8 @@
 import { reachHost } from "../core/browser.js";
 import { helloOf } from "../core/dialer/handshake.js";
 import { put, show } from "./dom.js";
-import { isolated } from "./words.js";
+import { hosting } from "./words.js";
 
-/** @import { Hello } from "../core/formats.js" */
 /** @import { Player, View } from "../core/types.js" */
 
 const AGAIN_MS = 3000;
@@ -15,13 +14,6 @@ const NOBODY = "Nobody is hosting here just now. If you join, this page waits fo
 /** Whether the player is left to choose when to join, and nobody has refused them. @param {View} view */
 const isWaiting = ({ phase, problem }) =>
   phase === "name" || problem?.code === "host_left" || problem?.code === "party_stopped";
-
-/** @param {Hello | null} hello */
-function whoHosts(hello) {
-  if (!hello) return NOBODY;
-  const doing = hello.features.includes("party") ? "running a party" : "hosting";
-  return `${isolated(hello.name)} is ${doing} here now.`;
-}
 
 /** @param {string} text */
 function say(text) {
@@ -39,12 +31,13 @@ export function followHosting(player) {
     asked += 1;
     if (!occasion) return;
     const [turn, hello] = [asked, await helloOf(reachHost())];
+    const who = hello ? await player.host(hello).then(hosting, () => "") : NOBODY;
     if (turn !== asked) return;
     const features = hello?.features ?? [];
     show("#join-overheard", features.includes("party"));
     for (const button of ["#watch", "#notice-watch"]) show(button, features.includes("watch"));
     if (!isWaiting(player.view)) return;
-    say(whoHosts(hello));
+    say(who);
     if (!document.hidden) timer = window.setTimeout(ask, AGAIN_MS);
   }
 

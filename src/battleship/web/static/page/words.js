@@ -4,7 +4,7 @@ import { needsCode, option } from "../core/problems.js";
 import { describeRules } from "../core/rules/rules.js";
 import { identify } from "./fleets.js";
 
-/** @import { Earlier, Event, Offer, Problem, Rules, Score, Shot, Side, View } from "../core/types.js" */
+/** @import { Earlier, Event, Host, Offer, Problem, Rules, Score, Shot, Side, View } from "../core/types.js" */
 
 export const SUSPENDED =
   "The organiser has stopped the party. It is saved, and goes on if they come back to it.";
@@ -193,7 +193,11 @@ export const refusal = (view, { by, reason }) =>
 export function told(problem, opponent = "") {
   if (!problem) return "";
   const { host, message, retrying } = problem;
-  if (!host) return message + (retrying ? " Still trying." : "");
+  return host ? hosting(host, opponent) : message + (retrying ? " Still trying." : "");
+}
+
+/** Who is hosting, told apart from an opponent of that name. @param {Host} host */
+export function hosting(host, opponent = "") {
   const who = keyed(host.name, host.name === opponent ? host.fingerprint : "");
   const more = host.resumes
     ? " If you join, you go back to your match with them, unless they have started afresh."
@@ -244,10 +248,9 @@ export function trouble(view) {
   }
   if (link !== "left" && link !== "lost") return "";
   if (party?.suspended) return SUSPENDED;
-  const gone =
-    link === "left"
-      ? `${them(view)} has left.`
-      : `Lost touch with ${party ? "the organiser" : them(view)}.`;
+  let gone = `Lost touch with ${party ? "the organiser" : them(view)}.`;
+  if (view.awaited && !party) gone = `${them(view)} is not hosting here, or cannot be reached.`;
+  if (link === "left") gone = `${them(view)} has left.`;
   if (ended) {
     const awaited = ended.told ? "for their fleet, to check the game" : "to tell them";
     return `${ended.how}. ${gone} Waiting ${awaited}. It is saved.`;

@@ -1,9 +1,9 @@
 // Asking a host for its seat, and choosing the match that is played there (SPEC.md section 3).
 
-import { newestFirst } from "../history.js";
+import { hostIn, newestFirst } from "../history.js";
 import { Match, opponentOf } from "../match/match.js";
 import { CODE_REFUSALS, problem } from "../problems.js";
-import { fingerprint, matchId } from "../protocol/crypto.js";
+import { matchId } from "../protocol/crypto.js";
 import { LIST_ITEMS, readFrame } from "../protocol/schema.js";
 import { altered, equal, hex } from "../protocol/wire.js";
 import { Session } from "./session.js";
@@ -122,12 +122,9 @@ export class Seat {
   }
 
   /** @type {(hello: Hello) => Promise<Ending | undefined>} To any host but the one that we wait for. */
-  async objects({ key, name, features }) {
-    if (equal(this.committedTo ?? key, key)) return;
-    const { heads } = await this.#outside.store.list();
-    const party = features.includes("party");
-    const resumes = !party && heads.some((head) => head.unfinished && isHostedBy(head, key));
-    const host = { name, fingerprint: await fingerprint(key), party, resumes };
+  async objects(hello) {
+    if (equal(this.committedTo ?? hello.key, hello.key)) return;
+    const host = await hostIn(this.#outside.store, hello);
     const cause = this.session?.match.unfinished ? undefined : "over";
     return { problem: { ...problem("stranger"), host }, cause };
   }
