@@ -167,11 +167,10 @@ def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
     solo = Level(mark.level) if mark.level else None
     journal = _open_journal(home, mark)
     game = journal.saved.referee.game
-    rules, best_of = (
-        game.rules if game else CLASSIC,
-        game.series.best_of if game and game.series else 1,
+    best_of = game.series.best_of if game and game.series else 1
+    options = replace(
+        plan.options, rules=game.rules if game else CLASSIC, best_of=best_of, solo=solo
     )
-    options = replace(plan.options, rules=rules, best_of=best_of, solo=solo)
     plan = replace(plan, role=mark.role, options=options, resume=journal, opponent=solo)
     if mark.role is Role.GUEST:
         address = Address(mark.address, args.port or mark.port) if mark.address else None

@@ -206,7 +206,7 @@ def introduction(
         return  # where two may well have one name
     if resumed and not old_games and options.hosts_other(stored.role, referee.game):
         advice = " Yours are offered once it is over." * options.is_attended
-        yield ev.OfOpponent(f"Your match with {them.name} resumed on its own rules.{advice}")
+        yield ev.OwnRules(f"Your match with {them.name} resumed on its own rules.{advice}")
     # Who they are comes last, since a screen that is short of room keeps the latest notice.
     before = stored.journal.saved.opponent if resumed or solo else last_name(stored.home, key)
     if before and before != them.name:

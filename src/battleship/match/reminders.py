@@ -36,7 +36,9 @@ def of_resuming(
 ) -> Iterator[ev.Reminder]:
     """One for each match. What holds for them all is said of the first."""
     more = f", on its own rules{' and with no code' * bool(options.code)}."
-    more += " The bot then plays your side of it, and any rematch." * options.bot
+    if options.bot:
+        then = "and any rematch" if options.stays else "in place of a new one"
+        more += f" The bot then plays your side of it, {then}."
     more += " Anyone else gets a new game. To give it up, add --new."
     for left in matches:
         needs = " and you add --browser" if left.mark.web_port and not serves_page else ""

@@ -539,6 +539,11 @@ class OfOpponent(Notice):
 
 
 @dataclass(frozen=True, slots=True)
+class OwnRules(OfOpponent):
+    """A match has resumed on other rules than those that are hosted now."""
+
+
+@dataclass(frozen=True, slots=True)
 class Lingering(OfOpponent):
     """The guest has no claim on the seat, unless they ask for a game."""
 

@@ -166,7 +166,8 @@ def test_a_greeting_does_not_follow_a_resumed_games_calls_into_the_log():
     met = ev.Connected("Bob", False, True, Role.HOST, "key", "Ada")
     match = FakeMatch().tell(met, ev.Started(1, CLASSIC, Score(), False), ev.FleetFixed(OURS))
     assert "Resumed your match with Bob" in match.text
-    assert "Resumed" not in match.press("left").text
+    match.shoot(Side.YOU, "A1").press("left")
+    assert match.model.log.entries[0].text == "Resumed your match with Bob."
 
 
 def test_a_series_has_one_score():

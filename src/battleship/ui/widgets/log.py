@@ -34,6 +34,10 @@ class MessageLog:
         self.scrolled = 0
         return self.entries[-1]
 
+    def add_first(self, text: str, style: Style) -> None:
+        if len(self.entries) < _KEPT:
+            self.entries.appendleft(LogEntry(text, style))
+
     def keep_only_chat(self) -> None:
         self.entries = deque((entry for entry in self.entries if entry.chat), maxlen=_KEPT)
 

@@ -159,9 +159,22 @@ def test_a_break_between_games_pauses_no_timer():
 def test_chat_to_an_absent_opponent_is_in_sight_and_marked_until_they_are_back():
     match = won().tell(ev.Offered(Side.YOU, 2, CLASSIC), ev.LinkChanged(LinkState.LOST))
     match.tell(ev.Chatted(Side.YOU, "Tomorrow?"))
-    assert "You (delivered only if they come back): Tomorrow?" in match.text
+    assert "You (not delivered, as they are away): Tomorrow?" in match.text
     match.tell(ev.LinkChanged(LinkState.RESTORED))
     assert "You: Tomorrow?" in [entry.text for entry in match.model.log.entries]
+
+
+def test_a_notice_from_before_a_game_goes_into_the_log_above_it():
+    match = FakeMatch().tell(connected(), ev.Notice("Before."), ev.Notice("Just before."))
+    match.tell(ev.Started(1, CLASSIC, ev.Score(), hints=False), ev.Notice("During.")).press("left")
+    order = [entry.text for entry in match.model.log.entries][:2], match.model.log.entries[-1].text
+    assert order == (["Before.", "Just before."], "During.")
+
+
+def test_the_notice_of_a_matchs_own_rules_goes_once_ours_are_offered():
+    match = won().tell(ev.OwnRules("It resumed on its own rules."))
+    assert "own rules" in match.text
+    assert not match.tell(replace(OFFER, by=Side.YOU, unprompted=True)).model.news.notices
 
 
 def test_a_call_that_waits_for_an_absent_opponent_is_named():

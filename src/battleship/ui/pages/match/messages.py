@@ -32,6 +32,7 @@ def _outdates(event: Event, news: Event | None) -> bool:
             | (ev.AtStake(), ev.AtStake())
             | (ev.SeatWanted(), ev.LinkChanged(state=LinkState.RESTORED))
             | (ev.Settled(), ev.GameOver() | ev.Opened())
+            | (ev.OwnRules(), ev.Offered(unprompted=True))
             | (ev.Untimed(), ev.Auditing() | ev.GameOver())
             | (ev.OfOpponent(), ev.Connected())
         ):
@@ -108,22 +109,29 @@ class News:
         self.remark: Styled | None = None
         """The answer to the last key. A new situation clears it too."""
         self._sources: dict[Styled, Event] = {}
+        self._before_the_game: list[Styled] = []
 
     def complain(self, text: str) -> None:
         self.remark = text, colours.WARNING
 
     def move_notices_to(self, log: MessageLog) -> None:
-        """All but the greeting, which would be out of its place after a resumed game's calls."""
+        """One from before this game goes above its lines, or it would seem to be said of it."""
+        for notice in reversed(self._before_the_game):
+            if notice in self.notices:
+                log.add_first(*notice)
         for notice in self.notices:
-            if not isinstance(self._sources.get(notice), ev.Connected):
+            if notice not in self._before_the_game:
                 log.add(*notice)
         self.notices.clear()
+        self._before_the_game = []
 
     def report(self, event: Event, text: str | None, view: View) -> None:
         """`text` is the event's sentence."""
         for notice in [*self.notices]:
             if _outdates(event, self._sources.get(notice)):
                 self.notices.remove(notice)
+        if isinstance(event, ev.Started):
+            self._before_the_game = [*self.notices]
         if not text:
             return
         match event:
