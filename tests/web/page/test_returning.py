@@ -146,7 +146,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     shutil.rmtree(home)
     aside.rename(home)
     start.again(ada)
-    phone.see("Ada is hosting at this address now. If you join, you go back to your match")
+    phone.see("Ada is hosting at this address now. You have an unfinished match with them.")
 
 
 def test_a_game_resigned_before_their_fleet_says_why_none_is_shown(start, arrive):
@@ -276,7 +276,7 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     host, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(host))
     phone.press("Menu", "Leave")
-    phone.see("If you join, you go back to your match with them")
+    phone.see("You have an unfinished match with them")
     host.kill()
     phone.see("Nobody is hosting here just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()

@@ -185,8 +185,6 @@ export class PastGames {
     const free = isDone || ["name", "code", "connecting"].includes(phase);
     show("#past-resume", another && free);
     let advice = "";
-    if (another && !free && !party && game.state !== "ended")
-      advice = " To carry it on, first press Leave in the menu.";
     if (another && isHeldBack(view, game.opponent))
       advice = ` They have started afresh, so ask them to host again without ${option("new")}.`;
     if (party?.standings && game.match !== match && outlook === "undecided")

@@ -200,7 +200,7 @@ export function told(problem, opponent = "") {
 export function hosting(host, opponent = "") {
   const who = keyed(host.name, host.name === opponent ? host.fingerprint : "");
   const more = host.resumes
-    ? " If you join, you go back to your match with them, unless they have started afresh."
+    ? " You have an unfinished match with them. Join to see whether it can go on."
     : "";
   return `${who} is ${host.party ? "running a party" : "hosting"} at this address now.${more}`;
 }
