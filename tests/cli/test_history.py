@@ -65,7 +65,7 @@ def test_a_game_under_an_old_name_gives_the_later_one(tmp_path):
     again = replace(PAIRING, guest_nonce=bytes(32))
     keep(Home(tmp_path), played(2), BEGAN + 1, pairing=again, opponent="Robert")
     old, new, *_ = run(tmp_path, "history").stdout.splitlines()
-    assert (", Bob (now Robert), " in old, ", Robert, " in new) == (True, True)
+    assert (", Bob (later Robert), " in old, ", Robert, " in new) == (True, True)
 
 
 def progress_of(matches, judged):

@@ -150,7 +150,7 @@ def _named(match: MatchSummary, against: list[Rivalry]) -> str:
     """The opponent, with the start of their key if another has that name, and any later name."""
     is_shared = any(one.shown_key == match.opponent_key for one in against)
     now = [one.opponent for one in against if one.fingerprint == match.opponent_key]
-    later = f" (now {now[0]})" if now and match.opponent not in now else ""
+    later = f" (later {now[0]})" if now and match.opponent not in now else ""
     return match.opponent + f" (key {match.opponent_key[:4]})" * is_shared + later
 
 

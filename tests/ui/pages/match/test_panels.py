@@ -177,6 +177,11 @@ def test_the_notice_of_a_matchs_own_rules_goes_once_ours_are_offered():
     assert not match.tell(replace(OFFER, by=Side.YOU, unprompted=True)).model.news.notices
 
 
+def test_leaving_before_the_fleet_is_fixed_warns_that_it_is_not_saved():
+    assert "All is saved but this layout." in FakeMatch().placing().press("c-c").text
+    assert "layout" not in FakeMatch().playing().press("c-c").text
+
+
 def test_a_call_that_waits_for_an_absent_opponent_is_named():
     match = FakeMatch().playing().tell(ev.LinkChanged(LinkState.LEFT, 0), ev.Fired((square("B2"),)))
     assert "Bob is away. You have called B2, and the reply waits." in match.text

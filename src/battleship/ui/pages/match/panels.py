@@ -56,6 +56,8 @@ def _situation(model: MatchModel) -> StatusLine:
         detail = "Press y or Enter to leave. To carry on later: battleship resume"
         if view.at_party:
             detail = "You forfeit this game, unless you join again in time."
+        elif view.phase is Phase.PLACING and not model.setup.bot_plays:
+            detail = "Press y or Enter to leave. All is saved but this layout."
         elif view.friendly:
             detail = "Press y or Enter to leave. To carry on, join the party again."
         return StatusLine("LEAVE?", colours.BAD, detail)
