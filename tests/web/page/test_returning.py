@@ -270,6 +270,9 @@ def test_a_page_that_is_not_dialing_says_who_is_hosting_and_takes_no_seat(start,
     phone.see("Mum is hosting at this address now.")
     arrive().join(link, "Eve")
     assert host.expect("connected")["opponent"] == "Eve"
+    host.kill()
+    link_of(start("host", "party", *HOSTING))
+    phone.expect(phone.button("Join the party")).to_be_visible()
 
 
 def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(start, arrive):

@@ -40,7 +40,7 @@ const MESSAGES = {
   wrong_code: "This game has a different code. Type all that follows “code=” on the host's screen.",
   too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
   no_watchers: "That game cannot be watched. Its host would have to give --watchers.",
-  host_left: "That match ended when its host left.",
+  host_left: "The host left after that game.",
   replaced: "Another copy of this game, with your key, has taken the seat. Play there.",
   claim:
     "The host claims to hold moves of yours that this browser lacks, and has not proved it. Nothing is signed while it says so, and the match is kept.",

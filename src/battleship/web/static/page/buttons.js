@@ -21,6 +21,13 @@ async function copyLink() {
   announce("Copied.");
 }
 
+/** Names each button that joins for what it would join. @param {boolean} party */
+export function sayPartyIsHere(party) {
+  for (const button of document.querySelectorAll("[data-way=join]")) {
+    put(button, party ? "Join the party" : "Join the host");
+  }
+}
+
 /** A row of those buttons. */
 export class WayButtons {
   #buttons;
@@ -28,7 +35,7 @@ export class WayButtons {
   /** @param {string} selector @param {Player} player */
   constructor(selector, player) {
     this.#buttons = BUTTONS.map(([way, label, act]) => {
-      const button = html("button", { type: "button", hidden: "" }, label);
+      const button = html("button", { type: "button", hidden: "", "data-way": way }, label);
       button.addEventListener("click", () => act(player));
       find(selector).append(button);
       return { way, button };
@@ -37,10 +44,12 @@ export class WayButtons {
 
   /** Returns whether any is on show. @param {Pick<View, "ways" | "problem">} view */
   draw({ ways, problem }, leading = false) {
-    const party = problem?.code === "party_now" || problem?.host?.party;
+    // Once a host has left, it is hosting.js that learns who has come.
+    if (problem && problem.code !== "host_left") {
+      sayPartyIsHere(problem.code === "party_now" || problem.host?.party === true);
+    }
     for (const { way, button } of this.#buttons) {
       button.hidden = !ways.includes(way);
-      if (way === "join") put(button, party ? "Join the party" : "Join the host");
       const safe = way !== "leave" && way !== "give_up";
       button.classList.toggle("primary", leading && safe && way === ways[0]);
     }

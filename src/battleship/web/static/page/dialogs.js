@@ -107,6 +107,7 @@ export class Dialogs {
     show("#menu-forfeit", Boolean(clock));
     show("#menu-saved", !clock);
     show("#chat-overheard", view.overheard);
+    show("#chat-earlier", view.game > 1);
     if (view.link !== this.#link) this.#noteLink(view.link);
     show("#menu-save", view.game > 0);
     if (!inPlay) this.#confirm.close();

@@ -3,6 +3,7 @@
 
 import { reachHost } from "../core/browser.js";
 import { helloOf } from "../core/dialer/handshake.js";
+import { sayPartyIsHere } from "./buttons.js";
 import { put, show } from "./dom.js";
 import { hosting } from "./words.js";
 
@@ -38,6 +39,7 @@ export function followHosting(player) {
     for (const button of ["#watch", "#notice-watch"]) show(button, features.includes("watch"));
     if (!isWaiting(player.view)) return;
     say(who);
+    sayPartyIsHere(features.includes("party"));
     if (!document.hidden) timer = window.setTimeout(ask, AGAIN_MS);
   }
 

@@ -47,7 +47,7 @@ const atStake = (view, kept) =>
 const OLD_LINK =
   "This link has another game's code. Scan the host's QR code again, or type all that follows “code=” on their screen.";
 const OR_A_NEW_GAME =
-  "Only a new game needs a code, which follows “code=” on the host's screen. That game gives up your match.";
+  "Or, to give your match up for a new game, type the code that follows “code=” on the host's screen.";
 const TWO_PHONES = `For two phones to play each other, the host starts the game with “battleship party ${option("browser")}”.`;
 
 /** How a match that has been turned away stands. @param {View} view */
