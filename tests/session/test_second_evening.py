@@ -233,7 +233,7 @@ async def test_a_reminder_gives_the_score_of_a_series(room, autojump_clock, afre
     await room.kill(host), await room.kill(guest)
     host = room.start(HOST, afresh=afresh)
     await room.quiet()
-    assert "match with Bob (best of 3, you lead 1-0)" in notices(host)
+    assert "match with Bob (best of 3, left with you ahead 1-0)" in notices(host)
 
 
 async def test_a_first_offer_is_made_again_in_place_of_one_that_we_declined(room, autojump_clock):
@@ -702,7 +702,10 @@ async def test_a_game_settled_late_brings_its_chat_and_leaves_its_series_open(ro
     assert host.last(ev.Settled).in_play
     room.start(GUEST, "newcomer", name="Cy", can_ask=True)
     await room.quiet()
-    assert "match with Bob (best of 3, you lead 1-0) is given up" in host.last(ev.AtStake).message
+    assert (
+        "match with Bob (best of 3, left with you ahead 1-0) is given up"
+        in host.last(ev.AtStake).message
+    )
 
 
 async def test_a_game_settled_late_is_told_under_the_name_that_played_it(room, autojump_clock):

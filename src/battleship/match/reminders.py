@@ -22,13 +22,13 @@ class LeftInPlay:
     series: SeriesScore | None = None
 
     def __str__(self) -> str:
-        """Such as "Bob", or "Bob (best of 3, you lead 1-0)" once a game has been won."""
+        """Such as "Bob", or "Bob (best of 3, left with you ahead 1-0)" after a win."""
         if not (self.series and any(self.series.wins[role] for role in Role)):
             return self.opponent
         you, them = self.series.wins[self.mark.role], self.series.wins[self.mark.role.other]
-        leader = "level at" if you == them else "you lead" if you > them else "they lead"
+        leader = "level at" if you == them else f"with {'you' if you > them else 'them'} ahead"
         score = f"{leader} {max(you, them)}-{min(you, them)}"
-        return f"{self.opponent} (best of {self.series.start.best_of}, {score})"
+        return f"{self.opponent} (best of {self.series.start.best_of}, left {score})"
 
 
 def of_resuming(
