@@ -267,7 +267,7 @@ def test_a_page_that_is_not_dialing_says_who_is_hosting_and_takes_no_seat(start,
     host.type("quit")
     phone.see("Nobody is hosting here just now.")
     link_of(host := start.small_host(*HOSTING, "--name", "Mum"))
-    phone.see("Mum is hosting at this address now.")
+    phone.see("Mum, who was Ada, is hosting at this address now.")
     arrive().join(link, "Eve")
     assert host.expect("connected")["opponent"] == "Eve"
     host.kill()
@@ -291,7 +291,6 @@ def test_a_name_is_kept_though_join_was_not_pressed(start, arrive):
     phone = arrive()
     phone.page.goto(link := link_of(start.small_host(*HOSTING)))
     phone.page.get_by_label("Your name").fill("Bobby")
-    phone.page.get_by_label("Your name").blur()
     assert any("Bobby" in storage.dump(phone.page) for _ in range(100))
     phone.expect(another_tab(phone, link).page.get_by_label("Your name")).to_have_value("Bobby")
 
@@ -318,10 +317,10 @@ def test_a_failed_load_offers_a_reload_and_a_tab_that_slept_can_store_nothing(st
     phone.expect(phone.button("Your games")).to_be_visible()
     phone.page.evaluate("sessionStorage.failures = 1")
     phone.press("Reload")
-    phone.page.get_by_label("Your name").fill("Sleeper")
+    phone.see("Your name")
 
     another_tab(phone, link).see("Your name")
-    phone.press("Join")
+    phone.page.get_by_label("Your name").fill("Sleeper")
     phone.see("Open in another tab")
     assert "Sleeper" not in storage.dump(phone.page)
 

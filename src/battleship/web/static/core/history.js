@@ -120,7 +120,9 @@ export async function rivalryIn(store, match, name) {
 export async function hostIn(store, { key, name, features }) {
   const [{ heads }, party] = [await store.list(), features.includes("party")];
   const resumes = !party && heads.some((head) => head.unfinished && equal(keyOf(head), key));
-  return { name, fingerprint: await fingerprint(key), party, resumes };
+  const wasCalled = party ? name : (lastName(heads, key) ?? name);
+  const former = wasCalled !== name && { wasCalled };
+  return { name, fingerprint: await fingerprint(key), party, resumes, ...former };
 }
 
 /** A match's record, as a file. @param {Pick<Head, "id" | "heading"> & {referee: Referee}} match */

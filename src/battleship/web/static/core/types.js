@@ -76,7 +76,8 @@
  * @property {true} [retrying] The page is still dialing.
  * @property {Host} [host] Who a `stranger` is.
  *
- * @typedef {{name: string, fingerprint: string, party: boolean, resumes: boolean}} Host
+ * @typedef {{name: string, fingerprint: string, party: boolean, resumes: boolean,
+ *   wasCalled?: string}} Host
  *   Who a host says they are, and whether they run a party, or we hold an unfinished match of theirs.
  */
 

@@ -86,7 +86,8 @@ export class Dialogs {
   /** @param {View} view @param {readonly Event[]} events */
   draw(view, events) {
     if (view.match !== this.#match) {
-      this.#unread = view.unread;
+      // The chat of games that are settled is not read back, and so cannot be waiting here.
+      this.#unread = Math.min(view.unread, view.chat.filter(({ by }) => by === "opponent").length);
       this.#takeLineTo(view);
     }
     if (events.some(({ type }) => type === "started")) {

@@ -123,7 +123,7 @@ export class Ending {
     const away = ["left", "lost"].includes(view.link) && !turnsAway(view.problem);
     const gone = away || view.problem?.code === "host_left";
     if (gone && canBeReviewed(view))
-      text ||= `For a review, open Your games while ${them(view)} is hosting.`;
+      text ||= `The review is in Your games, whenever ${them(view)} is hosting.`;
     write("#again-text", text);
     write("#rematch", series && !series.winner ? "Next game" : "Rematch");
     const answering = ways.includes("accept");

@@ -146,8 +146,8 @@ export class Lobby {
     onPress("#watch", watch);
     onPress("#notice-watch", watch);
     onPress("#unwatched", () => explain("#offer-title", player.accept({ unwatched: true })));
-    this.#name.addEventListener("input", () => this.#warnOfLending(player.view));
-    this.#name.addEventListener("change", () => {
+    this.#name.addEventListener("input", () => {
+      this.#warnOfLending(player.view);
       if (this.#name.value.trim()) player.rename(this.#name.value);
     });
     onSubmit("#join", () => {

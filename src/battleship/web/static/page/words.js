@@ -198,7 +198,9 @@ export function told(problem, opponent = "") {
 
 /** Who is hosting, told apart from an opponent of that name. @param {Host} host */
 export function hosting(host, opponent = "") {
-  const who = keyed(host.name, host.name === opponent ? host.fingerprint : "");
+  const named = keyed(host.name, host.name === opponent ? host.fingerprint : "");
+  const was = host.wasCalled === opponent ? host.fingerprint : "";
+  const who = host.wasCalled ? `${named}, who was ${keyed(host.wasCalled, was)},` : named;
   const more = host.resumes
     ? " You have an unfinished match with them. Join to see whether it can go on."
     : "";
