@@ -39,7 +39,7 @@ def of_resuming(
     if options.bot:
         then = "and any rematch" if options.stays else "in place of a new one"
         more += f" The bot then plays your side of it, {then}."
-    more += " Anyone else gets a new game. To give it up, add --new."
+    more += " Anyone with no such match gets a new game. To give it up, add --new."
     for left in matches:
         needs = " and you add --browser" if left.mark.web_port and not serves_page else ""
         news = f"Your unfinished match with {left} resumes if they join{needs}"
