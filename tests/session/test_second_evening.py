@@ -266,8 +266,8 @@ async def test_the_rules_that_are_hosted_are_offered_once_a_resumed_match_is_ove
         await room.kill(peer)
     host, guest = room.start(HOST, rules=CLASSIC, **who), room.start(GUEST)
     await host.reach(Phase.YOUR_TURN)
-    steps = [(host, "resign"), (host, "rematch"), (guest, "accept"), (host, "resign")]
-    for peer, line in steps[: best_of + best_of // 2]:
+    second_game = [(host, "rematch"), (guest, "accept"), (host, "resign")] * (best_of == 3)
+    for peer, line in (host, "resign"), *second_game:
         assert all(offer.rules.size == SMALL.size for offer in guest.all(ev.Offered))
         peer.type(line)
         await trio.sleep(5)

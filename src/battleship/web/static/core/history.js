@@ -66,7 +66,7 @@ export async function leadingGames(store, most) {
   const unfinished = newest.filter((head) => head.unfinished).slice(0, most);
   const open = await Promise.all(unfinished.map((head) => gamesIn(store, [head], 1)));
   const first = open.flat().sort((a, b) => b.when - a.when);
-  const justLeft = await gamesIn(store, newest.slice(0, 1), 1);
+  const justLeft = newest[0]?.unfinished ? [] : await gamesIn(store, newest.slice(0, 1), 1);
   const games = [...first, ...justLeft, ...(await gamesIn(store, heads, most))];
   const once = new Map(games.map((each) => [each.match + each.game, each]));
   return toldApart([...once.values()].slice(0, Math.max(most, first.length + 1)), heads);
