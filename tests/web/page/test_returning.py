@@ -146,7 +146,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     shutil.rmtree(home)
     aside.rename(home)
     start.again(ada)
-    phone.see("Ada is hosting at this address now. You have an unfinished match with them.")
+    phone.see("Ada is hosting at this address now. Your match was unfinished when you last met.")
 
 
 def test_a_game_resigned_before_their_fleet_says_why_none_is_shown(start, arrive):
@@ -279,7 +279,7 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     host, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(host))
     phone.press("Menu", "Leave")
-    phone.see("You have an unfinished match with them")
+    phone.see("Your match was unfinished when you last met")
     host.kill()
     phone.see("Nobody is hosting here just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()

@@ -202,7 +202,7 @@ export function hosting(host, opponent = "") {
   const was = host.wasCalled === opponent ? host.fingerprint : "";
   const who = host.wasCalled ? `${named}, who was ${keyed(host.wasCalled, was)},` : named;
   const more = host.resumes
-    ? " You have an unfinished match with them. Join to see whether it can go on."
+    ? " Your match was unfinished when you last met. Join to see whether they have kept it."
     : "";
   return `${who} is ${host.party ? "running a party" : "hosting"} at this address now.${more}`;
 }
