@@ -189,7 +189,9 @@ def unfinished_party(home: Home) -> str:
     """For someone who typed `resume`, which takes no party. It is empty if there is none."""
     from battleship.store.party import left_in_play
 
-    news = "You have an unfinished party, which only its own `battleship party` command carries on."
+    news = (
+        "You have an unfinished party. To carry it on, type its `battleship party` command again."
+    )
     return news if left_in_play(home) else ""
 
 
