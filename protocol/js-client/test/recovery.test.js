@@ -301,12 +301,14 @@ it("settles a finished match whose reveal was lost, and then starts a new one", 
   await world.do("resign");
   await world.do("leave");
   host.wasIn = false;
+  host.inTurn(() => host.match.write({ type: "chat", text: "Bedtime" }));
   host.inTurn(() => host.match.write({ type: "resign", game: 1 }));
   const old = host.match;
   await world.do("join", { name: "Zoë" });
   await world.wait(1);
   assert.deepEqual([old.referee.game.audit.verdict, old.unfinished], ["verified", false]);
   assert.equal(world.store.kept.heads[old.id].unfinished, false);
+  assert.equal(world.view.earlier.wrote, true);
   assert.deepEqual([world.view.phase, world.view.link], ["agreeing", "up"]);
 });
 

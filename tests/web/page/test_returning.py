@@ -60,7 +60,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     phone.see("Defeat")
     phone.expect(phone.button("Rematch")).to_be_hidden()
     phone.page.goto(link)
-    phone.see("Ada won your last game. It is in Your games")
+    phone.see("You lost your last game with Ada. It is in Your games")
     phone.press("Accept", "Ready")
     phone.see("Ada's turn")
 
@@ -109,6 +109,14 @@ def test_back_closes_a_dialog_and_otherwise_leaves_the_page(start, arrive):
         phone.page.go_back()
         phone.expect(dialog).to_be_hidden()
         assert phone.page.url == link
+    phone.press("Menu", "Your games")
+    phone.lift()
+    phone.page.get_by_role("button", name="In play against Ada").click()
+    phone.see("You are playing it now.")
+    phone.page.go_back()
+    phone.see("Each is dated by when it was last played.")
+    phone.page.go_back()
+    phone.expect(dialog).to_be_hidden()
     phone.press("Menu", "Close")
     phone.page.evaluate("history.back()")
     phone.page.wait_for_url("about:blank")
@@ -146,7 +154,25 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     shutil.rmtree(home)
     aside.rename(home)
     start.again(ada)
-    phone.see("Ada is hosting at this address now. Your match was unfinished when you last met.")
+    phone.see("Ada is hosting at this address now. Your match with them was unfinished")
+
+
+def test_a_namesake_is_told_apart_from_the_host_of_an_unfinished_match(start, arrive):
+    ada, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(ada))
+    ada.kill()
+    home = start.folder / "host"
+    home.rename(aside := start.folder / "aside")
+    home.mkdir()
+    shutil.copy(aside / "web.json", home)  # for the same port
+    link_of(other := start.small_host(*HOSTING))
+    phone.see("Your match with a different Ada")
+    phone.reload()
+    phone.see("Your unfinished match with a different Ada is kept")
+    other.kill()
+    phone.press("Back")
+    start.again(other)
+    phone.expect(phone.page.locator("#join .hosting")).to_contain_text("Ada (key")
 
 
 def test_a_game_resigned_before_their_fleet_says_why_none_is_shown(start, arrive):
@@ -279,7 +305,7 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     host, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(host))
     phone.press("Menu", "Leave")
-    phone.see("Your match was unfinished when you last met")
+    phone.see("Your match with them was unfinished when you last met")
     host.kill()
     phone.see("Nobody is hosting here just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()

@@ -121,8 +121,15 @@ export async function hostIn(store, { key, name, features }) {
   const [{ heads }, party] = [await store.list(), features.includes("party")];
   const resumes = !party && heads.some((head) => head.unfinished && equal(keyOf(head), key));
   const wasCalled = party ? name : (lastName(heads, key) ?? name);
-  const former = wasCalled !== name && { wasCalled };
-  return { name, fingerprint: await fingerprint(key), party, resumes, ...former };
+  const others = heads.filter((head) => !equal(keyOf(head), key));
+  const shared = [name, wasCalled].some((each) => others.some(isAgainst(each)));
+  return {
+    name,
+    party,
+    resumes,
+    ...(wasCalled !== name && { wasCalled }),
+    ...(shared && { fingerprint: await fingerprint(key) }),
+  };
 }
 
 /** A match's record, as a file. @param {Pick<Head, "id" | "heading"> & {referee: Referee}} match */

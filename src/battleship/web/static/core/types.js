@@ -76,9 +76,10 @@
  * @property {true} [retrying] The page is still dialing.
  * @property {Host} [host] Who a `stranger` is.
  *
- * @typedef {{name: string, fingerprint: string, party: boolean, resumes: boolean,
- *   wasCalled?: string}} Host
+ * @typedef {{name: string, party: boolean, resumes: boolean, wasCalled?: string,
+ *   fingerprint?: string}} Host
  *   Who a host says they are, and whether they run a party, or we hold an unfinished match of theirs.
+ *   The fingerprint is given if we have met another key under one of their names.
  */
 
 /**
@@ -103,6 +104,8 @@
  * @property {"won" | "lost" | "finished" | "given_up" | "kept" | "elsewhere"} fate It is `kept` if
  *   the host says so, and `elsewhere` if it is another host's.
  * @property {true} [ended] If it is kept only for its verdict.
+ * @property {true} [namesake] If the host who is here now is another of that name.
+ * @property {true} [wrote] If chat of theirs arrived as it was settled, and so was never on show.
  * @property {Score | null} series The score of its last series, unless a verdict is awaited.
  */
 

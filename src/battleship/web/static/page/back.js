@@ -7,19 +7,23 @@ const isOnStep = () => history.state?.dialog === true;
 export function closeDialogsOnBack() {
   /** The link at which that step is the current one. Opening another link also ends in `popstate`. */
   let stepAt = isOnStep() ? location.href : "";
-  new MutationObserver(() => {
+  function addStep() {
     if (!topmost() || isOnStep()) return;
     history.pushState({ dialog: true }, "");
     stepAt = location.href;
-  }).observe(document.body, { subtree: true, attributeFilter: ["open"] });
+  }
+  new MutationObserver(addStep).observe(document.body, {
+    subtree: true,
+    attributeFilter: ["open"],
+  });
 
   addEventListener("popstate", () => {
     const wentBack = stepAt === location.href && !isOnStep();
     stepAt = isOnStep() ? location.href : "";
     if (!wentBack) return;
     const dialog = topmost();
-    dialog?.dispatchEvent(new Event("cancel"));
-    if (dialog) dialog.close();
-    else history.back();
+    if (!dialog) history.back();
+    else if (dialog.dispatchEvent(new Event("cancel", { cancelable: true }))) dialog.close();
+    else addStep();
   });
 }

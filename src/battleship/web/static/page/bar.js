@@ -108,7 +108,7 @@ export class Bar {
     write("#trouble-text", text);
     if (text && view.link !== "up" && TURNS.includes(view.phase)) write("#status", "On hold");
     show("#trouble-past", this.#ways.draw({ ...view, ways: waysPast(view) }));
-    const said = inMatch ? text : told(view.problem, view.opponent);
+    const said = inMatch ? text : told(view.problem);
     if (said && said !== this.#trouble) announce(said);
     this.#trouble = said;
   }

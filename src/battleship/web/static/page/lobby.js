@@ -47,7 +47,7 @@ const atStake = (view, kept) =>
 const OLD_LINK =
   "This link has another game's code. Scan the host's QR code again, or type all that follows “code=” on their screen.";
 const OR_A_NEW_GAME =
-  "Or, to give your match up for a new game, type the code that follows “code=” on the host's screen.";
+  "Or, to see the new game that they offer, type the code that follows “code=” on their screen.";
 const TWO_PHONES = `For two phones to play each other, the host starts the game with “battleship party ${option("browser")}”.`;
 
 /** How a match that has been turned away stands. @param {View} view */
@@ -185,12 +185,13 @@ export class Lobby {
       this.#name.value ||= view.name;
       show("#code-field", phase === "code");
       write("#join-problem", this.#aboutTheCode(view));
+      find("#join-problem").classList.toggle("warning", problem?.code !== "code_needed");
       return phase === "code" ? "#code" : "#name";
     }
     const otherwise = view.game ? "The match has stopped" : "Could not join";
     const title = link === "stopped" || view.game ? otherwise : "Joining the game";
     write("#notice-title", TITLES[problem?.code ?? ""] ?? title);
-    write("#notice-text", told(view.problem, view.opponent));
+    write("#notice-text", told(view.problem));
     write("#notice-more", standstill(view));
     // Until there is something to say, a button would only flash past.
     this.#ways.draw(problem ? view : { ways: [], problem }, true);

@@ -80,6 +80,8 @@ export class PastGames {
   #wanted = AT_A_TIME;
   /** @type {PastGame | null} The one that is open. */
   #game = null;
+  /** Whether going back from it leads to the whole list, or to the first screen. */
+  #cameFromList = false;
   /** The screen for which the store was last read. */
   #readFor = "";
   /** All in a view that can change what is said of a stored game. */
@@ -90,6 +92,11 @@ export class PastGames {
   constructor(player) {
     this.#player = player;
     find(".close", this.#dialog).addEventListener("click", () => this.#dialog.close());
+    this.#dialog.addEventListener("cancel", (event) => {
+      if (!this.#cameFromList || find("#past-one").hidden) return;
+      event.preventDefault();
+      this.#list(this.#wanted);
+    });
     for (const place of ["lobby", "trouble", "menu"]) {
       onPress(`#${place}-past`, () => this.#list(AT_A_TIME));
     }
@@ -138,7 +145,10 @@ export class PastGames {
         ` ${occasion(game)} · ${game.rules.size}\u00a0by\u00a0${game.rules.size}${verdict}`,
       );
       const button = html("button", { type: "button" }, what, when);
-      button.addEventListener("click", () => this.#show(game));
+      button.addEventListener("click", () => {
+        this.#cameFromList = this.#dialog.open;
+        this.#show(game);
+      });
       return html("li", {}, button);
     });
   }

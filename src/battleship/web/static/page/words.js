@@ -190,19 +190,18 @@ export const refusal = (view, { by, reason }) =>
   `${by === "you" ? "You" : them(view)} declined${reason ? `: ${reason}` : "."}`;
 
 /** @param {Problem | null} problem */
-export function told(problem, opponent = "") {
+export function told(problem) {
   if (!problem) return "";
   const { host, message, retrying } = problem;
-  return host ? hosting(host, opponent) : message + (retrying ? " Still trying." : "");
+  return host ? hosting(host) : message + (retrying ? " Still trying." : "");
 }
 
-/** Who is hosting, told apart from an opponent of that name. @param {Host} host */
-export function hosting(host, opponent = "") {
-  const named = keyed(host.name, host.name === opponent ? host.fingerprint : "");
-  const was = host.wasCalled === opponent ? host.fingerprint : "";
-  const who = host.wasCalled ? `${named}, who was ${keyed(host.wasCalled, was)},` : named;
+/** @param {Host} host */
+export function hosting(host) {
+  const named = keyed(host.name, host.fingerprint);
+  const who = host.wasCalled ? `${named}, who was ${isolated(host.wasCalled)},` : named;
   const more = host.resumes
-    ? " Your match was unfinished when you last met. Join to see whether they have kept it."
+    ? " Your match with them was unfinished when you last met. Join to see whether it can go on."
     : "";
   return `${who} is ${host.party ? "running a party" : "hosting"} at this address now.${more}`;
 }
@@ -220,16 +219,18 @@ export function standingOf({ series }) {
 /** What became of a match that the host did not resume, or "". @param {View} view */
 export function fate({ earlier, party, problem, link }) {
   if (!earlier || party || problem?.code === "afresh" || problem?.code === "at_stake") return "";
-  const [name, { series }] = [isolated(earlier.opponent), earlier];
+  const { series, namesake, wrote } = earlier;
+  const name = (namesake ? "a different " : "") + isolated(earlier.opponent);
+  const stored = `in Your games${wrote ? ", with a message from them" : ""}.`;
   const also = series ? `, and the series ${scoreline(series)}` : "";
   const unfinished = earlier.ended
     ? `Your last game with ${name}, which awaits its verdict,`
     : `Your unfinished match with ${name}${standingOf(earlier)}`;
   return {
-    won: `You won your last game with ${name}${also}. It is in Your games.`,
-    lost: `${name} won your last game${also}. It is in Your games.`,
-    finished: `Your last match with ${name} is over. Its result is in Your games.`,
-    given_up: `${unfinished} cannot go on: they started afresh, or no longer have it. It is in Your games.`,
+    won: `You won your last game with ${name}${also}. It is ${stored}`,
+    lost: `You lost your last game with ${name}${also}. It is ${stored}`,
+    finished: `Your last match with ${name} is over. Its result is ${stored}`,
+    given_up: `${unfinished} cannot go on: they started afresh, or no longer have it. It is ${stored}`,
     kept:
       link === "stopped" && problem?.code !== "party_now"
         ? `${name} had started afresh, so your unfinished match did not resume. To keep it, ask them to host again without ${option("new")}, and then join.`
@@ -245,7 +246,7 @@ export function trouble(view) {
   if (problem && problem.code !== "unreachable") {
     const elsewhere = problem.host || problem.code === "party_now";
     const kept = inPlay && elsewhere ? `Your match with ${absent(view)} is kept.` : "";
-    const why = needsCode(problem) ? locked : told(problem, view.opponent);
+    const why = needsCode(problem) ? locked : told(problem);
     return `${why} ${kept || (view.game ? fate(view) : "")}`.trim();
   }
   if (link !== "left" && link !== "lost") return "";

@@ -53,6 +53,8 @@ export class Seat {
   /** Whether the host's last welcome was only to settle, so that its goodbye is no leaving. */
   #settles = false;
   #handsBack = false;
+  /** How many lines of chat the match had at that welcome. */
+  #lines = 0;
   #owner;
   #outside;
 
@@ -160,7 +162,7 @@ export class Seat {
         const match = head
           ? await Match.restore(owner, head, store)
           : Match.begin(owner, { ...people, role: "guest" }, id);
-        if (!welcome.settle || !head) this.#recall();
+        if (!welcome.settle || !head) this.#recall(hello);
         if (!welcome.settle) match.putFirst();
         this.session = await Session.open(match, "New", clock);
       }
@@ -171,6 +173,7 @@ export class Seat {
       session.opponentIsBot = hello.bot;
       Object.assign(session.match, { called: hello.name, closed: false, givenUp: undefined });
       this.#settles = resumed && welcome.settle;
+      this.#lines = session.match.referee.chat.length;
       this.#handsBack = resumed && hello.features.includes("handback");
       session.seat(connection.send, { handsBack: this.#handsBack, settle: head && welcome.settle });
     };
@@ -179,7 +182,7 @@ export class Seat {
       refusals: ["full", "reserved", "unavailable", "no_match"],
       activity: this,
       begin,
-      refused: (cause, kept) => PASSED_OVER.includes(cause) && this.#turnedAway(held, kept),
+      refused: (cause, kept) => PASSED_OVER.includes(cause) && this.#turnedAway(hello, held, kept),
     };
   }
 
@@ -246,21 +249,22 @@ export class Seat {
     [this.session, this.earlier] = [null, null];
   }
 
-  /** Notes what is becoming of the match that we hold. */
-  #recall() {
+  /** Notes what is becoming of the match that we hold. @param {Hello} hello */
+  #recall({ key, name }) {
     const match = this.session?.match;
     if (!match?.referee.game) return;
     this.earlier = earlierOf(match, this.#asked ? "given_up" : "elsewhere");
+    if (opponentOf(match) === name && !isHostedBy(match, key)) this.earlier.namesake = true;
   }
 
   /**
    * A match that has had no link since it was reopened leaves the screen, unless it is kept.
-   * @param {(Head | Match)[]} asked @param {boolean} kept
+   * @param {Hello} hello @param {(Head | Match)[]} asked @param {boolean} kept
    */
-  async #turnedAway(asked, kept) {
+  async #turnedAway(hello, asked, kept) {
     const { state = "", match } = this.session ?? {};
     const guess = state === "Reopened" || (state === "Awaited" && match?.unfinished) ? match : null;
-    if (guess) this.#recall();
+    if (guess) this.#recall(hello);
     await this.#passOver(asked, kept);
     if (guess && !(this.#asked && guess.unfinished)) this.session = null;
   }
@@ -298,6 +302,8 @@ export class Seat {
       const { match } = this.session;
       if (match.abandoned) this.#done.add(match.id);
       this.earlier = earlierOf(match, match.abandoned ? "given_up" : "kept");
+      const arrived = match.referee.chat.slice(this.#lines);
+      if (arrived.some(({ role }) => role === match.them)) this.earlier.wrote = true;
       await this.session.close();
       this.session = null;
     }
