@@ -12,7 +12,8 @@ from random import Random
 from battleship.bots.level import Level
 from battleship.bots.shooting import choose_calls
 from battleship.coach.faults import Fault
-from battleship.coach.progress import FEWEST_CALLS, Judged, Trend, share
+from battleship.coach.lessons import FEWEST_CALLS
+from battleship.coach.progress import Judged, Trend, share
 from battleship.coach.review import Review
 from battleship.rules.placement import random_fleet
 from battleship.rules.ruleset import CLASSIC

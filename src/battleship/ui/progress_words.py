@@ -5,9 +5,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from battleship.bots.level import Level
-from battleship.coach.lessons import TEACHINGS
+from battleship.coach.lessons import FEWEST_CALLS, TEACHINGS
 from battleship.coach.progress import (
-    FEWEST_CALLS,
     FEWEST_GAMES,
     MOST_GAMES,
     RECENT_GAMES,

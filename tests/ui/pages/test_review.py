@@ -86,9 +86,9 @@ def test_a_game_of_poor_calls_is_not_called_well_played():
 
 
 def test_a_well_played_game_is_told_so():
-    match = FakeMatch().playing().shoot(Side.YOU, "E6").tell(game_over())
-    assert "too few shots" in match.press("tab").text
     match = FakeMatch().playing().shoot(Side.YOU, "E6 F5 G7").tell(game_over())
+    assert "too few shots" in match.press("tab").text
+    match = FakeMatch().playing().shoot(Side.YOU, "E6 F5 G7 D4 H6 H5 H7 H4 F8 E3").tell(game_over())
     assert "Well played" in match.press("tab").text
     match.view.shots[:] = [replace(shot, hinted=True) for shot in match.view.shots]
     assert "chose most calls, so" in match.press("escape", "tab").text
