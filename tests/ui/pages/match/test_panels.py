@@ -7,6 +7,7 @@ import pytest
 from battleship.player import events as ev
 from battleship.player.commands import Why
 from battleship.player.events import LinkState, Side
+from battleship.protocol.outcome import Reason
 from battleship.rules.ruleset import CLASSIC, PRESETS
 from battleship.ui.terminal.keys import Gesture, Mouse
 from battleship.ui.widgets.grid import GridSquare
@@ -180,6 +181,17 @@ def test_the_notice_of_a_matchs_own_rules_goes_once_ours_are_offered():
 def test_leaving_before_the_fleet_is_fixed_warns_that_it_is_not_saved():
     assert "All is saved but this layout." in FakeMatch().placing().press("c-c").text
     assert "layout" not in FakeMatch().playing().press("c-c").text
+
+
+def test_leaving_warns_of_a_line_of_chat_that_is_not_sent():
+    for match in FakeMatch().playing(), won():
+        assert "chat has not been sent" in match.press("/", "h", "i", "c-c").text
+
+
+def test_no_call_stands_under_the_verdict_of_a_resigned_game():
+    match = FakeMatch().playing().shoot(Side.YOU, "A1")
+    assert "You call A1" in match.text
+    assert "You call A1" not in match.tell(replace(game_over(), reason=Reason.RESIGNED)).text
 
 
 def test_a_call_that_waits_for_an_absent_opponent_is_named():

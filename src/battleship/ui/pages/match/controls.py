@@ -89,8 +89,8 @@ class Controls:
                 model.question = None
 
     def _ask_to_leave(self) -> None:
-        view = self._model.view
-        if not view.ended and (view.phase.in_game or view.phase is Phase.AUDITING):
+        view, unsent = self._model.view, self._model.typing.message.text
+        if not view.ended and (view.phase.in_game or view.phase is Phase.AUDITING or unsent):
             self._model.question = Question.LEAVE
         else:
             self.leave()

@@ -5,6 +5,7 @@ from collections import deque
 from battleship.player import events as ev
 from battleship.player.events import Event, LinkState, Side
 from battleship.player.view import View
+from battleship.protocol.outcome import Reason
 from battleship.rules.shots import Miss
 from battleship.ui import words
 from battleship.ui.widgets import colours
@@ -72,8 +73,9 @@ class Transcript(MessageLog):
                     self.keep_only_chat()
                 self.last_call = None
                 self.add(text, colours.QUIET)
-            case ev.GameOver() if event is view.result and not self.last_call:
-                self.keep_only_chat()  # or who calls first would seem to be said of the next game
+            case ev.GameOver(reason=Reason.RESIGNED | Reason.FORFEIT) if event is view.result:
+                self.last_call = None
+                self.keep_only_chat()  # or under the verdict, they would seem to come after it
             case ev.OpponentReady() | ev.Opened() | ev.LinkChanged(state=LinkState.RESTORED) if (
                 text and not (self.entries and self.entries[-1].text == text)
             ):

@@ -58,6 +58,8 @@ def _situation(model: MatchModel) -> StatusLine:
             detail = "You forfeit this game, unless you join again in time."
         elif view.phase is Phase.PLACING and not model.setup.bot_plays:
             detail = "Press y or Enter to leave. All is saved but this layout."
+        elif model.typing.message.text:
+            detail = "Press y or Enter to leave. Your line of chat has not been sent."
         elif view.friendly:
             detail = "Press y or Enter to leave. To carry on, join the party again."
         return StatusLine("LEAVE?", colours.BAD, detail)
