@@ -149,6 +149,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     shutil.copy(aside / "web.json", home)  # for the same port
     link_of(mum := start.small_host(*HOSTING, "--name", "Mum"))
     phone.see("Mum is hosting at this address now. Your match with Ada is kept.")
+    phone.see("This page waits for them.")
     phone.press("Join the host", "Accept", "Ready")
     mum.kill()
     shutil.rmtree(home)

@@ -59,7 +59,10 @@ function standstill(view) {
   }
   if (problem?.code === "at_stake") return "";
   if (earlier || party) return fate(view);
-  if (inPlay && problem?.code !== "secrets_lost") return `Your match with ${absent(view)} is kept.`;
+  if (inPlay && problem?.code !== "secrets_lost") {
+    const waits = problem?.host && problem.retrying ? " This page waits for them." : "";
+    return `Your match with ${absent(view)} is kept.${waits}`;
+  }
   return problem?.code === "full" ? TWO_PHONES : "";
 }
 
