@@ -461,7 +461,7 @@ async def test_a_host_hears_once_of_a_wrong_code_and_not_who_gave_it(room, autoj
     host = room.start(HOST, code="abc")
     for _ in range(2):
         await room.start(GUEST, code="abd").exit()
-    assert notices(host) == "Someone came with a wrong code, or an old one."
+    assert notices(host) == "A guest was turned away, as their code was wrong or old."
 
 
 async def test_resume_takes_the_match_that_was_last_left_though_it_had_no_move(
@@ -502,8 +502,8 @@ async def test_new_gives_matches_up_only_once_a_game_is_agreed(room, autojump_cl
     guest = room.start(GUEST, "Bob", accept_rules=accepts)
     await room.quiet()
     assert "If this game begins, your unfinished match with Bob is given up" in notices(host)
-    assert ("with Bob has been given up" in notices(host)) == accepts
-    assert "with Cy has been given up" not in notices(host)
+    assert ("given up your unfinished match with Bob" in notices(host)) == accepts
+    assert "given up your unfinished match with Cy" not in notices(host)
     await room.kill(host)
     host = room.start(HOST)
     await host.reach(Phase.PLACING)

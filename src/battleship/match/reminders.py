@@ -64,4 +64,4 @@ def at_stake(opponent: str) -> ev.AtStake:
 
 
 def given_up(left: LeftInPlay) -> ev.Notice:
-    return ev.Notice(f"Your unfinished match with {left} has been given up.")
+    return ev.Notice(f"You have given up your unfinished match with {left}.")

@@ -242,7 +242,7 @@ class Host:
             self._tell_of_newcomer(caller)
         typed = guest.barred is Cause.WRONG_CODE and not (taken or request.playing)
         if typed and self._is_untold("code"):
-            news = "Someone came with a wrong code, or an old one."
+            news = "A guest was turned away, as their code was wrong or old."
             self._session.show(ev.Notice(news, while_waiting=True))
         if cause := taken or guest.barred or (None if request.new else Cause.NO_MATCH):
             raise _refusal(cause)

@@ -155,7 +155,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     shutil.rmtree(home)
     aside.rename(home)
     start.again(ada)
-    phone.see("Ada is hosting at this address now. Your match with them was unfinished")
+    phone.see("Ada is hosting at this address now. A match with them was still open")
 
 
 def test_a_namesake_is_told_apart_from_the_host_of_an_unfinished_match(start, arrive):
@@ -306,7 +306,7 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     host, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(host))
     phone.press("Menu", "Leave")
-    phone.see("Your match with them was unfinished when you last met")
+    phone.see("A match with them was still open when you last met")
     host.kill()
     phone.see("Nobody is hosting here just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()

@@ -223,7 +223,7 @@ function pastGame(head, referee, game) {
   const outlook = newest ? prospect : "given_up";
   const series = result && leavesSeriesOpen(referee, game) ? outlook : null;
   const noun = series ? "series" : "match";
-  let why = `The ${noun} is undecided. To go on with it, join the same party while it lasts. It cannot go on at any other.`;
+  let why = `The ${noun} is undecided. Only the party at which it began can carry it on.`;
   if (givenUp === "you") why = `You gave the ${noun} up. It cannot go on.`;
   if (givenUp === "host")
     why = `The ${noun} was given up: ${name} started afresh, or no longer has it.`;

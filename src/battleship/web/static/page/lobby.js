@@ -188,7 +188,8 @@ export class Lobby {
       this.#name.value ||= view.name;
       show("#code-field", phase === "code");
       write("#join-problem", this.#aboutTheCode(view));
-      find("#join-problem").classList.toggle("warning", problem?.code !== "code_needed");
+      const mistyped = this.#code.value !== "" && problem?.code !== "code_needed";
+      find("#join-problem").classList.toggle("warning", mistyped);
       return phase === "code" ? "#code" : "#name";
     }
     const otherwise = view.game ? "The match has stopped" : "Could not join";

@@ -201,7 +201,7 @@ export function hosting(host) {
   const named = keyed(host.name, host.fingerprint);
   const who = host.wasCalled ? `${named}, who was ${isolated(host.wasCalled)},` : named;
   const more = host.resumes
-    ? " Your match with them was unfinished when you last met. Join to see whether it can go on."
+    ? " A match with them was still open when you last met. Join to see how it stands."
     : "";
   return `${who} is ${host.party ? "running a party" : "hosting"} at this address now.${more}`;
 }
