@@ -50,3 +50,6 @@ def test_two_phones_play_a_friendly_match_that_outlasts_its_organiser(start, arr
     organiser.type("quit")
     ada.see("The organiser has stopped the party")
     ada.expect(ada.page.locator("#party-title")).to_have_text("The party has stopped")
+    ada.expect(ada.page.get_by_role("status").filter(has_text="has stopped")).to_be_visible()
+    ada.page.wait_for_event("console", lambda line: "ERR_CONNECTION_REFUSED" in line.text)
+    assert "Nobody is hosting" not in ada.page.locator("#announcer").text_content()

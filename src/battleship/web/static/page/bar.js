@@ -108,7 +108,8 @@ export class Bar {
     write("#trouble-text", text);
     if (text && view.link !== "up" && TURNS.includes(view.phase)) write("#status", "On hold");
     show("#trouble-past", this.#ways.draw({ ...view, ways: waysPast(view) }));
-    const said = inMatch ? text : told(view.problem);
+    // A party's card announces its own trouble.
+    const said = inMatch || view.phase === "between_games" ? text : told(view.problem);
     if (said && said !== this.#trouble) announce(said);
     this.#trouble = said;
   }

@@ -191,7 +191,8 @@ export class PartyScreens {
     const early = standings.stage === "gathering";
     put(this.#terms, words.terms(standings));
     this.#terms.hidden = !early || removed || starting || party.suspended;
-    this.#table.hidden = removed || starting || (early && !this.#challenges.root.hidden);
+    const noArrivals = party.suspended || !this.#challenges.root.hidden;
+    this.#table.hidden = removed || starting || (early && noArrivals);
     if (standings === this.#tabled) return;
     this.#tabled = standings;
     const top = standings.stage === "over" ? podium(standings) : progress(standings);
