@@ -36,4 +36,15 @@ describe("a rivalry", () => {
     const again = await rivalryIn(store, { ...declined, id: "again" }, head.heading.host.name);
     assert.equal(again.keyChanged, true);
   });
+
+  it("does not warn of the first key because another came while its match waited", async () => {
+    const world = await World.playing();
+    const [head] = (await world.store.list()).heads;
+    const pairing = { ...head.heading.pairing, host_key: new Uint8Array(32) };
+    const heading = { ...head.heading, pairing, began: head.heading.began + 60 };
+    const heads = [head, { ...head, id: "later", heading }];
+    const store = { list: async () => ({ heads }), rows: async () => [] };
+    const warns = async (match) => (await rivalryIn(store, match, heading.host.name)).keyChanged;
+    assert.deepEqual(await Promise.all(heads.map(warns)), [false, true]);
+  });
 });

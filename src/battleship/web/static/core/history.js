@@ -109,9 +109,12 @@ export async function rivalryIn(store, match, name) {
   }
   const names = [lastName(earlier, keyOf(match)), opponentOf({ heading: match.heading })];
   const wasCalled = names.find((each) => each && each !== name);
+  // A namesake who came while this match waited is the newcomer.
+  const since = names[1] === name ? match.heading.began : Infinity;
+  const namesakes = earlier.filter(isAgainst(name)).filter(({ heading }) => heading.began <= since);
   return {
     score,
-    keyChanged: !hasPlayed && !earlier.filter(isAgainst(name)).every(isTheirs),
+    keyChanged: !hasPlayed && !namesakes.every(isTheirs),
     ...(wasCalled && { wasCalled }),
   };
 }

@@ -182,7 +182,7 @@
 /**
  * @typedef {object} Rivalry What a store holds of one opponent, apart from the match in hand.
  * @property {Score} score Against their key.
- * @property {boolean} keyChanged Whether their name has been met with another key, and never played with this one.
+ * @property {boolean} keyChanged Whether their name was met before with another key, and never played with this one.
  * @property {string} [wasCalled] Only if they were last met, or began this match, under another name.
  */
 

@@ -139,10 +139,11 @@ export class PastGames {
       const won = goesOn ? `${outcome(game).toLowerCase()}, ` : "";
       const series = game.series && !goesOn ? ` · series ${STATES[game.series].toLowerCase()}` : "";
       const verdict = game.result ? ` · ${won}${game.result.verdict}${series}` : "";
+      const chat = game.chat.length && game.state !== "unplayed" ? " · with chat" : "";
       const when = html(
         "span",
         { class: "small" },
-        ` ${occasion(game)} · ${game.rules.size}\u00a0by\u00a0${game.rules.size}${verdict}`,
+        ` ${occasion(game)} · ${game.rules.size}\u00a0by\u00a0${game.rules.size}${verdict}${chat}`,
       );
       const button = html("button", { type: "button" }, what, when);
       button.addEventListener("click", () => {

@@ -18,7 +18,7 @@ const identity = (view, { keyChanged, wasCalled }) =>
   [
     wasCalled && `${them(view)} is the player who was called ${isolated(wasCalled)}.`,
     keyChanged &&
-      `You have played another ${them(view)} before, or they have a new key: ${view.fingerprint}`,
+      `You have met another ${them(view)} before, or they have a new key: ${view.fingerprint}`,
   ]
     .filter(Boolean)
     .join(" ");

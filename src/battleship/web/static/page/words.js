@@ -265,7 +265,7 @@ export function trouble(view) {
 /** A party's bots are players of their own. @param {View} view */
 export const standIn = (view) =>
   view.opponentIsBot && !view.party
-    ? `A bot is playing for ${them(view)}, and its games count as theirs.`
+    ? `A bot is now playing for ${them(view)}, and its games count as theirs.`
     : "";
 
 /** What a screen reader says of an event, or "". @type {(view: View, event: Event) => string} */
