@@ -1,11 +1,13 @@
 """What a player settled on the command line, before any match began."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from battleship.notation.fleetfile import FleetFile
-from battleship.protocol.game import Game
 from battleship.rules.ruleset import CLASSIC, Role, Rules
+
+if TYPE_CHECKING:  # the first screen does not wait for the cryptography
+    from battleship.protocol.game import Game
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +60,7 @@ class Options:
         """Whether a person is there, to play or to watch their bot."""
         return self.can_ask or (self.bot and self.stays)
 
-    def hosts_other(self, role: Role, game: Game | None) -> bool:
+    def hosts_other(self, role: Role, game: "Game | None") -> bool:
         """Whether a host has named rules, or a length of series, that are not this game's."""
         if game is None or role is not Role.HOST or self.solo or self.party:
             return False

@@ -160,11 +160,16 @@ def test_keys_typed_before_the_rest_has_loaded_are_neither_echoed_nor_lost(tmp_p
 def test_the_first_paint_loads_no_heavy_library(tmp_path):
     heavy = {
         "trio",
+        "cryptography",
+        "msgpack",
         "prompt_toolkit",
         "battleship.inference.sunk",
         "battleship.ui.pages.match.page",
     }
-    with script(tmp_path, f"sys.exit(str(sorted({heavy} & set(sys.modules))))") as ada:
+    loaded = f"sorted({heavy} & set(sys.modules))"
+    with script(
+        tmp_path, f"import battleship.cli.main, battleship.cli.play; sys.exit(str({loaded}))"
+    ) as ada:
         ada.finish()
         assert ada.text.strip() == "[]"
 
