@@ -337,7 +337,6 @@ class GameOver:
     """With this game counted."""
 
 
-@dataclass(frozen=True, slots=True)
 class Forfeited(GameOver):
     """At a party: the organiser has ended our game before it was played out."""
 
@@ -518,37 +517,30 @@ class Settled(Notice):
     """Whether its series can still go on."""
 
 
-@dataclass(frozen=True, slots=True)
 class AtStake(Notice):
     """What the start of a game will give up."""
 
 
-@dataclass(frozen=True, slots=True)
 class TimeRanOut(Notice):
     """The turn timer has made our call."""
 
 
-@dataclass(frozen=True, slots=True)
 class Untimed(Notice):
     """The timer waits for this turn's call, however long that takes."""
 
 
-@dataclass(frozen=True, slots=True)
 class OfOpponent(Notice):
     """About the opponent who has just come, and so untrue of any who takes their place."""
 
 
-@dataclass(frozen=True, slots=True)
 class OwnRules(OfOpponent):
     """A match has resumed on other rules than those that are hosted now."""
 
 
-@dataclass(frozen=True, slots=True)
 class Lingering(OfOpponent):
     """The guest has no claim on the seat, unless they ask for a game."""
 
 
-@dataclass(frozen=True, slots=True)
 class SeatWanted(Notice):
     """Someone was refused the seat of a guest who is absent or idle. `StartAfresh` frees it."""
 
@@ -561,17 +553,14 @@ class Renamed(Notice):
     name: str
 
 
-@dataclass(frozen=True, slots=True)
 class SetAside(Notice):
     """The host has started afresh, and is waiting for any guest."""
 
 
-@dataclass(frozen=True, slots=True)
 class OutOfTouch(Notice):
     """The link to a party, or to a watched host, is down."""
 
 
-@dataclass(frozen=True, slots=True)
 class InTouch(Notice):
     """That link is back."""
 
