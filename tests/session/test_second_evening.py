@@ -542,6 +542,13 @@ async def test_a_guest_is_not_told_to_wait_while_new_may_give_their_match_up(roo
     assert "Bob came to finish a match with you" in notices(host)
 
 
+async def test_a_private_host_hears_of_a_guest_whose_match_new_holds_back(room, autojump_clock):
+    await unfinished_with(room, "Bob")
+    host = room.start(HOST, code="abc", afresh=True)
+    await room.start(GUEST, "Bob").exit()
+    assert "Bob came to finish a match with you" in notices(host)
+
+
 async def test_new_warns_again_once_a_guest_has_come_and_gone(room, autojump_clock):
     await unfinished_with(room, "Bob")
     host = room.start(HOST, rules=SMALL, can_ask=True, afresh=True)

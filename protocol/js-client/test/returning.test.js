@@ -482,7 +482,7 @@ describe("past games", () => {
     assert.deepEqual([world.view.result, result, seats(world).at(-1).ended], [null, null, true]);
     assert.equal(
       message,
-      "You resigned. The match was given up: Ann started afresh, or no longer has it.",
+      "You resigned. The match was given up: Ann started afresh, or did not have it. If they had only mislaid it, join again once they have restored it.",
     );
   });
 

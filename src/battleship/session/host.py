@@ -232,10 +232,10 @@ class Host:
 
     def _start(self, caller: Caller, taken: Cause | None) -> Serve:
         _, guest, request, kept = caller
+        if kept and (taken or guest.barred) and self._is_untold(caller.key):
+            news = f"{caller.name} came to finish a match with you. {KEEP_IT}"
+            self._session.show(ev.Notice(news, while_waiting=True))
         if taken and kept:
-            if self._is_untold(caller.key):
-                news = f"{caller.name} came to finish a match with you. {KEEP_IT}"
-                self._session.show(ev.Notice(news, while_waiting=True))
             raise Refused(taken, _OFFERED_TO_ANOTHER)
         # A browser that has lost its game may have lost the link with the code too.
         if taken is Cause.RESERVED or (taken is Cause.FULL and not guest.barred):

@@ -202,6 +202,7 @@ def test_a_call_that_waits_for_an_absent_opponent_is_named():
 def test_a_result_stays_in_sight_when_the_next_guest_takes_the_seat():
     match = won().tell(ev.SetAside("Bob has left.", while_waiting=True), connected("Cy"))
     assert "Earlier, against Bob: You win." in match.text
+    assert "Earlier" not in match.playing().tell(game_over()).text
 
 
 def test_a_call_that_the_timer_made_keeps_its_place_in_the_log():

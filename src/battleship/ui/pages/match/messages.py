@@ -31,6 +31,7 @@ def _outdates(event: Event, news: Event | None) -> bool:
             | (ev.Notice(while_waiting=True), ev.Connected() | ev.Started())
             | (ev.AtStake() | ev.Lingering() | ev.Settled(in_play=True), ev.Started())
             | (ev.AtStake(), ev.AtStake())
+            | (ev.GameOver(), ev.GameOver())
             | (ev.SeatWanted(), ev.LinkChanged(state=LinkState.RESTORED))
             | (ev.Settled(), ev.GameOver() | ev.Opened())
             | (ev.OwnRules(), ev.Offered(unprompted=True))
@@ -116,6 +117,11 @@ class News:
     def complain(self, text: str) -> None:
         self.remark = text, colours.WARNING
 
+    def add(self, notice: Styled, source: Event) -> None:
+        """It goes once its source is outdated."""
+        self.notices += [notice] * (notice not in self.notices)
+        self._sources[notice] = source
+
     def move_notices_to(self, log: MessageLog) -> None:
         """One from before this game goes above its lines, or it would seem to be said of it."""
         for notice in reversed(self._before_the_game):
@@ -148,9 +154,7 @@ class News:
             case ev.Notice() | ev.Failed() | ev.Connected() if _is_news(event):
                 style = colours.WARNING if isinstance(event, ev.Failed) else colours.STRONG
                 # In one piece, so that where room is short its advice is never shown without it.
-                notice = text.replace("\n", " ", 1), style
-                self.notices += [notice] * (notice not in self.notices)
-                self._sources[notice] = event
+                self.add((text.replace("\n", " ", 1), style), event)
             case ev.Offered(unprompted=True):
                 self.remark = f"{view.opponent} has been offered these rules.", colours.STRONG
             case ev.GameOver() if event is not view.result:

@@ -160,7 +160,7 @@ class MatchModel:
         view, self.news = self.view, News()
         if view.phase is Phase.OVER and view.result and not view.lingering:
             news = f"Earlier, against {view.opponent}: {view.result.message}"
-            self.news.notices.append((news, colours.STRONG))
+            self.news.add((news, colours.STRONG), view.result)
 
     def _follow(self, event: Event, text: str | None) -> None:
         view = self.view

@@ -229,7 +229,7 @@ function pastGame(head, referee, game) {
   let why = `The ${noun} is undecided. Only the party at which it began can carry it on.`;
   if (givenUp === "you") why = `You gave the ${noun} up. It cannot go on.`;
   if (givenUp === "host")
-    why = `The ${noun} was given up: ${name} started afresh, or no longer has it.`;
+    why = `The ${noun} was given up: ${name} started afresh, or did not have it. If they had only mislaid it, join again once they have restored it.`;
   if (unfinished)
     why = `The ${noun} can go on when ${name} hosts a game for two here, if they still have it.`;
   if (state === "ended") why = `Its verdict comes when ${name} next hosts here, and resumes it.`;

@@ -205,8 +205,11 @@ export class Lobby {
   /** @param {View} view */
   #aboutTheCode({ problem, earlier }) {
     const untyped = problem && problem.code !== "too_many_codes" && !this.#code.value;
-    if (untyped && earlier?.fate === "kept" && !earlier.ended) return OR_A_NEW_GAME;
-    return untyped && problem.code === "wrong_code" ? OLD_LINK : (problem?.message ?? "");
+    const isOld = untyped && problem.code === "wrong_code";
+    if (untyped && earlier?.fate === "kept" && !earlier.ended) {
+      return isOld ? `${OR_A_NEW_GAME} This link has another game's code.` : OR_A_NEW_GAME;
+    }
+    return isOld ? OLD_LINK : (problem?.message ?? "");
   }
 
   /** A name is not a player: the key is. @param {View} view */
