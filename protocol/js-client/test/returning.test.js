@@ -294,6 +294,18 @@ describe("a host that has moved on", () => {
     assert.notEqual(fingerprint, world.view.fingerprint);
   });
 
+  it("is not called over at another host's while it awaits its verdict", async () => {
+    const world = await World.playing();
+    [world.host.peer.cut, world.reachable] = [true, false];
+    await world.do("resign");
+    world.page = null;
+    Object.assign(world.host.owner, identities.guest);
+    world.host.refusal = () => "code_needed";
+    world.reachable = true;
+    const { earlier } = (await world.load()).view;
+    assert.deepEqual([earlier.fate, earlier.ended, earlier.namesake], ["elsewhere", true, true]);
+  });
+
   it("is offered no rematch once it has left", async () => {
     const world = await won();
     assert.ok(world.view.ways.includes("offer"));

@@ -218,7 +218,7 @@ def test_a_host_under_a_new_name_is_known_by_both_and_gets_the_unsent_line(start
     phone.press("Chat")
     phone.page.locator("#line").fill("one more?")
     host.type("quit")
-    phone.see("This match has stopped")
+    phone.see("Nothing can be sent in this match now.")
     phone.page.keyboard.press("Enter")
     phone.see("Not sent: this match has stopped.")
     host = start.small_host(*HOSTING, "--name", "Mum")
@@ -248,7 +248,11 @@ def test_a_turn_that_runs_out_behind_the_chat_is_told_there(start, arrive):
     phone.begin(link_of(host))
     phone.press("Chat")
     chat = phone.page.get_by_role("dialog", name="Chat")
-    phone.expect(chat).to_contain_text("Time ran out: called", timeout=20_000)
+    phone.see("It is your turn, and your clock is running.")
+    phone.expect(chat).to_contain_text("on your last turn.", timeout=20_000)
+    phone.expect(chat.get_by_text("It is your turn")).to_be_hidden()
+    phone.press("Close", "Chat")
+    phone.expect(chat).not_to_contain_text("Time ran out")
 
 
 def test_the_game_on_the_screen_is_listed_as_in_play_while_its_host_is_there(start, arrive):

@@ -43,6 +43,7 @@ export class Dialogs {
       });
     }
     onPress("#open-chat", () => {
+      write("#chat-problem", "");
       this.#chat.showModal();
       this.draw(player.view, []);
     });
@@ -114,7 +115,8 @@ export class Dialogs {
     if (!inPlay) this.#confirm.close();
     // Its banner is behind the chat.
     const late = events.find((event) => event.type === "timed_out");
-    if (late && this.#chat.open) write("#chat-problem", timedOut(late));
+    if (late && this.#chat.open) write("#chat-problem", `${timedOut(late)} on your last turn.`);
+    show("#chat-turn", view.phase === "your_turn" && view.deadline !== null);
 
     const arrived = events.filter((event) => event.type === "chat" && event.by === "opponent");
     this.#unread = this.#chat.open ? 0 : this.#unread + arrived.length;

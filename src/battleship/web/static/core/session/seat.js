@@ -255,6 +255,9 @@ export class Seat {
     if (!match?.referee.game) return;
     this.earlier = earlierOf(match, this.#asked ? "given_up" : "elsewhere");
     if (opponentOf(match) === name && !isHostedBy(match, key)) this.earlier.namesake = true;
+    if (this.earlier.fate === "finished" && match.unfinished && !this.#asked) {
+      Object.assign(this.earlier, { fate: "elsewhere", ended: true });
+    }
   }
 
   /**
