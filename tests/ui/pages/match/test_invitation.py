@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 from rich.color import Color, ColorSystem
@@ -76,6 +77,11 @@ def test_a_host_for_phones_outlasts_a_guest_in_a_terminal(tmp_path):
         bob.hear("game_over")
         bob.send("quit")
         ada.see("Bob has left, so anyone can join")
+
+
+def test_a_free_seat_in_a_private_game_is_given_with_its_code():
+    match = FakeMatch().tell(replace(listening(LINK), code="amber-7")).playing().tell(game_over())
+    assert "can join with the code amber-7." in match.tell(ev.LinkChanged(LinkState.LEFT)).text
 
 
 @needs_zbar

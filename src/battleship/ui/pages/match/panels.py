@@ -152,7 +152,8 @@ def _what_next(model: MatchModel) -> str:
     if view.ended and view.listening:
         return f"{them} has left, so hosting has stopped. Host again for another guest."
     if view.seat_is_free:
-        return f"{them} has left, so anyone can join."
+        code = view.listening and view.listening.code
+        return f"{them} has left, so anyone can join{f' with the code {code}' if code else ''}."
     if view.ended or view.link is LinkState.LEFT or model.party.deserted:
         return f"{them} has left."
     if view.apart:
