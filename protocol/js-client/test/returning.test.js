@@ -494,7 +494,7 @@ describe("past games", () => {
     assert.deepEqual([world.view.result, result, seats(world).at(-1).ended], [null, null, true]);
     assert.equal(
       message,
-      "You resigned. The match was given up: Ann started afresh, or did not have it. If they had only mislaid it, join again once they have restored it.",
+      "You resigned. The match was given up: Ann had started afresh, or did not have it, when you last joined.",
     );
   });
 

@@ -48,7 +48,7 @@ class MatchStore:
         self._identity, self._options, self._show = identity, options, show
         self.name = options.name
         self._warned = False
-        self._afresh = options.afresh
+        self.afresh = options.afresh
         """It lasts until a new game is agreed. Whatever that does not give up can then go on."""
         self._named: list[LeftInPlay] = []
         """The matches of which --new has warned, newest first."""
@@ -63,7 +63,7 @@ class MatchStore:
 
         `free` leaves out those that are open in some process.
         """
-        if self._afresh:
+        if self.afresh:
             return []
         # A bookmark may have gone since we started, and a new match would then bury its game.
         find_unfinished(self.home, _READ_ON_CONNECTING)
@@ -73,7 +73,7 @@ class MatchStore:
 
     def holds_back(self, key: bytes, matches: Container[bytes]) -> bool:
         """Whether one of them is unfinished, and is left out only because we start afresh."""
-        marks = self.home.bookmarks(self._role) if self._afresh else []
+        marks = self.home.bookmarks(self._role) if self.afresh else []
         return any(mark.opponent_key == key and mark.match in matches for mark in marks)
 
     def reopen(
@@ -84,7 +84,7 @@ class MatchStore:
         A match in play that was given up never comes back. A finished one can always be reopened,
         since a reveal may be missing. `to_settle` gives even one that --new holds back.
         """
-        role, afresh = self._role, self._afresh
+        role, afresh = self._role, self.afresh
         # Before the lock is asked for, so that a stranger learns nothing of a match in use.
         heading = read_heading(self.home.journal(match, role))
         keys = heading and (heading.pairing.key(role), heading.pairing.key(role.other))
@@ -133,7 +133,7 @@ class MatchStore:
         is_named = any(left.mark.opponent_key == key for left in self._named)
         newest = {left.mark.match for left in self._named[:1] if not is_named}
         replaced = [mark for mark in marks if mark.match in newest]
-        if old and not self._afresh:
+        if old and not self.afresh:
             self._show(
                 ev.Notice(
                     f"{opponent.name} cannot resume your unfinished match, or chose not to, so "
@@ -192,7 +192,7 @@ class MatchStore:
     def report_lost(self) -> None:
         """Say what became of each unfinished match that this command can no longer resume."""
         # If a match is not to be resumed, the all-time score needs the games that a crash left out.
-        find_unfinished(self.home, index_all=self._afresh)
+        find_unfinished(self.home, index_all=self.afresh)
         for mark in self.home.bookmarks(self._role, lost=True):
             if mark.level != self._options.solo or self._options.afresh:
                 continue
@@ -207,7 +207,7 @@ class MatchStore:
         except StoreError as error:
             self._show(ev.Failed(str(error)))
             return
-        if self._afresh:
+        if self.afresh:
             self._named = found
             self.warn_of_giving_up()
             return
@@ -225,7 +225,7 @@ class MatchStore:
         try:
             journal = Journal.open(self.home, mark.match, mark.role)
         except StoreError:
-            if self._afresh:
+            if self.afresh:
                 return LeftInPlay(mark, mark.opponent)
             raise
         if journal is None:
@@ -259,7 +259,7 @@ class MatchStore:
     def _give_up(self, marks: list[Bookmark]) -> None:
         matches = {mark.match for mark in marks}
         gone = [left for left in self._named if left.mark.match in matches]
-        self._afresh, self._named = False, []
+        self.afresh, self._named = False, []
         for left in gone:
             self._show(reminders.given_up(left))
         for mark in marks:

@@ -16,6 +16,8 @@ Kept = Annotated[bool | None, schema.lenient(schema.BOOLEAN)]
 
 HAND_BACK = "handback"
 """The feature by which a peer proves that it holds entries that we have lost."""
+AFRESH = "afresh"
+"""In a host's hello, while it resumes no match. It asks nothing of a guest."""
 KEY_PROOF = "keyproof"
 """The feature by which each side signs for its key, where no certificate can vouch for one."""
 REPLACED = "another connection with your key has taken the seat"

@@ -130,6 +130,7 @@ export async function hostIn(store, { key, name, features }) {
     name,
     party,
     resumes,
+    ...(features.includes("afresh") && { afresh: true }),
     ...(wasCalled !== name && { wasCalled }),
     ...(shared && { fingerprint: await fingerprint(key) }),
   };
@@ -229,7 +230,7 @@ function pastGame(head, referee, game) {
   let why = `The ${noun} is undecided. Only the party at which it began can carry it on.`;
   if (givenUp === "you") why = `You gave the ${noun} up. It cannot go on.`;
   if (givenUp === "host")
-    why = `The ${noun} was given up: ${name} started afresh, or did not have it. If they had only mislaid it, join again once they have restored it.`;
+    why = `The ${noun} was given up: ${name} had started afresh, or did not have it, when you last joined.`;
   if (unfinished)
     why = `The ${noun} can go on when ${name} hosts a game for two here, if they still have it.`;
   if (state === "ended") why = `Its verdict comes when ${name} next hosts here, and resumes it.`;

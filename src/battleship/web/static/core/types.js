@@ -76,8 +76,8 @@
  * @property {true} [retrying] The page is still dialing.
  * @property {Host} [host] Who a `stranger` is.
  *
- * @typedef {{name: string, party: boolean, resumes: boolean, wasCalled?: string,
- *   fingerprint?: string}} Host
+ * @typedef {{name: string, party: boolean, resumes: boolean, afresh?: true,
+ *   wasCalled?: string, fingerprint?: string}} Host
  *   Who a host says they are, and whether they run a party, or we hold an unfinished match of theirs.
  *   The fingerprint is given if we have met another key under one of their names.
  */

@@ -200,8 +200,9 @@ export function told(problem) {
 export function hosting(host) {
   const named = keyed(host.name, host.fingerprint);
   const who = host.wasCalled ? `${named}, who was ${isolated(host.wasCalled)},` : named;
+  const risk = host.afresh ? " They have started afresh, and their next game may end it." : "";
   const more = host.resumes
-    ? " A match with them was still open when you last met. Join to see how it stands."
+    ? ` A match with them was still open when you last met.${risk} Join to see how it stands.`
     : "";
   return `${who} is ${host.party ? "running a party" : "hosting"} at this address now.${more}`;
 }
