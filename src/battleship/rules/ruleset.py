@@ -117,7 +117,8 @@ class Rules:
 
     def __str__(self) -> str:
         """The house rules in one short line. Who starts is not one of them."""
-        grid = f"{self.size} by {self.size}; ships {','.join(map(str, self.ships))}"
+        ships = "ships" if len(self.ships) > 1 else "one ship, of length"
+        grid = f"{self.size} by {self.size}; {ships} {','.join(map(str, self.ships))}"
         parts = [
             "classic rules" if (self.size, self.ships) == (CLASSIC.size, CLASSIC.ships) else grid,
             "" if self.touching else "no touching",

@@ -145,8 +145,8 @@ class Host:
             return self._give_seat(stored, caller)
         if request.playing and not request.new:
             if not ours and self._is_untold(key):
-                where = "is in the old match" if caller.kept else "came for a match that is gone"
-                news = f"{caller.name} {where}, and must join again for a new game."
+                where = "your old match" if caller.kept else "a match that is gone"
+                news = f"{caller.name} came for {where}, and must join again for a new game."
                 self._session.show(ev.Notice(news, while_waiting=True))
             raise Refused(Cause.NO_MATCH, _STARTED_AFRESH if caller.kept else _GIVEN_UP)
         return self._start(caller, taken)

@@ -194,6 +194,11 @@ def test_no_call_stands_under_the_verdict_of_a_resigned_game():
     assert "You call A1" not in match.tell(replace(game_over(), reason=Reason.RESIGNED)).text
 
 
+def test_an_offer_of_one_ship_does_not_read_as_a_count_of_ships():
+    offer = replace(OFFER, rules=replace(CLASSIC, size=5, ships=(2,)))
+    assert "5 by 5; one ship, of length 2" in won().tell(offer).text
+
+
 def test_a_call_that_waits_for_an_absent_opponent_is_named():
     match = FakeMatch().playing().tell(ev.LinkChanged(LinkState.LEFT, 0), ev.Fired((square("B2"),)))
     assert "Bob is away. You have called B2, and the reply waits." in match.text

@@ -194,7 +194,8 @@ export class Lobby {
     }
     const otherwise = view.game ? "The match has stopped" : "Could not join";
     const title = link === "stopped" || view.game ? otherwise : "Joining the game";
-    write("#notice-title", TITLES[problem?.code ?? ""] ?? title);
+    const cause = problem?.host?.party ? "party_now" : problem?.code;
+    write("#notice-title", TITLES[cause ?? ""] ?? title);
     write("#notice-text", told(view.problem));
     write("#notice-more", standstill(view));
     // Until there is something to say, a button would only flash past.

@@ -198,8 +198,10 @@ export class PastGames {
     let advice = "";
     if (another && isHeldBack(view, game.opponent))
       advice = ` They have started afresh, so ask them to host again without ${option("new")}.`;
-    if (party?.standings && game.match !== match && outlook === "undecided")
-      advice = " The party that is here now is not carrying it on.";
+    if (game.match !== match && outlook === "undecided")
+      advice = party?.standings
+        ? " The party that is here now is not carrying it on."
+        : " When there is a party here, join it to find out whether it is that one.";
     const unsent = game.draft
       ? [{ by: /** @type {const} */ ("you"), text: `Not sent in this match: ${game.draft}` }]
       : [];

@@ -203,8 +203,9 @@ export function readRules(written) {
  */
 export function describeRules({ size, ships, touching, turns, name_hits, timer, hints }) {
   const classic = size === CLASSIC.size && `${ships}` === `${CLASSIC.ships}`;
+  const fleet = `${ships.length > 1 ? "ships" : "one ship, of length"} ${ships}`;
   return [
-    classic ? "classic rules" : `${size} by ${size}; ships ${ships}`,
+    classic ? "classic rules" : `${size} by ${size}; ${fleet}`,
     !touching && "no touching",
     { alternate: "", again: "a hit earns another call", salvo: "salvo" }[turns],
     name_hits && "hits name the ship",
