@@ -12,7 +12,7 @@ if TYPE_CHECKING:  # the history quotes the advice without loading the odds
 
 _MOST_LESSONS = 3
 FEWEST_CALLS = 10
-"""With fewer, it says little of a player that no fault showed."""
+"""A game with fewer says too little of its player."""
 
 
 class Lesson(NamedTuple):

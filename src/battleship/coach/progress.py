@@ -16,7 +16,6 @@ if TYPE_CHECKING:  # a history that is already judged need not load the odds
     from battleship.coach.review import Review
 
 MOST_GAMES, FEWEST_GAMES, RECENT_GAMES = 20, 6, 5
-"""A game with fewer of the player's own says too little of them."""
 
 # A player may look after every game, and each look tries every place for a change and every fault.
 # So these are far stricter than one test would need. `tests/benchmarks/progress.py` measures them.
