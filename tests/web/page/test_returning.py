@@ -321,6 +321,16 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     phone.see("Ada is not hosting here, or cannot be reached.")
 
 
+def test_a_page_that_found_the_seat_taken_says_who_is_hosting_now(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    arrive().begin(link := link_of(host), "Eve")
+    phone.join(link)
+    phone.see("The seat was taken")
+    phone.see("Ada is hosting at this address now.")
+    host.kill()
+    phone.see("Nobody is hosting here just now.")
+
+
 def test_a_name_is_kept_though_join_was_not_pressed(start, arrive):
     phone = arrive()
     phone.page.goto(link := link_of(start.small_host(*HOSTING)))

@@ -12,9 +12,9 @@ import { hosting } from "./words.js";
 const AGAIN_MS = 3000;
 const NOBODY = "Nobody is hosting here just now. If you join, this page waits for a game.";
 
-/** Whether the player is left to choose when to join, and nobody has refused them. @param {View} view */
+/** Whether the player is left to choose when to join, and the host may change meanwhile. @param {View} view */
 const isWaiting = ({ phase, problem }) =>
-  phase === "name" || problem?.code === "host_left" || problem?.code === "party_stopped";
+  phase === "name" || ["host_left", "party_stopped", "full"].includes(problem?.code ?? "");
 
 /** @param {string} text */
 function say(text) {
