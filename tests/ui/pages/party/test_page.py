@@ -167,6 +167,12 @@ def test_our_clock_is_always_shown_and_theirs_when_they_are_slow():
     assert all(part in match.text for part in ("Bob forfeits", "0:30"))
 
 
+def test_leaving_with_unsent_chat_threatens_a_forfeit_only_during_a_game():
+    match = at_party().playing().press("/", "h", "i")
+    assert "You forfeit" in match.press("c-c").text
+    assert "chat has not been sent" in match.press("n").tell(game_over()).press("c-c").text
+
+
 def test_a_forfeit_is_called_one_and_the_next_game_is_offered_in_place_of_a_rematch():
     forfeit = replace(game_over(None), reason=Reason.FORFEIT, verdict=Verdict.UNVERIFIED)
     match = at_party().placing()
