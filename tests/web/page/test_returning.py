@@ -331,6 +331,20 @@ def test_a_page_that_found_the_seat_taken_says_who_is_hosting_now(start, arrive)
     phone.see("Nobody is hosting here just now.")
 
 
+def test_the_code_form_notices_when_the_match_needs_no_code_again(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    host.kill()
+    link_of(host := start.small_host(*HOSTING, "--new", "--code", "otter-8"))
+    phone.press("Join the host")
+    phone.see("to see the new game that they offer")
+    host.kill()
+    link_of(start.small_host(*HOSTING, "--code", "otter-8"))
+    phone.see("That needs no code.")
+    phone.press("Join")
+    phone.see("Ada's turn")
+
+
 def test_a_name_is_kept_though_join_was_not_pressed(start, arrive):
     phone = arrive()
     phone.page.goto(link := link_of(start.small_host(*HOSTING)))

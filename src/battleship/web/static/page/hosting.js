@@ -7,14 +7,22 @@ import { sayPartyIsHere } from "./buttons.js";
 import { put, show } from "./dom.js";
 import { hosting } from "./words.js";
 
-/** @import { Player, View } from "../core/types.js" */
+/** @import { Host, Player, View } from "../core/types.js" */
 
 const AGAIN_MS = 3000;
 const NOBODY = "Nobody is hosting here just now. If you join, this page waits for a game.";
 
 /** Whether the player is left to choose when to join, and the host may change meanwhile. @param {View} view */
 const isWaiting = ({ phase, problem }) =>
-  phase === "name" || ["host_left", "party_stopped", "full"].includes(problem?.code ?? "");
+  phase === "name" ||
+  phase === "code" ||
+  ["host_left", "party_stopped", "full"].includes(problem?.code ?? "");
+
+/** Beside a code's field, the only news is that it can stay empty. @type {(view: View, host: Host | null) => string} */
+function newsOf({ phase }, host) {
+  if (phase !== "code") return host ? hosting(host) : NOBODY;
+  return host?.resumes && !host.afresh ? `${hosting(host)} That needs no code.` : "";
+}
 
 /** @param {string} text */
 function say(text) {
@@ -32,13 +40,13 @@ export function followHosting(player) {
     asked += 1;
     if (!occasion) return;
     const [turn, hello] = [asked, await helloOf(reachHost())];
-    const who = hello ? await player.host(hello).then(hosting, () => "") : NOBODY;
+    const host = hello ? await player.host(hello).catch(() => undefined) : null;
     if (turn !== asked) return;
     const features = hello?.features ?? [];
     show("#join-overheard", features.includes("party"));
     for (const button of ["#watch", "#notice-watch"]) show(button, features.includes("watch"));
     if (!isWaiting(player.view)) return;
-    say(who);
+    say(host === undefined ? "" : newsOf(player.view, host));
     sayPartyIsHere(features.includes("party"));
     if (!document.hidden) timer = window.setTimeout(ask, AGAIN_MS);
   }

@@ -234,7 +234,7 @@ export function fate({ earlier, party, problem, link }) {
     given_up: `${unfinished} cannot go on: they started afresh, or no longer have it. It is ${stored}`,
     kept:
       link === "stopped" && problem?.code !== "party_now"
-        ? `${name} had started afresh, so your unfinished match did not resume. To keep it, ask them to host again without ${option("new")}, and then join.`
+        ? `${name} had started afresh, so your unfinished match did not resume. To keep it, ask them to host again without ${option("new")}, and then join, with no code.`
         : `${unfinished} is kept.`,
     elsewhere: `${unfinished} is kept for when they host.`,
   }[earlier.fate];
