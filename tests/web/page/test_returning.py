@@ -345,6 +345,15 @@ def test_the_code_form_notices_when_the_match_needs_no_code_again(start, arrive)
     phone.see("Ada's turn")
 
 
+def test_a_second_offer_of_a_first_game_says_what_it_changes(start, arrive):
+    host, phone = start.small_host(*HOSTING, "--timer", 10), arrive()
+    phone.join(link_of(host))
+    phone.press("Decline")
+    host.expect("declined")
+    host.type("rematch --no-timer")
+    phone.see("Changes: timer (none).")
+
+
 def test_a_name_is_kept_though_join_was_not_pressed(start, arrive):
     phone = arrive()
     phone.page.goto(link := link_of(start.small_host(*HOSTING)))

@@ -7,6 +7,7 @@ import { addStyles, announce, find, html, onPress, onSubmit, show, write } from 
 import { roster } from "./fleets.js";
 import {
   absent,
+  changes,
   explainRules,
   fate,
   isolated,
@@ -248,7 +249,9 @@ export class Lobby {
     const idle = html("p", {}, `${who} can offer a game, on these rules or others.`);
     const isIdle = !offer && view.declined && view.link === "up";
     const shown = isIdle ? view.lastOffer : offer;
+    const changed = theirs ? changes(JSON.parse(this.#opening.offer), theirs) : "";
     find("#offer-rules").replaceChildren(
+      ...(changed ? [html("p", {}, changed)] : []),
       ...(isIdle ? [idle] : []),
       ...(shown ? rulesCard(view, shown.rules, shown.bestOf) : []),
     );

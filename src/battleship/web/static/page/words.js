@@ -123,6 +123,13 @@ function settings({ size, ships, touching, turns, timer, hints, name_hits }, bes
   ];
 }
 
+/** Each rule that differs, or "". @type {(...terms: Pick<Offer, "rules" | "bestOf">[]) => string} */
+export function changes(...terms) {
+  const [before, after] = terms.map(({ rules, bestOf }) => settings(rules, bestOf));
+  const changed = after.filter((each) => !before.includes(each));
+  return changed.length ? `Changes: ${new Intl.ListFormat("en-GB").format(changed)}.` : "";
+}
+
 /**
  * An offer after a game, and all that it changes. One that is by nobody is yet to be made.
  * @type {(view: View, offer: Omit<Offer, "game">, by?: Side) => string}
@@ -139,13 +146,11 @@ export function offerInFull(view, { rules, bestOf, watchers }, by) {
     const standing = you === opponent ? `at ${score}` : `though ${leads} ${score}`;
     dropped = `This ends the best of ${undecided.bestOf} with no winner, ${standing}.`;
   }
-  const before = settings(view.rules, view.series?.bestOf ?? null);
-  const changes = settings(rules, bestOf).filter((each) => !before.includes(each));
   const offers = by === "you" ? "You offer" : `${them(view)} offers`;
   return [
     `${by ? `${offers} ${game}` : capital(game)}: ${describeRules(rules)}.`,
     whoStarts(view, rules),
-    changes.length > 0 && `Changes: ${new Intl.ListFormat("en-GB").format(changes)}.`,
+    changes({ rules: view.rules, bestOf: view.series?.bestOf ?? null }, { rules, bestOf }),
     dropped,
     watchers && "Others may watch, and read all the chat of this match.",
   ]
