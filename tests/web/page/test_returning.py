@@ -139,14 +139,20 @@ def test_an_old_link_is_not_taken_for_a_mistyped_code(start, arrive):
     phone.see("This link has another game's code")
 
 
+def set_home_aside(start):
+    """The next host has another key, at the same port. Returns the folder, and where it went."""
+    home, aside = start.folder / "host", start.folder / "aside"
+    home.rename(aside)
+    home.mkdir()
+    shutil.copy(aside / "web.json", home)
+    return home, aside
+
+
 def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     ada, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(ada))
     ada.kill()
-    home = start.folder / "host"
-    home.rename(aside := start.folder / "aside")
-    home.mkdir()
-    shutil.copy(aside / "web.json", home)  # for the same port
+    home, aside = set_home_aside(start)
     link_of(mum := start.small_host(*HOSTING, "--name", "Mum"))
     phone.see("Mum is hosting at this address now. Your match with Ada is kept.")
     phone.see("This page waits for them.")
@@ -162,10 +168,7 @@ def test_a_namesake_is_told_apart_from_the_host_of_an_unfinished_match(start, ar
     ada, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(ada))
     ada.kill()
-    home = start.folder / "host"
-    home.rename(aside := start.folder / "aside")
-    home.mkdir()
-    shutil.copy(aside / "web.json", home)  # for the same port
+    set_home_aside(start)
     link_of(other := start.small_host(*HOSTING))
     phone.see("Your match with a different Ada")
     phone.reload()
