@@ -159,7 +159,7 @@ describe("a host that has moved on", () => {
     world.host.owner.key = identities.guest.key;
     const review = world.player.review(world.view);
     await world.wait(1);
-    assert.equal((await review).message, "Another host is here. Ask when Ann is hosting.");
+    assert.match((await review).message, /The host who is here now did not play that game/);
   });
 
   it("takes an old verdict off the screen while a series waits for the seat", async () => {

@@ -6,7 +6,7 @@ from battleship.player import events as ev
 from battleship.player.events import Event, LinkState, Score, Side
 from battleship.protocol.outcome import Pause
 from battleship.rules.fleet import ShipName, ship_names
-from battleship.rules.ruleset import CLASSIC, Role
+from battleship.rules.ruleset import CLASSIC, Role, Rules
 from battleship.rules.shots import ShotGrid
 from battleship.rules.square import Ship, Square
 
@@ -35,6 +35,11 @@ class Phase(Enum):
     @property
     def in_game(self) -> bool:
         return Phase.PLACING.value <= self.value <= Phase.THEIR_TURN.value
+
+    @property
+    def before_verdict(self) -> bool:
+        """Whether a game has started, and is yet to be judged."""
+        return self.in_game or self is Phase.AUDITING
 
     @property
     def between_games(self) -> bool:
@@ -83,6 +88,7 @@ class View:
         self.match_over: ev.MatchOver | None = None
         self.offers: dict[Side, ev.Offered] = {}
         """Standing offers. The opponent's is dropped once we have answered it in any way."""
+        self._latest_offers: tuple[ev.Offered, ...] = ()
         self.declined = False
         """Whether the latest word on the rules was a refusal that left no offer standing."""
         self.ships: tuple[Ship | None, ...] = (None,) * len(self.rules.ships)
@@ -140,6 +146,7 @@ class View:
             case ev.Offered():
                 self.offers.pop(Side.OPPONENT, None)
                 self.offers[event.by] = event
+                self._latest_offers = (*self._latest_offers[-1:], event)
                 self.declined = False
             case ev.Declined():
                 self.offers.pop(event.by.other, None)
@@ -235,6 +242,13 @@ class View:
     def offer(self) -> ev.Offered | None:
         """The later of the offers that stand."""
         return next(reversed(self.offers.values()), None)
+
+    @property
+    def former_terms(self) -> tuple[Rules, int] | None:
+        """The rules and length of series of the last game, or else of the offer before the last."""
+        if self.game:
+            return self.rules, self.series.best_of if self.series else 1
+        return next(((offer.rules, offer.best_of) for offer in self._latest_offers[:-1]), None)
 
     @property
     def best_of(self) -> int:

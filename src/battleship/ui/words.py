@@ -113,7 +113,7 @@ def terms(offer: ev.Offered, view: View) -> str:
 
 
 def offer_in_full(offer: ev.Offered, view: View) -> str:
-    """What is offered, and all that it changes from the last game."""
+    """What is offered, and all that it changes."""
     who = "You offer" if offer.by is Side.YOU else f"{view.opponent} offers"
     changed = changes(offer, view)
     parts = (
@@ -126,12 +126,13 @@ def offer_in_full(offer: ev.Offered, view: View) -> str:
 
 
 def changes(offer: ev.Offered, view: View) -> list[str]:
-    """Each rule that differs from the last game's. Who starts is said in any case."""
-    before = asdict(view.rules) | {"best_of": view.series.best_of if view.series else 1}
+    """Each rule that differs from the former terms. Who starts is said in any case."""
+    rules, best_of = view.former_terms or (offer.rules, offer.best_of)
+    before = asdict(rules) | {"best_of": best_of}
     return [
         f"{HOUSE_RULES[name].label.lower()} ({HOUSE_RULES[name].shown(value)})"
         for name, value in (asdict(offer.rules) | {"best_of": offer.best_of}).items()
-        if view.game and name != "first" and value != before[name]
+        if name != "first" and value != before[name]
     ]
 
 

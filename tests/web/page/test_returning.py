@@ -154,8 +154,8 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     ada.kill()
     home, aside = set_home_aside(start)
     link_of(mum := start.small_host(*HOSTING, "--name", "Mum"))
-    phone.see("Mum is hosting at this address now. Your match with Ada is kept.")
-    phone.see("This page waits for them.")
+    phone.see("Mum is hosting at this address now.")
+    phone.see("Your match with Ada is kept, and goes on here if they come back.")
     phone.press("Join the host", "Accept", "Ready")
     mum.kill()
     shutil.rmtree(home)
@@ -348,13 +348,18 @@ def test_the_code_form_notices_when_the_match_needs_no_code_again(start, arrive)
     phone.see("Ada's turn")
 
 
-def test_a_second_offer_of_a_first_game_says_what_it_changes(start, arrive):
+def test_each_offer_of_a_first_game_says_what_it_changes_from_the_one_before(start, arrive):
     host, phone = start.small_host(*HOSTING, "--timer", 10), arrive()
     phone.join(link_of(host))
     phone.press("Decline")
     host.expect("declined")
     host.type("rematch --no-timer")
     phone.see("Changes: timer (none).")
+    host.type("rematch --timer 10")
+    phone.see("Changes: timer (10 s a turn).")
+    phone.reload()
+    phone.see("Ada now offers other rules")
+    phone.see("Changes: timer (10 s a turn).")
 
 
 def test_a_name_is_kept_though_join_was_not_pressed(start, arrive):

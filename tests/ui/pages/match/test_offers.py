@@ -1,5 +1,6 @@
 """An offer shows all that it changes, whoever makes it."""
 
+import re
 from dataclasses import asdict, replace
 
 import pytest
@@ -48,6 +49,21 @@ def test_plain_lines_have_the_whole_offer(by, capfd):
     for event in (*LEADING, replace(OFFER, by=by)):
         writer.show(event)
     assert SAID in capfd.readouterr().out
+
+
+def test_an_offer_of_a_first_game_says_what_it_changes_from_the_one_before(capfd):
+    timed, untimed = ev.Offered(Side.YOU, 1, TIMED), ev.Offered(Side.OPPONENT, 1, CLASSIC)
+    match, writer = FakeMatch(), PlainWriter(Output(Look(), as_json=False))
+    for event, said in [
+        (connected(), []),
+        (timed, []),
+        (untimed, ["timer (none)"]),
+        (timed, ["timer (30 s a turn)"]),
+        (timed, []),
+    ]:
+        writer.show(event)
+        for shown in prose(match.tell(event)), capfd.readouterr().out:
+            assert re.findall(r"Changes: (.*?\))\.", shown) == said
 
 
 def test_only_another_length_of_series_wipes_a_lead():

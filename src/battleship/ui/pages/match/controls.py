@@ -90,7 +90,7 @@ class Controls:
 
     def _ask_to_leave(self) -> None:
         view, unsent = self._model.view, self._model.typing.message.text
-        if not view.ended and (view.phase.in_game or view.phase is Phase.AUDITING or unsent):
+        if not view.ended and (view.phase.before_verdict or unsent):
             self._model.question = Question.LEAVE
         else:
             self.leave()

@@ -54,7 +54,7 @@ def _situation(model: MatchModel) -> StatusLine:
     view, held, them = model.view, model.cursor.held, short_name(model.view.opponent)
     if model.question is Question.LEAVE:
         detail = "Press y or Enter to leave. To carry on later: battleship resume"
-        if view.at_party and (view.phase.in_game or view.phase is Phase.AUDITING):
+        if view.at_party and view.phase.before_verdict:
             detail = "You forfeit this game, unless you join again in time."
         elif view.phase is Phase.PLACING and not model.setup.bot_plays:
             detail = "Press y or Enter to leave. All is saved but this layout."

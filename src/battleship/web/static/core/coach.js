@@ -16,6 +16,7 @@ import { allSquares } from "./rules/rules.js";
 /** @typedef {{us: Identity, outside: Surroundings, head: Head, game: number, size: number}} About */
 
 const UNREACHABLE = "The coach is on the host's computer, which cannot be reached just now.";
+const ANOTHER_HOST = "The host who is here now did not play that game. Ask when its host is back.";
 const NO_COACH = "This host's program has no coach. A later release has one.";
 
 /** @type {(about: About, aimed: readonly Square[]) => Promise<Hint>} */
@@ -55,7 +56,7 @@ async function ask({ us, outside, head, game, size }, wanted, marks, most) {
     if (hello.type !== "hello") throw malformed("the host did not say hello");
     // Only a game for two has its host's name.
     if (head.called && !equal(hello.key, head.heading.pairing.host_key)) {
-      throw new Rejection("no_match", `Another host is here. Ask when ${head.called} is hosting.`);
+      throw new Rejection("no_match", ANOTHER_HOST);
     }
     if (!hello.features.includes("coach")) throw new Rejection("no_coach", NO_COACH);
     const greeted = await answerHello(connection, us, hello);

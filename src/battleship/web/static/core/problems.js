@@ -64,6 +64,9 @@ export const turnsAway = (problem) =>
     problem?.code ?? "",
   );
 
+/** @type {(problem: Problem | null) => boolean} */
+export const isParty = (problem) => problem?.code === "party_now" || problem?.host?.party === true;
+
 /** @type {(code: "protocol_error" | "host_error", error: string) => Problem} */
 export function hostFault(code, error) {
   const what = code === "host_error" ? "stopped" : "sent something that cannot be accepted";

@@ -131,6 +131,7 @@
  * @property {Record<Side, Offer | null>} offers Those that await an answer.
  * @property {{by: Side, reason: string} | null} declined A refusal that left no offer standing.
  * @property {Offer | null} lastOffer Before the first game, even if it was declined.
+ * @property {Offer | null} replaced The offer before that one, whoever made it.
  * @property {boolean} opponentReady
  * @property {Side | null} first Who calls first, once both are ready.
  * @property {Grid} own "Your fleet": our ships, and the opponent's shots at them.

@@ -157,7 +157,9 @@ export function viewOf(before, around, session) {
   const { role: offerer, number = 0 } = referee?.offers.at(-1) ?? {};
   const declines = ours || theirs ? [] : referee?.declines;
   const refusal = declines?.find(({ role, seen }) => role !== offerer && seen >= number);
-  const lastOffer = (!game && offerOf(referee?.offers.at(-1) ?? null, 1)) || null;
+  const [lastOffer, replaced] = [-1, -2].map((at) =>
+    game ? null : offerOf(referee?.offers.at(at) ?? null, 1),
+  );
   const rules = game?.rules ?? (opponent ?? you ?? lastOffer)?.rules ?? policy?.rules ?? CLASSIC;
   const grids = game?.grids ?? { host: new ShotGrid(rules), guest: new ShotGrid(rules) };
   const last = phase === "over" ? count : Math.max(0, count - 1);
@@ -186,6 +188,7 @@ export function viewOf(before, around, session) {
     offers: { you, opponent },
     declined: refusal ? { by: side(refusal.role) ?? "you", reason: refusal.reason } : null,
     lastOffer,
+    replaced,
     overheard: around.party !== null || referee?.watched === true,
     opponentReady: game?.ready[them] !== undefined,
     first: side(game?.first),

@@ -1,5 +1,6 @@
 // The buttons for the ways past a problem. Which of them are on offer is the core's decision.
 
+import { isParty } from "../core/problems.js";
 import { announce, find, html, put } from "./dom.js";
 
 /** @import { Player, View, Way } from "../core/types.js" */
@@ -45,9 +46,7 @@ export class WayButtons {
   /** Returns whether any is on show. @param {Pick<View, "ways" | "problem">} view */
   draw({ ways, problem }, leading = false) {
     // Once a host has left, it is hosting.js that learns who has come.
-    if (problem && problem.code !== "host_left") {
-      sayPartyIsHere(problem.code === "party_now" || problem.host?.party === true);
-    }
+    if (problem && problem.code !== "host_left") sayPartyIsHere(isParty(problem));
     for (const { way, button } of this.#buttons) {
       button.hidden = !ways.includes(way);
       const safe = way !== "leave" && way !== "give_up";

@@ -7,7 +7,8 @@ import { sayPartyIsHere } from "./buttons.js";
 import { put, show } from "./dom.js";
 import { hosting } from "./words.js";
 
-/** @import { Host, Player, View } from "../core/types.js" */
+/** @import { Hello } from "../core/formats.js" */
+/** @import { Player, View } from "../core/types.js" */
 
 const AGAIN_MS = 3000;
 const NOBODY = "Nobody is hosting here just now. If you join, this page waits for a game.";
@@ -18,9 +19,10 @@ const isWaiting = ({ phase, problem }) =>
   phase === "code" ||
   ["host_left", "party_stopped", "full"].includes(problem?.code ?? "");
 
-/** Beside a code's field, the only news is that it can stay empty. @type {(view: View, host: Host | null) => string} */
-function newsOf({ phase }, host) {
-  if (phase !== "code") return host ? hosting(host) : NOBODY;
+/** Beside a code's field, the only news is that it can stay empty. @type {(player: Player, hello: Hello | null) => Promise<string>} */
+async function newsOf(player, hello) {
+  const host = hello && (await player.host(hello));
+  if (player.view.phase !== "code") return host ? hosting(host) : NOBODY;
   return host?.resumes && !host.afresh ? `${hosting(host)} That needs no code.` : "";
 }
 
@@ -40,13 +42,14 @@ export function followHosting(player) {
     asked += 1;
     if (!occasion) return;
     const [turn, hello] = [asked, await helloOf(reachHost())];
-    const host = hello ? await player.host(hello).catch(() => undefined) : null;
+    // Storage that cannot be read has a notice of its own.
+    const news = await newsOf(player, hello).catch(() => "");
     if (turn !== asked) return;
     const features = hello?.features ?? [];
     show("#join-overheard", features.includes("party"));
     for (const button of ["#watch", "#notice-watch"]) show(button, features.includes("watch"));
     if (!isWaiting(player.view)) return;
-    say(host === undefined ? "" : newsOf(player.view, host));
+    say(news);
     sayPartyIsHere(features.includes("party"));
     if (!document.hidden) timer = window.setTimeout(ask, AGAIN_MS);
   }

@@ -1,6 +1,6 @@
 // Before a game: the name and code, what stands in the way, and the rules on offer.
 
-import { option, problem } from "../core/problems.js";
+import { isParty, option, problem } from "../core/problems.js";
 import { CLASSIC, shipNames } from "../core/rules/rules.js";
 import { WayButtons } from "./buttons.js";
 import { addStyles, announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
@@ -61,8 +61,8 @@ function standstill(view) {
   if (problem?.code === "at_stake") return "";
   if (earlier || party) return fate(view);
   if (inPlay && problem?.code !== "secrets_lost") {
-    const waits = problem?.host && problem.retrying ? " This page waits for them." : "";
-    return `Your match with ${absent(view)} is kept.${waits}`;
+    const waits = problem?.host && problem.retrying ? ", and goes on here if they come back" : "";
+    return `Your match with ${absent(view)} is kept${waits}.`;
   }
   return problem?.code === "full" ? TWO_PHONES : "";
 }
@@ -131,8 +131,6 @@ export class Lobby {
   #code = find("#code");
   /** @type {Promise<unknown> | undefined} */
   #partyScreens;
-  /** The first offer that the opponent made in the match on show. */
-  #opening = { match: "", offer: "" };
   /** The player's, before they began to type another. */
   #formerName = "";
   #ways;
@@ -195,7 +193,7 @@ export class Lobby {
     }
     const otherwise = view.game ? "The match has stopped" : "Could not join";
     const title = link === "stopped" || view.game ? otherwise : "Joining the game";
-    const cause = problem?.host?.party ? "party_now" : problem?.code;
+    const cause = isParty(problem) ? "party_now" : problem?.code;
     write("#notice-title", TITLES[cause ?? ""] ?? title);
     write("#notice-text", told(view.problem));
     write("#notice-more", standstill(view));
@@ -225,31 +223,28 @@ export class Lobby {
     );
   }
 
-  /** @param {View} view */
-  #offerTitle(view) {
-    const { match, offers, declined } = view;
+  /** @param {View} view @param {boolean} isChanged */
+  #offerTitle(view, isChanged) {
+    const { offers, declined } = view;
     if (!offers.opponent) {
       return declined && !offers.you ? refusal(view, declined) : `Waiting for ${them(view)}`;
     }
-    const offer = JSON.stringify(offers.opponent);
-    if (this.#opening.match !== match) this.#opening = { match, offer };
-    const isFirst = offer === this.#opening.offer;
     const { bestOf } = offers.opponent;
     const what = bestOf ? `a best of ${bestOf}` : "a game";
     if (view.link !== "up") return `${them(view)} had offered ${what}`;
-    return `${them(view)} ${isFirst ? `offers ${what}` : "now offers other rules"}`;
+    return `${them(view)} ${isChanged ? "now offers other rules" : `offers ${what}`}`;
   }
 
   /** @param {View} view */
   #drawOffer(view) {
     const { opponent: theirs, you: ours } = view.offers;
     const offer = theirs ?? ours;
-    write("#offer-title", this.#offerTitle(view));
+    const changed = offer && view.replaced ? changes(view.replaced, offer) : "";
+    write("#offer-title", this.#offerTitle(view, changed !== ""));
     const who = view.opponentIsBot ? "You" : `${them(view)} or you`;
     const idle = html("p", {}, `${who} can offer a game, on these rules or others.`);
     const isIdle = !offer && view.declined && view.link === "up";
     const shown = isIdle ? view.lastOffer : offer;
-    const changed = theirs ? changes(JSON.parse(this.#opening.offer), theirs) : "";
     find("#offer-rules").replaceChildren(
       ...(changed ? [html("p", {}, changed)] : []),
       ...(isIdle ? [idle] : []),

@@ -21,16 +21,23 @@ const PASSED_OVER = ["no_match", "full", "reserved", ...CODE_REFUSALS];
 /** @type {(match: Pick<Head, "heading">, key: Hello["key"]) => boolean} */
 const isHostedBy = ({ heading }, key) => equal(heading.pairing.host_key, key);
 
-/** @type {(match: Match, ifInPlay: Earlier["fate"]) => Earlier} */
-function earlierOf(match, ifInPlay) {
+/**
+ * @param {Match} match
+ * @param {Earlier["fate"]} ifOpen Its fate, unless it has been played out.
+ * @param {boolean} awaited Whether a verdict that is still to come keeps it open.
+ * @returns {Earlier}
+ */
+function earlierOf(match, ifOpen, awaited = false) {
   const { referee, role, them } = match;
   const { verdict, winner } = referee.game?.audit ?? {};
   const wins = verdict === "unverified" ? null : referee.series()?.wins;
   const result = winner === role ? "won" : "lost";
   const ifOver = verdict === "verified" && winner ? result : "finished";
+  const ended = awaited && match.unfinished && !match.inPlay && verdict !== "verified";
   return {
     opponent: opponentOf(match),
-    fate: match.inPlay ? ifInPlay : ifOver,
+    fate: match.inPlay || ended ? ifOpen : ifOver,
+    ...(ended && ifOpen !== "given_up" && { ended }),
     series: wins ? { you: wins[role], opponent: wins[them] } : null,
   };
 }
@@ -253,11 +260,8 @@ export class Seat {
   #recall({ key, name }) {
     const match = this.session?.match;
     if (!match?.referee.game) return;
-    this.earlier = earlierOf(match, this.#asked ? "given_up" : "elsewhere");
+    this.earlier = earlierOf(match, this.#asked ? "given_up" : "elsewhere", !this.#asked);
     if (opponentOf(match) === name && !isHostedBy(match, key)) this.earlier.namesake = true;
-    if (this.earlier.fate === "finished" && match.unfinished && !this.#asked) {
-      Object.assign(this.earlier, { fate: "elsewhere", ended: true });
-    }
   }
 
   /**
@@ -286,12 +290,7 @@ export class Seat {
   async #passOver(asked, kept) {
     for (const each of asked.filter(({ unfinished }) => unfinished)) {
       const match = await this.#open(each);
-      const fate = kept ? "kept" : "given_up";
-      this.earlier = {
-        ...earlierOf(match, fate),
-        fate,
-        ...(kept && !match.inPlay && { ended: true }),
-      };
+      this.earlier = earlierOf(match, kept ? "kept" : "given_up", true);
       if (kept) continue;
       match.giveUp("host");
       // If storage refuses, it is only asked for again, and the host will not resume it.
