@@ -42,6 +42,7 @@ def _patch(owner, name, unmended):
 WITHOUT = {
     "given-up": _patch(MatchStore, "_is_given_up", lambda store, stored: False),
     "code": _patch(Host, "_after_the_end", _asks_no_code),
+    "ended": _patch(Host, "_only_brings_the_end", lambda *_: False),
     "giving-way": _patch(Match, "lingering", False),
     "bot": _patch(Computer, "show", _counts_old_games),
     "watchers": _patch(Watcher, "_request", _takes_the_host_for_a_stranger),

@@ -135,7 +135,9 @@ class Model:
             claim = staying or (match is not None and match.has_claim)
             require(not match or match.fate is not Fate.GIVEN_UP, "given up for good", guest, id_)
             invited = run.code is None or run.code in self.codes[guest]
-            require(invited or claim, "a private game needs its code", guest, id_)
+            ours = match and match.screens.get(guest)
+            owed = staying or (claim and (not ours or ours.in_play or not ours.game))
+            require(invited or owed, "a private game needs its code", guest, id_)
             if not match:
                 self._begin(guest, id_)
             seen = match and match.screens.get(HOST)

@@ -97,6 +97,32 @@ async def test_a_guest_who_only_lingers_gives_way_and_is_told(room, autojump_clo
     assert "the host has moved on" in old.errors
 
 
+@pytest.mark.parametrize("how", [{"code": "abc"}, {"code": "abc", "bot": True}, {"can_ask": True}])
+async def test_to_bring_a_resignation_is_no_claim_on_the_seat(room, autojump_clock, how):
+    host, old = await room.pair()
+    await room.kill(host)
+    old.type("resign")
+    host = room.start(HOST, **how)
+    await host.until(lambda: host.all(ev.Settled), 30)
+    await room.quiet()
+    assert "You win, as Bob resigned, and the game is verified" in notices(host)
+    await invited(room, code=how.get("code"))
+    await old.exit()
+    assert old.view.result.verdict == "verified"
+
+
+async def test_a_busy_host_still_hears_of_a_resignation(room, autojump_clock):
+    host, old = await room.pair()
+    await room.kill(host)
+    old.type("resign")
+    await room.kill(old)
+    host = room.start(HOST)
+    await invited(room)
+    old = room.start(GUEST)
+    await old.until(lambda: "is verified" in notices(old), 30)
+    assert host.view.opponent == "Cy"
+
+
 async def test_one_who_has_asked_for_a_rematch_keeps_the_seat(room, autojump_clock):
     old = await lingerer(room)
     await room.start(HOST).reach(Phase.OVER)

@@ -138,6 +138,8 @@ class Host:
             caller = caller._replace(request=replace(request, playing=False))
         if stored and not stored.in_play:
             return self._after_the_end(stored, caller, taken)
+        if stored and self._only_brings_the_end(stored, caller, taken):
+            return self._settle(stored, caller)
         if stored and taken:
             stored.release()
             raise self._kept_waiting(caller, taken)
@@ -164,6 +166,18 @@ class Host:
             stored.release()
             return None
         return stored
+
+    def _only_brings_the_end(
+        self, stored: StoredMatch, caller: Caller, taken: Cause | None
+    ) -> bool:
+        """Whether a game that is open in our copy has ended in the guest's, and so is no claim.
+
+        A program that could seat them does, since it may have been started again for that result.
+        """
+        _, guest, request, _ = caller
+        ended = request.ended and stored.in_game and stored.id == request.matches[0]
+        unasked = request.playing and self._session.options.can_ask
+        return bool(ended and (taken or guest.barred or unasked)) and stored.id not in self._settled
 
     def _after_the_end(self, stored: StoredMatch, caller: Caller, taken: Cause | None) -> Serve:
         """For a guest whose match has nothing left to play, as far as our copy shows."""
