@@ -20,12 +20,14 @@ def _is_news(event: Event) -> bool:
     return not isinstance(event, ev.TimeRanOut)
 
 
-def _outdates(event: Event, news: Event | None) -> bool:
+def _outdates(event: Event, news: Event | None, view: View) -> bool:
     match news, event:
         case ev.Reminder(match=reminded), ev.Settled(match=settled, in_play=False):
             return reminded == settled
         case ev.Lingering(), ev.Offered(unprompted=unprompted):
             return not unprompted
+        case ev.Settled(), ev.GameOver():
+            return not view.lingering  # or the invitation, which stays, would say nothing of it
         case (
             (ev.Connected(), ev.GameOver() | ev.Connected())  # it has the all-time score
             | (ev.Notice(while_waiting=True), ev.Connected() | ev.Started())
@@ -33,7 +35,7 @@ def _outdates(event: Event, news: Event | None) -> bool:
             | (ev.AtStake(), ev.AtStake())
             | (ev.GameOver(), ev.GameOver())
             | (ev.SeatWanted(), ev.LinkChanged(state=LinkState.RESTORED))
-            | (ev.Settled(), ev.GameOver() | ev.Opened())
+            | (ev.Settled(), ev.Opened())
             | (ev.OwnRules(), ev.Offered(unprompted=True))
             | (ev.Untimed(), ev.Auditing() | ev.GameOver())
             | (ev.OfOpponent(), ev.Connected())
@@ -136,7 +138,7 @@ class News:
     def report(self, event: Event, text: str | None, view: View) -> None:
         """`text` is the event's sentence."""
         for notice in [*self.notices]:
-            if _outdates(event, self._sources.get(notice)):
+            if _outdates(event, self._sources.get(notice), view):
                 self.notices.remove(notice)
         if isinstance(event, ev.Started):
             self._before_the_game = [*self.notices]
