@@ -59,7 +59,8 @@ class House(Network):
 
 
 class World:
-    def __init__(self, seed, folder, runs, trace):
+    def __init__(self, seed, folder, runs, trace, between):
+        self.between = between
         self.seed, self.folder, self.runs, self.trace = seed, folder, runs, trace
         self.rng, self.model, self.house = Random(seed), Model(), House(self)
         self.terminals, self.guests, self.host = [], [], None
@@ -177,6 +178,12 @@ class World:
             self.say(ending.__name__)
             ending()
         await self.wait(rng.choice(PAUSES))
+        for each in self.guests * self.between:
+            if rng.random() < 0.5:
+                whim = rng.choice([*each.whims, *["resign"] * 6])
+                self.say(each.name, whim)
+                getattr(each, whim)()
+                await self.wait(rng.choice(PAUSES))
         if rng.random() < 0.15:
             self.say("a day passes, with every machine asleep")
             trio.lowlevel.current_clock().jump(86_400)
@@ -328,8 +335,11 @@ def _brief(frame):
     return {key: short(frame[key]) for key in wanted if key in frame}
 
 
-def simulate(seed, *, runs=RUNS, without=None, trace=False):
-    """The tally of what happened. Raises `Broken`."""
+def simulate(seed, *, runs=RUNS, without=None, trace=False, between=True):
+    """The tally of what happened. With `between`, guests also act while nobody is hosting.
+
+    Raises `Broken`.
+    """
     # trio shuffles its tasks. These two names are the ones that it gives Hypothesis, to stop that.
     scheduler = trio._core._run
     in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
@@ -339,7 +349,7 @@ def simulate(seed, *, runs=RUNS, without=None, trace=False):
         mock.patch.object(scheduler, "_r", Random(seed)),
         WITHOUT[without]() if without else contextlib.nullcontext(),
     ):
-        world = World(seed, Path(folder), runs, trace)
+        world = World(seed, Path(folder), runs, trace, between)
         with world.machines():
             try:
                 trio.run(world.run, clock=trio.testing.MockClock(autojump_threshold=0))

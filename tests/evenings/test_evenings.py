@@ -39,4 +39,4 @@ ONCE_BROKEN = {
 
 @pytest.mark.parametrize("seed", ONCE_BROKEN, ids=ONCE_BROKEN.get)
 def test_evenings_that_once_broke_a_promise_keep_it(seed):
-    assert simulate(seed)["refusals"] > 1
+    assert simulate(seed, between=False)["refusals"] > 1

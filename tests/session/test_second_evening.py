@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from random import Random
+from unittest import mock
 
 import pytest
 import trio
@@ -15,6 +16,7 @@ from battleship.player.view import Phase
 from battleship.protocol.messages import Reveal
 from battleship.rules.ruleset import CLASSIC, First, Rules
 from battleship.session.activity import run_for
+from battleship.session.settlement import Settlement
 from battleship.store.history import read_history
 from battleship.store.journal import Journal
 from battleship.ui.rivalries import result_of
@@ -830,6 +832,30 @@ async def test_a_guest_whose_match_is_settled_costs_nobody_else_theirs(room, aut
     host, guest = room.start(HOST, afresh=True), room.start(GUEST)
     await host.reach(Phase.PLACING)
     assert {mark.opponent for mark in host.home.bookmarks()} == {"Bob", "Cy"}
+
+
+async def test_new_gives_up_a_series_that_is_being_settled_just_then(room, autojump_clock):
+    host, old = await room.pair(best_of=3)
+    await room.kill(host)
+    old.type("resign")
+    await room.kill(old)
+    host = room.start(HOST, afresh=True, rules=SEVEN)
+    newcomer = room.start(GUEST, "newcomer", name="Cy", can_ask=True)
+    await newcomer.until(lambda: newcomer.view.offers, 30)
+    step = Settlement._step
+
+    def accept_meanwhile(settlement, link):
+        if newcomer.view.game:
+            step(settlement, link)
+        elif newcomer.view.needs_you:
+            newcomer.type("accept")
+
+    with mock.patch.object(Settlement, "_step", accept_meanwhile):
+        room.start(GUEST)
+        await host.until(lambda: host.all(ev.Settled), 30)
+    await room.quiet()
+    assert "You have given up your unfinished match with Bob" in notices(host)
+    assert [mark.opponent for mark in host.session.store.home.bookmarks(HOST)] == ["Cy"]
 
 
 async def test_the_all_time_score_counts_a_killed_match_that_new_replaces(

@@ -52,6 +52,7 @@ class MatchStore:
         """It lasts until a new game is agreed. Whatever that does not give up can then go on."""
         self._named: list[LeftInPlay] = []
         """The matches of which --new has warned, newest first."""
+        self._to_give_up: list[Bookmark] = []
 
     @property
     def has_warned_in_vain(self) -> bool:
@@ -262,12 +263,19 @@ class MatchStore:
         self.afresh, self._named = False, []
         for left in gone:
             self._show(reminders.given_up(left))
+        self._to_give_up += marks
+        self.finish_giving_up()
+
+    def finish_giving_up(self) -> None:
+        """A match that is open, as for a settlement, can be given up only once it is closed."""
+        marks, self._to_give_up = self._to_give_up, []
         for mark in marks:
             try:
                 if journal := Journal.open(self.home, mark.match, mark.role):
                     with closing(journal):
                         journal.give_up()
             except InUse:
+                self._to_give_up.append(mark)
                 continue
             except (StoreError, OSError):  # a damaged journal or a full disk must not stop a game
                 _log.info("A journal was not marked as given up", exc_info=True)
