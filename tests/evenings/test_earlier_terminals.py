@@ -21,9 +21,9 @@ PLACE = ("place A1-C1", "place A3-A4", "ready")
 class Evening:
     """A first evening at which a game has begun, and the later ones at the same port."""
 
-    def __init__(self, start, host_how, guest_how):
+    def __init__(self, start, host_how, guest_how, *args):
         self.start, self.host_how = start, host_how
-        self.host = start.small_host(*LOOPBACK, **host_how)
+        self.host = start.small_host(*LOOPBACK, *args, **host_how)
         self.address = self.host.address()
         self.guest = start.small_guest(self.address, **guest_how)
 
@@ -74,6 +74,20 @@ def test_it_collects_a_missing_reveal_with_no_code(evening):
     guest.process.send_signal(signal.SIGCONT)
     assert guest.expect("game_over")["verdict"] == "verified"
     assert "new game is private" in why_it_stopped(guest)
+
+
+@slow
+def test_it_carries_on_a_series_with_no_code_once_it_has_shown_its_fleet(start, old):
+    evening = Evening(start, {}, old, "--best-of", 3)
+    evening.host.expect("turn"), evening.guest.expect("opponent_ready")
+    evening.guest.kill()
+    evening.host.expect("link")
+    evening.host.type("resign")
+    assert evening.host.expect("game_over")["verdict"] == "unverified"
+    host = evening.host_again("--code", "abc")
+    guest = start.again(evening.guest)
+    assert host.expect("connected")["resumed"] and guest.expect("connected")["resumed"]
+    assert guest.expect("game_over")["verdict"] == "verified"
 
 
 @slow

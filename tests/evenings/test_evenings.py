@@ -29,7 +29,6 @@ def test_the_simulation_finds_a_fault_whose_mend_is_taken_out(mend, promise):
 
 ONCE_BROKEN = {
     83: "two lingering windows",
-    100: "a resignation that kept a private seat",
     207: "a series set aside",
     573: "a host who resigned",
     704: "a resignation unheard",

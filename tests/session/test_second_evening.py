@@ -113,6 +113,32 @@ async def test_to_bring_a_resignation_is_no_claim_on_the_seat(room, autojump_clo
     assert old.view.result.verdict == "verified"
 
 
+@pytest.mark.parametrize("reveals", [True, False])
+async def test_nor_is_the_reveal_that_decides_a_series(room, autojump_clock, reveals):
+    host, old = await room.pair(best_of=3, fleet="random")
+    host.type("resign")
+    await room.quiet()
+    host.type("rematch"), old.type("rematch")
+    await room.quiet()
+    write = old.session.stored.write
+
+    def cut_at_the_reveal(message, *more):
+        room.network.partition()
+        write(message, *more)
+
+    old.session.stored.write = cut_at_the_reveal
+    if not reveals:
+        old.session.stored.seat.owed = lambda: None
+    host.type("resign")
+    await trio.sleep(15)
+    await room.kill(host)
+    old.session.stored.write, room.network.up = write, True
+    host = room.start(HOST, code="abc")
+    await trio.sleep(60)
+    assert ("new game is private" in old.errors) == reveals
+    assert bool(host.all(ev.Connected)) != reveals
+
+
 async def test_a_busy_host_still_hears_of_a_resignation(room, autojump_clock):
     host, old = await room.pair()
     await room.kill(host)

@@ -170,14 +170,15 @@ class Host:
     def _only_brings_the_end(
         self, stored: StoredMatch, caller: Caller, taken: Cause | None
     ) -> bool:
-        """Whether a game that is open in our copy has ended in the guest's, and so is no claim.
+        """Whether what is in play in our copy may be over in the guest's, and so be no claim.
 
         A program that could seat them does, since it may have been started again for that result.
         """
         _, guest, request, _ = caller
         ended = request.ended and stored.in_game and stored.id == request.matches[0]
+        in_doubt = (ended or stored.lacks_reveal) and stored.id not in self._settled
         unasked = request.playing and self._session.options.can_ask
-        return bool(ended and (taken or guest.barred or unasked)) and stored.id not in self._settled
+        return bool(in_doubt and (taken or guest.barred or unasked))
 
     def _after_the_end(self, stored: StoredMatch, caller: Caller, taken: Cause | None) -> Serve:
         """For a guest whose match has nothing left to play, as far as our copy shows."""
@@ -291,6 +292,7 @@ class Host:
         if stored is not self._session.stored:
             self._make_way()
         self._told.clear()
+        self._settled.discard(stored.id)
         channel, guest, _, kept = caller
         self._note_address(stored, channel)
         welcome = Welcome(stored.id, settle=False, kept=kept or None)

@@ -56,11 +56,11 @@ class Settlement:
                 ending = await link.run()
             withheld = patience.cancelled_caught and not link.silent
             hopeless = (withheld or ending is not None) and not self._unsaved
+            if hopeless:
+                self.settled = self._stored.id
             self._give_up = hopeless and not self._stored.in_play
             self._report()
         finally:
-            if self._give_up:
-                self.settled = self._stored.id
             self._stored.close(give_up=self._give_up or self._was_given_up)
             self._closed.set()
 
