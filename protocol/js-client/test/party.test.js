@@ -41,6 +41,18 @@ it("is not entered by a page that was opened in the middle of a match", async ()
   assert.equal(said(world, "enter").length, 1);
 });
 
+it("goes back to that match by itself once the party has made way for it", async () => {
+  const world = await World.playing();
+  const { host } = world;
+  world.host = new Organiser(world, TINY);
+  host.peer.end();
+  await world.wait(3);
+  assert.equal(world.view.problem.code, "party_now");
+  world.host = host;
+  await world.wait(3);
+  assert.deepEqual([world.view.link, world.view.problem, world.view.inPlay], ["up", null, true]);
+});
+
 it("takes the party's rules unasked, and may offer no others", async () => {
   const world = await playing();
   assert.deepEqual([world.view.phase, world.view.rules], ["your_turn", TINY]);

@@ -288,8 +288,14 @@ describe("a host that has moved on", () => {
     world.host.owner.key = identities.guest.key;
     await startAfresh(world);
     const { link, problem, ways } = world.view;
-    assert.deepEqual([link, problem.code, ways[0]], ["stopped", "stranger", "join"]);
-    const { fingerprint, ...host } = problem.host;
+    assert.deepEqual([link, problem.code, ways[0]], ["stopped", "host_left", "join"]);
+  });
+
+  it("tells another host of the same name by their key", async () => {
+    const world = await World.playing();
+    world.host.owner.key = identities.guest.key;
+    await startAfresh(world);
+    const { fingerprint, ...host } = world.view.problem.host;
     assert.deepEqual(host, { name: "Ann", party: false, resumes: false });
     assert.notEqual(fingerprint, world.view.fingerprint);
   });

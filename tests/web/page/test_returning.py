@@ -155,7 +155,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     home, aside = set_home_aside(start)
     link_of(mum := start.small_host(*HOSTING, "--name", "Mum"))
     phone.see("Mum is hosting at this address now.")
-    phone.see("Your match with Ada is kept, and goes on here if they come back.")
+    phone.see("Your match with Ada is kept, and goes on if they come back to it.")
     phone.press("Join the host", "Accept", "Ready")
     mum.kill()
     shutil.rmtree(home)

@@ -114,7 +114,7 @@
  * @typedef {{hello: Hello, pairing: Pairing, id: Bytes}} Greeted `id` is the connection's match id.
  * @typedef {Greeted & {admit: Admit, connection: Connection}} Admitted Both keys are proved.
  * @typedef {{cause: "lost" | "left" | "settled" | "over"}
- *   | {problem: Problem, error?: string, cause?: "over"}} Ending Why a connection is to end. `error`
+ *   | {problem: Problem, error?: string, cause?: never}} Ending Why a connection is to end. `error`
  *   is told to the host. Its `cause`, or else its problem, decides whether to dial again.
  *
  * @typedef {object} Caller Whoever a dialer works for.

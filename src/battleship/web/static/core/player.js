@@ -439,7 +439,6 @@ async function choose(admitted, parts, outside) {
     await leaveParty(parts);
     return wasAtParty ? problem("party_stopped") : seat.request(admitted);
   }
-  if (seat.committedTo || seat.awaitsMatch) return problem("party_now");
   [seat.session, seat.earlier] = [null, null];
   parts.party ??= await partyPlayer(parts, outside).catch(() => null);
   return parts.party?.request(admitted) ?? problem("cut_short");

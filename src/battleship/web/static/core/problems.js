@@ -60,9 +60,16 @@ export const needsCode = (problem) => CODE_REFUSALS.some((code) => code === prob
 
 /** @type {(problem: Problem | null) => boolean} Whether a host has answered, and will not play now. */
 export const turnsAway = (problem) =>
-  ["stranger", "full", "reserved", "kept_waiting", "at_stake", "afresh", "unavailable"].includes(
-    problem?.code ?? "",
-  );
+  [
+    "stranger",
+    "party_now",
+    "full",
+    "reserved",
+    "kept_waiting",
+    "at_stake",
+    "afresh",
+    "unavailable",
+  ].includes(problem?.code ?? "");
 
 /** @type {(problem: Problem | null) => boolean} */
 export const isParty = (problem) => problem?.code === "party_now" || problem?.host?.party === true;

@@ -5,7 +5,7 @@ import { canBeReviewed, openReview } from "./advice.js";
 import { announce, find, html, onPress, show, write } from "./dom.js";
 import { offerRules } from "./lobby.js";
 import { named } from "./names.js";
-import { absent, offerInFull, refusal, them, wins } from "./words.js";
+import { offerInFull, refusal, them, wins } from "./words.js";
 
 /** @import { Done, Player, Result, Shot, View } from "../core/types.js" */
 
@@ -121,9 +121,9 @@ export class Ending {
     if (ours && view.link === "up") text += ` Waiting for ${them(view)} to accept.`;
     if (theirs && view.link === "up") text = offerInFull(view, theirs, "opponent");
     const away = ["left", "lost"].includes(view.link) && !turnsAway(view.problem);
-    const gone = away || ["host_left", "stranger"].includes(view.problem?.code ?? "");
+    const gone = away || view.problem?.code === "host_left";
     if (gone && canBeReviewed(view))
-      text ||= `The review is in Your games, whenever ${absent(view)} is hosting.`;
+      text ||= `The review is in Your games, whenever ${them(view)} is hosting.`;
     write("#again-text", text);
     write("#rematch", series && !series.winner ? "Next game" : "Rematch");
     const answering = ways.includes("accept");

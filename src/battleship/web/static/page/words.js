@@ -1,6 +1,6 @@
 // The view and its events in short sentences.
 
-import { needsCode, option } from "../core/problems.js";
+import { isParty, needsCode, option } from "../core/problems.js";
 import { describeRules } from "../core/rules/rules.js";
 import { identify } from "./fleets.js";
 
@@ -198,7 +198,7 @@ export const refusal = (view, { by, reason }) =>
 export function told(problem) {
   if (!problem) return "";
   const { host, message, retrying } = problem;
-  return host ? hosting(host) : message + (retrying ? " Still trying." : "");
+  return host ? hosting(host) : message + (retrying && !isParty(problem) ? " Still trying." : "");
 }
 
 /** @param {Host} host */
@@ -238,7 +238,7 @@ export function fate({ earlier, party, problem, link }) {
     finished: `Your last match with ${name} is over. Its result is ${stored}`,
     given_up: `${unfinished} cannot go on: they started afresh, or no longer have it. It is ${stored}`,
     kept:
-      link === "stopped" && problem?.code !== "party_now"
+      link === "stopped"
         ? `${name} had started afresh, so your unfinished match did not resume. To keep it, ask them to host again without ${option("new")}, and then join, with no code.`
         : `${unfinished} is kept.`,
     elsewhere: `${unfinished} is kept for when they host.`,
@@ -250,7 +250,7 @@ export function trouble(view) {
   const { link, problem, ended, inPlay, party } = view;
   const locked = `${them(view)} has moved on to a private game, which needs its code.`;
   if (problem && problem.code !== "unreachable") {
-    const elsewhere = problem.host || problem.code === "party_now";
+    const elsewhere = problem.host || isParty(problem);
     const kept = inPlay && elsewhere ? `Your match with ${absent(view)} is kept.` : "";
     const why = needsCode(problem) ? locked : told(problem);
     return `${why} ${kept || (view.game ? fate(view) : "")}`.trim();

@@ -40,6 +40,7 @@ const AGAIN_MS = new Map([
   ["left", 500],
   ["settled", 500],
   ["stranger", PATIENT_MS],
+  ["party_now", PATIENT_MS],
   ["fault", PATIENT_MS],
 ]);
 

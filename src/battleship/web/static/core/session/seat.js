@@ -86,11 +86,6 @@ export class Seat {
     return this.#current?.inPlay ?? false;
   }
 
-  /** Whether the player came for a game or a series, and so has not asked for a party. */
-  get awaitsMatch() {
-    return Boolean(this.session?.match.inPlay) || this.earlier?.fate === "kept";
-  }
-
   /** The match in which we have had the seat since the page was loaded, or that we wait for. */
   get #current() {
     return this.session?.state === "Reopened" ? undefined : this.session?.match;
@@ -130,12 +125,16 @@ export class Seat {
     return this.session;
   }
 
-  /** @type {(hello: Hello) => Promise<Ending | undefined>} To any host but the one that we wait for. */
+  /** @type {(hello: Hello) => Promise<Ending | undefined>} To all but the host and match that we wait for. */
   async objects(hello) {
-    if (equal(this.committedTo ?? hello.key, hello.key)) return;
-    const host = await hostIn(this.#outside.store, hello);
-    const cause = this.session?.match.unfinished ? undefined : "over";
-    return { problem: { ...problem("stranger"), host }, cause };
+    const { committedTo, session, earlier } = this;
+    const isStranger = committedTo && !equal(committedTo, hello.key);
+    // Whoever came for a game or a series has not asked for a party.
+    const came = committedTo || session?.match.inPlay || earlier?.fate === "kept";
+    if (!isStranger && !(came && hello.features.includes("party"))) return;
+    if (committedTo && !session?.match.unfinished) return { problem: problem("host_left") };
+    if (!isStranger) return { problem: problem("party_now") };
+    return { problem: { ...problem("stranger"), host: await hostIn(this.#outside.store, hello) } };
   }
 
   /** @type {(admitted: Admitted) => Promise<Request>} */
