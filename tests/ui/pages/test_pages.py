@@ -164,10 +164,11 @@ def test_a_reminder_goes_when_its_own_match_is_settled():
 
 def test_a_host_still_reads_of_a_settled_game_when_its_guest_stays_to_linger():
     met = ev.Connected("Bob", False, True, Role.HOST, "key", "Ada", old_games=1)
-    old_game = ev.Started(1, CLASSIC, Score(), False), ev.FleetFixed(OURS), game_over()
+    old_game = ev.Started(1, CLASSIC, Score(), False), ev.FleetFixed(OURS), ev.Opened(Side.YOU)
     listening = ev.Listening(1, ("10.0.0.1",), None, (), CLASSIC)
     match = FakeMatch().tell(listening, ev.Settled("It is settled.", match=1), met, *old_game)
-    assert "It is settled." in match.text
+    match.shoot(Side.YOU, "A1")
+    assert "It is settled." in match.tell(game_over()).text
 
 
 def test_a_greeting_does_not_follow_a_resumed_games_calls_into_the_log():

@@ -26,7 +26,7 @@ def _outdates(event: Event, news: Event | None, view: View) -> bool:
             return reminded == settled
         case ev.Lingering(), ev.Offered(unprompted=unprompted):
             return not unprompted
-        case ev.Settled(), ev.GameOver():
+        case ev.Settled(), ev.Opened() | ev.GameOver():
             return not view.lingering  # or the invitation, which stays, would say nothing of it
         case (
             (ev.Connected(), ev.GameOver() | ev.Connected())  # it has the all-time score
@@ -35,7 +35,6 @@ def _outdates(event: Event, news: Event | None, view: View) -> bool:
             | (ev.AtStake(), ev.AtStake())
             | (ev.GameOver(), ev.GameOver())
             | (ev.SeatWanted(), ev.LinkChanged(state=LinkState.RESTORED))
-            | (ev.Settled(), ev.Opened())
             | (ev.OwnRules(), ev.Offered(unprompted=True))
             | (ev.Untimed(), ev.Auditing() | ev.GameOver())
             | (ev.OfOpponent(), ev.Connected())

@@ -184,7 +184,7 @@ class MatchModel:
                 self.close_overlay()
             case ev.Dialing() | ev.CodeNeeded():
                 self.search.progress = text or ""
-            case ev.Fired():
+            case ev.Fired() if not view.lingering:
                 self.news.move_notices_to(self.log)
             case ev.Auditing() | ev.GameOver() if not view.phase.in_game:
                 self.cursor, self.news.remark = Cursor(view, self.grids), None
