@@ -169,6 +169,7 @@ def test_a_host_still_reads_of_a_settled_game_when_its_guest_stays_to_linger():
     match = FakeMatch().tell(listening, ev.Settled("It is settled.", match=1), met, *old_game)
     match.shoot(Side.YOU, "A1")
     assert "It is settled." in match.tell(game_over()).text
+    assert "It is settled." not in match.tell(ev.Offered(Side.OPPONENT, 2, CLASSIC)).text
 
 
 def test_a_greeting_does_not_follow_a_resumed_games_calls_into_the_log():

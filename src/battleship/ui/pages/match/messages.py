@@ -28,6 +28,8 @@ def _outdates(event: Event, news: Event | None, view: View) -> bool:
             return not unprompted
         case ev.Settled(), ev.Opened() | ev.GameOver():
             return not view.lingering  # or the invitation, which stays, would say nothing of it
+        case ev.Settled(), ev.Offered(unprompted=False):
+            return view.old_games > 0  # the verdict then takes the invitation's place
         case (
             (ev.Connected(), ev.GameOver() | ev.Connected())  # it has the all-time score
             | (ev.Notice(while_waiting=True), ev.Connected() | ev.Started())
