@@ -96,6 +96,8 @@ class Run:
     began_a_match: bool = False
     awaited: tuple = ()
     """The guests who may have had something to finish when it began."""
+    newest: str | None = None
+    """The match that had last been opened when it began."""
 
 
 class Model:
@@ -136,11 +138,12 @@ class Model:
             require(not match or match.fate is not Fate.GIVEN_UP, "given up for good", guest, id_)
             invited = run.code is None or run.code in self.codes[guest]
             ours = match and match.screens.get(guest)
-            owed = staying or (claim and (not ours or ours.in_play or not ours.game))
+            seen = match and match.screens.get(HOST)
+            over = ours and seen and ours.game >= seen.game > 0 and not ours.in_play
+            owed = staying or (claim and not over)
             require(invited or owed, "a private game needs its code", guest, id_)
             if not match:
                 self._begin(guest, id_)
-            seen = match and match.screens.get(HOST)
             run.seated, run.earned = id_, claim or not (seen and seen.game)
             run.old_games = seen.game if seen else 0
             if match and match.begun_in is not run:  # whose --new ended with it
@@ -150,7 +153,7 @@ class Model:
     def _begin(self, guest, id_):
         """What a new match replaces is in doubt until the host is shown its first game."""
         self.matches[id_] = new = Match(guest, begun_in=self.run)
-        newest = self.last_opened if guest not in self.run.awaited else None
+        newest = self.run.newest if guest not in self.run.awaited else None
         for other_id, other in self.matches.items():
             replaced = self.run.afresh and not self.run.began_a_match
             if not (other.has_claim and (replaced or other.guest == guest)):

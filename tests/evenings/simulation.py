@@ -113,6 +113,7 @@ class World:
             run = Run(bot=run.bot, seated=mark.match.hex(), earned=True)
         self.say("HOST", "resume" if mark else "host", run)
         run.awaited = [g.name for g in self.guests if not self.model.has_nothing_to_finish(g.name)]
+        run.newest = self.model.last_opened
         self.model.run, self.troubles = run, self.troubles + 1
         self.model.tally["runs"] += 1
         options = {"code": run.code, "afresh": run.afresh, "bot": run.bot, "best_of": run.best_of}
