@@ -139,6 +139,30 @@ async def test_nor_is_the_reveal_that_decides_a_series(room, autojump_clock, rev
     assert bool(host.all(ev.Connected)) != reveals
 
 
+@pytest.mark.parametrize("best_of", [1, 3])
+@pytest.mark.parametrize("restarts", [False, True])
+async def test_a_resignation_counts_though_its_match_was_given_up_before_it_came(
+    room, autojump_clock, best_of, restarts
+):
+    host, old = await room.pair(best_of=best_of)
+    await room.kill(host)
+    old.type("resign")
+    await room.kill(old)
+    host = room.start(HOST, afresh=True)
+    newcomer = await invited(room)
+    assert "given up your unfinished match with Bob" in notices(host)
+    if restarts:
+        await room.kill(newcomer), await room.kill(host)
+        host = room.start(HOST)
+    old = room.start(GUEST)
+    await trio.sleep(30)
+    assert "You win, as Bob resigned, and the game is verified" in notices(host)
+    assert "is verified" in notices(old)
+    assert not any(met.resumed for met in old.all(ev.Connected))
+    results = [result_of(*played) for played in read_history(host.home).games]
+    assert "won" in results and "given up" not in results
+
+
 async def test_a_busy_host_still_hears_of_a_resignation(room, autojump_clock):
     host, old = await room.pair()
     await room.kill(host)
@@ -881,7 +905,7 @@ async def test_new_gives_up_a_series_that_is_being_settled_just_then(room, autoj
         await host.until(lambda: host.all(ev.Settled), 30)
     await room.quiet()
     assert "You have given up your unfinished match with Bob" in notices(host)
-    assert [mark.opponent for mark in host.session.store.home.bookmarks(HOST)] == ["Cy"]
+    assert [mark.opponent for mark in host.home.bookmarks(HOST)] == ["Cy"]
 
 
 async def test_the_all_time_score_counts_a_killed_match_that_new_replaces(

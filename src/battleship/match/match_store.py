@@ -83,7 +83,7 @@ class MatchStore:
         """None unless we hold that match, between these two keys. Raises `StoreError`.
 
         A match in play that was given up never comes back. A finished one can always be reopened,
-        since a reveal may be missing. `to_settle` gives even one that --new holds back.
+        since a reveal may be missing. `to_settle` gives even one that --new holds back, or gave up.
         """
         role, afresh = self._role, self.afresh
         # Before the lock is asked for, so that a stranger learns nothing of a match in use.
@@ -101,7 +101,10 @@ class MatchStore:
         dead = (
             stored and stored.in_play and ((afresh and not to_settle) or self._is_given_up(stored))
         )
-        if stored and keys and dead and role is Role.HOST and stored.lacks_reveal:
+        ends = stored and (
+            stored.lacks_reveal or (to_settle and not stored.journal.saved.venue.party)
+        )
+        if stored and keys and dead and role is Role.HOST and ends:
             stored.only_for_reveals = True
         elif stored and (dead or not keys):
             stored.release()

@@ -128,7 +128,7 @@ class Host:
         if ours and theirs and ours.id in request.matches:
             return self._give_seat(ours, caller)
         # Beside their new match it would be open, and so not given up, when that one's game began.
-        if caller.kept and not theirs and (stored := self._unsettled(caller)):
+        if not theirs and (stored := self._unsettled(caller)):
             return self._settle(stored, caller)
         taken = self._why_taken(caller)
         stored = self._in_common(key, request.matches, taken)
@@ -156,13 +156,17 @@ class Host:
     def _unsettled(self, caller: Caller) -> StoredMatch | None:
         """The guest's first match, if its last game has ended and is short of its verdict.
 
-        It is settled even though --new holds it back, and its series is not given up by that.
+        It is settled though --new holds it back or has given it up, and stays as it was in that.
         """
-        match = caller.request.matches[0]
-        if match in self._settled:
+        _, _, request, kept = caller
+        match = next(iter(request.matches), None)
+        if match is None or match in self._settled or not (kept or request.ended):
             return None
-        stored = self._store.reopen(match, caller.key, to_settle=True)
-        if stored and not (caller.request.ended or stored.lacks_reveal):
+        try:
+            stored = self._store.reopen(match, caller.key, to_settle=True)
+        except StoreError:
+            return None  # `_in_common` meets it again, and says why
+        if stored and not ((kept or stored.given_up) and (request.ended or stored.lacks_reveal)):
             stored.release()
             return None
         return stored

@@ -15,7 +15,7 @@ from battleship.rules.shots import Miss, ShotGrid, Sunk, named_ship
 from battleship.ui.houserules import HOUSE_RULES
 
 QUICK = "For a short game on a small grid, host with --rules quick."
-UNDELIVERED = " (not delivered, as they are away)"
+UNDELIVERED = " (not delivered yet, as they are away)"
 WATCHED = "Others may watch, and read all the chat of this match."
 
 

@@ -160,7 +160,7 @@ def test_a_break_between_games_pauses_no_timer():
 def test_chat_to_an_absent_opponent_is_in_sight_and_marked_until_they_are_back():
     match = won().tell(ev.Offered(Side.YOU, 2, CLASSIC), ev.LinkChanged(LinkState.LOST))
     match.tell(ev.Chatted(Side.YOU, "Tomorrow?"))
-    assert "You (not delivered, as they are away): Tomorrow?" in match.text
+    assert "You (not delivered yet, as they are away): Tomorrow?" in match.text
     match.tell(ev.LinkChanged(LinkState.RESTORED))
     assert "You: Tomorrow?" in [entry.text for entry in match.model.log.entries]
 
