@@ -157,6 +157,7 @@ async def test_a_resignation_counts_though_its_match_was_given_up_before_it_came
     old = room.start(GUEST)
     await trio.sleep(30)
     assert "You win, as Bob resigned, and the game is verified" in notices(host)
+    assert ("The series was given up: you 1, they 0." in notices(host)) == (best_of == 3)
     assert "is verified" in notices(old)
     assert not any(met.resumed for met in old.all(ev.Connected))
     results = [result_of(*played) for played in read_history(host.home).games]

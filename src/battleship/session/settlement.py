@@ -11,7 +11,7 @@ from battleship.net.handshake import Peer
 from battleship.net.link import Link
 from battleship.player import events as ev
 from battleship.player.events import Event
-from battleship.protocol import limits
+from battleship.protocol import limits, series
 from battleship.protocol.frames import Frame
 from battleship.protocol.game import State
 from battleship.protocol.messages import Chat
@@ -98,7 +98,8 @@ class Settlement:
             news = f"Your last game with {opponent} is settled. {over.message}"
             if over.series:
                 you, them = over.series.score
-                standing = "is undecided" if stored.in_play else "is over"
+                unplayed = "is undecided" if stored.in_play else "was given up"
+                standing = unplayed if series.undecided(stored.referee) else "is over"
                 news += f" The series {standing}: you {you}, they {them}."
             if self._called_now != opponent:
                 news += f" {opponent} now plays as {self._called_now}."
