@@ -855,6 +855,25 @@ async def test_a_guest_who_is_back_under_a_new_name_is_known_by_both(room, autoj
     assert name.message == "Robert is the player who was called Bob."
 
 
+async def test_a_name_taken_in_a_match_is_that_players_and_not_a_newcomers(room, autojump_clock):
+    host, guest = await room.pair()
+    guest.type("name Leo", "say it is me")
+    await room.quiet()
+    await room.kill(guest)
+    host.type("quit")
+    await host.exit()
+    host, newcomer = room.start(HOST), room.start(GUEST, "newcomer", name="Leo")
+    await room.quiet()
+    assert "Leo has a new key" in notices(host)
+    newcomer.type("resign", "quit")
+    await host.exit()
+    host = room.start(HOST)
+    room.start(GUEST, name="Leo")
+    await host.until(lambda: host.all(ev.Connected), 30)
+    assert "also played another Leo" in notices(host)
+    assert "new key" not in notices(host)
+
+
 async def test_so_is_one_who_comes_for_a_new_match(room, autojump_clock):
     host, guest = await room.pair()
     await room.play(host, guest, *WIN)

@@ -211,11 +211,23 @@ def introduction(
     before = stored.journal.saved.opponent if resumed or solo else last_name(stored.home, key)
     if before and before != them.name:
         yield ev.OfOpponent(f"{them.name} is the player who was called {before}.")
-    if has_new_key(stored.home, them.name, key):
+    if not _has_namesake(stored, them.name, key):
+        return
+    if before:
+        yield ev.OfOpponent(f"You have also played another {them.name}, with a different key.")
+    else:
         yield ev.OfOpponent(
             f"{them.name} has a new key ({key}), not the one you played before. "
             "It is another machine, or another person."
         )
+
+
+def _has_namesake(stored: StoredMatch, name: str, key: str) -> bool:
+    """A record has the name that its match began with, and a bookmark the one taken since."""
+    marks = stored.home.bookmarks(stored.role)
+    keys = {mark.opponent_key for mark in marks if mark.opponent.casefold() == name.casefold()}
+    only_others = bool(keys) and stored.opponent_key not in keys
+    return has_new_key(stored.home, name, key) or (only_others and not last_name(stored.home, key))
 
 
 def retell(

@@ -45,8 +45,9 @@ const TITLES = {
 /** @type {(view: View, kept: Earlier) => string} */
 const atStake = (view, kept) =>
   `${them(view)} has started afresh. If this game begins, your unfinished match with them${standingOf(kept)} is given up. To keep it, ask them to host again without ${option("new")}.`;
-const OLD_LINK =
-  "This link has another game's code. Scan the host's QR code again, or type all that follows “code=” on their screen.";
+const OLD_CODE = "The code that this page had is another game's.";
+const GET_THE_CODE =
+  "Scan the host's QR code again, or type all that follows “code=” on their screen.";
 const OR_A_NEW_GAME =
   "Or, to see the new game that they offer, type the code that follows “code=” on their screen.";
 const TWO_PHONES = `For two phones to play each other, the host starts the game with “battleship party ${option("browser")}”.`;
@@ -207,9 +208,9 @@ export class Lobby {
     const untyped = problem && problem.code !== "too_many_codes" && !this.#code.value;
     const isOld = untyped && problem.code === "wrong_code";
     if (untyped && earlier?.fate === "kept" && !earlier.ended) {
-      return isOld ? `${OR_A_NEW_GAME} This link has another game's code.` : OR_A_NEW_GAME;
+      return isOld ? `${OR_A_NEW_GAME} ${OLD_CODE}` : OR_A_NEW_GAME;
     }
-    return isOld ? OLD_LINK : (problem?.message ?? "");
+    return isOld ? `${OLD_CODE} ${GET_THE_CODE}` : (problem?.message ?? "");
   }
 
   /** A name is not a player: the key is. @param {View} view */
