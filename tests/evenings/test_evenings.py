@@ -27,6 +27,11 @@ def test_the_simulation_finds_a_fault_whose_mend_is_taken_out(mend, promise):
             simulate(seed, without=mend)
 
 
+@pytest.mark.parametrize("seed", [587, 911])
+def test_a_host_that_is_killed_while_it_settles_a_match_has_still_given_it_up(seed):
+    assert simulate(seed)["matches given up"]
+
+
 ONCE_BROKEN = {
     83: "two lingering windows",
     207: "a series set aside",

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container
 from contextlib import closing
 from functools import partial
 from itertools import islice
+from weakref import WeakValueDictionary
 
 from battleship.match import reminders
 from battleship.match.options import Options
@@ -52,7 +53,7 @@ class MatchStore:
         """It lasts until a new game is agreed. Whatever that does not give up can then go on."""
         self._named: list[LeftInPlay] = []
         """The matches of which --new has warned, newest first."""
-        self._to_give_up: list[Bookmark] = []
+        self._reopened: WeakValueDictionary[bytes, StoredMatch] = WeakValueDictionary()
 
     @property
     def has_warned_in_vain(self) -> bool:
@@ -109,6 +110,8 @@ class MatchStore:
         elif stored and (dead or not keys):
             stored.release()
             return None
+        if stored:
+            self._reopened[match] = stored
         return stored
 
     def holding(self, journal: Journal) -> StoredMatch:
@@ -266,19 +269,14 @@ class MatchStore:
         self.afresh, self._named = False, []
         for left in gone:
             self._show(reminders.given_up(left))
-        self._to_give_up += marks
-        self.finish_giving_up()
-
-    def finish_giving_up(self) -> None:
-        """A match that is open, as for a settlement, can be given up only once it is closed."""
-        marks, self._to_give_up = self._to_give_up, []
         for mark in marks:
             try:
-                if journal := Journal.open(self.home, mark.match, mark.role):
+                if (being_settled := self._reopened.get(mark.match)) and being_settled.durable:
+                    being_settled.keep_only_for_reveals()
+                elif journal := Journal.open(self.home, mark.match, mark.role):
                     with closing(journal):
                         journal.give_up()
             except InUse:
-                self._to_give_up.append(mark)
                 continue
             except (StoreError, OSError):  # a damaged journal or a full disk must not stop a game
                 _log.info("A journal was not marked as given up", exc_info=True)

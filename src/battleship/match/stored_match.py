@@ -242,6 +242,12 @@ class StoredMatch:
             with contextlib.suppress(OSError):
                 self.journal.touch()
 
+    def keep_only_for_reveals(self) -> None:
+        """Give it up while it is open. What a settlement then writes does not bring it back."""
+        self.only_for_reveals = True
+        with contextlib.suppress(OSError):  # the next write says it too
+            self.journal.give_up()
+
     def release(self) -> None:
         """Let go of a match that was only looked at."""
         self.journal.close()

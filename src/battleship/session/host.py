@@ -202,17 +202,10 @@ class Host:
     def _settle(self, stored: StoredMatch, caller: Caller) -> Serve:
         (channel, guest, request, _), welcome = caller, Welcome(stored.id, settle=True)
         self._note_address(stored, channel)
-        settlement = self._settlements[caller.key] = Settlement(
+        self._settlements[caller.key] = Settlement(
             stored, channel, guest.peer, self._session.show, welcome, to_refuse=request.playing
         )
-
-        async def serve() -> None:
-            try:
-                await settlement.run()
-            finally:
-                self._store.finish_giving_up()
-
-        return serve
+        return self._settlements[caller.key].run
 
     def _kept_waiting(self, caller: Caller, taken: Cause) -> Refused:
         """For a guest whose match is in play. They dial until the seat is free."""

@@ -43,7 +43,9 @@ class Settlement:
         self.settled: bytes | None = None
         """The match's id, once a link can do no more for it."""
         self._stored, self._show, self._to_refuse = stored, show, to_refuse
-        self._was_given_up, self._opponent = stored.given_up, stored.journal.saved.opponent
+        self._opponent = stored.journal.saved.opponent
+        if stored.given_up:
+            stored.keep_only_for_reveals()
         self._called_now = peer.person.name
         self._link = Link(channel, stored, self._step, opening=opening, hand_back=peer.hands_back)
         self._give_up = self._unsaved = False
@@ -61,7 +63,7 @@ class Settlement:
             self._give_up = hopeless and not self._stored.in_play
             self._report()
         finally:
-            self._stored.close(give_up=self._give_up or self._was_given_up)
+            self._stored.close(give_up=self._give_up or self._stored.given_up)
             self._closed.set()
 
     async def interrupt(self) -> None:

@@ -41,7 +41,7 @@ class Journal:
         self._in_memory = bytearray()
         self._waiting: list[Signed] = []
         self._venue_on_disk, self._solo_hints_on_disk = saved.venue, saved.solo_hints
-        self._closed = False
+        self._closed = self._giving_up = False
 
     @classmethod
     def new(cls, home: Home, heading: Heading) -> "Journal":
@@ -120,7 +120,9 @@ class Journal:
         self._write(Page(tuple(self._waiting)))
 
     def give_up(self) -> None:
-        self._write(Page(tuple(self._waiting), given_up=True))
+        """Any later page undoes this, unless it is written before the journal is closed."""
+        self._giving_up = True
+        self._write(Page(tuple(self._waiting)))
 
     def note_ruling(self, ruling: Ruling) -> None:
         self._write(Page(tuple(self._waiting), given_up=self.saved.given_up or None, ruling=ruling))
@@ -170,6 +172,8 @@ class Journal:
         venue = None if saved.venue == self._venue_on_disk else saved.venue
         if settled or venue:
             page = replace(page, settled=settled or None, venue=venue)
+        if self._giving_up:
+            page = replace(page, given_up=True)
         if saved.solo_hints != self._solo_hints_on_disk:
             page = replace(page, solo_hints=saved.solo_hints)
         self._append(blocks.block(wire.pack(schema.write(page))))
