@@ -179,11 +179,11 @@ def test_a_party_on_other_options_says_that_an_unfinished_one_is_kept(start):
     assert "party on quick rules is kept" in said
 
 
-def test_a_new_party_says_that_it_sets_an_unfinished_one_aside(start):
+def test_a_new_party_says_that_it_ends_an_unfinished_one(start):
     party = start("organiser", "party", *LOOPBACK)
     start("ada", "join", party.address()).expect("standings")
     party.kill()
     assert (
-        "is set aside"
+        "has ended your unfinished party"
         in start("organiser", "party", *LOOPBACK, "--new").expect("notice")["message"]
     )

@@ -566,8 +566,8 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "anyone not named here, gives up your unfinished match with Cy" in notices(host)
-    assert "A new game with Bob gives up only your match with Bob" in notices(host)
+    assert "gives up your unfinished match with Cy, unless it is against Bob." in notices(host)
+    assert "A new game against Bob gives up your match with Bob instead." in notices(host)
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message

@@ -101,7 +101,7 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
         identity = Identity(home.identity())
         folder = None if args.new else PartyFolder.reopen(home, settings, stays=stays)
         if args.new and _has_unfinished(home, settings, stays):
-            notes.append("Your unfinished party is set aside, and its games cannot go on.")
+            notes.append("--new has ended your unfinished party, and its games cannot go on.")
         elif not folder and (other := left_in_play(home)) and other != settings:
             on = f" on {other.rules.title}" if isinstance(other.rules, Rules) else ""
             notes.append(f"Your unfinished party{on} is kept, for the options that it had.")
@@ -151,7 +151,8 @@ def _organise(
     if plan.notes:
         front_end.show(ev.Notice(" ".join(plan.notes)))
     if plan.folder.past:
-        front_end.show(ev.Notice("Your unfinished party carries on. To start afresh, add --new."))
+        advice = "To end it for good and start another, add --new."
+        front_end.show(ev.Notice(f"Your unfinished party carries on. {advice}"))
 
     def on_fault(name: str, fault: str) -> None:
         plan.faults.setdefault(name, fault)

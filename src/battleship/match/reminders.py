@@ -49,12 +49,13 @@ def of_resuming(
 def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
     """`matches` are all that --new names, newest first. A new game gives up only one of them."""
     for left in matches[:1]:
-        whose = f" with {left.opponent}, or with anyone not named here," * (len(matches) > 1)
-        news = f"A new game{whose} gives up your unfinished match with {left}."
+        others = " or ".join(other.opponent for other in matches[1:])
+        unless = f", unless it is against {others}" * bool(others)
+        news = f"A new game gives up your unfinished match with {left}{unless}."
         advice = "To keep it, leave out --new: other guests still get a new game."
         yield ev.Reminder(f"{news} {advice}", match=left.mark.match)
     for left in matches[1:]:
-        news = f"A new game with {left.opponent} gives up only your match with {left}."
+        news = f"A new game against {left.opponent} gives up your match with {left} instead."
         yield ev.Reminder(news, match=left.mark.match)
 
 

@@ -136,6 +136,7 @@ def test_a_timed_turn_closes_your_games(start, arrive):
 def test_an_old_link_is_not_taken_for_a_mistyped_code(start, arrive):
     link, phone = link_of(start.small_host(*HOSTING, "--code", "amber-7")), arrive()
     phone.join(link.replace("amber-7", "otter-8"))
+    phone.see("Ada is hosting at this address now.")
     phone.see("The code that this page had is another game's")
 
 

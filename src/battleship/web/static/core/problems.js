@@ -22,7 +22,7 @@ const MESSAGES = {
   stranger: "Someone else is hosting at this address.",
   party_now: "A party is being run at this address now.",
   party_stopped:
-    "If that same party carries on later, join it to finish any game that you were in.",
+    "A game that you were playing there just now can go on only if that same party does.",
   reserved:
     "The host is keeping the seat for a player who is away. If that is you, go on in the browser that you used. Or ask the host to free the seat.",
   kept_waiting:

@@ -19,11 +19,13 @@ const isWaiting = ({ phase, problem }) =>
   phase === "code" ||
   ["host_left", "party_stopped", "full"].includes(problem?.code ?? "");
 
-/** Beside a code's field, the only news is that it can stay empty. @type {(player: Player, hello: Hello | null) => Promise<string>} */
+/** Beside a code's field, a match is news only if the field can stay empty for it. @type {(player: Player, hello: Hello | null) => Promise<string>} */
 async function newsOf(player, hello) {
   const host = hello && (await player.host(hello));
-  if (player.view.phase !== "code") return host ? hosting(host) : NOBODY;
-  return host?.resumes && !host.afresh ? `${hosting(host)} That needs no code.` : "";
+  if (!host) return NOBODY;
+  if (player.view.phase !== "code") return hosting(host);
+  const resumes = host.resumes && !host.afresh;
+  return hosting({ ...host, resumes }) + (resumes ? " That needs no code." : "");
 }
 
 /** @param {string} text */
