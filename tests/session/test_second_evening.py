@@ -114,7 +114,9 @@ async def test_to_bring_a_resignation_is_no_claim_on_the_seat(room, autojump_clo
 
 
 @pytest.mark.parametrize("reveals", [True, False])
-async def test_nor_is_the_reveal_that_decides_a_series(room, autojump_clock, reveals):
+async def test_a_reveal_that_decides_a_series_is_no_claim_on_the_seat(
+    room, autojump_clock, reveals
+):
     host, old = await room.pair(best_of=3, fleet="random")
     host.type("resign")
     await room.quiet()

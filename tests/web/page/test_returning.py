@@ -162,7 +162,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     shutil.rmtree(home)
     aside.rename(home)
     start.again(ada)
-    phone.see("Ada is hosting at this address now. A match with them was still open")
+    phone.see("Ada is hosting at this address now. A match with them was unfinished")
 
 
 def test_a_namesake_is_told_apart_from_the_host_of_an_unfinished_match(start, arrive):
@@ -314,7 +314,7 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     host, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(host))
     phone.press("Menu", "Leave")
-    phone.see("A match with them was still open when you last met")
+    phone.see("A match with them was unfinished when you last met")
     host.kill()
     link_of(host := start.small_host(*HOSTING, "--new"))
     phone.see("They have started afresh, and their next game may end it.")
@@ -347,6 +347,28 @@ def test_the_code_form_notices_when_the_match_needs_no_code_again(start, arrive)
     phone.see("That needs no code.")
     phone.press("Join")
     phone.see("Ada's turn")
+
+
+def test_the_first_screen_remembers_that_a_host_had_started_afresh(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    phone.press("Menu", "Leave")
+    host.kill()
+    host = start.small_host(*HOSTING, "--new")
+    phone.see("their next game may end it")
+    start.small_guest(host.address()).expect("rules")
+    phone.see("so it may have been given up")
+
+
+def test_the_first_screen_does_not_call_a_resigned_game_unfinished(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    host.kill()
+    phone.see("Lost touch")
+    phone.press("Menu", "Resign", "Resign")
+    phone.press("Back")
+    start.again(host)
+    phone.see("Your last game with them has ended. Join for its verdict.")
 
 
 def test_each_offer_of_a_first_game_says_what_it_changes_from_the_one_before(start, arrive):

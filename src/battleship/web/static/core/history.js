@@ -122,14 +122,17 @@ export async function rivalryIn(store, match, name) {
 /** @type {(store: Store, hello: Hello) => Promise<Host>} */
 export async function hostIn(store, { key, name, features }) {
   const [{ heads }, party] = [await store.list(), features.includes("party")];
-  const resumes = !party && heads.some((head) => head.unfinished && equal(keyOf(head), key));
+  const open = heads.find((head) => !party && head.unfinished && equal(keyOf(head), key));
+  const referee = open && (await refereeOf(store, open));
+  const series = referee?.series();
   const wasCalled = party ? name : (lastName(heads, key) ?? name);
   const others = heads.filter((head) => !equal(keyOf(head), key));
   const shared = [name, wasCalled].some((each) => others.some(isAgainst(each)));
   return {
     name,
     party,
-    resumes,
+    resumes: open !== undefined,
+    ...(referee?.game?.over && (!series || series.winner) && { ended: true }),
     ...(features.includes("afresh") && { afresh: true }),
     ...(wasCalled !== name && { wasCalled }),
     ...(shared && { fingerprint: await fingerprint(key) }),

@@ -21,8 +21,7 @@ const MESSAGES = {
     "Nobody is hosting here just now, or they cannot be reached. If their game is running, check that you are both on one network. On Android, the browser may need the “Nearby devices” permission.",
   stranger: "Someone else is hosting at this address.",
   party_now: "A party is being run at this address now.",
-  party_stopped:
-    "A game that you were playing there just now can go on only if that same party does.",
+  party_stopped: "Its games can go on only if its organiser starts that same party again.",
   reserved:
     "The host is keeping the seat for a player who is away. If that is you, go on in the browser that you used. Or ask the host to free the seat.",
   kept_waiting:

@@ -3,6 +3,7 @@
 
 import { reachHost } from "../core/browser.js";
 import { helloOf } from "../core/dialer/handshake.js";
+import { hex } from "../core/protocol/wire.js";
 import { sayPartyIsHere } from "./buttons.js";
 import { put, show } from "./dom.js";
 import { hosting } from "./words.js";
@@ -12,6 +13,9 @@ import { hosting } from "./words.js";
 
 const AGAIN_MS = 3000;
 const NOBODY = "Nobody is hosting here just now. If you join, this page waits for a game.";
+
+/** @type {Set<string>} Keys. A hello stops saying so once the new game has begun. */
+const startedAfresh = new Set();
 
 /** Whether the player is left to choose when to join, and the host may change meanwhile. @param {View} view */
 const isWaiting = ({ phase, problem }) =>
@@ -23,7 +27,9 @@ const isWaiting = ({ phase, problem }) =>
 async function newsOf(player, hello) {
   const host = hello && (await player.host(hello));
   if (!host) return NOBODY;
-  if (player.view.phase !== "code") return hosting(host);
+  const key = hex(hello.key);
+  if (host.afresh) startedAfresh.add(key);
+  if (player.view.phase !== "code") return hosting(host, startedAfresh.has(key));
   const resumes = host.resumes && !host.afresh;
   return hosting({ ...host, resumes }) + (resumes ? " That needs no code." : "");
 }
@@ -58,6 +64,7 @@ export function followHosting(player) {
 
   document.addEventListener("visibilitychange", () => document.hidden || ask());
   player.subscribe((view) => {
+    if (view.link === "up") startedAfresh.clear();
     const before = occasion;
     const stopped = (view.phase === "connecting" || isWaiting(view)) && view.problem?.code;
     occasion = view.phase === "name" ? "name" : stopped || "";

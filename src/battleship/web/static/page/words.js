@@ -201,15 +201,16 @@ export function told(problem) {
   return host ? hosting(host) : message + (retrying && !isParty(problem) ? " Still trying." : "");
 }
 
-/** @param {Host} host */
-export function hosting(host) {
+/** @param {Host} host @param {boolean} wasAfresh Whether they have been seen to start afresh. */
+export function hosting(host, wasAfresh = false) {
   const named = keyed(host.name, host.fingerprint);
   const who = host.wasCalled ? `${named}, who was ${isolated(host.wasCalled)},` : named;
-  const risk = host.afresh ? " They have started afresh, and their next game may end it." : "";
-  const more = host.resumes
-    ? ` A match with them was still open when you last met.${risk} Join to see how it stands.`
-    : "";
-  return `${who} is ${host.party ? "running a party" : "hosting"} at this address now.${more}`;
+  const here = `${who} is ${host.party ? "running a party" : "hosting"} at this address now.`;
+  if (!host.resumes) return here;
+  if (host.ended) return `${here} Your last game with them has ended. Join for its verdict.`;
+  let risk = wasAfresh ? " They started afresh since, so it may have been given up." : "";
+  if (host.afresh) risk = " They have started afresh, and their next game may end it.";
+  return `${here} A match with them was unfinished when you last met.${risk} Join to see whether it can go on.`;
 }
 
 /** Such as "2–1", with the greater first. @param {Score} score */
