@@ -568,7 +568,7 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "gives up your unfinished match with Cy, unless it is against Bob." in notices(host)
+    assert "gives up your unfinished match with Cy, unless the guest is Bob." in notices(host)
     assert "A new game against Bob gives up your match with Bob instead." in notices(host)
     host.type("quit")
     await host.exit()

@@ -50,7 +50,7 @@ def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
     """`matches` are all that --new names, newest first. A new game gives up only one of them."""
     for left in matches[:1]:
         others = " or ".join(other.opponent for other in matches[1:])
-        unless = f", unless it is against {others}" * bool(others)
+        unless = f", unless the guest is {others}" * bool(others)
         news = f"A new game gives up your unfinished match with {left}{unless}."
         advice = "To keep it, leave out --new: other guests still get a new game."
         yield ev.Reminder(f"{news} {advice}", match=left.mark.match)

@@ -29,7 +29,7 @@ from battleship.player.commands import Command, Rejection, Why
 from battleship.player.events import Event, ExitStatus
 from battleship.protocol import limits, schema
 from battleship.protocol.errors import innermost
-from battleship.protocol.frames import Admit, Cause, SeatRequest, Welcome
+from battleship.protocol.frames import PRIVATE, Admit, Cause, SeatRequest, Welcome
 from battleship.protocol.outcome import Stage
 from battleship.protocol.party_frames import (
     PARTY,
@@ -125,7 +125,8 @@ class Organiser:
     async def admit(self, channel: Channel, *, own: bool = False) -> Serve:
         """The whole handshake. Our `own` bots are in this process, and need no code."""
         party, features = self.party, (PARTY, WATCH, *[ROOM] * self.party.stays, *self._extras)
-        guest = await greet_guest(channel, self.me, None if own else self.guard, *features)
+        guard = None if own else self.guard
+        guest = await greet_guest(channel, self.me, guard, *features, *[PRIVATE] * bool(guard))
         await channel.send(Admit((), guest.confirm, guest.signature))
         asked, stays = await channel.receive_map(), party.stays and ROOM in guest.peer.features
         if asked.get("type") == WATCH:

@@ -18,7 +18,7 @@ from battleship.net.handshake import CodeGuard, GreetedGuest, greet_guest
 from battleship.net.listener import Serve
 from battleship.net.port import Port
 from battleship.player import events as ev
-from battleship.protocol.frames import AFRESH, Admit, Cause, SeatRequest, Welcome
+from battleship.protocol.frames import AFRESH, PRIVATE, Admit, Cause, SeatRequest, Welcome
 from battleship.protocol.wire import Map
 from battleship.session import inputs as on
 from battleship.session.driver import Session
@@ -94,7 +94,7 @@ class Host:
     async def seat(self, channel: Channel) -> Serve:
         """The whole handshake. Raises `Refused`, `Closed` or `PeerError`."""
         session = self._session
-        features = [*self._extras, *[AFRESH] * self._store.afresh]
+        features = [*self._extras, *[AFRESH] * self._store.afresh, *[PRIVATE] * bool(self.guard)]
         guest = await greet_guest(channel, session.me, self.guard, *features)
         key = guest.peer.pairing.guest_key
         if last := self._settlements.pop(key, None):

@@ -56,7 +56,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     host.kill()
     host = start.small_host(*HOSTING, "--code", "otter-8")
     link = link_of(host)
-    phone.see("moved on to a private game")
+    phone.see("Ada is hosting a private game at this address now.")
     phone.see("Defeat")
     phone.expect(phone.button("Rematch")).to_be_hidden()
     phone.page.goto(link)
@@ -136,7 +136,7 @@ def test_a_timed_turn_closes_your_games(start, arrive):
 def test_an_old_link_is_not_taken_for_a_mistyped_code(start, arrive):
     link, phone = link_of(start.small_host(*HOSTING, "--code", "amber-7")), arrive()
     phone.join(link.replace("amber-7", "otter-8"))
-    phone.see("Ada is hosting at this address now.")
+    phone.see("Ada is hosting a private game at this address now.")
     phone.see("The code that this page had is another game's")
 
 
@@ -342,9 +342,10 @@ def test_the_code_form_notices_when_the_match_needs_no_code_again(start, arrive)
     link_of(host := start.small_host(*HOSTING, "--new", "--code", "otter-8"))
     phone.press("Join the host")
     phone.see("to see the new game that they offer")
+    phone.see("Ada is hosting a private game")
     host.kill()
     link_of(start.small_host(*HOSTING, "--code", "otter-8"))
-    phone.see("That needs no code.")
+    phone.see("Join to see whether it can go on.")
     phone.press("Join")
     phone.see("Ada's turn")
 
@@ -369,6 +370,17 @@ def test_the_first_screen_does_not_call_a_resigned_game_unfinished(start, arrive
     phone.press("Back")
     start.again(host)
     phone.see("Your last game with them has ended. Join for its verdict.")
+
+
+def test_the_form_for_a_code_goes_with_the_game_that_wanted_one(start, arrive):
+    host, phone = start.small_host(*HOSTING, "--code", "amber-7"), arrive()
+    phone.join(link_of(host).split("#")[0])
+    phone.see("This game is private")
+    phone.see("Ada is hosting a private game")
+    host.kill()
+    link_of(start.small_host(*HOSTING))
+    phone.expect(phone.page.get_by_label("The host's code")).to_be_hidden()
+    phone.press("Join", "Accept")
 
 
 def test_each_offer_of_a_first_game_says_what_it_changes_from_the_one_before(start, arrive):

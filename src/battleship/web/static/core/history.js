@@ -133,6 +133,7 @@ export async function hostIn(store, { key, name, features }) {
     party,
     resumes: open !== undefined,
     ...(referee?.game?.over && (!series || series.winner) && { ended: true }),
+    ...(features.includes("private") && { private: true }),
     ...(features.includes("afresh") && { afresh: true }),
     ...(wasCalled !== name && { wasCalled }),
     ...(shared && { fingerprint: await fingerprint(key) }),

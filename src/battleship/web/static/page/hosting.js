@@ -3,6 +3,7 @@
 
 import { reachHost } from "../core/browser.js";
 import { helloOf } from "../core/dialer/handshake.js";
+import { needsCode } from "../core/problems.js";
 import { hex } from "../core/protocol/wire.js";
 import { sayPartyIsHere } from "./buttons.js";
 import { put, show } from "./dom.js";
@@ -20,18 +21,17 @@ const startedAfresh = new Set();
 /** Whether the player is left to choose when to join, and the host may change meanwhile. @param {View} view */
 const isWaiting = ({ phase, problem }) =>
   phase === "name" ||
-  phase === "code" ||
+  needsCode(problem) ||
   ["host_left", "party_stopped", "full"].includes(problem?.code ?? "");
 
-/** Beside a code's field, a match is news only if the field can stay empty for it. @type {(player: Player, hello: Hello | null) => Promise<string>} */
+/** The code's form says for itself what became of a match. @type {(player: Player, hello: Hello | null) => Promise<string>} */
 async function newsOf(player, hello) {
   const host = hello && (await player.host(hello));
   if (!host) return NOBODY;
   const key = hex(hello.key);
   if (host.afresh) startedAfresh.add(key);
-  if (player.view.phase !== "code") return hosting(host, startedAfresh.has(key));
-  const resumes = host.resumes && !host.afresh;
-  return hosting({ ...host, resumes }) + (resumes ? " That needs no code." : "");
+  const resumes = host.resumes && !needsCode(player.view.problem);
+  return hosting({ ...host, resumes }, startedAfresh.has(key));
 }
 
 /** @param {string} text */
@@ -43,6 +43,8 @@ function say(text) {
 export function followHosting(player) {
   /** Whatever has put the choice of joining or watching on the screen, or "". */
   let occasion = "";
+  /** The key and features of the host who was here on that occasion, or "". */
+  let met = "";
   let [asked, timer] = [0, 0];
 
   async function ask() {
@@ -57,6 +59,10 @@ export function followHosting(player) {
     show("#join-overheard", features.includes("party"));
     for (const button of ["#watch", "#notice-watch"]) show(button, features.includes("watch"));
     if (!isWaiting(player.view)) return;
+    const here = hello ? `${hex(hello.key)} ${features}` : met;
+    met ||= here;
+    // It was not this game that wanted a code.
+    if (here !== met && player.view.phase === "code") return void player.leave();
     say(news);
     sayPartyIsHere(features.includes("party"));
     if (!document.hidden) timer = window.setTimeout(ask, AGAIN_MS);
@@ -69,6 +75,7 @@ export function followHosting(player) {
     const stopped = (view.phase === "connecting" || isWaiting(view)) && view.problem?.code;
     occasion = view.phase === "name" ? "name" : stopped || "";
     if (occasion === before) return;
+    met = "";
     say("");
     ask();
   });

@@ -174,6 +174,7 @@ export class Lobby {
     const asking = phase === "name" || phase === "code";
     show("#loading", phase === "checking");
     show("#join", asking);
+    if (phase === "name" || link === "up") this.#code.value = "";
     if (!asking) {
       this.#formerName = "";
       show("#renamed", false);

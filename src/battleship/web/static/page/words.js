@@ -205,7 +205,9 @@ export function told(problem) {
 export function hosting(host, wasAfresh = false) {
   const named = keyed(host.name, host.fingerprint);
   const who = host.wasCalled ? `${named}, who was ${isolated(host.wasCalled)},` : named;
-  const here = `${who} is ${host.party ? "running a party" : "hosting"} at this address now.`;
+  const game = host.private ? "hosting a private game" : "hosting";
+  const party = `running a ${host.private ? "private " : ""}party`;
+  const here = `${who} is ${host.party ? party : game} at this address now.`;
   if (!host.resumes) return here;
   if (host.ended) return `${here} Your last game with them has ended. Join for its verdict.`;
   let risk = wasAfresh ? " They started afresh since, so it may have been given up." : "";
@@ -249,7 +251,7 @@ export function fate({ earlier, party, problem, link }) {
 /** What stands in the way of a match, or "". @param {View} view */
 export function trouble(view) {
   const { link, problem, ended, inPlay, party } = view;
-  const locked = `${them(view)} has moved on to a private game, which needs its code.`;
+  const locked = `${them(view)} has moved on from this match.`;
   if (problem && problem.code !== "unreachable") {
     const elsewhere = problem.host || isParty(problem);
     const kept = inPlay && elsewhere ? `Your match with ${absent(view)} is kept.` : "";
