@@ -31,7 +31,8 @@ const MESSAGES = {
   full: "The host was playing someone else when you asked. This page does not ask again by itself, so try again when that ends.",
   afresh: `The host has started afresh. Your match is kept for now, but their next game may end it. To keep it, ask them to host again without ${option("new")}. Or join for a new game.`,
   removed: "The organiser has removed you from the party. You can join any other that they start.",
-  cut_short: "Part of the page did not arrive. Reload it.",
+  cut_short:
+    "Part of the page did not arrive from the host. Once they are hosting, try again. If that fails, reload this page.",
   unavailable: "The host cannot open its copy of the match just now.",
   no_match: "The host has moved on from this match. Join to see what is on offer now.",
   version: "The host has another release of Battleship. Reload this page.",
