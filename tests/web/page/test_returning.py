@@ -383,6 +383,17 @@ def test_the_form_for_a_code_goes_with_the_game_that_wanted_one(start, arrive):
     phone.press("Join", "Accept")
 
 
+def test_a_preset_moves_no_other_choice_and_the_summary_has_the_series(start, arrive):
+    phone = arrive()
+    phone.join(link_of(start.small_host(*HOSTING)))
+    phone.press("Decline", "Offer a game", "Best of 3")
+    phone.see("A best of 3: 5 by 5")
+    before = phone.button("Best of 3").bounding_box()
+    phone.page.get_by_role("button", name="Russian").click()
+    phone.see("no touching; a hit earns another")
+    assert phone.button("Best of 3").bounding_box() == before
+
+
 def test_each_offer_of_a_first_game_says_what_it_changes_from_the_one_before(start, arrive):
     host, phone = start.small_host(*HOSTING, "--timer", 10), arrive()
     phone.join(link_of(host))

@@ -76,6 +76,10 @@ function shipsFault({ ships, size }) {
   return ships.some((length) => length > size) ? "No ship can be longer than the grid." : "";
 }
 
+/** @type {(rules: Rules, games: number) => string} */
+const inBrief = (rules, games) =>
+  capital(`${games > 1 ? `a best of ${games}: ` : ""}${describeRules(rules)}.`);
+
 /** @type {{opponent: string, rules: Rules, games: string} | null} What was chosen when the form had to close. */
 let interrupted = null;
 
@@ -92,7 +96,7 @@ export class RulesForm {
 
   /** @param {Player} player @param {Question} question */
   constructor(player, question) {
-    this.#explain = question.explain ?? ((rules) => `${capital(describeRules(rules))}.`);
+    this.#explain = question.explain ?? inBrief;
     const { way, action, opponent, rules, called, bestOf } = question;
     // If the rules that it opens with are a preset, that takes their place.
     for (const [name, preset] of Object.entries({ [called]: rules, ...PRESETS })) {
