@@ -356,7 +356,7 @@ def test_the_first_screen_remembers_that_a_host_had_started_afresh(start, arrive
     phone.press("Menu", "Leave")
     host.kill()
     host = start.small_host(*HOSTING, "--new")
-    phone.see("their next game may end it")
+    phone.see("their next game may end it. To keep it, ask them to host again")
     start.small_guest(host.address()).expect("rules")
     phone.see("so it may have been given up")
 

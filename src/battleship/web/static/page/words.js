@@ -210,9 +210,12 @@ export function hosting(host, wasAfresh = false) {
   const here = `${who} is ${host.party ? party : game} at this address now.`;
   if (!host.resumes) return here;
   if (host.ended) return `${here} Your last game with them has ended. Join for its verdict.`;
-  let risk = wasAfresh ? " They started afresh since, so it may have been given up." : "";
-  if (host.afresh) risk = " They have started afresh, and their next game may end it.";
-  return `${here} A match with them was unfinished when you last met.${risk} Join to see whether it can go on.`;
+  const left = `${here} A match with them was unfinished when you last met.`;
+  if (host.afresh) {
+    return `${left} They have started afresh, and their next game may end it. To keep it, ask them to host again without ${option("new")}.`;
+  }
+  const risk = wasAfresh ? " They started afresh since, so it may have been given up." : "";
+  return `${left}${risk} Join to see whether it can go on.`;
 }
 
 /** Such as "2–1", with the greater first. @param {Score} score */
