@@ -159,7 +159,10 @@ describe("a host that has moved on", () => {
     world.host.owner.key = identities.guest.key;
     const review = world.player.review(world.view);
     await world.wait(1);
-    assert.match((await review).message, /The host who is here now did not play that game/);
+    assert.equal(
+      (await review).message,
+      "The host who is here now did not play that game. Ask when its host is back.",
+    );
   });
 
   it("takes an old verdict off the screen while a series waits for the seat", async () => {
