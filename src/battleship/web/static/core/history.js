@@ -124,7 +124,6 @@ export async function hostIn(store, { key, name, features }) {
   const [{ heads }, party] = [await store.list(), features.includes("party")];
   const open = heads.find((head) => !party && head.unfinished && equal(keyOf(head), key));
   const referee = open && (await refereeOf(store, open));
-  const series = referee?.series();
   const wasCalled = party ? name : (lastName(heads, key) ?? name);
   const others = heads.filter((head) => !equal(keyOf(head), key));
   const shared = [name, wasCalled].some((each) => others.some(isAgainst(each)));
@@ -132,7 +131,7 @@ export async function hostIn(store, { key, name, features }) {
     name,
     party,
     resumes: open !== undefined,
-    ...(referee?.game?.over && (!series || series.winner) && { ended: true }),
+    ...(referee?.game && !referee.inPlay && { ended: true }),
     ...(features.includes("private") && { private: true }),
     ...(features.includes("afresh") && { afresh: true }),
     ...(wasCalled !== name && { wasCalled }),

@@ -8,6 +8,9 @@ const BROWSERS =
 /** @type {(name: string) => string} A command's option, joined so that no line ends inside it. */
 export const option = (name) => `-\u2060-\u2060${name}`;
 
+/** How a guest keeps a match whose host has started afresh. */
+export const ASK_TO_KEEP = `ask them to host again without ${option("new")}`;
+
 const MESSAGES = {
   no_ed25519: `This browser cannot sign or check the game's moves. ${BROWSERS}`,
   no_locks: `This browser cannot keep a game to one tab. ${BROWSERS}`,
@@ -26,10 +29,10 @@ const MESSAGES = {
     "The host is keeping the seat for a player who is away. If that is you, go on in the browser that you used. Or ask the host to free the seat.",
   kept_waiting:
     "The host has another match open. This page waits until they are free. If their guest has gone, ask them to free the seat.",
-  at_stake: `The host has started afresh, and is offering someone else a game. That game may end your unfinished match. To keep it, ask them now to host again without ${option("new")}.`,
+  at_stake: `The host has started afresh, and is offering someone else a game. That game may end your unfinished match. To keep it, ${ASK_TO_KEEP} now.`,
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "The host was playing someone else when you asked. This page does not ask again by itself, so try again when that ends.",
-  afresh: `The host has started afresh. Your match is kept for now, but their next game may end it. To keep it, ask them to host again without ${option("new")}. Or join for a new game.`,
+  afresh: `The host has started afresh. Your match is kept for now, but their next game may end it. To keep it, ${ASK_TO_KEEP}. Or join for a new game.`,
   removed: "The organiser has removed you from the party. You can join any other that they start.",
   cut_short:
     "Part of the page did not arrive from the host. Once they are hosting, try again. If that fails, reload this page.",

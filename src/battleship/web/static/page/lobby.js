@@ -1,6 +1,6 @@
 // Before a game: the name and code, what stands in the way, and the rules on offer.
 
-import { isParty, option, problem } from "../core/problems.js";
+import { ASK_TO_KEEP, isParty, option, problem } from "../core/problems.js";
 import { CLASSIC, shipNames } from "../core/rules/rules.js";
 import { WayButtons } from "./buttons.js";
 import { addStyles, announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
@@ -44,7 +44,7 @@ const TITLES = {
 
 /** @type {(view: View, kept: Earlier) => string} */
 const atStake = (view, kept) =>
-  `${them(view)} has started afresh. If this game begins, your unfinished match with them${standingOf(kept)} is given up. To keep it, ask them to host again without ${option("new")}.`;
+  `${them(view)} has started afresh. If this game begins, your unfinished match with them${standingOf(kept)} is given up. To keep it, ${ASK_TO_KEEP}.`;
 const OLD_CODE = "The code that this page had is another game's.";
 const GET_THE_CODE =
   "Scan the host's QR code again, or type all that follows “code=” on their screen.";

@@ -1,6 +1,6 @@
 // Your games: those that this browser has stored, each with its verdict, fleets, review and record.
 
-import { option } from "../core/problems.js";
+import { ASK_TO_KEEP } from "../core/problems.js";
 import { describeRules } from "../core/rules/rules.js";
 import { canBeReviewed, openReview } from "./advice.js";
 import { Board } from "./board.js";
@@ -197,7 +197,7 @@ export class PastGames {
     show("#past-resume", another && free);
     let advice = "";
     if (another && isHeldBack(view, game.opponent))
-      advice = ` They have started afresh, so ask them to host again without ${option("new")}.`;
+      advice = ` They have started afresh, so ${ASK_TO_KEEP}.`;
     if (game.match !== match && outlook === "undecided")
       advice = party?.standings
         ? " The party that is here now is not carrying it on."

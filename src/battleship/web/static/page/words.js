@@ -1,6 +1,6 @@
 // The view and its events in short sentences.
 
-import { isParty, needsCode, option } from "../core/problems.js";
+import { ASK_TO_KEEP, isParty, needsCode } from "../core/problems.js";
 import { describeRules } from "../core/rules/rules.js";
 import { identify } from "./fleets.js";
 
@@ -212,7 +212,7 @@ export function hosting(host, wasAfresh = false) {
   if (host.ended) return `${here} Your last game with them has ended. Join for its verdict.`;
   const left = `${here} A match with them was unfinished when you last met.`;
   if (host.afresh) {
-    return `${left} They have started afresh, and their next game may end it. To keep it, ask them to host again without ${option("new")}.`;
+    return `${left} They have started afresh, and their next game may end it. To keep it, ${ASK_TO_KEEP}.`;
   }
   const risk = wasAfresh ? " They started afresh since, so it may have been given up." : "";
   return `${left}${risk} Join to see whether it can go on.`;
@@ -245,7 +245,7 @@ export function fate({ earlier, party, problem, link }) {
     given_up: `${unfinished} cannot go on: they started afresh, or no longer have it. It is ${stored}`,
     kept:
       link === "stopped"
-        ? `${name} had started afresh, so your unfinished match did not resume. To keep it, ask them to host again without ${option("new")}, and then join, with no code.`
+        ? `${name} had started afresh, so your unfinished match did not resume. To keep it, ${ASK_TO_KEEP}, and then join, with no code.`
         : `${unfinished} is kept.`,
     elsewhere: `${unfinished} is kept for when they host.`,
   }[earlier.fate];

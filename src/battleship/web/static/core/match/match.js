@@ -117,10 +117,8 @@ export class Match {
     return this.referee.game?.over === false;
   }
 
-  /** Whether a game is open, or a series is undecided. */
   get inPlay() {
-    const series = this.referee.series();
-    return this.inGame || (series !== null && !series.winner);
+    return this.referee.inPlay;
   }
 
   /** Whether both sides know that the newest game is over, and have nothing to add to it. */

@@ -88,6 +88,12 @@ export class Referee {
     return before.winner ? null : after;
   }
 
+  /** Whether a game is open, or a series is undecided. */
+  get inPlay() {
+    const series = this.series();
+    return this.game?.over === false || (series !== null && !series.winner);
+  }
+
   /** @type {(role: Role) => Sight} That of the role's next entry, if it has seen all that we have. */
   sight(role) {
     return { role, seen: this.logs[other(role)].length };
