@@ -92,6 +92,8 @@ class Run:
     """The match that has the seat."""
     earned: bool = False
     """Whether its guest has a right to the seat, and is not only lingering."""
+    uninvited: bool = False
+    """Whether its guest is let in only because the host cannot yet know that the game is over."""
     old_games: int = 0
     began_a_match: bool = False
     awaited: tuple = ()
@@ -101,7 +103,9 @@ class Run:
 
 
 class Model:
-    def __init__(self):
+    def __init__(self, *, announced):
+        """`announced` is whether guests say `ended`."""
+        self.announced = announced
         self.matches, self.run, self.last_opened = {}, Run(), None
         self.codes = defaultdict(set)
         self.signed, self.verdicts, self.provisional = {}, defaultdict(dict), set()
@@ -133,7 +137,7 @@ class Model:
         run, match = self.run, self.matches.get(id_)
         self.tally["settlements" if settle else "seatings"] += 1
         if not settle:
-            staying = id_ == run.seated and run.earned
+            staying = id_ == run.seated and run.earned and not run.uninvited
             claim = staying or (match is not None and match.has_claim)
             require(not match or match.fate is not Fate.GIVEN_UP, "given up for good", guest, id_)
             invited = run.code is None or run.code in self.codes[guest]
@@ -141,7 +145,9 @@ class Model:
             seen = match and match.screens.get(HOST)
             over = ours and seen and ours.game >= seen.game > 0 and not ours.in_play
             owed = staying or (claim and not over)
-            require(invited or owed, "a private game needs its code", guest, id_)
+            run.uninvited = not (invited or owed)
+            excused = claim and not self.announced
+            require(not run.uninvited or excused, "a private game needs its code", guest, id_)
             if not match:
                 self._begin(guest, id_)
             run.seated, run.earned = id_, claim or not (seen and seen.game)
@@ -196,6 +202,7 @@ class Model:
             match.replaces.pop().fate = Fate.GIVEN_UP
             self.tally["matches given up"] += 1
         if person == HOST and seen.match == run.seated:
+            require(not run.uninvited, "a private game needs its code", seen)
             run.earned |= seen.asked or seen.game > run.old_games
         if seen.verdict:
             self._judged(person, seen)

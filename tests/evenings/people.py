@@ -66,6 +66,8 @@ class Line(Network):
                 world.model.welcomed(self.guest.name, frame["match"].hex(), frame["settle"])
             elif frame["type"] == "entry":
                 world.model.sent(frame["body"])
+            elif frame["type"] == "seat" and not world.model.announced:
+                frame.pop("ended", None)
         await trio.sleep(world.rng.random() / 100)
         for frame in batch:
             world.trip(self.guest, frame)

@@ -1,7 +1,8 @@
 """Many evenings at one host's: a dozen runs of `host` and `resume`, and three guests who return.
 
 Guests vanish, linger, open second tabs, reload, resign out of touch and come back late, and either
-side is killed at any frame. model.py holds the promises.
+side is killed at any frame. In every fourth schedule no guest says `ended`, as none of an earlier
+release does. model.py holds the promises.
 
     python -m tests.evenings.simulation [--seeds FIRST LAST] [--without MEND] [--trace]
 """
@@ -62,7 +63,8 @@ class World:
     def __init__(self, seed, folder, runs, trace, between):
         self.between = between
         self.seed, self.folder, self.runs, self.trace = seed, folder, runs, trace
-        self.rng, self.model, self.house = Random(seed), Model(), House(self)
+        self.rng, self.house = Random(seed), House(self)
+        self.model = Model(announced=seed % 4 != 2)
         self.terminals, self.guests, self.host = [], [], None
         self.fuse = None
         """The kind of frame at which something goes wrong, and what does."""

@@ -32,13 +32,18 @@ def source(tmp_path_factory):
     return folder
 
 
-async def lingerer(room, source, *, revealed=True):
-    """A tab that has resigned, and whose host was then killed."""
+async def in_a_game(room, source):
     host = room.start(HOST, rules=SMALL, fleet=SMALL_FILE)
     tab = Pages(room.nursery, source=source).browser(room.network).open()
     tab.do("join", {"name": "Zoë"})
     await tab.play_until(lambda: tab.view["first"])
     await room.quiet()
+    return host, tab
+
+
+async def lingerer(room, source, *, revealed=True):
+    """A tab that has resigned, and whose host was then killed."""
+    host, tab = await in_a_game(room, source)
     room.network.cables[-1].dead = not revealed
     tab.do("resign")
     await trio.sleep(0.1)
@@ -68,6 +73,29 @@ async def test_it_collects_a_missing_reveal_with_no_code(room, source, autojump_
     assert await why_it_stopped(room, tab) == "code_needed"
     results = [event["result"] for event in tab.events if event["type"] == "game_over"]
     assert results[-1]["verdict"] == "verified"
+
+
+async def test_its_game_in_play_needs_no_code(room, source, autojump_clock):
+    host, _ = await in_a_game(room, source)
+    await room.kill(host)
+    host = room.start(HOST, code="abc")
+    await host.until(lambda: host.view.phase.in_game, 30)
+    assert host.view.opponent == "Zoë"
+
+
+@pytest.mark.parametrize("how", [{"code": "abc"}, {"can_ask": True}])
+async def test_to_bring_a_resignation_is_no_claim(room, source, autojump_clock, how):
+    host, tab = await in_a_game(room, source)
+    await room.kill(host)
+    await trio.sleep(1)
+    tab.do("resign")
+    await trio.sleep(1)
+    host = room.start(HOST, **how)
+    await trio.sleep(30)
+    await invited(room, code=how.get("code"))
+    assert await why_it_stopped(room, tab) == ("code_needed" if "code" in how else "no_match")
+    results = [event["result"] for event in tab.events if event["type"] == "game_over"]
+    assert (results[-1]["verdict"], host.view.opponent) == ("verified", "Cy")
 
 
 async def test_in_an_open_game_it_carries_on_its_score(room, source, autojump_clock):

@@ -77,6 +77,20 @@ def test_it_collects_a_missing_reveal_with_no_code(evening):
 
 
 @slow
+@pytest.mark.parametrize("how", [(), ("--bot", "easy")])
+def test_to_bring_a_resignation_is_no_claim_on_a_private_game(evening, how):
+    evening.host.expect("turn"), evening.guest.expect("opponent_ready")
+    evening.host.kill()
+    evening.guest.expect("link")
+    evening.guest.type("resign")
+    host = evening.host_again("--code", "abc", *how)
+    evening.guest.expect("game_over", verdict="verified")
+    assert "new game is private" in why_it_stopped(evening.guest)
+    evening.invite("--code", "abc")
+    assert host.expect("connected")["opponent"] == "Cy"
+
+
+@slow
 def test_it_carries_on_a_series_with_no_code_once_it_has_shown_its_fleet(start, old):
     evening = Evening(start, {}, old, "--best-of", 3)
     evening.host.expect("turn"), evening.guest.expect("opponent_ready")

@@ -1,5 +1,7 @@
 """What an earlier guest may have of a host that has been started again."""
 
+import errno
+from contextlib import nullcontext
 from dataclasses import replace
 from random import Random
 from unittest import mock
@@ -13,10 +15,12 @@ from battleship.player.computer import Computer, Mirrored
 from battleship.player.events import ExitStatus, LinkState, Score, Side
 from battleship.player.judging import Judgements
 from battleship.player.view import Phase
+from battleship.protocol.frames import SeatRequest
 from battleship.protocol.messages import Reveal
 from battleship.rules.ruleset import CLASSIC, First, Rules
 from battleship.session.activity import run_for
 from battleship.session.settlement import Settlement
+from battleship.store.files import LockedFile
 from battleship.store.history import read_history
 from battleship.store.journal import Journal
 from battleship.ui.rivalries import result_of
@@ -42,6 +46,23 @@ async def invited(room, **options):
     return guest
 
 
+def cut_at_the_reveal(room, peer):
+    """The network goes just as this side writes its reveal."""
+    write = peer.session.stored.write
+
+    def cutting(message, *more):
+        if isinstance(message, Reveal):
+            room.network.partition()
+        write(message, *more)
+
+    return mock.patch.object(peer.session.stored, "write", cutting)
+
+
+def unannounced():
+    """Guests do not say `ended`, as those of release 84c2c17 do not."""
+    return mock.patch("battleship.session.guest.SeatRequest", lambda *said: SeatRequest(*said[:3]))
+
+
 async def test_an_old_guest_needs_the_code_of_a_new_private_game(room, autojump_clock):
     old = await lingerer(room)
     host = room.start(HOST, code="abc")
@@ -65,16 +86,9 @@ async def test_with_the_same_code_the_two_carry_on_their_score(room, autojump_cl
 async def test_a_missing_reveal_can_always_be_collected(room, autojump_clock, how):
     host, old = await room.pair()
     await room.play(host, old, *WIN[:-1])
-    write = host.session.stored.write
-
-    def cut_at_the_reveal(message, *more):
-        if isinstance(message, Reveal):
-            room.network.partition()
-        write(message, *more)
-
-    host.session.stored.write = cut_at_the_reveal
-    await room.play(host, old, WIN[-1])
-    await trio.sleep(15)
+    with cut_at_the_reveal(room, host):
+        await room.play(host, old, WIN[-1])
+        await trio.sleep(15)
     assert old.view.result.verdict == "unverified"
     await room.kill(host)
     await room.kill(old)
@@ -100,17 +114,66 @@ async def test_a_guest_who_only_lingers_gives_way_and_is_told(room, autojump_clo
 
 
 @pytest.mark.parametrize("how", [{"code": "abc"}, {"code": "abc", "bot": True}, {"can_ask": True}])
-async def test_to_bring_a_resignation_is_no_claim_on_the_seat(room, autojump_clock, how):
+@pytest.mark.parametrize("guests", [nullcontext, unannounced])
+async def test_to_bring_a_resignation_is_no_claim_on_the_seat(room, autojump_clock, how, guests):
     host, old = await room.pair()
     await room.kill(host)
-    old.type("resign")
-    host = room.start(HOST, **how)
-    await host.until(lambda: host.all(ev.Settled), 30)
-    await room.quiet()
-    assert "You win, as Bob resigned, and the game is verified" in notices(host)
+    old.type("say Good night", "resign")
+    with guests():
+        host = room.start(HOST, **how)
+        await trio.sleep(30)
+    assert "Bob had said: Good night" in notices(host)
+    told = [each.message for each in host.all(ev.Settled) + host.all(ev.GameOver)]
+    assert "You win, as Bob resigned, and the game is verified" in told[0]
+    assert bool(host.all(ev.Connected)) == ("code" not in how)
     await invited(room, code=how.get("code"))
     await old.exit()
     assert old.view.result.verdict == "verified"
+
+
+@pytest.mark.parametrize("decides", [True, False])
+async def test_an_unannounced_resignation_is_a_claim_only_if_its_series_goes_on(
+    room, autojump_clock, decides
+):
+    host, old = await room.pair(best_of=3, fleet="random")
+    (old if decides else host).type("resign")
+    await room.quiet()
+    host.type("rematch"), old.type("rematch")
+    await room.quiet()
+    await room.kill(host)
+    old.type("resign")
+    with unannounced():
+        host = room.start(HOST, code="abc")
+        await trio.sleep(60)
+    assert ("new game is private" in old.errors) == decides
+    assert bool(host.all(ev.Connected)) != decides
+
+
+async def test_a_full_disk_only_delays_an_unannounced_resignation(room, autojump_clock):
+    host, old = await room.pair()
+    await room.kill(host)
+    old.type("resign")
+    with unannounced():
+        host = room.start(HOST, code="abc")
+        with mock.patch.object(LockedFile, "write", side_effect=OSError(errno.ENOSPC, "Full")):
+            await trio.sleep(8)
+        assert len(host.all(ev.SetAside)) == 1 and "cannot be finished and saved" in host.errors
+        await old.exit()
+    assert (old.view.result.verdict, host.all(ev.Connected)) == ("verified", [])
+
+
+async def test_a_game_that_is_still_open_resumes_by_one_link_with_what_was_done_since(
+    room, autojump_clock
+):
+    host, old = await room.pair()
+    await room.kill(host)
+    old.type("say Are you there?")
+    host = room.start(HOST, code="abc")
+    await trio.sleep(30)
+    assert [(chat.text, chat.earlier) for chat in host.all(ev.Chatted)] == [
+        ("Are you there?", False)
+    ]
+    assert [each.state for each in old.all(ev.LinkChanged)] == [LinkState.LOST, LinkState.RESTORED]
 
 
 @pytest.mark.parametrize("reveals", [True, False])
@@ -122,19 +185,13 @@ async def test_a_reveal_that_decides_a_series_is_no_claim_on_the_seat(
     await room.quiet()
     host.type("rematch"), old.type("rematch")
     await room.quiet()
-    write = old.session.stored.write
-
-    def cut_at_the_reveal(message, *more):
-        room.network.partition()
-        write(message, *more)
-
-    old.session.stored.write = cut_at_the_reveal
     if not reveals:
         old.session.stored.seat.owed = lambda: None
-    host.type("resign")
-    await trio.sleep(15)
+    with cut_at_the_reveal(room, old):
+        host.type("resign")
+        await trio.sleep(15)
     await room.kill(host)
-    old.session.stored.write, room.network.up = write, True
+    room.network.up = True
     host = room.start(HOST, code="abc")
     await trio.sleep(60)
     assert ("new game is private" in old.errors) == reveals

@@ -169,8 +169,16 @@ def earlier_chat(stored: StoredMatch) -> tuple[list[Event], list[Event]]:
         body = entry.body
         hosts_entries = body.number if body.role is Role.HOST else body.seen
         is_old = game and hosts_entries < game.start.number and entry.stamp not in new
-        (old if is_old else recent).append(chatted(entry, stored.role, earlier=True))
+        is_news = entry.stamp in new and not stored.adopted
+        (old if is_old else recent).append(chatted(entry, stored.role, earlier=not is_news))
     return old, recent
+
+
+def last_words(stored: StoredMatch, opponent: str) -> list[ev.Notice]:
+    """The last three lines of the opponent's chat that have come to a match which is not shown."""
+    theirs = (entry.body.message for entry in stored.applied if entry.body.role != stored.role)
+    lines = [" ".join(said.text.split()) for said in theirs if isinstance(said, Chat)]
+    return [ev.Notice(f"{opponent} had said: {line}") for line in lines[-3:]]
 
 
 def renamed(before: Person, now: Person) -> ev.Renamed:
@@ -208,10 +216,11 @@ def introduction(
         advice = " Yours are offered once it is over." * options.is_attended
         yield ev.OwnRules(f"Your match with {them.name} resumed on its own rules.{advice}")
     # Who they are comes last, since a screen that is short of room keeps the latest notice.
-    before = stored.journal.saved.opponent if resumed or solo else last_name(stored.home, key)
+    recorded = last_name(stored.home, key)
+    before = stored.journal.saved.opponent if resumed or solo else recorded
     if before and before != them.name:
         yield ev.OfOpponent(f"{them.name} is the player who was called {before}.")
-    if not _has_namesake(stored, them.name, key):
+    if not _has_namesake(stored, them.name, key, is_known=bool(recorded)):
         return
     if before:
         yield ev.OfOpponent(f"You have also played another {them.name}, with a different key.")
@@ -222,12 +231,12 @@ def introduction(
         )
 
 
-def _has_namesake(stored: StoredMatch, name: str, key: str) -> bool:
+def _has_namesake(stored: StoredMatch, name: str, key: str, *, is_known: bool) -> bool:
     """A record has the name that its match began with, and a bookmark the one taken since."""
     marks = stored.home.bookmarks(stored.role)
     keys = {mark.opponent_key for mark in marks if mark.opponent.casefold() == name.casefold()}
     only_others = bool(keys) and stored.opponent_key not in keys
-    return has_new_key(stored.home, name, key) or (only_others and not last_name(stored.home, key))
+    return has_new_key(stored.home, name, key) or (only_others and not is_known)
 
 
 def retell(

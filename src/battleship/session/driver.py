@@ -9,6 +9,7 @@ from typing import Protocol
 import trio
 
 from battleship.match.match import Match
+from battleship.match.narration import last_words
 from battleship.match.stored_match import FleetLost, StoredMatch
 from battleship.net.address import NetError
 from battleship.net.channel import Channel
@@ -72,10 +73,14 @@ class Session:
         self.state: SessionState = Searching(states.Wait(math.inf))
         self.seat_wanted_at = -math.inf
         """When somebody else last asked for the seat, and could not have it."""
+        self.found_over: bytes | None = None
+        """The match whose guest brought only a game's end, which a full disk may have lost."""
         self._connect, self._invite, self._observer = connect, invite, observer
         self._serves_page = serves_page
         self._set_aside = ""
         """What was said of the match whose seat was freed, until another is seated."""
+        self._provisional: Match | None = None
+        """Seated only for its open game, until the guest's entries show that it still is open."""
         self._rename = setup.rename
         self._changed = trio.lowlevel.ParkingLot()
         self._alarm = Alarm()
@@ -183,9 +188,10 @@ class Session:
         peer: Peer,
         *opening: Frame,
         lingering: bool = False,
+        provisional: bool = False,
     ) -> Serve:
         """Give the seat to this connection at once. Await the result to play over it."""
-        self._set_aside = ""
+        self._set_aside, self.found_over = "", None
         resumed = stored.id != peer.pairing.id
         link = Link(
             channel,
@@ -196,6 +202,8 @@ class Session:
             wait_for_room=self._wait_for_room,
         )
         match = self._match_for(stored, resumed=resumed, lingering=lingering)
+        if provisional:
+            self._provisional = match
         self.handle(on.Seated(match, link, peer.person))
         return partial(self._run_link, link, match, peer.person.name)
 
@@ -268,8 +276,21 @@ class Session:
         if link.silent:
             self.handle(on.Silent(link, trio.current_time() - link.heard))
         elif link.synced and not isinstance(self.state, Playing):
-            self.handle(on.Heard(link))
+            self._hear(link)
         self._advance()
+
+    def _hear(self, link: Link) -> None:
+        match = self.match
+        if match is None or match is not self._provisional or match.begun:
+            self.handle(on.Heard(link))
+        elif not match.stored.in_game:
+            # They dial again, and are then a guest whose game is over in our copy too.
+            self.found_over = match.stored.id
+            self.handle(on.Released(f"Your last game with {match.opponent_name} has ended."))
+            for words in last_words(match.stored, match.opponent_name):
+                self.show(words)
+        elif match.stored.caught_up:
+            self.handle(on.Heard(link))
 
     async def _run_link(self, link: Link, match: Match, name: str) -> None:
         ending = await link.run()

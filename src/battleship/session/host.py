@@ -128,7 +128,7 @@ class Host:
         if ours and theirs and ours.id in request.matches:
             return self._give_seat(ours, caller)
         # Beside their new match it would be open, and so not given up, when that one's game began.
-        if not theirs and (stored := self._unsettled(caller)):
+        if not theirs and (stored := self._set_aside_unsettled(caller)):
             return self._settle(stored, caller)
         taken = self._why_taken(caller)
         stored = self._in_common(key, request.matches, taken)
@@ -138,13 +138,8 @@ class Host:
             caller = caller._replace(request=replace(request, playing=False))
         if stored and not stored.in_play:
             return self._after_the_end(stored, caller, taken)
-        if stored and self._only_brings_the_end(stored, caller, taken):
-            return self._settle(stored, caller)
-        if stored and taken:
-            stored.release()
-            raise self._kept_waiting(caller, taken)
         if stored:
-            return self._give_seat(stored, caller)
+            return self._in_play(stored, caller, taken)
         if request.playing and not request.new:
             if not ours and self._is_untold(key):
                 where = "your old match" if caller.kept else "a match that is gone"
@@ -153,10 +148,10 @@ class Host:
             raise Refused(Cause.NO_MATCH, _STARTED_AFRESH if caller.kept else _GIVEN_UP)
         return self._start(caller, taken)
 
-    def _unsettled(self, caller: Caller) -> StoredMatch | None:
-        """The guest's first match, if its last game has ended and is short of its verdict.
+    def _set_aside_unsettled(self, caller: Caller) -> StoredMatch | None:
+        """The guest's first match, if --new holds it back or gave it up, and a verdict is missing.
 
-        It is settled though --new holds it back or has given it up, and stays as it was in that.
+        It is settled all the same, and stays as it was in that.
         """
         _, _, request, kept = caller
         match = next(iter(request.matches), None)
@@ -171,18 +166,23 @@ class Host:
             return None
         return stored
 
-    def _only_brings_the_end(
-        self, stored: StoredMatch, caller: Caller, taken: Cause | None
-    ) -> bool:
-        """Whether what is in play in our copy may be over in the guest's, and so be no claim.
+    def _in_play(self, stored: StoredMatch, caller: Caller, taken: Cause | None) -> Serve:
+        """For a guest whose match is in play in our copy. It is no claim if it is over in theirs.
 
         A program that could seat them does, since it may have been started again for that result.
         """
-        _, guest, request, _ = caller
-        ended = request.ended and stored.in_game and stored.id == request.matches[0]
+        session, (_, guest, request, _) = self._session, caller
+        needs_claim = bool(guest.barred or (request.playing and session.options.can_ask))
+        said_over = request.matches[0] if request.ended else None
+        ended = stored.in_game and stored.id in (said_over, session.found_over)
         in_doubt = (ended or stored.lacks_reveal) and stored.id not in self._settled
-        unasked = request.playing and self._session.options.can_ask
-        return bool(in_doubt and (taken or guest.barred or unasked))
+        if in_doubt and (taken or needs_claim):
+            return self._settle(stored, caller)
+        if taken:
+            stored.release()
+            raise self._kept_waiting(caller, taken)
+        # A guest need not say `ended`, and then only their entries can show it.
+        return self._give_seat(stored, caller, provisional=needs_claim and stored.in_game)
 
     def _after_the_end(self, stored: StoredMatch, caller: Caller, taken: Cause | None) -> Serve:
         """For a guest whose match has nothing left to play, as far as our copy shows."""
@@ -285,7 +285,14 @@ class Host:
             news += f" {_TWO_PHONES}" * bool(two_phones)
         self._tell_once("newcomer", caller.name, news)
 
-    def _give_seat(self, stored: StoredMatch, caller: Caller, *, lingering: bool = False) -> Serve:
+    def _give_seat(
+        self,
+        stored: StoredMatch,
+        caller: Caller,
+        *,
+        lingering: bool = False,
+        provisional: bool = False,
+    ) -> Serve:
         if stored is not self._session.stored:
             self._make_way()
         self._told.clear()
@@ -293,7 +300,9 @@ class Host:
         channel, guest, _, kept = caller
         self._note_address(stored, channel)
         welcome = Welcome(stored.id, settle=False, kept=kept or None)
-        return self._session.seat(stored, channel, guest.peer, welcome, lingering=lingering)
+        return self._session.seat(
+            stored, channel, guest.peer, welcome, lingering=lingering, provisional=provisional
+        )
 
     def _make_way(self) -> None:
         if self._session.lingering:

@@ -87,7 +87,7 @@ class Faulted(NamedTuple):
 
 
 class Released(NamedTuple):
-    """A host will keep the seat no longer for a guest who is absent, lingering or yet to play."""
+    """A host will keep the seat no longer for a guest who is absent, or has no game in play."""
 
     news: str = "The guest from your last match has made way."
 

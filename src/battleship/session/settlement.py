@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import trio
 
-from battleship.match.narration import game_over
+from battleship.match.narration import game_over, last_words
 from battleship.match.stored_match import StoredMatch
 from battleship.net.channel import Channel
 from battleship.net.handshake import Peer
@@ -14,11 +14,7 @@ from battleship.player.events import Event
 from battleship.protocol import limits, series
 from battleship.protocol.frames import Frame
 from battleship.protocol.game import State
-from battleship.protocol.messages import Chat
 from battleship.store.files import reason
-
-_LAST_WORDS = 3
-"""So many lines of chat are shown, of those that came only now."""
 
 
 class Settlement:
@@ -106,6 +102,5 @@ class Settlement:
             if self._called_now != opponent:
                 news += f" {opponent} now plays as {self._called_now}."
             self._show(ev.Settled(news, match=stored.id, in_play=stored.in_play))
-        theirs = (entry.body.message for entry in stored.applied if entry.body.role != stored.role)
-        for chat in [said for said in theirs if isinstance(said, Chat)][-_LAST_WORDS:]:
-            self._show(ev.Notice(f"{opponent} had said: {' '.join(chat.text.split())}"))
+        for words in last_words(stored, opponent):
+            self._show(words)
