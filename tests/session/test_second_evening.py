@@ -102,6 +102,24 @@ async def test_a_missing_reveal_can_always_be_collected(room, autojump_clock, ho
     assert "is verified" in notices(old)
 
 
+@pytest.mark.parametrize("gave", [None, "abc"])
+async def test_whoever_has_finished_and_left_is_let_back_only_if_they_gave_the_code(
+    room, autojump_clock, gave
+):
+    host, old = await room.pair()
+    await room.kill(host), await room.kill(old)
+    host, old = room.start(HOST, code="abc", can_ask=True), room.start(GUEST, code=gave)
+    await room.quiet()
+    host.session.seat_wanted_at = -60  # as someone else has asked, the host outlasts its guest
+    old.type("resign")
+    await room.quiet()
+    old.type("quit")
+    await old.exit()
+    old = room.start(GUEST)
+    await trio.sleep(5)
+    assert ("private" in old.errors, bool(old.all(ev.Connected))) == (not gave, bool(gave))
+
+
 async def test_a_guest_who_only_lingers_gives_way_and_is_told(room, autojump_clock):
     old = await lingerer(room)
     host = room.start(HOST)

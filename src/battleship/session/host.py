@@ -85,6 +85,8 @@ class Host:
         """The latest with each key."""
         self._settled: set[bytes] = set()
         """The matches for which a link can do no more."""
+        self._invited_to: bytes | None = None
+        """The last match whose guest has passed any code."""
         code = session.options.code
         self.guard = CodeGuard(code, session.me.rng) if code else None
         self._web, self._extras = web, extras
@@ -126,6 +128,9 @@ class Host:
         ours, key, request = self._session.stored, caller.key, caller.request
         theirs = ours is not None and ours.opponent_key == key
         if ours and theirs and ours.id in request.matches:
+            # Whoever needed no code to finish a game, and has then left, needs it to come back.
+            if caller.guest.barred and self._session.yields and ours.id != self._invited_to:
+                raise _refusal(caller.guest.barred)
             return self._give_seat(ours, caller)
         # Beside their new match it would be open, and so not given up, when that one's game began.
         if not theirs and (stored := self._set_aside_unsettled(caller)):
@@ -298,6 +303,8 @@ class Host:
         self._told.clear()
         self._settled.discard(stored.id)
         channel, guest, _, kept = caller
+        if not guest.barred:
+            self._invited_to = stored.id
         self._note_address(stored, channel)
         welcome = Welcome(stored.id, settle=False, kept=kept or None)
         return self._session.seat(
