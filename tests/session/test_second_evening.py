@@ -537,13 +537,15 @@ async def test_the_same_rules_are_not_offered_unasked(room, autojump_clock):
     assert (old.view.link, old.view.offers) == (LinkState.RESTORED, {})
 
 
-async def unfinished_with(room, name):
+async def unfinished_with(room, name, folder=None):
+    """Returns the fingerprint of that guest's key."""
     host = room.start(HOST, rules=SMALL)
-    guest = room.start(GUEST, name, name=name, accept_rules=True)
+    guest = room.start(GUEST, folder or name, name=name, accept_rules=True)
     await guest.reach(Phase.PLACING)
     await room.quiet()
     await room.kill(guest)
     await room.kill(host)
+    return host.all(ev.Connected)[0].fingerprint
 
 
 async def test_a_namesake_who_waits_for_the_seat_is_called_another(room, autojump_clock):
@@ -648,6 +650,13 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message
+
+
+async def test_reminders_tell_two_guests_of_one_name_apart(room, autojump_clock):
+    keys = [(await unfinished_with(room, "Bob", folder))[:4] for folder in ("phone", "laptop")]
+    host = room.start(HOST, afresh=True)
+    await room.quiet()
+    assert f"Bob (key {keys[1]}), unless the guest is Bob (key {keys[0]})." in notices(host)
 
 
 @pytest.mark.parametrize("accepts", [False, True])

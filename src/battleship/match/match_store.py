@@ -229,11 +229,12 @@ class MatchStore:
 
     def _if_in_play(self, mark: Bookmark) -> LeftInPlay | None:
         """Raises `StoreError`, unless --new is there to get past a journal that is damaged."""
+        left = partial(reminders.left_in_play, mark, self.home.bookmarks(self._role))
         try:
             journal = Journal.open(self.home, mark.match, mark.role)
         except StoreError:
             if self.afresh:
-                return LeftInPlay(mark, mark.opponent)
+                return left(mark.opponent)
             raise
         if journal is None:
             return None
@@ -242,7 +243,7 @@ class MatchStore:
             game = stored.referee.game
             if game is None or stored.given_up or not stored.in_play:
                 return None
-            return LeftInPlay(mark, journal.saved.opponent, series.after(stored.referee, game))
+            return left(journal.saved.opponent, series.after(stored.referee, game))
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
         ours = Person(self.name, self._options.bot)

@@ -1,10 +1,11 @@
 """What a host is told of the matches that it left in play, and of what --new does to them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from battleship.match.options import Options
 from battleship.player import events as ev
+from battleship.protocol.crypto import fingerprint
 from battleship.protocol.series import SeriesScore
 from battleship.rules.ruleset import Role
 from battleship.store.home import Bookmark
@@ -18,7 +19,7 @@ class LeftInPlay:
 
     mark: Bookmark
     opponent: str
-    """Their latest name."""
+    """Their latest name, with the start of their key if another opponent shares it."""
     series: SeriesScore | None = None
 
     def __str__(self) -> str:
@@ -29,6 +30,14 @@ class LeftInPlay:
         leader = "level at" if you == them else f"with {'you' if you > them else 'them'} ahead"
         score = f"{leader} {max(you, them)}-{min(you, them)}"
         return f"{self.opponent} (best of {self.series.start.best_of}, left {score})"
+
+
+def left_in_play(
+    mark: Bookmark, among: Iterable[Bookmark], name: str, series: SeriesScore | None = None
+) -> LeftInPlay:
+    others = {each.opponent.casefold() for each in among if each.opponent_key != mark.opponent_key}
+    key = f" (key {fingerprint(mark.opponent_key)[:4]})" * (name.casefold() in others)
+    return LeftInPlay(mark, name + key, series)
 
 
 def of_resuming(
