@@ -645,8 +645,8 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "gives up your unfinished match with Cy, unless the guest is Bob." in notices(host)
-    assert "A new game against Bob gives up your match with Bob instead." in notices(host)
+    assert "its guest's own if they have one, or else the one with Cy." in notices(host)
+    assert "match with Bob is given up only by a new game against them." in notices(host)
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message
@@ -656,7 +656,27 @@ async def test_reminders_tell_two_guests_of_one_name_apart(room, autojump_clock)
     keys = [(await unfinished_with(room, "Bob", folder))[:4] for folder in ("phone", "laptop")]
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert f"Bob (key {keys[1]}), unless the guest is Bob (key {keys[0]})." in notices(host)
+    assert f"or else the one with Bob (key {keys[1]})." in notices(host)
+    assert f"match with Bob (key {keys[0]}) is given up only by" in notices(host)
+
+
+async def test_a_reminder_does_not_promise_that_a_series_resumes_before_its_last_verdict(
+    room, autojump_clock
+):
+    host, old = await room.pair(best_of=3, fleet="random")
+    host.type("resign")
+    await room.quiet()
+    host.type("rematch"), old.type("rematch")
+    await room.quiet()
+    await room.kill(old)
+    host.type("resign")
+    await room.kill(host)
+    host = room.start(HOST)
+    await room.quiet()
+    assert notices(host).startswith(
+        "Your match with Bob (best of 3, left with them ahead 1-0, with a verdict to come) gets "
+        "that verdict if they join. If it is still undecided, it resumes, on its own rules."
+    )
 
 
 @pytest.mark.parametrize("accepts", [False, True])

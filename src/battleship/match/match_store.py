@@ -229,12 +229,12 @@ class MatchStore:
 
     def _if_in_play(self, mark: Bookmark) -> LeftInPlay | None:
         """Raises `StoreError`, unless --new is there to get past a journal that is damaged."""
-        left = partial(reminders.left_in_play, mark, self.home.bookmarks(self._role))
+        marks = self.home.bookmarks(self._role)
         try:
             journal = Journal.open(self.home, mark.match, mark.role)
         except StoreError:
             if self.afresh:
-                return left(mark.opponent)
+                return LeftInPlay(mark, reminders.told_apart(mark.opponent, mark, marks))
             raise
         if journal is None:
             return None
@@ -243,7 +243,10 @@ class MatchStore:
             game = stored.referee.game
             if game is None or stored.given_up or not stored.in_play:
                 return None
-            return left(journal.saved.opponent, series.after(stored.referee, game))
+            name = reminders.told_apart(journal.saved.opponent, mark, marks)
+            result = stored.referee.result(game)
+            uncounted = bool(result and result.withheld and not result.winner)
+            return LeftInPlay(mark, name, series.after(stored.referee, game), uncounted)
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
         ours = Person(self.name, self._options.bot)

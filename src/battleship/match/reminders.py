@@ -7,7 +7,6 @@ from battleship.match.options import Options
 from battleship.player import events as ev
 from battleship.protocol.crypto import fingerprint
 from battleship.protocol.series import SeriesScore
-from battleship.rules.ruleset import Role
 from battleship.store.home import Bookmark
 
 KEEP_IT = "To keep it, quit now, and leave out --new."
@@ -19,25 +18,27 @@ class LeftInPlay:
 
     mark: Bookmark
     opponent: str
-    """Their latest name, with the start of their key if another opponent shares it."""
+    """Their latest name."""
     series: SeriesScore | None = None
+    awaits_verdict: bool = False
+    """Whether the series' last game has ended, and is not in its score for want of a reveal."""
 
     def __str__(self) -> str:
         """Such as "Bob", or "Bob (best of 3, left with you ahead 1-0)" after a win."""
-        if not (self.series and any(self.series.wins[role] for role in Role)):
+        if self.series is None:
             return self.opponent
         you, them = self.series.wins[self.mark.role], self.series.wins[self.mark.role.other]
         leader = "level at" if you == them else f"with {'you' if you > them else 'them'} ahead"
-        score = f"{leader} {max(you, them)}-{min(you, them)}"
-        return f"{self.opponent} (best of {self.series.start.best_of}, left {score})"
+        facts = [f"left {leader} {max(you, them)}-{min(you, them)}"] * bool(you or them)
+        facts += ["with a verdict to come"] * self.awaits_verdict
+        series = f" (best of {self.series.start.best_of}, {', '.join(facts)})"
+        return self.opponent + series * bool(facts)
 
 
-def left_in_play(
-    mark: Bookmark, among: Iterable[Bookmark], name: str, series: SeriesScore | None = None
-) -> LeftInPlay:
+def told_apart(name: str, mark: Bookmark, among: Iterable[Bookmark]) -> str:
+    """The name of that match's opponent, with the start of their key if another shares it."""
     others = {each.opponent.casefold() for each in among if each.opponent_key != mark.opponent_key}
-    key = f" (key {fingerprint(mark.opponent_key)[:4]})" * (name.casefold() in others)
-    return LeftInPlay(mark, name + key, series)
+    return name + f" (key {fingerprint(mark.opponent_key)[:4]})" * (name.casefold() in others)
 
 
 def of_resuming(
@@ -52,19 +53,23 @@ def of_resuming(
     for left in matches:
         needs = " and you add --browser" if left.mark.web_port and not serves_page else ""
         news = f"Your unfinished match with {left} resumes if they join{needs}"
+        if left.awaits_verdict:
+            news = f"Your match with {left} gets that verdict if they join{needs}."
+            news += " If it is still undecided, it resumes"
         yield ev.Reminder(news + (more if left is matches[0] else "."), match=left.mark.match)
 
 
 def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
     """`matches` are all that --new names, newest first. A new game gives up only one of them."""
     for left in matches[:1]:
-        others = " or ".join(other.opponent for other in matches[1:])
-        unless = f", unless the guest is {others}" * bool(others)
-        news = f"A new game gives up your unfinished match with {left}{unless}."
+        which = "your unfinished match"
+        if matches[1:]:
+            which = "one unfinished match: its guest's own if they have one, or else the one"
+        news = f"A new game gives up {which} with {left}."
         advice = "To keep it, leave out --new: other guests still get a new game."
         yield ev.Reminder(f"{news} {advice}", match=left.mark.match)
     for left in matches[1:]:
-        news = f"A new game against {left.opponent} gives up your match with {left} instead."
+        news = f"Your unfinished match with {left} is given up only by a new game against them."
         yield ev.Reminder(news, match=left.mark.match)
 
 
