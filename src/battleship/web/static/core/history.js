@@ -131,7 +131,7 @@ export async function hostIn(store, { key, name, features }) {
     name,
     party,
     resumes: open !== undefined,
-    ...(referee?.game && !referee.inPlay && { ended: true }),
+    ...(referee?.game && referee.isPlayedOut && { ended: true }),
     ...(features.includes("private") && { private: true }),
     ...(features.includes("afresh") && { afresh: true }),
     ...(wasCalled !== name && { wasCalled }),

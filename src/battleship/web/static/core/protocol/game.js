@@ -209,7 +209,7 @@ export class Game {
     }
     const cheats = ROLES.filter((role) => lies[role]);
     const withheld = ROLES.filter((role) => this.ready[role] && !this.reveals[role]);
-    const losers = cheats.length ? cheats : this.sunk ? [this.sunk] : this.resigned;
+    const losers = cheats.length ? cheats : this.#beaten;
     this.#audit = {
       winner: ROLES.find((role) => ![...losers, ...withheld].includes(role)) ?? null,
       reason: cheats.length ? "cheated" : this.sunk ? "sunk" : "resigned",
@@ -218,6 +218,16 @@ export class Game {
       withheld,
     };
     return this.#audit;
+  }
+
+  /** Who has won if nobody has lied, while they are not credited for want of their own reveal. */
+  get uncredited() {
+    if (this.audit?.verdict !== "unverified") return undefined;
+    return this.audit.withheld.find((role) => !this.#beaten.includes(role));
+  }
+
+  get #beaten() {
+    return this.sunk ? [this.sunk] : this.resigned;
   }
 
   /** @type {(first: Role, cue: Stamp[]) => void} */

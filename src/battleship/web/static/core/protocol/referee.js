@@ -94,6 +94,14 @@ export class Referee {
     return this.game?.over === false || (series !== null && !series.winner);
   }
 
+  /** Whether nothing is left to play, or will be once a true reveal has decided the series. */
+  get isPlayedOut() {
+    const [series, due] = [this.series(), this.game?.uncredited];
+    return (
+      !this.inPlay || Boolean(series && due && series.wins[due] + 1 > series.start.best_of / 2)
+    );
+  }
+
   /** @type {(role: Role) => Sight} That of the role's next entry, if it has seen all that we have. */
   sight(role) {
     return { role, seen: this.logs[other(role)].length };

@@ -33,7 +33,7 @@ function earlierOf(match, ifOpen, awaited = false) {
   const wins = verdict === "unverified" ? null : referee.series()?.wins;
   const result = winner === role ? "won" : "lost";
   const ifOver = verdict === "verified" && winner ? result : "finished";
-  const ended = awaited && match.unfinished && !match.inPlay && verdict !== "verified";
+  const ended = awaited && match.unfinished && referee.isPlayedOut && verdict !== "verified";
   return {
     opponent: opponentOf(match),
     fate: match.inPlay || ended ? ifOpen : ifOver,
