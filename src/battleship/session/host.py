@@ -15,10 +15,11 @@ from battleship.match.stored_match import StoredMatch
 from battleship.net.address import Address
 from battleship.net.channel import Channel, Refused, as_frame
 from battleship.net.handshake import CodeGuard, GreetedGuest, greet_guest
+from battleship.net.link import Link
 from battleship.net.listener import Serve
 from battleship.net.port import Port
 from battleship.player import events as ev
-from battleship.protocol.frames import AFRESH, PRIVATE, Admit, Cause, SeatRequest, Welcome
+from battleship.protocol.frames import AFRESH, PRIVATE, VACANT, Admit, Cause, SeatRequest, Welcome
 from battleship.protocol.wire import Map
 from battleship.session import inputs as on
 from battleship.session.driver import Session
@@ -96,7 +97,9 @@ class Host:
     async def seat(self, channel: Channel) -> Serve:
         """The whole handshake. Raises `Refused`, `Closed` or `PeerError`."""
         session = self._session
-        features = [*self._extras, *[AFRESH] * self._store.afresh, *[PRIVATE] * bool(self.guard)]
+        vacant = not (session.committed or self._holding_link)
+        news = {AFRESH: self._store.afresh, PRIVATE: bool(self.guard), VACANT: vacant}
+        features = [*self._extras, *(feature for feature in news if news[feature])]
         guest = await greet_guest(channel, session.me, self.guard, *features)
         key = guest.peer.pairing.guest_key
         if last := self._settlements.pop(key, None):
@@ -221,12 +224,18 @@ class Host:
         why = taken.sentence if isinstance(self._session.state, Playing) else _HOLDER_IS_AWAY
         return Refused(taken, f"{why} {_KEPT}", kept=True)
 
+    @property
+    def _holding_link(self) -> Link | None:
+        """The link that has the seat, unless it is silent or its guest is only lingering."""
+        link = link_of(self._session.state)
+        return link if link and not (link.silent or self._session.lingering) else None
+
     def _why_taken(self, caller: Caller) -> Cause | None:
         """Why the seat is not free for any other match than the one that we are in."""
         session = self._session
-        ours, link = session.stored, link_of(session.state)
+        ours, link = session.stored, self._holding_link
         same_key = ours is not None and ours.opponent_key == caller.key
-        if link and not link.silent and (link.synced or not same_key) and not session.lingering:
+        if link and (link.synced or not same_key):
             return Cause.FULL
         if not session.committed:
             return None

@@ -3,6 +3,8 @@
 import re
 import shutil
 
+import pytest
+
 from tests.program import events, run
 from tests.web.page import storage
 from tests.web.page.guest import HOSTING, Guest, link_of
@@ -325,14 +327,20 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     phone.see("Ada is not hosting here, or cannot be reached.")
 
 
-def test_a_page_that_found_the_seat_taken_says_who_is_hosting_now(start, arrive):
-    host, phone = start.small_host(*HOSTING), arrive()
-    arrive().begin(link := link_of(host), "Eve")
+def test_a_page_that_found_the_seat_taken_says_who_is_hosting_and_when_it_is_free(start, arrive):
+    host, phone, eve = start.small_host(*HOSTING), arrive(), arrive()
+    eve.begin(link := link_of(host), "Eve")
     phone.join(link)
     phone.see("The seat was taken")
     phone.see("Ada is hosting at this address now.")
     host.kill()
     phone.see("Nobody is hosting here just now.")
+    eve.page.close()
+    start.again(host)
+    phone.see("The seat is free now. Ada is hosting at this address now.")
+    phone.expect(phone.page.get_by_text("The seat was taken")).to_be_hidden()
+    phone.press("Join")
+    phone.see("Ada offers a game")
 
 
 def test_the_code_form_notices_when_the_match_needs_no_code_again(start, arrive):
@@ -370,6 +378,23 @@ def test_the_first_screen_does_not_call_a_resigned_game_unfinished(start, arrive
     phone.press("Back")
     start.again(host)
     phone.see("Your last game with them has ended. Join for its verdict.")
+
+
+@pytest.mark.parametrize("decides", [True, False])
+def test_it_warns_of_losing_a_series_only_if_a_resignation_leaves_it_open(start, arrive, decides):
+    host, phone = start.small_host(*HOSTING, "--best-of", 3), arrive()
+    phone.begin(link_of(host))
+    if decides:
+        phone.press("Menu", "Resign", "Resign")
+        host.expect("game_over")
+        host.type("rematch", "place A1-C1", "place A3-A4", "ready")
+        phone.press("Accept", "Ready")
+        host.expect("opponent_ready")
+    host.kill()
+    phone.see("Lost touch")
+    phone.press("Menu", "Resign", "Resign", "Back")
+    start.small_host(*HOSTING, "--new")
+    phone.see("Join for its verdict." if decides else "their next game may end it.")
 
 
 def test_the_form_for_a_code_goes_with_the_game_that_wanted_one(start, arrive):

@@ -4,7 +4,7 @@
 import { reachHost } from "../core/browser.js";
 import { helloOf } from "../core/dialer/handshake.js";
 import { needsCode } from "../core/problems.js";
-import { hex } from "../core/protocol/wire.js";
+import { equal, hex } from "../core/protocol/wire.js";
 import { sayPartyIsHere } from "./buttons.js";
 import { put, show } from "./dom.js";
 import { hosting } from "./words.js";
@@ -23,6 +23,16 @@ const isWaiting = ({ phase, problem }) =>
   phase === "name" ||
   needsCode(problem) ||
   ["host_left", "party_stopped", "full"].includes(problem?.code ?? "");
+
+/** Whether the refusal on the screen is not what this host would give. @type {(view: View, then: Hello, now: Hello) => boolean} */
+function isOutdated({ phase, problem }, then, now) {
+  const differs = (/** @type {string[]} */ ...features) =>
+    !equal(then.key, now.key) ||
+    features.some((each) => then.features.includes(each) !== now.features.includes(each));
+  if (phase === "code") return differs("party", "private", "afresh");
+  const taken = phase === "connecting" && problem?.code === "full";
+  return taken && (differs("party") || now.features.includes("vacant"));
+}
 
 /** The code's form says for itself what became of a match. @type {(player: Player, hello: Hello | null) => Promise<string>} */
 async function newsOf(player, hello) {
@@ -43,8 +53,10 @@ function say(text) {
 export function followHosting(player) {
   /** Whatever has put the choice of joining or watching on the screen, or "". */
   let occasion = "";
-  /** The key and features of the host who was here on that occasion, or "". */
-  let met = "";
+  /** @type {Hello | null} That of the host who was here on that occasion. */
+  let met = null;
+  /** Whether the player was brought back to the first screen from a seat that was taken. */
+  let wasTaken = false;
   let [asked, timer] = [0, 0];
 
   async function ask() {
@@ -59,11 +71,13 @@ export function followHosting(player) {
     show("#join-overheard", features.includes("party"));
     for (const button of ["#watch", "#notice-watch"]) show(button, features.includes("watch"));
     if (!isWaiting(player.view)) return;
-    const here = hello ? `${hex(hello.key)} ${features}` : met;
-    met ||= here;
-    // It was not this game that wanted a code.
-    if (here !== met && player.view.phase === "code") return void player.leave();
-    say(news);
+    met ??= hello;
+    const isFree = features.includes("vacant");
+    if (hello && met && isOutdated(player.view, met, hello)) {
+      wasTaken = occasion === "full";
+      return void player.leave();
+    }
+    say(wasTaken && isFree ? `The seat is free now. ${news}` : news);
     sayPartyIsHere(features.includes("party"));
     if (!document.hidden) timer = window.setTimeout(ask, AGAIN_MS);
   }
@@ -75,7 +89,8 @@ export function followHosting(player) {
     const stopped = (view.phase === "connecting" || isWaiting(view)) && view.problem?.code;
     occasion = view.phase === "name" ? "name" : stopped || "";
     if (occasion === before) return;
-    met = "";
+    met = null;
+    wasTaken &&= occasion === "name";
     say("");
     ask();
   });
