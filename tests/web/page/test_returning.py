@@ -349,7 +349,7 @@ def test_the_code_form_notices_when_the_match_needs_no_code_again(start, arrive)
     host.kill()
     link_of(host := start.small_host(*HOSTING, "--new", "--code", "otter-8"))
     phone.press("Join the host")
-    phone.see("to see the new game that they offer")
+    phone.see("The code is for the new game that they offer")
     phone.see("Ada is hosting a private game")
     host.kill()
     link_of(start.small_host(*HOSTING, "--code", "otter-8"))
@@ -395,6 +395,17 @@ def test_it_warns_of_losing_a_series_only_if_a_resignation_leaves_it_open(start,
     phone.press("Menu", "Resign", "Resign", "Back")
     start.small_host(*HOSTING, "--new")
     phone.see("Join for its verdict." if decides else "their next game may end it.")
+
+
+def test_a_past_game_keeps_the_name_under_which_it_was_played(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    phone.press("Menu", "Resign", "Resign")
+    host.expect("game_over")
+    host.type("name Robo", "rematch")
+    phone.press("Accept", "Menu", "Your games")
+    phone.see("Defeat against Ada, now Robo")
+    phone.see("In play against Robo")
 
 
 def test_the_form_for_a_code_goes_with_the_game_that_wanted_one(start, arrive):

@@ -47,9 +47,8 @@ const lastName = (heads, key) =>
 const toldApart = (games, heads) =>
   Promise.all(
     games.map(async (game) => {
-      const namesakes = heads.filter(isAgainst(game.opponent));
-      const [key] = namesakes.filter(({ id }) => id === game.match).map(keyOf);
-      const shared = namesakes.some((head) => !equal(keyOf(head), key));
+      const [key] = heads.filter(({ id }) => id === game.match).map(keyOf);
+      const shared = heads.filter(isAgainst(game.opponent)).some((h) => !equal(keyOf(h), key));
       const now = lastName(heads, key);
       return {
         ...game,
@@ -215,7 +214,8 @@ function pastGame(head, referee, game) {
   const newest = game === referee.game;
   const { id, heading, secret, notes, unfinished, givenUp, played } = head;
   const [{ role }, { number, rules, audit, grids, reveals }] = [heading, game];
-  const [name, start] = [opponentOf(head), game.start.series];
+  const [now, start] = [opponentOf(head), game.start.series];
+  const name = (head.called && audit && game.names[other(role)]) || now;
   const { judged, ruling, forfeit, nth = null, draft = "" } = notes?.game === number ? notes : {};
   // Nobody is blamed for a fleet that they may yet show, or were never asked for.
   const awaited = newest && !judged && (unfinished || givenUp || ruling);
@@ -230,13 +230,13 @@ function pastGame(head, referee, game) {
   const outlook = newest ? prospect : "given_up";
   const series = result && leavesSeriesOpen(referee, game) ? outlook : null;
   const noun = series ? "series" : "match";
-  let why = `The ${noun} is undecided. Only the party at which it began can carry it on.`;
+  let why = `The ${noun} is undecided. It can go on only if the party at which it began is started again, and its organiser may have ended that for good.`;
   if (givenUp === "you") why = `You gave the ${noun} up. It cannot go on.`;
   if (givenUp === "host")
-    why = `The ${noun} was given up: ${name} had started afresh, or did not have it, when you last joined.`;
+    why = `The ${noun} was given up: ${now} had started afresh, or did not have it, when you last joined.`;
   if (unfinished)
-    why = `The ${noun} can go on when ${name} hosts a game for two here, if they still have it.`;
-  if (state === "ended") why = `Its verdict comes when ${name} next hosts here, and resumes it.`;
+    why = `The ${noun} can go on when ${now} hosts a game for two here, if they still have it.`;
+  if (state === "ended") why = `Its verdict comes when ${now} next hosts here, and resumes it.`;
   if (!newest) why = "The series ended there, as you both agreed to other terms.";
   const told = result?.message ?? ruling;
   const said = [told ?? (audit && `${endSentence(game, role, name)}.`), (!told || series) && why];

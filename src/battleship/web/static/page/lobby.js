@@ -48,8 +48,8 @@ const atStake = (view, kept) =>
 const OLD_CODE = "The code that this page had is another game's.";
 const GET_THE_CODE =
   "Scan the host's QR code again, or type all that follows “code=” on their screen.";
-const OR_A_NEW_GAME =
-  "Or, to see the new game that they offer, type the code that follows “code=” on their screen.";
+const FOR_THE_NEW_GAME =
+  "The code is for the new game that they offer. It follows “code=” on their screen.";
 const TWO_PHONES = `For two phones to play each other, the host starts the game with “battleship party ${option("browser")}”.`;
 
 /** How a match that has been turned away stands. @param {View} view */
@@ -209,7 +209,7 @@ export class Lobby {
     const untyped = problem && problem.code !== "too_many_codes" && !this.#code.value;
     const isOld = untyped && problem.code === "wrong_code";
     if (untyped && earlier?.fate === "kept" && !earlier.ended) {
-      return isOld ? `${OR_A_NEW_GAME} ${OLD_CODE}` : OR_A_NEW_GAME;
+      return isOld ? `${FOR_THE_NEW_GAME} ${OLD_CODE}` : FOR_THE_NEW_GAME;
     }
     return isOld ? `${OLD_CODE} ${GET_THE_CODE}` : (problem?.message ?? "");
   }

@@ -196,12 +196,10 @@ export class PastGames {
     const free = isDone || ["name", "code", "connecting"].includes(phase);
     show("#past-resume", another && free);
     let advice = "";
-    if (another && isHeldBack(view, game.opponent))
+    if (another && isHeldBack(view, game.nowCalled ?? game.opponent))
       advice = ` They have started afresh, so ${ASK_TO_KEEP}.`;
-    if (game.match !== match && outlook === "undecided")
-      advice = party?.standings
-        ? " The party that is here now is not carrying it on."
-        : " When there is a party here, join it to find out whether it is that one.";
+    if (game.match !== match && outlook === "undecided" && party?.standings)
+      advice = " The party that is here now is not carrying it on.";
     const unsent = game.draft
       ? [{ by: /** @type {const} */ ("you"), text: `Not sent in this match: ${game.draft}` }]
       : [];

@@ -245,7 +245,7 @@ export function fate({ earlier, party, problem, link }) {
     given_up: `${unfinished} cannot go on: they started afresh, or no longer have it. It is ${stored}`,
     kept:
       link === "stopped"
-        ? `${name} had started afresh, so your unfinished match did not resume. To keep it, ${ASK_TO_KEEP}, and then join, with no code.`
+        ? `${name} had started afresh, so your unfinished match did not resume. To keep it, ${ASK_TO_KEEP}. It then needs no code.`
         : `${unfinished} is kept.`,
     elsewhere: `${unfinished} is kept for when they host.`,
   }[earlier.fate];

@@ -261,7 +261,7 @@ export class PartyPlayer {
       const { ruling } = this.#kept;
       await this.setReady(true);
       if (looking) await this.#keep({ ruling }); // which they have only just been told
-      this.#tell("This is another party or tournament than your last, and you are in.");
+      this.#tell("This is not the party or the tournament that you were in before.");
     } else if (looking && this.#ready) this.#connection?.send({ type: "ready", ready: true });
   }
 

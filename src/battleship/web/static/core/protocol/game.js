@@ -46,6 +46,8 @@ const copies = (one, other) => equal(one.fleet, other.fleet) || equal(one.coin, 
 
 /** The moves of one game so far, and what each player may do next. */
 export class Game {
+  /** @type {ByRole<string>} Those under which it was last played. */
+  names = {};
   /** @type {ByRole<Stamp & Ready>} */
   ready = {};
   /** @type {ByRole<Stamp & {value: Bytes}>} */

@@ -34,6 +34,8 @@ export class Referee {
   declines = [];
   /** Whether the guest's newest offer lets others watch. */
   watched = false;
+  /** @type {Game["names"]} The last that each has signed. */
+  #names = {};
   /** @type {Summary[]} */
   #skipped = [];
   /** @type {Map<string, number>} */
@@ -201,6 +203,8 @@ export class Referee {
     const allowance = await this.check(entry, message);
     if (allowance) this.#used.set(allowance, (this.#used.get(allowance) ?? 0) + 1);
 
+    if (entry.name) this.#names = { ...this.#names, [role]: entry.name };
+    const isPlaying = message.type === "start" || this.game?.over === false;
     // A void entry stays in the log, and no game hears of it.
     const game = allowance ? null : this.#gameIn(entry);
     if (message.type === "chat")
@@ -210,6 +214,7 @@ export class Referee {
     else if (message.type === "proof")
       game?.proveFork(entry, decodeBody(message.first.body).number);
     else await game?.apply(entry, message);
+    if (isPlaying && this.game) this.game.names = this.#names;
     this.#append(entry);
     this.cited[role] = seen;
   }
