@@ -230,7 +230,7 @@ function pastGame(head, referee, game) {
   const outlook = newest ? prospect : "given_up";
   const series = result && leavesSeriesOpen(referee, game) ? outlook : null;
   const noun = series ? "series" : "match";
-  let why = `The ${noun} is undecided. It can go on only if the party at which it began is started again, and its organiser may have ended that for good.`;
+  let why = `The ${noun} was left undecided at a party. If that party has ended, so has the ${noun}. If it was only paused, the ${noun} goes on there.`;
   if (givenUp === "you") why = `You gave the ${noun} up. It cannot go on.`;
   if (givenUp === "host")
     why = `The ${noun} was given up: ${now} had started afresh, or did not have it, when you last joined.`;

@@ -139,7 +139,8 @@ export class PastGames {
       const won = goesOn ? `${outcome(game).toLowerCase()}, ` : "";
       const series = game.series && !goesOn ? ` · series ${STATES[game.series].toLowerCase()}` : "";
       const verdict = game.result ? ` · ${won}${game.result.verdict}${series}` : "";
-      const chat = game.chat.length && game.state !== "unplayed" ? " · with chat" : "";
+      const talked = (game.chat.length || game.draft) && game.state !== "unplayed";
+      const chat = talked ? " · with chat" : "";
       const when = html(
         "span",
         { class: "small" },
