@@ -167,7 +167,8 @@ def _as_sentences(games: list[_Numbered], against: list[Rivalry], output: Output
         *(
             f"Against {s.opponent}{f' (key {s.shown_key})' * bool(s.shown_key)}: "
             f"won {s.won}, lost {s.lost}; "
-            f"streak {s.streak_in_words}; mean shots to win {s.mean_in_words}."
+            f"streak {s.streak_in_words}; mean shots to win {s.mean_in_words}"
+            f"{', counting only fleets that you sank' * bool(s.mean_shots)}."
             for s in against
         ),
     )
