@@ -214,7 +214,8 @@ def introduction(
         return  # where two may well have one name
     if resumed and not old_games and options.hosts_other(stored.role, referee.game):
         advice = " Yours are offered once it is over." * options.is_attended
-        yield ev.OwnRules(f"Your match with {them.name} resumed on its own rules.{advice}")
+        news = f"Your match with {them.name} resumed on its own rules.{advice}"
+        yield ev.OwnRules(news, game=referee.count)
     # Who they are comes last, since a screen that is short of room keeps the latest notice.
     recorded = last_name(stored.home, key)
     before = stored.journal.saved.opponent if resumed or solo else recorded

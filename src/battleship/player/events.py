@@ -533,8 +533,11 @@ class OfOpponent(Notice):
     """About the opponent who has just come, and so untrue of any who takes their place."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class OwnRules(OfOpponent):
     """A match has resumed on other rules than those that are hosted now."""
+
+    game: int
 
 
 class Lingering(OfOpponent):

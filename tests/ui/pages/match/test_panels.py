@@ -173,9 +173,16 @@ def test_a_notice_from_before_a_game_goes_into_the_log_above_it():
 
 
 def test_the_notice_of_a_matchs_own_rules_goes_once_ours_are_offered():
-    match = won().tell(ev.OwnRules("It resumed on its own rules."))
+    match = won().tell(ev.OwnRules("It resumed on its own rules.", game=1))
     assert "own rules" in match.text
     assert not match.tell(replace(OFFER, by=Side.YOU, unprompted=True)).model.news.notices
+
+
+@pytest.mark.parametrize("game", [1, 2])
+def test_it_goes_too_when_a_later_game_starts_which_may_have_other_rules(game):
+    match = won().tell(ev.OwnRules("It resumed on its own rules.", game=1))
+    match.tell(ev.Started(game, CLASSIC, ev.Score(0, 0), hints=False))
+    assert bool(match.model.news.notices) == (game == 1)
 
 
 def test_leaving_before_the_fleet_is_fixed_warns_that_it_is_not_saved():
