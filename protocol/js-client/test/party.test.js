@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import { randomBytes } from "../../../src/battleship/web/static/core/protocol/crypto.js";
-import { pairing } from "./known.js";
+import { identities, pairing } from "./known.js";
 import { Organiser } from "./organiser.js";
 import { FLEET, Host, TINY, World } from "./world.js";
 
@@ -39,6 +39,15 @@ it("is not entered by a page that was opened in the middle of a match", async ()
   assert.deepEqual([view.problem.code, view.inPlay, said(world, "enter")], ["party_now", true, []]);
   await world.do("join");
   assert.equal(said(world, "enter").length, 1);
+});
+
+it("has its organiser named, if that is not the host of the match that was open", async () => {
+  const world = await World.playing();
+  world.page = null;
+  world.host = new Organiser(world, TINY);
+  world.host.owner = { ...world.host.owner, ...identities.guest };
+  const { problem } = (await world.load()).view;
+  assert.deepEqual([problem.code, problem.host.party], ["stranger", true]);
 });
 
 it("goes back to that match by itself once the party has made way for it", async () => {

@@ -167,6 +167,22 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     phone.see("Ada is hosting at this address now. A match with them was unfinished")
 
 
+def test_a_review_is_not_offered_while_another_host_is_here(start, arrive):
+    ada, phone = start.small_host(*HOSTING, "--first", "guest"), arrive()
+    phone.begin(link_of(ada))
+    phone.fire("A1")
+    ada.expect("shot")
+    phone.press("Menu", "Resign", "Resign")
+    ada.expect("game_over")
+    phone.press("Menu", "Leave")
+    ada.kill()
+    set_home_aside(start)
+    link_of(start.small_host(*HOSTING, "--name", "Mum"))
+    phone.page.get_by_role("button", name="Defeat against Ada").click()
+    phone.see("Another host is here now. Only Ada can review this game.")
+    phone.expect(phone.button("Review")).to_be_disabled()
+
+
 def test_a_namesake_is_told_apart_from_the_host_of_an_unfinished_match(start, arrive):
     ada, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(ada))
@@ -364,7 +380,7 @@ def test_the_first_screen_remembers_that_a_host_had_started_afresh(start, arrive
     phone.press("Menu", "Leave")
     host.kill()
     host = start.small_host(*HOSTING, "--new")
-    phone.see("their next game may end it. To keep it, ask them to host again")
+    phone.see("their next game may end it. Join to see how it stands")
     start.small_guest(host.address()).expect("rules")
     phone.see("so it may have been given up")
 
@@ -377,7 +393,7 @@ def test_the_first_screen_does_not_call_a_resigned_game_unfinished(start, arrive
     phone.press("Menu", "Resign", "Resign")
     phone.press("Back")
     start.again(host)
-    phone.see("Your last game with them has ended. Join for its verdict.")
+    phone.see("Your last game with Ada has ended. Join for its verdict.")
 
 
 @pytest.mark.parametrize("decides", [True, False])

@@ -5,7 +5,7 @@ import { opponentOf } from "./match/match.js";
 import { fingerprint, matchId } from "./protocol/crypto.js";
 import { writeRecord } from "./protocol/record.js";
 import { Referee } from "./protocol/referee.js";
-import { equal } from "./protocol/wire.js";
+import { equal, hex } from "./protocol/wire.js";
 import { CLASSIC, other, shipNames } from "./rules/rules.js";
 import { ShotGrid } from "./rules/shots.js";
 import { endSentence, gridOf, resultOf } from "./view.js";
@@ -244,6 +244,7 @@ function pastGame(head, referee, game) {
     match: id,
     game: number,
     opponent: name,
+    ...(head.called && { hostKey: hex(keyOf(head)) }),
     when: played?.[number] ?? heading.began * 1000,
     rules,
     names: shipNames(rules.ships),

@@ -161,6 +161,7 @@
  * @property {number} game
  * @property {string} opponent
  * @property {string} [fingerprint] Of their key, only if another opponent has had the same name.
+ * @property {string} [hostKey] In hex. Only of a game for two, which nobody else can review.
  * @property {string} [nowCalled] Only if they have since been met under another name.
  * @property {number} when As `Date.now()` counts: when it was last played.
  * @property {Rules} rules

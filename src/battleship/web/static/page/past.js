@@ -1,6 +1,9 @@
 // Your games: those that this browser has stored, each with its verdict, fleets, review and record.
 
+import { reachHost } from "../core/browser.js";
+import { helloOf } from "../core/dialer/handshake.js";
 import { ASK_TO_KEEP } from "../core/problems.js";
+import { hex } from "../core/protocol/wire.js";
 import { describeRules } from "../core/rules/rules.js";
 import { canBeReviewed, openReview } from "./advice.js";
 import { Board } from "./board.js";
@@ -189,6 +192,7 @@ export class PastGames {
     const message = isInPlay(game, view) ? "You are playing it now." : game.message;
     this.#game = game;
     show("#past-review", canBeReviewed(game));
+    this.#lookForCoach(game);
     const outlook = game.series ?? game.state;
     const unfinished = ["unfinished", "ended"].includes(outlook);
     const { phase, match, ways, party, inPlay } = view;
@@ -222,6 +226,17 @@ export class PastGames {
       const pieces = piecesOf(game, game[side]).filter(({ ship }) => board.holds(ship));
       board.draw(pieces, game[side], names);
     }
+  }
+
+  /** A review is not offered while a host is here who cannot give it. @param {PastGame} game */
+  async #lookForCoach(game) {
+    const button = find("#past-review");
+    button.toggleAttribute("disabled", false);
+    const hello = game.hostKey && canBeReviewed(game) && (await helloOf(reachHost()));
+    if (!hello || game !== this.#game || hex(hello.key) === game.hostKey) return;
+    button.toggleAttribute("disabled", true);
+    const name = keyed(game.nowCalled ?? game.opponent, game.fingerprint);
+    write("#past-problem", `Another host is here now. Only ${name} can review this game.`);
   }
 
   /** @param {string} title @param {string} part */

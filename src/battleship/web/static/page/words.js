@@ -209,10 +209,10 @@ export function hosting(host, wasAfresh = false) {
   const party = `running a ${host.private ? "private " : ""}party`;
   const here = `${who} is ${host.party ? party : game} at this address now.`;
   if (!host.resumes) return here;
-  if (host.ended) return `${here} Your last game with them has ended. Join for its verdict.`;
+  if (host.ended) return `${here} Your last game with ${named} has ended. Join for its verdict.`;
   const left = `${here} A match with them was unfinished when you last met.`;
   if (host.afresh) {
-    return `${left} They have started afresh, and their next game may end it. To keep it, ${ASK_TO_KEEP}.`;
+    return `${left} They have started afresh, and their next game may end it. Join to see how it stands, which gives nothing up.`;
   }
   const risk = wasAfresh ? " They started afresh since, so it may have been given up." : "";
   return `${left}${risk} Join to see whether it can go on.`;

@@ -133,7 +133,7 @@ export class Seat {
     const came = committedTo || session?.match.inPlay || earlier?.fate === "kept";
     if (!isStranger && !(came && hello.features.includes("party"))) return;
     if (committedTo && !session?.match.unfinished) return { problem: problem("host_left") };
-    if (!isStranger) return { problem: problem("party_now") };
+    if (!session || isHostedBy(session.match, hello.key)) return { problem: problem("party_now") };
     return { problem: { ...problem("stranger"), host: await hostIn(this.#outside.store, hello) } };
   }
 
