@@ -255,3 +255,13 @@ it("takes no seat unasked when a game for two replaces the party", async () => {
   await world.do("join");
   assert.equal(world.view.ways[0], "accept");
 });
+
+it("is said to hold, perhaps, the match that was left at one", async () => {
+  const world = await playing();
+  const hello = { key: world.host.owner.key, name: "Ada", features: ["party"] };
+  await world.do("leave");
+  const [game] = await world.player.leadingGames(1);
+  assert.equal(game.state, "undecided");
+  assert.equal((await world.player.host(hello)).undecided, game.opponent);
+  assert.equal((await world.player.host({ ...hello, features: [] })).undecided, undefined);
+});

@@ -180,7 +180,7 @@ def test_a_review_is_not_offered_while_another_host_is_here(start, arrive):
     link_of(start.small_host(*HOSTING, "--name", "Mum"))
     phone.page.get_by_role("button", name="Defeat against Ada").click()
     phone.see("Another host is here now. Only Ada can review this game.")
-    phone.expect(phone.button("Review")).to_be_disabled()
+    phone.expect(phone.button("Review")).to_be_hidden()
 
 
 def test_a_namesake_is_told_apart_from_the_host_of_an_unfinished_match(start, arrive):
@@ -383,6 +383,18 @@ def test_the_first_screen_remembers_that_a_host_had_started_afresh(start, arrive
     phone.see("their next game may end it. Join to see how it stands")
     start.small_guest(host.address()).expect("rules")
     phone.see("so it may have been given up")
+
+
+def test_it_forgets_that_if_they_host_again_with_no_game_begun(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    phone.press("Menu", "Leave")
+    host.kill()
+    host = start.small_host(*HOSTING, "--new")
+    phone.see("They have started afresh")
+    host.kill()
+    start.small_host(*HOSTING)
+    phone.see("when you last met. Join to see whether it can go on.")
 
 
 def test_the_first_screen_does_not_call_a_resigned_game_unfinished(start, arrive):

@@ -123,6 +123,8 @@ export async function hostIn(store, { key, name, features }) {
   const [{ heads }, party] = [await store.list(), features.includes("party")];
   const open = heads.find((head) => !party && head.unfinished && equal(keyOf(head), key));
   const referee = open && (await refereeOf(store, open));
+  const atParties = party ? heads.filter((head) => !head.called).sort(newestFirst) : [];
+  const [left] = await gamesIn(store, atParties.slice(0, 1), 1);
   const wasCalled = party ? name : (lastName(heads, key) ?? name);
   const others = heads.filter((head) => !equal(keyOf(head), key));
   const shared = [name, wasCalled].some((each) => others.some(isAgainst(each)));
@@ -131,6 +133,7 @@ export async function hostIn(store, { key, name, features }) {
     party,
     resumes: open !== undefined,
     ...(referee?.game && referee.isPlayedOut && { ended: true }),
+    ...((left?.series ?? left?.state) === "undecided" && { undecided: left.opponent }),
     ...(features.includes("private") && { private: true }),
     ...(features.includes("afresh") && { afresh: true }),
     ...(wasCalled !== name && { wasCalled }),
@@ -230,7 +233,7 @@ function pastGame(head, referee, game) {
   const outlook = newest ? prospect : "given_up";
   const series = result && leavesSeriesOpen(referee, game) ? outlook : null;
   const noun = series ? "series" : "match";
-  let why = `The ${noun} was left undecided at a party. If that party has ended, so has the ${noun}. If it was only paused, the ${noun} goes on there.`;
+  let why = `The ${noun} was left undecided at a party. It goes on if you join that party again. If the party has ended, so has the ${noun}.`;
   if (givenUp === "you") why = `You gave the ${noun} up. It cannot go on.`;
   if (givenUp === "host")
     why = `The ${noun} was given up: ${now} had started afresh, or did not have it, when you last joined.`;

@@ -77,9 +77,10 @@
  * @property {Host} [host] Who a `stranger` is.
  *
  * @typedef {{name: string, party: boolean, resumes: boolean, ended?: true, afresh?: true,
- *   private?: true, wasCalled?: string, fingerprint?: string}} Host
+ *   private?: true, undecided?: string, wasCalled?: string, fingerprint?: string}} Host
  *   Who a host says they are, and whether they run a party, or we hold an unfinished match of theirs.
- *   It has `ended` if it lacks only a verdict. The fingerprint is given if we have met another key under one of their names.
+ *   It has `ended` if it lacks only a verdict. A party has `undecided`, our opponent, if our last match at any party was left so.
+ *   The fingerprint is given if we have met another key under one of their names.
  */
 
 /**

@@ -15,7 +15,9 @@ import { hosting } from "./words.js";
 const AGAIN_MS = 3000;
 const NOBODY = "Nobody is hosting here just now. If you join, this page waits for a game.";
 
-/** @type {Set<string>} Keys. A hello stops saying so once the new game has begun. */
+/** The key of a host who was starting afresh at the last look. A hello stops saying so once a game begins. */
+let wasAfresh = "";
+/** @type {Set<string>} The keys of those who were then seen to be in a game. */
 const startedAfresh = new Set();
 
 /** Whether the player is left to choose when to join, and the host may change meanwhile. @param {View} view */
@@ -37,9 +39,11 @@ function isOutdated({ phase, problem }, then, now) {
 /** The code's form says for itself what became of a match. @type {(player: Player, hello: Hello | null) => Promise<string>} */
 async function newsOf(player, hello) {
   const host = hello && (await player.host(hello));
+  const key = hello ? hex(hello.key) : "";
+  const isPlaying = host && !(host.afresh || host.party || hello.features.includes("vacant"));
+  if (isPlaying && key === wasAfresh) startedAfresh.add(key);
+  wasAfresh = host?.afresh ? key : "";
   if (!host) return NOBODY;
-  const key = hex(hello.key);
-  if (host.afresh) startedAfresh.add(key);
   const resumes = host.resumes && !needsCode(player.view.problem);
   return hosting({ ...host, resumes }, startedAfresh.has(key));
 }

@@ -230,11 +230,9 @@ export class PastGames {
 
   /** A review is not offered while a host is here who cannot give it. @param {PastGame} game */
   async #lookForCoach(game) {
-    const button = find("#past-review");
-    button.toggleAttribute("disabled", false);
     const hello = game.hostKey && canBeReviewed(game) && (await helloOf(reachHost()));
     if (!hello || game !== this.#game || hex(hello.key) === game.hostKey) return;
-    button.toggleAttribute("disabled", true);
+    show("#past-review", false);
     const name = keyed(game.nowCalled ?? game.opponent, game.fingerprint);
     write("#past-problem", `Another host is here now. Only ${name} can review this game.`);
   }

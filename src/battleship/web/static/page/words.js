@@ -201,13 +201,16 @@ export function told(problem) {
   return host ? hosting(host) : message + (retrying && !isParty(problem) ? " Still trying." : "");
 }
 
-/** @param {Host} host @param {boolean} wasAfresh Whether they have been seen to start afresh. */
+/** @param {Host} host @param {boolean} wasAfresh Whether they have been seen to begin a game afresh. */
 export function hosting(host, wasAfresh = false) {
   const named = keyed(host.name, host.fingerprint);
   const who = host.wasCalled ? `${named}, who was ${isolated(host.wasCalled)},` : named;
   const game = host.private ? "hosting a private game" : "hosting";
   const party = `running a ${host.private ? "private " : ""}party`;
   const here = `${who} is ${host.party ? party : game} at this address now.`;
+  if (host.undecided) {
+    return `${here} If you left your match with ${isolated(host.undecided)} at this party, it goes on when you join.`;
+  }
   if (!host.resumes) return here;
   if (host.ended) return `${here} Your last game with ${named} has ended. Join for its verdict.`;
   const left = `${here} A match with them was unfinished when you last met.`;

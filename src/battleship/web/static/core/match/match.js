@@ -329,9 +329,10 @@ export class Match {
       head.givenUp === this.givenUp &&
       head.called === this.called &&
       head.notes === this.#notes;
-    if (stored?.entries !== applied.length) await this.#save(applied, {});
     // To be put away does not make a match the newest.
-    else if (!same) await this.#save(applied, this.closed ? { touched: head.touched } : {});
+    const isPutAway = this.closed && !this.#comesFirst;
+    if (stored?.entries !== applied.length) await this.#save(applied, {});
+    else if (!same) await this.#save(applied, isPutAway ? { touched: head.touched } : {});
   }
 
   /** @type {(entries: Logged[], changes: Partial<Head>) => Promise<void>} */

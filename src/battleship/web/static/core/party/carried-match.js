@@ -49,6 +49,7 @@ export class CarriedMatch {
   static async open(match, paired, clock) {
     // Closed from the first, since it is never to be offered to a host as a match to resume.
     [match.closed, match.abandoned] = [true, true];
+    match.putFirst();
     return new CarriedMatch(await Session.open(match, "New", clock, policyOf(paired)), paired);
   }
 
