@@ -741,7 +741,7 @@ async def test_new_warns_again_once_a_guest_has_come_and_gone(room, autojump_clo
     await room.quiet()
     passer.type("quit")
     await room.quiet()
-    assert notices(host).endswith("leave out --new: other guests still get a new game.")
+    assert notices(host).endswith("leave out --new: a newcomer still gets a new game.")
     assert len(host.all(ev.Reminder)) == 2
 
 

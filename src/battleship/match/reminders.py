@@ -66,7 +66,7 @@ def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
         if matches[1:]:
             which = "one unfinished match: its guest's own if they have one, or else the one"
         news = f"A new game gives up {which} with {left}."
-        advice = "To keep it, leave out --new: other guests still get a new game."
+        advice = "To keep it, leave out --new: a newcomer still gets a new game."
         yield ev.Reminder(f"{news} {advice}", match=left.mark.match)
     for left in matches[1:]:
         news = f"Your unfinished match with {left} is given up only by a new game against them."

@@ -436,6 +436,21 @@ def test_a_past_game_keeps_the_name_under_which_it_was_played(start, arrive):
     phone.see("In play against Robo")
 
 
+def test_a_match_that_is_settled_says_who_is_hosting_and_not_that_they_moved_on(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link := link_of(host))
+    host.expect("opponent_ready")
+    phone.page.goto("about:blank")
+    host.expect("link")
+    host.type("resign")
+    host.expect("game_over")
+    host.kill()
+    link_of(start.small_host(*HOSTING, "--code", "otter-8"))
+    phone.page.goto(link)
+    phone.see("This match is over.")
+    phone.see("Ada is hosting a private game at this address now.")
+
+
 def test_the_form_for_a_code_goes_with_the_game_that_wanted_one(start, arrive):
     host, phone = start.small_host(*HOSTING, "--code", "amber-7"), arrive()
     phone.join(link_of(host).split("#")[0])

@@ -24,7 +24,7 @@ const startedAfresh = new Set();
 const isWaiting = ({ phase, problem }) =>
   phase === "name" ||
   needsCode(problem) ||
-  ["host_left", "party_stopped", "full"].includes(problem?.code ?? "");
+  ["host_left", "no_match", "party_stopped", "full"].includes(problem?.code ?? "");
 
 /** Whether the refusal on the screen is not what this host would give. @type {(view: View, then: Hello, now: Hello) => boolean} */
 function isOutdated({ phase, problem }, then, now) {
@@ -36,7 +36,7 @@ function isOutdated({ phase, problem }, then, now) {
   return taken && (differs("party") || now.features.includes("vacant"));
 }
 
-/** The code's form says for itself what became of a match. @type {(player: Player, hello: Hello | null) => Promise<string>} */
+/** A screen that turns a match away says for itself what became of it. @type {(player: Player, hello: Hello | null) => Promise<string>} */
 async function newsOf(player, hello) {
   const host = hello && (await player.host(hello));
   const key = hello ? hex(hello.key) : "";
@@ -44,7 +44,8 @@ async function newsOf(player, hello) {
   if (isPlaying && key === wasAfresh) startedAfresh.add(key);
   wasAfresh = host?.afresh ? key : "";
   if (!host) return NOBODY;
-  const resumes = host.resumes && !needsCode(player.view.problem);
+  const { problem } = player.view;
+  const resumes = host.resumes && !needsCode(problem) && problem?.code !== "no_match";
   return hosting({ ...host, resumes }, startedAfresh.has(key));
 }
 

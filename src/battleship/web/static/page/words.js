@@ -257,7 +257,7 @@ export function fate({ earlier, party, problem, link }) {
 /** What stands in the way of a match, or "". @param {View} view */
 export function trouble(view) {
   const { link, problem, ended, inPlay, party } = view;
-  const locked = `${them(view)} has moved on from this match.`;
+  const locked = inPlay ? `${them(view)} has moved on from this match.` : "This match is over.";
   if (problem && problem.code !== "unreachable") {
     const elsewhere = problem.host || isParty(problem);
     const kept = inPlay && elsewhere ? `Your match with ${absent(view)} is kept.` : "";

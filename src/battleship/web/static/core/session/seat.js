@@ -15,6 +15,7 @@ import { Session } from "./session.js";
 /** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
 export const RECENT_MS = 3_600_000;
 const OFFER_GONE = "The host left, or freed the seat.";
+const MATCH_OVER = "This match is over. To play again, join for a new one.";
 /** The refusals that come only once a host has looked for each of our matches. */
 const PASSED_OVER = ["no_match", "full", "reserved", ...CODE_REFUSALS];
 
@@ -242,11 +243,13 @@ export class Seat {
     const forked = match?.proof || match?.referee.game?.forked.guest;
     const error = why?.code === "protocol_error" || why?.code === "host_error";
     if (forked && error) return problem("host_left");
-    if (why?.code === "host_left" && this.#settles) return problem("no_match");
+    const isOver = match?.referee.game && !match.inPlay;
+    const gone = { ...problem("no_match"), ...(isOver && { message: MATCH_OVER }) };
+    if (why?.code === "host_left" && this.#settles) return gone;
     if (why?.code === "host_left" && !match?.referee.game) {
       return { ...why, message: OFFER_GONE };
     }
-    if (why?.code === "no_match" && !this.#asked) return problem("still_wanted");
+    if (why?.code === "no_match") return this.#asked ? gone : problem("still_wanted");
     return this.link === "left" && why?.code === "unreachable" ? null : why;
   }
 
