@@ -369,7 +369,7 @@ def test_the_code_form_notices_when_the_match_needs_no_code_again(start, arrive)
     phone.see("Ada is hosting a private game")
     host.kill()
     link_of(start.small_host(*HOSTING, "--code", "otter-8"))
-    phone.see("Join to see whether it can go on.")
+    phone.see("Join to see how it stands.")
     phone.press("Join")
     phone.see("Ada's turn")
 
@@ -394,7 +394,7 @@ def test_it_forgets_that_if_they_host_again_with_no_game_begun(start, arrive):
     phone.see("They have started afresh")
     host.kill()
     start.small_host(*HOSTING)
-    phone.see("when you last met. Join to see whether it can go on.")
+    phone.see("when you last met. Join to see how it stands.")
 
 
 def test_the_first_screen_does_not_call_a_resigned_game_unfinished(start, arrive):
@@ -449,6 +449,19 @@ def test_a_match_that_is_settled_says_who_is_hosting_and_not_that_they_moved_on(
     phone.page.goto(link)
     phone.see("This match is over.")
     phone.see("Ada is hosting a private game at this address now.")
+
+
+def test_a_guest_who_had_left_is_told_that_the_host_resigned(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    phone.press("Menu", "Leave")
+    host.expect("link")
+    host.type("resign")
+    host.expect("game_over")
+    host.kill()
+    link_of(start.small_host(*HOSTING))
+    phone.press("Join")
+    phone.see("You won your last game with Ada, who resigned.")
 
 
 def test_the_form_for_a_code_goes_with_the_game_that_wanted_one(start, arrive):

@@ -142,8 +142,8 @@ export class PastGames {
       const won = goesOn ? `${outcome(game).toLowerCase()}, ` : "";
       const series = game.series && !goesOn ? ` · series ${STATES[game.series].toLowerCase()}` : "";
       const verdict = game.result ? ` · ${won}${game.result.verdict}${series}` : "";
-      const talked = (game.chat.length || game.draft) && game.state !== "unplayed";
-      const chat = talked ? " · with chat" : "";
+      const words = game.chat.length ? "chat" : game.draft && "an unsent line";
+      const chat = words && game.state !== "unplayed" ? ` · with ${words}` : "";
       const when = html(
         "span",
         { class: "small" },

@@ -218,7 +218,7 @@ export function hosting(host, wasAfresh = false) {
     return `${left} They have started afresh, and their next game may end it. Join to see how it stands, which gives nothing up.`;
   }
   const risk = wasAfresh ? " They started afresh since, so it may have been given up." : "";
-  return `${left}${risk} Join to see whether it can go on.`;
+  return `${left}${risk} Join to see how it stands.`;
 }
 
 /** Such as "2–1", with the greater first. @param {Score} score */
@@ -242,7 +242,7 @@ export function fate({ earlier, party, problem, link }) {
     ? `Your last game with ${name}, which awaits its verdict,`
     : `Your unfinished match with ${name}${standingOf(earlier)}`;
   return {
-    won: `You won your last game with ${name}${also}. It is ${stored}`,
+    won: `You won your last game with ${name}${earlier.resigned ? ", who resigned" : ""}${also}. It is ${stored}`,
     lost: `You lost your last game with ${name}${also}. It is ${stored}`,
     finished: `Your last match with ${name} is over. Its result is ${stored}`,
     given_up: `${unfinished} cannot go on: they started afresh, or no longer have it. It is ${stored}`,

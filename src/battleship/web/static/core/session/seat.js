@@ -39,6 +39,7 @@ function earlierOf(match, ifOpen, awaited = false) {
     opponent: opponentOf(match),
     fate: match.inPlay || ended ? ifOpen : ifOver,
     ...(ended && ifOpen !== "given_up" && { ended }),
+    ...(referee.game?.resigned.includes(them) && { resigned: true }),
     series: wins ? { you: wins[role], opponent: wins[them] } : null,
   };
 }
