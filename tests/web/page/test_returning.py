@@ -385,7 +385,7 @@ def test_the_first_screen_remembers_that_a_host_had_started_afresh(start, arrive
     phone.see("so it may have been given up")
 
 
-def test_it_forgets_that_if_they_host_again_with_no_game_begun(start, arrive):
+def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arrive):
     host, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(host))
     phone.press("Menu", "Leave")
@@ -394,6 +394,22 @@ def test_it_forgets_that_if_they_host_again_with_no_game_begun(start, arrive):
     phone.see("They have started afresh")
     host.kill()
     start.small_host(*HOSTING)
+    phone.see("when you last met. Join to see how it stands.")
+
+
+def test_a_match_that_has_resumed_since_is_not_said_to_be_at_risk(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    phone.press("Menu", "Leave")
+    host.kill()
+    host = start.small_host(*HOSTING, "--new")
+    phone.see("They have started afresh")
+    phone.press("Join")
+    phone.see("Ada offers a game")
+    host.kill()
+    start.small_host(*HOSTING).expect("connected", resumed=True)
+    phone.see("Ada's turn")
+    phone.press("Menu", "Leave")
     phone.see("when you last met. Join to see how it stands.")
 
 

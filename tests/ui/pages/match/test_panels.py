@@ -179,7 +179,7 @@ def test_the_notice_of_a_matchs_own_rules_goes_once_ours_are_offered():
 
 
 @pytest.mark.parametrize("game", [1, 2])
-def test_it_goes_too_when_a_later_game_starts_which_may_have_other_rules(game):
+def test_the_notice_of_a_matchs_own_rules_goes_when_a_later_game_starts(game):
     match = won().tell(ev.OwnRules("It resumed on its own rules.", game=1))
     match.tell(ev.Started(game, CLASSIC, ev.Score(0, 0), hints=False))
     assert bool(match.model.news.notices) == (game == 1)

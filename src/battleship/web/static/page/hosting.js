@@ -94,7 +94,7 @@ export function followHosting(player) {
     const stopped = (view.phase === "connecting" || isWaiting(view)) && view.problem?.code;
     occasion = view.phase === "name" ? "name" : stopped || "";
     if (occasion === before) return;
-    met = null;
+    [met, wasAfresh] = [null, ""];
     wasTaken &&= occasion === "name";
     say("");
     ask();
