@@ -46,6 +46,16 @@ async def invited(room, **options):
     return guest
 
 
+async def in_second_game(room, *, loser):
+    """Of a best of 3, whose first game this side resigned."""
+    host, guest = await room.pair(best_of=3, fleet="random")
+    (host if loser is HOST else guest).type("resign")
+    await room.quiet()
+    host.type("rematch"), guest.type("rematch")
+    await room.quiet()
+    return host, guest
+
+
 def cut_at_the_reveal(room, peer):
     """The network goes just as this side writes its reveal."""
     write = peer.session.stored.write
@@ -153,11 +163,7 @@ async def test_to_bring_a_resignation_is_no_claim_on_the_seat(room, autojump_clo
 async def test_an_unannounced_resignation_is_a_claim_only_if_its_series_goes_on(
     room, autojump_clock, decides
 ):
-    host, old = await room.pair(best_of=3, fleet="random")
-    (old if decides else host).type("resign")
-    await room.quiet()
-    host.type("rematch"), old.type("rematch")
-    await room.quiet()
+    host, old = await in_second_game(room, loser=GUEST if decides else HOST)
     await room.kill(host)
     old.type("resign")
     with unannounced():
@@ -198,11 +204,7 @@ async def test_a_game_that_is_still_open_resumes_by_one_link_with_what_was_done_
 async def test_a_reveal_that_decides_a_series_is_no_claim_on_the_seat(
     room, autojump_clock, reveals
 ):
-    host, old = await room.pair(best_of=3, fleet="random")
-    host.type("resign")
-    await room.quiet()
-    host.type("rematch"), old.type("rematch")
-    await room.quiet()
+    host, old = await in_second_game(room, loser=HOST)
     if not reveals:
         old.session.stored.seat.owed = lambda: None
     with cut_at_the_reveal(room, old):
@@ -663,11 +665,7 @@ async def test_reminders_tell_two_guests_of_one_name_apart(room, autojump_clock)
 async def test_a_reminder_does_not_promise_that_a_series_resumes_before_its_last_verdict(
     room, autojump_clock
 ):
-    host, old = await room.pair(best_of=3, fleet="random")
-    host.type("resign")
-    await room.quiet()
-    host.type("rematch"), old.type("rematch")
-    await room.quiet()
+    host, old = await in_second_game(room, loser=HOST)
     await room.kill(old)
     host.type("resign")
     await room.kill(host)
@@ -913,11 +911,7 @@ async def test_a_game_settled_late_is_told_under_the_name_that_played_it(room, a
 
 
 async def test_a_resignation_heard_late_says_when_it_ends_the_series(room, autojump_clock):
-    host, guest = await room.pair(best_of=3, fleet="random")
-    guest.type("resign")
-    await room.quiet()
-    host.type("rematch"), guest.type("rematch")
-    await room.quiet()
+    host, guest = await in_second_game(room, loser=GUEST)
     await room.kill(host)
     guest.type("resign")
     host = room.start(HOST, afresh=True)

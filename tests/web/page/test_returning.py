@@ -374,23 +374,24 @@ def test_the_code_form_notices_when_the_match_needs_no_code_again(start, arrive)
     phone.see("Ada's turn")
 
 
-def test_the_first_screen_remembers_that_a_host_had_started_afresh(start, arrive):
+def left_and_started_afresh(start, arrive):
+    """A phone that has left its game, and its host, started again with --new."""
     host, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(host))
     phone.press("Menu", "Leave")
     host.kill()
-    host = start.small_host(*HOSTING, "--new")
+    return start.small_host(*HOSTING, "--new"), phone
+
+
+def test_the_first_screen_remembers_that_a_host_had_started_afresh(start, arrive):
+    host, phone = left_and_started_afresh(start, arrive)
     phone.see("their next game may end it. Join to see how it stands")
     start.small_guest(host.address()).expect("rules")
     phone.see("so it may have been given up")
 
 
 def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arrive):
-    host, phone = start.small_host(*HOSTING), arrive()
-    phone.begin(link_of(host))
-    phone.press("Menu", "Leave")
-    host.kill()
-    host = start.small_host(*HOSTING, "--new")
+    host, phone = left_and_started_afresh(start, arrive)
     phone.see("They have started afresh")
     host.kill()
     start.small_host(*HOSTING)
@@ -398,11 +399,7 @@ def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arr
 
 
 def test_a_match_that_has_resumed_since_is_not_said_to_be_at_risk(start, arrive):
-    host, phone = start.small_host(*HOSTING), arrive()
-    phone.begin(link_of(host))
-    phone.press("Menu", "Leave")
-    host.kill()
-    host = start.small_host(*HOSTING, "--new")
+    host, phone = left_and_started_afresh(start, arrive)
     phone.see("They have started afresh")
     phone.press("Join")
     phone.see("Ada offers a game")
