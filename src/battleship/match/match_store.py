@@ -229,12 +229,11 @@ class MatchStore:
 
     def _if_in_play(self, mark: Bookmark) -> LeftInPlay | None:
         """Raises `StoreError`, unless --new is there to get past a journal that is damaged."""
-        marks = self.home.bookmarks(self._role)
         try:
             journal = Journal.open(self.home, mark.match, mark.role)
         except StoreError:
             if self.afresh:
-                return LeftInPlay(mark, reminders.told_apart(mark.opponent, mark, marks))
+                return LeftInPlay(mark, self._told_apart(mark.opponent, mark))
             raise
         if journal is None:
             return None
@@ -243,10 +242,13 @@ class MatchStore:
             game = stored.referee.game
             if game is None or stored.given_up or not stored.in_play:
                 return None
-            name = reminders.told_apart(journal.saved.opponent, mark, marks)
+            name = self._told_apart(journal.saved.opponent, mark)
             result = stored.referee.result(game)
             uncounted = bool(result and result.withheld and not result.winner)
             return LeftInPlay(mark, name, series.after(stored.referee, game), uncounted)
+
+    def _told_apart(self, name: str, mark: Bookmark) -> str:
+        return reminders.told_apart(name, mark, self.home.bookmarks(self._role))
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
         ours = Person(self.name, self._options.bot)
