@@ -647,8 +647,8 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "its guest's own if they have one, or else the one with Cy." in notices(host)
-    assert "match with Bob is given up only by a new game against them." in notices(host)
+    assert "match with Cy is given up by a new game against anyone but Bob." in notices(host)
+    assert "match with Bob is given up only by a new game against Bob." in notices(host)
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message
@@ -658,23 +658,23 @@ async def test_reminders_tell_two_guests_of_one_name_apart(room, autojump_clock)
     keys = [(await unfinished_with(room, "Bob", folder))[:4] for folder in ("phone", "laptop")]
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert f"or else the one with Bob (key {keys[1]})." in notices(host)
+    assert f"match with Bob (key {keys[1]}) is given up by" in notices(host)
     assert f"match with Bob (key {keys[0]}) is given up only by" in notices(host)
 
 
-async def test_a_reminder_does_not_promise_that_a_series_resumes_before_its_last_verdict(
-    room, autojump_clock
+@pytest.mark.parametrize("afresh", [False, True])
+@pytest.mark.parametrize("first_loser", [HOST, GUEST])
+async def test_a_series_is_called_unfinished_only_if_the_verdict_to_come_leaves_it_open(
+    room, autojump_clock, first_loser, afresh
 ):
-    host, old = await in_second_game(room, loser=HOST)
+    host, old = await in_second_game(room, loser=first_loser)
     await room.kill(old)
     host.type("resign")
     await room.kill(host)
-    host = room.start(HOST)
+    host = room.start(HOST, afresh=afresh)
     await room.quiet()
-    assert notices(host).startswith(
-        "Your match with Bob (best of 3, left with them ahead 1-0, with a verdict to come) gets "
-        "that verdict if they join. If it is still undecided, it resumes, on its own rules."
-    )
+    standing = "match with Bob (best of 3, left with you ahead 1-0, with a verdict to come)"
+    assert standing in notices(host) if first_loser is GUEST else "Bob" not in notices(host)
 
 
 @pytest.mark.parametrize("accepts", [False, True])

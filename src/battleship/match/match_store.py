@@ -242,6 +242,8 @@ class MatchStore:
             game = stored.referee.game
             if game is None or stored.given_up or not stored.in_play:
                 return None
+            if series.lacks_only_a_verdict(stored.referee, game):
+                return None
             name = self._told_apart(journal.saved.opponent, mark)
             result = stored.referee.result(game)
             uncounted = bool(result and result.withheld and not result.winner)

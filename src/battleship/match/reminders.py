@@ -49,27 +49,26 @@ def of_resuming(
     if options.bot:
         then = "and any rematch" if options.stays else "in place of a new one"
         more += f" The bot then plays your side of it, {then}."
-    more += " Anyone with no such match gets a new game. To give it up, add --new."
+    more += " Anyone with no such match gets a new game. To give up your match, add --new."
     for left in matches:
         needs = " and you add --browser" if left.mark.web_port and not serves_page else ""
         news = f"Your unfinished match with {left} resumes if they join{needs}"
         if left.awaits_verdict:
             news = f"Your match with {left} gets that verdict if they join{needs}."
-            news += " If it is still undecided, it resumes"
+            news += " It then resumes"
         yield ev.Reminder(news + (more if left is matches[0] else "."), match=left.mark.match)
 
 
 def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
     """`matches` are all that --new names, newest first. A new game gives up only one of them."""
-    for left in matches[:1]:
-        which = "your unfinished match"
-        if matches[1:]:
-            which = "one unfinished match: its guest's own if they have one, or else the one"
-        news = f"A new game gives up {which} with {left}."
-        advice = "To keep it, leave out --new: a newcomer still gets a new game."
-        yield ev.Reminder(f"{news} {advice}", match=left.mark.match)
-    for left in matches[1:]:
-        news = f"Your unfinished match with {left} is given up only by a new game against them."
+    for left in matches:
+        news = f"Your unfinished match with {left} is given up"
+        if left is not matches[0]:
+            news += f" only by a new game against {left.opponent}."
+        else:
+            others = " or ".join(other.opponent for other in matches[1:])
+            news += f" by a new game against anyone{' but ' * bool(others)}{others}."
+            news += " To keep it, leave out --new: a newcomer still gets a new game."
         yield ev.Reminder(news, match=left.mark.match)
 
 

@@ -40,3 +40,12 @@ def undecided(referee: Referee) -> SeriesStart | None:
     """The series that the next game would belong to."""
     score = after(referee, referee.game) if referee.game else None
     return score.start if score and not score.winner else None
+
+
+def lacks_only_a_verdict(referee: Referee, game: Game) -> bool:
+    """Whether this game's winner has yet to reveal, and a true reveal would decide the series."""
+    score, result = after(referee, game), referee.result(game)
+    if not (score and result) or result.lies:
+        return False
+    due = set(result.withheld) - ({game.sunk} if game.sunk else game.resigned)
+    return any(score.wins[role] == score.start.best_of // 2 for role in due)
