@@ -47,7 +47,7 @@ it("has its organiser named, if that is not the host of the match that was open"
   world.host = new Organiser(world, TINY);
   world.host.owner = { ...world.host.owner, ...identities.guest };
   const { problem } = (await world.load()).view;
-  assert.deepEqual([problem.code, problem.host.party], ["stranger", true]);
+  assert.deepEqual([problem.code, problem.host.features.includes("party")], ["stranger", true]);
 });
 
 it("goes back to that match by itself once the party has made way for it", async () => {
@@ -254,14 +254,4 @@ it("takes no seat unasked when a game for two replaces the party", async () => {
   assert.equal((await world.player.games())[0].state, "undecided");
   await world.do("join");
   assert.equal(world.view.ways[0], "accept");
-});
-
-it("is said to hold, perhaps, the match that was left at one", async () => {
-  const world = await playing();
-  const hello = { key: world.host.owner.key, name: "Ada", features: ["party"] };
-  await world.do("leave");
-  const [game] = await world.player.leadingGames(1);
-  assert.equal(game.state, "undecided");
-  assert.equal((await world.player.host(hello)).undecided, game.opponent);
-  assert.equal((await world.player.host({ ...hello, features: [] })).undecided, undefined);
 });

@@ -299,7 +299,7 @@ describe("a host that has moved on", () => {
     world.host.owner.key = identities.guest.key;
     await startAfresh(world);
     const { fingerprint, ...host } = world.view.problem.host;
-    assert.deepEqual(host, { name: "Ann", party: false, resumes: false });
+    assert.deepEqual([host.name, host.match], ["Ann", undefined]);
     assert.notEqual(fingerprint, world.view.fingerprint);
   });
 

@@ -105,7 +105,8 @@ export class Host {
       peer.code = frame.code;
       const signature = await this.owner.sign("keyproof host", peer.id);
       const listed = this.match && (this.wasIn || this.match.unfinished);
-      peer.send({ type: "admit", matches: listed ? [this.match.referee.id] : [], signature });
+      const matches = listed ? [this.match.referee.id] : [];
+      peer.send({ type: "admit", matches, signature, unfinished: matches });
     } else if (frame.type === "seat") {
       this.#seat(peer, frame);
     } else if (peer === this.peer) {

@@ -75,8 +75,12 @@ class MatchStore:
 
     def holds_back(self, key: bytes, matches: Container[bytes]) -> bool:
         """Whether one of them is unfinished, and is left out only because we start afresh."""
-        marks = self.home.bookmarks(self._role) if self.afresh else []
-        return any(mark.opponent_key == key and mark.match in matches for mark in marks)
+        return self.afresh and any(match in matches for match in self.marked_with(key))
+
+    def marked_with(self, key: bytes) -> tuple[bytes, ...]:
+        """The ids of our unfinished matches with this key, even those that cannot go on now."""
+        marks = self.home.bookmarks(self._role)
+        return tuple(mark.match for mark in marks if mark.opponent_key == key)[: limits.LIST_ITEMS]
 
     def reopen(
         self, match: bytes, opponent: bytes, *, to_settle: bool = False

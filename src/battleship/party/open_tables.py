@@ -8,6 +8,7 @@ from battleship.bots.level import Level
 from battleship.party.ledger import AnyPaired, Entrant, Ledger, players_of
 from battleship.party.table import Table
 from battleship.protocol.errors import PeerError
+from battleship.protocol.limits import LIST_ITEMS
 from battleship.protocol.messages import Signed
 from battleship.protocol.outcome import Pause
 from battleship.protocol.party_frames import Clocks, Part
@@ -58,6 +59,12 @@ class Tables(dict[bytes, Table]):
             if match not in self:
                 self[match] = self._table(paired, self._new_record(paired))
                 self[match].clocks.note(self._clock())
+
+    def open_to(self, key: bytes) -> tuple[bytes, ...]:
+        """The ids of the matches in which this key has a seat."""
+        pairings = (table.record.heading.pairing for table in self.values())
+        theirs = tuple(each.id for each in pairings if key in map(each.key, Role))
+        return theirs[:LIST_ITEMS]
 
     def finished(self, match: bytes | None, player: Entrant) -> Table | None:
         """A match of theirs whose end a player has missed. After a restart it is read back."""

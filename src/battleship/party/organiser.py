@@ -127,7 +127,8 @@ class Organiser:
         party, features = self.party, (PARTY, WATCH, *[ROOM] * self.party.stays, *self._extras)
         guard = None if own else self.guard
         guest = await greet_guest(channel, self.me, guard, *features, *[PRIVATE] * bool(guard))
-        await channel.send(Admit((), guest.confirm, guest.signature))
+        theirs = party.tables.open_to(guest.peer.pairing.guest_key)
+        await channel.send(Admit((), guest.confirm, guest.signature, theirs))
         asked, stays = await channel.receive_map(), party.stays and ROOM in guest.peer.features
         if asked.get("type") == WATCH:
             party.changed = True  # the times in the last standings have gone stale

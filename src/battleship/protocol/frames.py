@@ -99,6 +99,8 @@ class Admit:
     confirm: Confirmation = None
     signature: Annotated[bytes | None, schema.binary(64)] = None
     """The host's proof of its key, for a page, which cannot read a certificate."""
+    unfinished: Annotated[tuple[bytes, ...] | None, schema.array(schema.binary(32))] = None
+    """All that it has with this key, whether or not it would resume them now. It is only news."""
 
 
 @dataclass(frozen=True, slots=True)

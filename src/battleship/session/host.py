@@ -105,7 +105,8 @@ class Host:
         if last := self._settlements.pop(key, None):
             await last.interrupt()
             self._settled |= {last.settled} if last.settled else set()
-        await channel.send(Admit(self._matches(key), guest.confirm, guest.signature))
+        matches, unfinished = self._matches(key), self._store.marked_with(key)
+        await channel.send(Admit(matches, guest.confirm, guest.signature, unfinished))
         asked = await channel.receive_map()
         if admit := self._extras.get(str(asked.get("type"))):
             return await admit(channel, guest, asked)

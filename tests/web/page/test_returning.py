@@ -332,10 +332,10 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     host, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(host))
     phone.press("Menu", "Leave")
-    phone.see("A match with them was unfinished when you last met")
+    phone.see("They still have your unfinished match. Join to go back to it.")
     host.kill()
     link_of(host := start.small_host(*HOSTING, "--new"))
-    phone.see("They have started afresh, and their next game may end it.")
+    phone.see("They have started afresh, and their next game may end your unfinished match.")
     host.kill()
     phone.see("Nobody is hosting here just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()
@@ -369,7 +369,7 @@ def test_the_code_form_notices_when_the_match_needs_no_code_again(start, arrive)
     phone.see("Ada is hosting a private game")
     host.kill()
     link_of(start.small_host(*HOSTING, "--code", "otter-8"))
-    phone.see("Join to see how it stands.")
+    phone.see("Join to go back to it.")
     phone.press("Join")
     phone.see("Ada's turn")
 
@@ -383,31 +383,46 @@ def left_and_started_afresh(start, arrive):
     return start.small_host(*HOSTING, "--new"), phone
 
 
-def test_the_first_screen_remembers_that_a_host_had_started_afresh(start, arrive):
+def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
-    phone.see("their next game may end it. Join to see how it stands")
+    phone.see("their next game may end your unfinished match.")
+    link = phone.page.url
+    phone.page.goto("about:blank")
     start.small_guest(host.address()).expect("rules")
-    phone.see("so it may have been given up")
+    phone.page.goto(link)
+    phone.see("Your match with them is no longer open there")
 
 
 def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
     phone.see("They have started afresh")
     host.kill()
-    start.small_host(*HOSTING)
-    phone.see("when you last met. Join to see how it stands.")
+    host = start.small_host(*HOSTING)
+    phone.see("They still have your unfinished match.")
+    start.small_guest(host.address()).expect("rules")
+    phone.see("They are keeping your unfinished match, but have another open.")
 
 
-def test_a_match_that_has_resumed_since_is_not_said_to_be_at_risk(start, arrive):
-    host, phone = left_and_started_afresh(start, arrive)
-    phone.see("They have started afresh")
-    phone.press("Join")
-    phone.see("Ada offers a game")
+def test_a_match_that_its_host_had_mislaid_is_offered_again_once_it_is_found(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    link = link_of(host)
+    home, backup, aside = (start.folder / name for name in ("host", "backup", "aside"))
+    shutil.copytree(home, backup)
+    phone.begin(link)
     host.kill()
-    start.small_host(*HOSTING).expect("connected", resumed=True)
+    home.rename(aside)
+    backup.rename(home)
+    host = start.again(host)
+    phone.see("cannot go on")
+    phone.see("Ada is hosting at this address now.")
+    host.kill()
+    shutil.rmtree(home)
+    aside.rename(home)
+    start.again(host)
+    phone.see("They have found the match that is listed as given up.")
+    phone.expect(phone.page.get_by_text("cannot go on")).to_be_hidden()
+    phone.press("Join")
     phone.see("Ada's turn")
-    phone.press("Menu", "Leave")
-    phone.see("when you last met. Join to see how it stands.")
 
 
 def test_the_first_screen_does_not_call_a_resigned_game_unfinished(start, arrive):
@@ -435,7 +450,7 @@ def test_it_warns_of_losing_a_series_only_if_a_resignation_leaves_it_open(start,
     phone.see("Lost touch")
     phone.press("Menu", "Resign", "Resign", "Back")
     start.small_host(*HOSTING, "--new")
-    phone.see("Join for its verdict." if decides else "their next game may end it.")
+    phone.see("Join for its verdict." if decides else "their next game may end your")
 
 
 def test_a_past_game_keeps_the_name_under_which_it_was_played(start, arrive):

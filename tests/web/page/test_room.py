@@ -53,3 +53,20 @@ def test_two_phones_play_a_friendly_match_that_outlasts_its_organiser(start, arr
     ada.expect(ada.page.get_by_role("status").filter(has_text="has stopped")).to_be_visible()
     ada.page.wait_for_event("console", lambda line: "ERR_CONNECTION_REFUSED" in line.text)
     assert "Nobody is hosting" not in ada.page.locator("#announcer").text_content()
+
+
+def test_the_first_screen_says_whether_this_party_has_the_match_that_was_left(start, arrive):
+    organiser, ada, bob = start("organiser", *OPEN_ROOM), arrive(), arrive()
+    ada.join(link := link_of(organiser), "Ada")
+    bob.join(link, "Bob")
+    ada.press("Bob", "Challenge")
+    bob.press("Accept")
+    ada.see("Place your fleet")
+    organiser.kill()
+    ada.see("Lost touch with the organiser")
+    ada.press("Menu", "Leave")
+    organiser = start.again(organiser)
+    ada.see("Your match with Bob is still open there.")
+    organiser.kill()
+    start("organiser", *OPEN_ROOM, "--new")
+    ada.see("Your match with Bob is not open at this party.")

@@ -1,12 +1,10 @@
 // Asks the host's coach one question, on a connection of its own (SPEC.md section 17).
 // It is loaded only when advice is wanted, and works nothing out itself.
 
-import { Connection } from "./dialer/connection.js";
-import { answerHello, checkAdmit, sayHello } from "./dialer/handshake.js";
-import { SILENCE_MS } from "./dialer/redial.js";
-import { Rejection } from "./problems.js";
+import { visit } from "./dialer/visit.js";
+import { problemOf, Rejection } from "./problems.js";
 import { matchId } from "./protocol/crypto.js";
-import { readCoachFrame, readFrame } from "./protocol/schema.js";
+import { readCoachFrame } from "./protocol/schema.js";
 import { equal, malformed } from "./protocol/wire.js";
 import { allSquares } from "./rules/rules.js";
 
@@ -49,21 +47,14 @@ export async function askReview(about, hinted) {
 async function ask({ us, outside, head, game, size }, wanted, marks, most) {
   const marked = Uint8Array.from(allSquares(size), (square) => Number(marks.includes(square)));
   const match = await matchId(head.heading.pairing);
-  const { connection, next } = connect(outside);
-  try {
-    sayHello(connection, { key: us.key, name: "", bot: false });
-    const hello = await next();
-    if (hello.type !== "hello") throw malformed("the host did not say hello");
+  return visit(outside, us, async ({ hello, prove, send, next }) => {
     // Only a game for two has its host's name.
     if (head.called && !equal(hello.key, head.heading.pairing.host_key)) {
       throw new Rejection("no_match", ANOTHER_HOST);
     }
     if (!hello.features.includes("coach")) throw new Rejection("no_coach", NO_COACH);
-    const greeted = await answerHello(connection, us, hello);
-    const admit = await next();
-    if (admit.type !== "admit") throw malformed("the host did not admit us");
-    await checkAdmit(connection, greeted, admit);
-    connection.send({ type: "coach", wanted, match, game, marked });
+    await prove();
+    send({ type: "coach", wanted, match, game, marked });
     const frames = [];
     while (frames.length <= most) {
       const frame = await next(readCoachFrame);
@@ -71,37 +62,9 @@ async function ask({ us, outside, head, game, size }, wanted, marks, most) {
       if (frame.type === "judged") frames.push(frame);
     }
     throw malformed("the coach's answer is longer than any game");
-  } finally {
-    connection.close();
-  }
-}
-
-/** A connection whose frames are awaited one by one. A refusal, an end or a silence rejects. @param {Surroundings} outside */
-function connect(outside) {
-  let [wake, ended] = [() => {}, false];
-  const arrive = (/** @type {() => unknown} */ action) => {
-    action();
-    wake();
-  };
-  const connection = new Connection(outside, arrive, () => {
-    ended = true;
+  }).catch((error) => {
+    throw problemOf(error).code === "unreachable"
+      ? new Rejection("unreachable", UNREACHABLE)
+      : error;
   });
-
-  /** @returns {Promise<Frame>} */
-  async function next(read = readFrame) {
-    const frame = connection.reader.next(read);
-    if (frame?.type === "refuse") throw new Rejection(frame.cause, frame.message);
-    if (frame) return frame;
-    if (ended) throw new Rejection("unreachable", UNREACHABLE);
-    const stop = outside.clock.after(SILENCE_MS, () => {
-      ended = true;
-      wake();
-    });
-    await new Promise((resolve) => {
-      wake = () => resolve(null);
-    });
-    stop();
-    return next(read);
-  }
-  return { connection, next };
 }

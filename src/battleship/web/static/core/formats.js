@@ -59,7 +59,7 @@
  *   nonce: Bytes}} Hello
  * @typedef {{ack: number, length: number}} Counts
  * @typedef {Counts & {type: "goodbye", error?: string, replaced?: boolean}} Goodbye
- * @typedef {{type: "admit", matches: Bytes[], signature?: Bytes}} Admit
+ * @typedef {{type: "admit", matches: Bytes[], signature?: Bytes, unfinished?: Bytes[]}} Admit
  * @typedef {{type: "welcome", match: Bytes, settle: boolean, kept?: boolean}} Welcome
  * @typedef {Hello | Admit | Welcome | Goodbye
  *   | {type: "auth", signature: Bytes, code?: string}

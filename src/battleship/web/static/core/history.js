@@ -10,9 +10,9 @@ import { CLASSIC, other, shipNames } from "./rules/rules.js";
 import { ShotGrid } from "./rules/shots.js";
 import { endSentence, gridOf, resultOf } from "./view.js";
 
-/** @import { Bytes, Head, Hello, Store } from "./formats.js" */
+/** @import { Bytes, Head, Store } from "./formats.js" */
 /** @import { Game } from "./protocol/game.js" */
-/** @import { Host, PastGame, Rivalry } from "./types.js" */
+/** @import { PastGame, Rivalry } from "./types.js" */
 
 /** @type {(a: Head, b: Head) => number} */
 export const newestFirst = (a, b) => b.touched - a.touched;
@@ -22,10 +22,10 @@ const lastPlayed = ({ played = {}, heading }) =>
   Object.values(played).at(-1) ?? heading.began * 1000;
 
 /** @param {Pick<Head, "heading">} head */
-const keyOf = ({ heading }) => heading.pairing[`${other(heading.role)}_key`];
+export const keyOf = ({ heading }) => heading.pairing[`${other(heading.role)}_key`];
 
 /** @type {(name: string) => (head: Head) => boolean} */
-const isAgainst = (name) => (head) => opponentOf(head).toLowerCase() === name.toLowerCase();
+export const isAgainst = (name) => (head) => opponentOf(head).toLowerCase() === name.toLowerCase();
 
 /** @type {(store: Store, most: number) => Promise<PastGame[]>} The last played first. */
 export async function pastGames(store, most) {
@@ -34,7 +34,7 @@ export async function pastGames(store, most) {
 }
 
 /** @type {(heads: Head[], key: Bytes) => string | undefined} The name last met with this key. */
-const lastName = (heads, key) =>
+export const lastName = (heads, key) =>
   heads
     .toSorted(newestFirst)
     .filter((head) => equal(keyOf(head), key))
@@ -72,7 +72,7 @@ export async function leadingGames(store, most) {
 }
 
 /** @type {(store: Store, among: Head[], most: number) => Promise<PastGame[]>} */
-async function gamesIn(store, among, most) {
+export async function gamesIn(store, among, most) {
   /** @type {PastGame[]} */
   const found = [];
   const heads = among.toSorted(newestFirst);
@@ -118,29 +118,6 @@ export async function rivalryIn(store, match, name) {
   };
 }
 
-/** @type {(store: Store, hello: Hello) => Promise<Host>} */
-export async function hostIn(store, { key, name, features }) {
-  const [{ heads }, party] = [await store.list(), features.includes("party")];
-  const open = heads.find((head) => !party && head.unfinished && equal(keyOf(head), key));
-  const referee = open && (await refereeOf(store, open));
-  const atParties = party ? heads.filter((head) => !head.called).sort(newestFirst) : [];
-  const [left] = await gamesIn(store, atParties.slice(0, 1), 1);
-  const wasCalled = party ? name : (lastName(heads, key) ?? name);
-  const others = heads.filter((head) => !equal(keyOf(head), key));
-  const shared = [name, wasCalled].some((each) => others.some(isAgainst(each)));
-  return {
-    name,
-    party,
-    resumes: open !== undefined,
-    ...(referee?.game && referee.isPlayedOut && { ended: true }),
-    ...((left?.series ?? left?.state) === "undecided" && { undecided: left.opponent }),
-    ...(features.includes("private") && { private: true }),
-    ...(features.includes("afresh") && { afresh: true }),
-    ...(wasCalled !== name && { wasCalled }),
-    ...(shared && { fingerprint: await fingerprint(key) }),
-  };
-}
-
 /** A match's record, as a file. @param {Pick<Head, "id" | "heading"> & {referee: Referee}} match */
 export async function recordOf({ id, heading, referee }) {
   const day = new Date(heading.began * 1000).toISOString().slice(0, 10);
@@ -155,7 +132,7 @@ export async function storedRecord(store, id) {
 }
 
 /** @type {(store: Store, head: Head) => Promise<Referee>} */
-async function refereeOf(store, { id, heading: { pairing } }) {
+export async function refereeOf(store, { id, heading: { pairing } }) {
   const [referee, rows] = [new Referee(pairing, await matchId(pairing)), await store.rows(id)];
   try {
     await referee.restore(readRows(rows), []);

@@ -2,7 +2,8 @@
 // what to run on each admitted connection, and holds the one queue to the logs.
 
 import { Dialer } from "./dialer/dialer.js";
-import { hostIn, leadingGames, pastGames, recordOf, rivalryIn, storedRecord } from "./history.js";
+import { leadingGames, pastGames, recordOf, rivalryIn, storedRecord } from "./history.js";
+import { isWaiting, lookAtHost } from "./hosting.js";
 import { needsCode, problem, problemOf, Rejection, turnsAway } from "./problems.js";
 import { identityOf, newKeyPair, randomBytes } from "./protocol/crypto.js";
 import { NAME_BYTES, REASON_BYTES } from "./protocol/schema.js";
@@ -12,7 +13,7 @@ import { FROZEN_MS } from "./session/countdown.js";
 import { Seat } from "./session/seat.js";
 import { eventsBetween, viewOf } from "./view.js";
 
-/** @import { Admitted, Hello, Notes, Profile, Surroundings, Write } from "./formats.js" */
+/** @import { Admitted, Notes, Profile, Surroundings, Write } from "./formats.js" */
 /** @import { Hint, Review, Reviewable } from "./types.js" */
 /** @import { Owner } from "./match/match.js" */
 /** @import { PartyPlayer } from "./party/party-player.js" */
@@ -155,8 +156,8 @@ export class Player {
   /** A few of them, led by any that can go on. @param {number} most */
   leadingGames = (most) => leadingGames(this.#outside.store, most);
 
-  /** What stored matches say of whoever sent it. @param {Hello} hello */
-  host = (hello) => hostIn(this.#outside.store, hello);
+  /** Who is hosting now. They are asked about our matches only while the player is left to choose. */
+  host = () => lookAtHost(this.#outside, isWaiting(this.view));
 
   /** What earlier matches say of this one's opponent. */
   async rivalry() {

@@ -75,7 +75,8 @@ export const turnsAway = (problem) =>
   ].includes(problem?.code ?? "");
 
 /** @type {(problem: Problem | null) => boolean} */
-export const isParty = (problem) => problem?.code === "party_now" || problem?.host?.party === true;
+export const isParty = (problem) =>
+  problem?.code === "party_now" || problem?.host?.features.includes("party") === true;
 
 /** @type {(code: "protocol_error" | "host_error", error: string) => Problem} */
 export function hostFault(code, error) {

@@ -76,11 +76,16 @@
  * @property {true} [retrying] The page is still dialing.
  * @property {Host} [host] Who a `stranger` is.
  *
- * @typedef {{name: string, party: boolean, resumes: boolean, ended?: true, afresh?: true,
- *   private?: true, undecided?: string, wasCalled?: string, fingerprint?: string}} Host
- *   Who a host says they are, and whether they run a party, or we hold an unfinished match of theirs.
- *   It has `ended` if it lacks only a verdict. A party has `undecided`, our opponent, if our last match at any party was left so.
- *   The fingerprint is given if we have met another key under one of their names.
+ * @typedef {object} Host Who is hosting, by their hello.
+ * @property {string} key
+ * @property {string} name
+ * @property {readonly string[]} features
+ * @property {"on_offer" | "kept" | "gone" | "found" | "ended" | "unasked"} [match] How one that we left
+ *   open stands with them. It is `kept` for later, has `ended` if it lacks only a verdict, and is
+ *   `found` if they offer one that they had seemed to give up.
+ * @property {string} [against] Our opponent in it, at a party.
+ * @property {string} [wasCalled]
+ * @property {string} [fingerprint] If we have met another key under one of their names.
  */
 
 /**

@@ -1,9 +1,6 @@
 // Your games: those that this browser has stored, each with its verdict, fleets, review and record.
 
-import { reachHost } from "../core/browser.js";
-import { helloOf } from "../core/dialer/handshake.js";
 import { ASK_TO_KEEP } from "../core/problems.js";
-import { hex } from "../core/protocol/wire.js";
 import { describeRules } from "../core/rules/rules.js";
 import { canBeReviewed, openReview } from "./advice.js";
 import { Board } from "./board.js";
@@ -230,8 +227,8 @@ export class PastGames {
 
   /** A review is not offered while a host is here who cannot give it. @param {PastGame} game */
   async #lookForCoach(game) {
-    const hello = game.hostKey && canBeReviewed(game) && (await helloOf(reachHost()));
-    if (!hello || game !== this.#game || hex(hello.key) === game.hostKey) return;
+    const host = game.hostKey && canBeReviewed(game) && (await this.#player.host());
+    if (!host || game !== this.#game || host.key === game.hostKey) return;
     show("#past-review", false);
     const name = keyed(game.nowCalled ?? game.opponent, game.fingerprint);
     write("#past-problem", `Another host is here now. Only ${name} can review this game.`);

@@ -201,24 +201,33 @@ export function told(problem) {
   return host ? hosting(host) : message + (retrying && !isParty(problem) ? " Still trying." : "");
 }
 
-/** @param {Host} host @param {boolean} wasAfresh Whether they have been seen to begin a game afresh. */
-export function hosting(host, wasAfresh = false) {
-  const named = keyed(host.name, host.fingerprint);
-  const who = host.wasCalled ? `${named}, who was ${isolated(host.wasCalled)},` : named;
-  const game = host.private ? "hosting a private game" : "hosting";
-  const party = `running a ${host.private ? "private " : ""}party`;
-  const here = `${who} is ${host.party ? party : game} at this address now.`;
-  if (host.undecided) {
-    return `${here} If you left your match with ${isolated(host.undecided)} at this party, it goes on when you join.`;
+/** @param {Host} host */
+export function hosting({ name, fingerprint, wasCalled, features, match, against }) {
+  const named = keyed(name, fingerprint);
+  const who = wasCalled ? `${named}, who was ${isolated(wasCalled)},` : named;
+  const isPrivate = features.includes("private");
+  const game = isPrivate ? "hosting a private game" : "hosting";
+  const party = `running a ${isPrivate ? "private " : ""}party`;
+  const here = `${who} is ${features.includes("party") ? party : game} at this address now.`;
+  if (!match) return here;
+  if (against) {
+    const stands =
+      match === "gone"
+        ? "is not open at this party."
+        : "is still open there. Join to go back to it.";
+    return `${here} Your match with ${isolated(against)} ${stands}`;
   }
-  if (!host.resumes) return here;
-  if (host.ended) return `${here} Your last game with ${named} has ended. Join for its verdict.`;
-  const left = `${here} A match with them was unfinished when you last met.`;
-  if (host.afresh) {
-    return `${left} They have started afresh, and their next game may end it. Join to see how it stands, which gives nothing up.`;
-  }
-  const risk = wasAfresh ? " They started afresh since, so it may have been given up." : "";
-  return `${left}${risk} Join to see how it stands.`;
+  const news = {
+    on_offer: "They still have your unfinished match. Join to go back to it.",
+    kept: features.includes("afresh")
+      ? `They have started afresh, and their next game may end your unfinished match. To keep it, ${ASK_TO_KEEP}. Joining gives nothing up until you accept a game.`
+      : "They are keeping your unfinished match, but have another open. If you join, this page waits until they are free.",
+    gone: "Your match with them is no longer open there: it has ended, or been given up. Join to learn which.",
+    found: "They have found the match that is listed as given up. Join to go back to it.",
+    ended: `Your last game with ${named} has ended. Join for its verdict.`,
+    unasked: "A match with them was unfinished when you last met. Join to see how it stands.",
+  };
+  return `${here} ${news[match]}`;
 }
 
 /** Such as "2–1", with the greater first. @param {Score} score */

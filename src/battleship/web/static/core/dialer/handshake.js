@@ -1,14 +1,13 @@
 // The guest's side of hello, auth and admit, by which both prove their keys (SPEC.md sections 3
 // and 13).
 
-import { matchId, newKeyPair, verifier } from "../protocol/crypto.js";
+import { matchId, verifier } from "../protocol/crypto.js";
 import { VERSION } from "../protocol/schema.js";
 import { altered, equal, malformed } from "../protocol/wire.js";
-import { Connection } from "./connection.js";
-import { SILENCE_MS } from "./redial.js";
 
 /** @import { Identity } from "../protocol/crypto.js" */
-/** @import { Admit, Bytes, Greeted, Hello, Person, Surroundings } from "../formats.js" */
+/** @import { Admit, Bytes, Greeted, Hello, Person } from "../formats.js" */
+/** @import { Connection } from "./connection.js" */
 
 /** @type {(connection: Connection, us: Person & {key: Bytes}) => void} */
 export function sayHello({ certificate, nonce, send }, { key, name, bot }) {
@@ -39,27 +38,4 @@ export async function checkAdmit({ certificate }, { hello, id }, { signature }) 
   if (certificate) return;
   if (signature && (await verifier(hello.key)(signature, "keyproof host", id))) return;
   throw altered("its key is not proved");
-}
-
-/**
- * A host's hello, so that a page can say what joining means before it joins.
- * @param {Pick<Surroundings, "transport" | "clock">} outside
- * @returns {Promise<Hello | null>} None, if it cannot be asked.
- */
-export async function helloOf(outside) {
-  const { key } = await newKeyPair();
-  return new Promise((resolve) => {
-    const end = (/** @type {Hello | null} */ hello = null) => {
-      connection.close();
-      resolve(hello);
-    };
-    const look = (/** @type {() => unknown} */ action) => {
-      action();
-      const frame = connection.reader.next();
-      if (frame) end(frame.type === "hello" ? frame : null);
-    };
-    const connection = new Connection(outside, look, end);
-    outside.clock.after(SILENCE_MS, end);
-    sayHello(connection, { key, name: "", bot: false });
-  });
 }

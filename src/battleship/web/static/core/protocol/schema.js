@@ -98,7 +98,12 @@ export const FRAMES = {
     spake: optional(bytes(33)),
   },
   auth: { signature: bytes(64), confirm: optional(bytes32), code: optional(reason) },
-  admit: { matches: list(bytes32), confirm: optional(bytes32), signature: optional(bytes(64)) },
+  admit: {
+    matches: list(bytes32),
+    confirm: optional(bytes32),
+    signature: optional(bytes(64)),
+    unfinished: optional(list(bytes32)),
+  },
   seat: { matches: list(bytes32), playing: flag, new: flag, ended: anyFlag },
   welcome: { match: bytes32, settle: flag, kept: anyFlag },
   refuse: { cause: text(64), message: reason, kept: anyFlag, afresh: anyFlag },

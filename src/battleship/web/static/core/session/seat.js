@@ -1,6 +1,7 @@
 // Asking a host for its seat, and choosing the match that is played there (SPEC.md section 3).
 
-import { hostIn, newestFirst } from "../history.js";
+import { newestFirst } from "../history.js";
+import { hostIn } from "../hosting.js";
 import { Match, opponentOf } from "../match/match.js";
 import { CODE_REFUSALS, problem } from "../problems.js";
 import { matchId } from "../protocol/crypto.js";
@@ -136,7 +137,8 @@ export class Seat {
     if (!isStranger && !(came && hello.features.includes("party"))) return;
     if (committedTo && !session?.match.unfinished) return { problem: problem("host_left") };
     if (!session || isHostedBy(session.match, hello.key)) return { problem: problem("party_now") };
-    return { problem: { ...problem("stranger"), host: await hostIn(this.#outside.store, hello) } };
+    const host = await hostIn((await this.#outside.store.list()).heads, hello);
+    return { problem: { ...problem("stranger"), host } };
   }
 
   /** @type {(admitted: Admitted) => Promise<Request>} */

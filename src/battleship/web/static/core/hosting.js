@@ -1,0 +1,94 @@
+// Who is hosting now, and what they say of the matches that we hold. Looking takes no seat.
+
+import { visit } from "./dialer/visit.js";
+import { gamesIn, isAgainst, keyOf, lastName, newestFirst, refereeOf } from "./history.js";
+import { needsCode } from "./problems.js";
+import { fingerprint, identityOf } from "./protocol/crypto.js";
+import { equal, hex } from "./protocol/wire.js";
+
+/** @import { Admit, Head, Hello, Store, Surroundings } from "./formats.js" */
+/** @import { Host, View } from "./types.js" */
+
+/** @type {(heads: Head[], hello: Hello) => Promise<Host>} All that a hello tells. */
+export async function hostIn(heads, { key, name, features }) {
+  const wasCalled = features.includes("party") ? name : (lastName(heads, key) ?? name);
+  const others = heads.filter((head) => !equal(keyOf(head), key));
+  const shared = [name, wasCalled].some((each) => others.some(isAgainst(each)));
+  const isOpen = heads.some((head) => head.unfinished && equal(keyOf(head), key));
+  return {
+    key: hex(key),
+    name,
+    features,
+    ...(isOpen && !features.includes("party") && { match: "unasked" }),
+    ...(wasCalled !== name && { wasCalled }),
+    ...(shared && { fingerprint: await fingerprint(key) }),
+  };
+}
+
+/**
+ * Null if nobody answers. With `asking`, our key is proved to a host who may have a match of ours.
+ * @type {(outside: Surroundings, asking: boolean) => Promise<Host | null>}
+ */
+export async function lookAtHost(outside, asking) {
+  const { store } = outside;
+  const { profile, heads } = await store.list();
+  if (!profile) return null;
+  return visit(outside, await identityOf(profile), async ({ hello, prove }) => {
+    const host = await hostIn(heads, hello);
+    if (!asking) return host;
+    const newest = heads.toSorted(newestFirst);
+    const theirs = newest.filter((head) => equal(keyOf(head), hello.key));
+    const news = hello.features.includes("party")
+      ? await atTheirParty(store, newest, prove)
+      : await withThem(store, theirs, prove);
+    return { ...host, ...news };
+  }).catch(() => null);
+}
+
+/** @typedef {(store: Store, heads: Head[], prove: () => Promise<Admit>) => Promise<Partial<Host>>} Asking */
+
+/** @type {(head: Head, matches: Admit["matches"]) => boolean} */
+const isAmong = ({ id }, matches) => matches.map(hex).includes(id);
+
+/** @type {Asking} */
+async function withThem(store, heads, prove) {
+  const open = heads.find((head) => head.unfinished);
+  const lost = heads.filter((head) => head.givenUp === "host");
+  if (open && (await refereeOf(store, open)).isPlayedOut) return { match: "ended" };
+  if (!open && !lost.length) return {};
+  const { matches, unfinished } = await prove();
+  if (open && isAmong(open, matches)) return { match: "on_offer" };
+  if (lost.some((head) => isAmong(head, matches))) return { match: "found" };
+  return open && unfinished ? { match: isAmong(open, unfinished) ? "kept" : "gone" } : {};
+}
+
+/** @type {Asking} */
+async function atTheirParty(store, heads, prove) {
+  const last = heads.find((head) => !head.called);
+  const [game] = last ? await gamesIn(store, [last], 1) : [];
+  if (!last || (game?.series ?? game?.state) !== "undecided") return {};
+  const { unfinished } = await prove();
+  if (!unfinished) return {};
+  return { match: isAmong(last, unfinished) ? "on_offer" : "gone", against: game.opponent };
+}
+
+/** Whether the player is left to choose when to join, and the host may change meanwhile. @param {View} view */
+export const isWaiting = ({ phase, problem }) =>
+  phase === "name" ||
+  needsCode(problem) ||
+  ["host_left", "no_match", "party_stopped", "full"].includes(problem?.code ?? "");
+
+/**
+ * Whether the refusal on the screen is not what the host would give now.
+ * @type {(view: View, then: Host, now: Host) => boolean} `then` is the first look since it came.
+ */
+export function isOutdated({ phase, problem }, then, now) {
+  const differs = (/** @type {string[]} */ ...features) =>
+    then.key !== now.key ||
+    features.some((each) => then.features.includes(each) !== now.features.includes(each));
+  const isFound = now.match === "found" && then.match !== "found";
+  if (problem?.code === "no_match") return isFound;
+  if (phase === "code") return isFound || differs("party", "private", "afresh");
+  const taken = phase === "connecting" && problem?.code === "full";
+  return taken && (differs("party") || now.features.includes("vacant"));
+}
