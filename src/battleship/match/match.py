@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from enum import Enum, auto
 from random import Random
 
 from battleship.match import narration
@@ -38,6 +39,16 @@ _log = logging.getLogger(__name__)
 _RETRY_SECONDS = 2
 
 
+class Seating(Enum):
+    """On what terms a host has given its seat to the opponent."""
+
+    FIRM = auto()
+    LINGERING = auto()
+    """They have come back to a match that was over, and give way to whoever wants to play."""
+    PROVISIONAL = auto()
+    """Their only claim is an open game, which the entries that they bring may end."""
+
+
 class Match:
     """Turns a player's commands into entries, and the entries of both logs into events.
 
@@ -54,10 +65,10 @@ class Match:
         show: Callable[[Event], None],
         *,
         resumed: bool,
-        lingering: bool = False,
+        seating: Seating = Seating.FIRM,
     ) -> None:
-        """`lingering` is for a host whose guest has come back to a match that was over."""
-        self._old_games = stored.referee.count if lingering else 0
+        self._seating = seating
+        self._old_games = stored.referee.count if seating is Seating.LINGERING else 0
         self._old_entries = len(stored.logs[Role.GUEST])
         self.stored, self._seat, self._role = stored, stored.seat, stored.role
         self._referee, self._resumed = stored.referee, resumed
@@ -84,6 +95,11 @@ class Match:
     def begun(self) -> bool:
         """Whether the opponent has been heard, and so the player has been told of the match."""
         return self._opponent is not None
+
+    @property
+    def provisional(self) -> bool:
+        """Whether the guest's entries have yet to show that the open game still is open."""
+        return self._seating is Seating.PROVISIONAL and not self.begun
 
     @property
     def opponent_name(self) -> str:

@@ -8,7 +8,7 @@ from typing import Protocol
 
 import trio
 
-from battleship.match.match import Match
+from battleship.match.match import Match, Seating
 from battleship.match.narration import last_words
 from battleship.match.stored_match import FleetLost, StoredMatch
 from battleship.net.address import NetError
@@ -79,8 +79,6 @@ class Session:
         self._serves_page = serves_page
         self._set_aside = ""
         """What was said of the match whose seat was freed, until another is seated."""
-        self._provisional: Match | None = None
-        """Seated only for its open game, until the guest's entries show that it still is open."""
         self._rename = setup.rename
         self._changed = trio.lowlevel.ParkingLot()
         self._alarm = Alarm()
@@ -187,8 +185,7 @@ class Session:
         channel: Channel,
         peer: Peer,
         *opening: Frame,
-        lingering: bool = False,
-        provisional: bool = False,
+        seating: Seating = Seating.FIRM,
     ) -> Serve:
         """Give the seat to this connection at once. Await the result to play over it."""
         self._set_aside, self.found_over = "", None
@@ -201,9 +198,7 @@ class Session:
             hand_back=peer.hands_back and resumed,  # nothing can have been lost of a new match
             wait_for_room=self._wait_for_room,
         )
-        match = self._match_for(stored, resumed=resumed, lingering=lingering)
-        if provisional:
-            self._provisional = match
+        match = self._match_for(stored, resumed=resumed, seating=seating)
         self.handle(on.Seated(match, link, peer.person))
         return partial(self._run_link, link, match, peer.person.name)
 
@@ -240,11 +235,13 @@ class Session:
             self._set_aside = f"Your unfinished match with {them} is still saved." * in_play
             self.handle(on.Released(f"The seat is free. {self._set_aside}".strip()))
 
-    def _match_for(self, stored: StoredMatch, *, resumed: bool, lingering: bool = False) -> Match:
+    def _match_for(
+        self, stored: StoredMatch, *, resumed: bool, seating: Seating = Seating.FIRM
+    ) -> Match:
         if self.match and self.match.stored is stored:
             return self.match
         parts = stored, self.options, self.me.rng, trio.current_time, self.show
-        return Match(*parts, resumed=resumed, lingering=lingering)
+        return Match(*parts, resumed=resumed, seating=seating)
 
     def _carry_out(self, effect: states.Effect) -> None:
         match effect:
@@ -281,7 +278,7 @@ class Session:
 
     def _hear(self, link: Link) -> None:
         match = self.match
-        if match is None or match is not self._provisional or match.begun:
+        if match is None or not match.provisional:
             self.handle(on.Heard(link))
         elif not match.stored.in_game:
             # They dial again, and are then a guest whose game is over in our copy too.

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import trio
 
+from battleship.match.match import Seating
 from battleship.match.reminders import KEEP_IT
 from battleship.match.stored_match import StoredMatch
 from battleship.net.address import Address
@@ -191,14 +192,16 @@ class Host:
             stored.release()
             raise self._kept_waiting(caller, taken)
         # A guest need not say `ended`, and then only their entries can show it.
-        return self._give_seat(stored, caller, provisional=needs_claim and stored.in_game)
+        seating = Seating.PROVISIONAL if needs_claim and stored.in_game else Seating.FIRM
+        return self._give_seat(stored, caller, seating)
 
     def _after_the_end(self, stored: StoredMatch, caller: Caller, taken: Cause | None) -> Serve:
         """For a guest whose match has nothing left to play, as far as our copy shows."""
         session, (_, guest, request, _) = self._session, caller
         unwanted = taken or session.yields or session.options.afresh or stored.given_up
         if request.playing and not (unwanted or guest.barred):
-            return self._give_seat(stored, caller, lingering=stored.started)
+            seating = Seating.LINGERING if stored.started else Seating.FIRM
+            return self._give_seat(stored, caller, seating)
         if not (request.playing and stored.id in self._settled):
             return self._settle(stored, caller)
         stored.release()
@@ -301,12 +304,7 @@ class Host:
         self._tell_once("newcomer", caller.name, news)
 
     def _give_seat(
-        self,
-        stored: StoredMatch,
-        caller: Caller,
-        *,
-        lingering: bool = False,
-        provisional: bool = False,
+        self, stored: StoredMatch, caller: Caller, seating: Seating = Seating.FIRM
     ) -> Serve:
         if stored is not self._session.stored:
             self._make_way()
@@ -317,9 +315,7 @@ class Host:
             self._invited_to = stored.id
         self._note_address(stored, channel)
         welcome = Welcome(stored.id, settle=False, kept=kept or None)
-        return self._session.seat(
-            stored, channel, guest.peer, welcome, lingering=lingering, provisional=provisional
-        )
+        return self._session.seat(stored, channel, guest.peer, welcome, seating=seating)
 
     def _make_way(self) -> None:
         if self._session.lingering:
