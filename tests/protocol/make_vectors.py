@@ -161,6 +161,7 @@ def good_frames():
         frames.HandedBack(signed.body, signed.signature),
         frames.Auth(bytes(64), bytes.fromhex(code()[GUEST]["confirm"]), "amber-otter-427"),
         frames.Admit((), signature=bytes.fromhex(over_https()[HOST]["signature"])),
+        frames.Admit((), unfinished=(PAIRING.id,)),
     ]
     return written(FRAMES, examples)
 

@@ -405,7 +405,8 @@ def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arr
 
 def test_a_match_that_its_host_had_mislaid_is_offered_again_once_it_is_found(start, arrive):
     host, phone = start.small_host(*HOSTING), arrive()
-    link = link_of(host)
+    phone.page.goto(link := link_of(host))
+    phone.see("Ada is hosting")  # so the host's key is stored
     home, backup, aside = (start.folder / name for name in ("host", "backup", "aside"))
     shutil.copytree(home, backup)
     phone.begin(link)
