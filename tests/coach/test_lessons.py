@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -74,6 +75,13 @@ def test_there_are_at_most_three_lessons_and_the_costliest_comes_first():
 
 def test_a_game_with_no_shots_is_not_praised():
     assert headline(reviewed("")).startswith("You fired no shots")
+
+
+def test_poor_calls_with_no_habit_are_not_praised_and_a_few_are_not_judged():
+    poor = reviewed("B1 I9 B9 I2 A9 J2 B10 I10 A2 J9")
+    shots = tuple(replace(shot, fault=None) for shot in poor.shots)
+    assert headline(replace(poor, shots=shots)).endswith("most calls could have been likelier.")
+    assert headline(reviewed("B1")).startswith("You fired too few shots")
 
 
 @pytest.mark.parametrize("fault", Fault)

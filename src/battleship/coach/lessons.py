@@ -109,10 +109,10 @@ def headline(review: Review, hinted: Sequence[bool] = ()) -> str:
     found = lessons(review)
     if 2 * sum(hinted) > len(hinted) and not found:
         return "The computer chose most calls, so there is little of your own to judge."
-    if 2 * review.sound_calls < len(review.shots) and not found:
-        return "No bad habit shows in this game, though most calls could have been likelier."
     if len(review.shots) < FEWEST_CALLS and not found:
         return "You fired too few shots for any habit to show."
+    if 2 * review.sound_calls < len(review.shots) and not found:
+        return "No bad habit shows in this game, though most calls could have been likelier."
     return (
         "Well played: your calls show no bad habit.",
         "One lesson from this game:",

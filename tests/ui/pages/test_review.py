@@ -80,11 +80,6 @@ def test_the_review_opens_with_lessons_and_a_key_goes_to_each_shot_that_shows_on
     assert "J9 had a chance" in match.press("tab").click_on("wounded ship").text
 
 
-def test_a_game_of_poor_calls_is_not_called_well_played():
-    match = FakeMatch().playing().shoot(Side.YOU, "B1 I9 B9").tell(game_over())
-    assert "No bad habit shows" in match.press("tab").text
-
-
 def test_a_well_played_game_is_told_so():
     match = FakeMatch().playing().shoot(Side.YOU, "E6 F5 G7").tell(game_over())
     assert "too few shots" in match.press("tab").text

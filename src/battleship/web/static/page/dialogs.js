@@ -30,6 +30,8 @@ export class Dialogs {
   #meantFor = "";
   #link = "";
   #drawn = { match: "", lines: 0 };
+  /** @type {Set<string>} The matches in which this page has had chat. */
+  #talkedIn = new Set();
   #unread = 0;
   #player;
 
@@ -109,7 +111,8 @@ export class Dialogs {
     show("#menu-forfeit", Boolean(clock));
     show("#menu-saved", !clock);
     show("#chat-overheard", view.overheard);
-    show("#chat-earlier", view.game > 1);
+    if (view.chat.length) this.#talkedIn.add(view.match);
+    show("#chat-earlier", view.game > 1 || [...this.#talkedIn].some((id) => id !== view.match));
     if (view.link !== this.#link) this.#noteLink(view.link);
     show("#menu-save", view.game > 0);
     if (!inPlay) this.#confirm.close();

@@ -66,6 +66,8 @@ function offerOtherRules(player) {
 export class Ending {
   /** @type {Result | null} */
   #result = null;
+  /** The match in which an offer of ours stood, when it could last have been answered. */
+  #offeredIn = "";
 
   /** @param {Player} player */
   constructor(player) {
@@ -124,6 +126,9 @@ export class Ending {
     const gone = away || view.problem?.code === "host_left";
     if (gone && canBeReviewed(view))
       text ||= `The review is in Your games, whenever ${them(view)} is hosting.`;
+    if (view.link !== "stopped") this.#offeredIn = ours ? view.match : "";
+    else if (this.#offeredIn === view.match && !view.inPlay)
+      text = `Your offer has lapsed. ${text}`;
     write("#again-text", text);
     write("#rematch", series && !series.winner ? "Next game" : "Rematch");
     const answering = ways.includes("accept");

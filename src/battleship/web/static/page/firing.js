@@ -121,7 +121,6 @@ export class Firing {
     const held = view.paused !== null && view.link === "up";
     if (held && this.#aimed.length === 0) return "Aim to start the clock";
     if (dotted) return `No ship can be at ${dotted}`;
-    if (held && this.#aimed.length === view.toCall) return "Fire, or aim to start the clock";
     if (view.toCall > 1) return `Salvo: ${this.#aimed.length} of ${view.toCall} aimed`;
     if (this.#aimed.length > 0) return `Aimed at ${this.#aimed.join(", ")}`;
     if (view.phase === "your_turn") return "Pick a square";

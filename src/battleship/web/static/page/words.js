@@ -218,11 +218,11 @@ export function hosting({ name, fingerprint, wasCalled, features, match, against
     return `${here} Your match with ${isolated(against)} ${stands}`;
   }
   const news = {
-    on_offer: "They still have your unfinished match. Join to go back to it.",
+    on_offer: `They still have the match that you left. Join to go back to it${isPrivate ? ", with no code" : ""}.`,
     kept: features.includes("afresh")
       ? `They have started afresh, and their next game may end your unfinished match. To keep it, ${ASK_TO_KEEP}. Joining gives nothing up until you accept a game.`
       : "They are keeping your unfinished match, but have another open. If you join, this page waits until they are free.",
-    gone: "Your match with them is no longer open there: it has ended, or been given up. Join to learn which.",
+    gone: `The match that you left is no longer open there, so it cannot go on.${features.includes("vacant") ? "" : " The seat is taken just now."}`,
     found: "They have found the match that is listed as given up. Join to go back to it.",
     ended: `Your last game with ${named} has ended. Join for its verdict.`,
     unasked: "A match with them was unfinished when you last met. Join to see how it stands.",
