@@ -105,6 +105,7 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
         elif not folder and (other := left_in_play(home)) and other != settings:
             on = f" on {other.rules.title}" if isinstance(other.rules, Rules) else ""
             notes.append(f"Your unfinished party{on} is kept, for the options that it had.")
+            notes += ["--new ends a party only with those."] * args.new
         had = folder.reached if folder else Reached(0, 0, "")
         port, web = _open_ports(args, home, had)
         folder = folder or PartyFolder.create(home, settings, time.strftime("%Y-%m-%d"))
@@ -151,7 +152,7 @@ def _organise(
     if plan.notes:
         front_end.show(ev.Notice(" ".join(plan.notes)))
     if plan.folder.past:
-        advice = "To end it for good and start another, add --new."
+        advice = "To end it for good and start another, add --new, and change no other option."
         front_end.show(ev.Notice(f"Your unfinished party carries on. {advice}"))
 
     def on_fault(name: str, fault: str) -> None:

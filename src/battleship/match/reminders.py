@@ -49,7 +49,8 @@ def of_resuming(
     if options.bot:
         then = "and any rematch" if options.stays else "in place of a new one"
         more += f" The bot then plays your side of it, {then}."
-    more += " Anyone with no such match gets a new game. To give up your match, add --new."
+    which = "one of your matches" if matches[1:] else "your match"
+    more += f" Anyone with no such match gets a new game. To give up {which}, add --new."
     for left in matches:
         needs = " and you add --browser" if left.mark.web_port and not serves_page else ""
         news = f"Your unfinished match with {left} resumes if they join{needs}"

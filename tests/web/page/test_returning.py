@@ -196,6 +196,7 @@ def test_a_namesake_is_told_apart_from_the_host_of_an_unfinished_match(start, ar
     phone.press("Back")
     start.again(other)
     phone.expect(phone.page.locator("#join .hosting")).to_contain_text("Ada (key")
+    phone.see("Your unfinished match is with a different Ada.")
 
 
 def test_a_game_resigned_before_their_fleet_says_why_none_is_shown(start, arrive):
@@ -240,6 +241,7 @@ def test_a_host_under_a_new_name_is_known_by_both_and_gets_the_unsent_line(start
     phone.page.locator("#line").fill("one more?")
     host.expect("offer", by="opponent", game=2)
     host.type("quit")
+    phone.see("Ada left after that game.")
     phone.see("Your offer has lapsed.")
     phone.see("Nothing can be sent in this match now.")
     phone.page.keyboard.press("Enter")
@@ -335,10 +337,10 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     host, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(host))
     phone.press("Menu", "Leave")
-    phone.see("They still have the match that you left. Join to go back to it.")
+    phone.see("They still have your match. Join to go back to it.")
     host.kill()
     link_of(host := start.small_host(*HOSTING, "--new"))
-    phone.see("They have started afresh, and their next game may end your unfinished match.")
+    phone.see("They have started afresh, and their next game, with anyone, may end your unfinished")
     host.kill()
     phone.see("Nobody is hosting here just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()
@@ -388,7 +390,7 @@ def left_and_started_afresh(start, arrive):
 
 def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
-    phone.see("their next game may end your unfinished match.")
+    phone.see("their next game, with anyone, may end your unfinished")
     link = phone.page.url
     phone.page.goto("about:blank")
     start.small_guest(host.address()).expect("rules")
@@ -396,12 +398,18 @@ def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go
     phone.see("is no longer open there, so it cannot go on. The seat is taken just now.")
 
 
+def test_the_first_screen_says_when_another_guest_is_offered_the_game_that_ends_ours(start, arrive):
+    host, phone = left_and_started_afresh(start, arrive)
+    arrive().join(link_of(host), "Eve")
+    phone.see("are offering someone a game that may end your unfinished match.")
+
+
 def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
     phone.see("They have started afresh")
     host.kill()
     host = start.small_host(*HOSTING)
-    phone.see("They still have the match that you left.")
+    phone.see("They still have your match.")
     start.small_guest(host.address()).expect("rules")
     phone.see("They are keeping your unfinished match, but have another open.")
 
@@ -454,7 +462,7 @@ def test_it_warns_of_losing_a_series_only_if_a_resignation_leaves_it_open(start,
     phone.see("Lost touch")
     phone.press("Menu", "Resign", "Resign", "Back")
     start.small_host(*HOSTING, "--new")
-    phone.see("Join for its verdict." if decides else "their next game may end your")
+    phone.see("Join for its verdict." if decides else "their next game, with anyone, may end your")
 
 
 def test_a_past_game_keeps_the_name_under_which_it_was_played(start, arrive):

@@ -22,6 +22,8 @@ export async function hostIn(heads, { key, name, features }) {
     ...(isOpen && !features.includes("party") && { match: "unasked" }),
     ...(wasCalled !== name && { wasCalled }),
     ...(shared && { fingerprint: await fingerprint(key) }),
+    ...(!isOpen &&
+      others.filter((head) => head.unfinished).some(isAgainst(name)) && { namesake: true }),
   };
 }
 

@@ -86,6 +86,7 @@
  * @property {string} [against] Our opponent in it, at a party.
  * @property {string} [wasCalled]
  * @property {string} [fingerprint] If we have met another key under one of their names.
+ * @property {true} [namesake] If we have a match open under their name, and it is another key's.
  */
 
 /**

@@ -198,18 +198,21 @@ export const refusal = (view, { by, reason }) =>
 export function told(problem) {
   if (!problem) return "";
   const { host, message, retrying } = problem;
-  return host ? hosting(host) : message + (retrying && !isParty(problem) ? " Still trying." : "");
+  // The line after it tells namesakes apart.
+  if (host) return hosting({ ...host, namesake: undefined });
+  return message + (retrying && !isParty(problem) ? " Still trying." : "");
 }
 
 /** @param {Host} host */
-export function hosting({ name, fingerprint, wasCalled, features, match, against }) {
+export function hosting({ name, fingerprint, namesake, wasCalled, features, match, against }) {
   const named = keyed(name, fingerprint);
   const who = wasCalled ? `${named}, who was ${isolated(wasCalled)},` : named;
   const isPrivate = features.includes("private");
   const game = isPrivate ? "hosting a private game" : "hosting";
   const party = `running a ${isPrivate ? "private " : ""}party`;
   const here = `${who} is ${features.includes("party") ? party : game} at this address now.`;
-  if (!match) return here;
+  const notThem = namesake ? ` Your unfinished match is with a different ${isolated(name)}.` : "";
+  if (!match) return here + notThem;
   if (against) {
     const stands =
       match === "gone"
@@ -217,12 +220,16 @@ export function hosting({ name, fingerprint, wasCalled, features, match, against
         : "is still open there. Join to go back to it.";
     return `${here} Your match with ${isolated(against)} ${stands}`;
   }
+  const isFree = features.includes("vacant");
+  const afresh = isFree
+    ? `They have started afresh, and their next game, with anyone, may end your unfinished match. To keep it, ${ASK_TO_KEEP}. Joining does not by itself give it up.`
+    : `They have started afresh, and are offering someone a game that may end your unfinished match. To keep it, ${ASK_TO_KEEP} now.`;
   const news = {
-    on_offer: `They still have the match that you left. Join to go back to it${isPrivate ? ", with no code" : ""}.`,
+    on_offer: `They still have your match. Join to go back to it${isPrivate ? ", with no code" : ""}.`,
     kept: features.includes("afresh")
-      ? `They have started afresh, and their next game may end your unfinished match. To keep it, ${ASK_TO_KEEP}. Joining gives nothing up until you accept a game.`
+      ? afresh
       : "They are keeping your unfinished match, but have another open. If you join, this page waits until they are free.",
-    gone: `The match that you left is no longer open there, so it cannot go on.${features.includes("vacant") ? "" : " The seat is taken just now."}`,
+    gone: `Your match with them is no longer open there, so it cannot go on.${isFree ? "" : " The seat is taken just now."}`,
     found: "They have found the match that is listed as given up. Join to go back to it.",
     ended: `Your last game with ${named} has ended. Join for its verdict.`,
     unasked: "A match with them was unfinished when you last met. Join to see how it stands.",
@@ -270,7 +277,8 @@ export function trouble(view) {
   if (problem && problem.code !== "unreachable") {
     const elsewhere = problem.host || isParty(problem);
     const kept = inPlay && elsewhere ? `Your match with ${absent(view)} is kept.` : "";
-    const why = needsCode(problem) ? locked : told(problem);
+    let why = needsCode(problem) ? locked : told(problem);
+    if (problem.code === "host_left" && view.game) why = `${them(view)} left after that game.`;
     return `${why} ${kept || (view.game ? fate(view) : "")}`.trim();
   }
   if (link !== "left" && link !== "lost") return "";

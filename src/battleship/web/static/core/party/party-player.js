@@ -304,7 +304,7 @@ export class PartyPlayer {
     if (playing.friendly && !playing.leaving) {
       const theyLeft = ending?.type === "part" && match?.side(ending.by) === "opponent";
       const name = match && opponentOf(match.session.match);
-      const gone = ending ? "That match has ended." : "Your match is no longer open at this party.";
+      const gone = ending ? "That match has ended." : "Your match is not open at this party.";
       this.#tell(theyLeft ? `${name} has left the match.` : gone);
     }
     const done = playing.leaving || this.#dismissed === match;
