@@ -396,6 +396,9 @@ def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go
     start.small_guest(host.address()).expect("rules")
     phone.page.goto(link)
     phone.see("is no longer open there, so it cannot go on. The seat is taken just now.")
+    phone.page.get_by_role("button", name="Unfinished against Ada").click()
+    phone.see("Ada no longer has the match open")
+    phone.expect(phone.button("Carry on")).to_be_hidden()
 
 
 def test_the_first_screen_says_when_another_guest_is_offered_the_game_that_ends_ours(start, arrive):

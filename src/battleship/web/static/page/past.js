@@ -189,7 +189,6 @@ export class PastGames {
     const message = isInPlay(game, view) ? "You are playing it now." : game.message;
     this.#game = game;
     show("#past-review", canBeReviewed(game));
-    this.#lookForCoach(game);
     const outlook = game.series ?? game.state;
     const unfinished = ["unfinished", "ended"].includes(outlook);
     const { phase, match, ways, party, inPlay } = view;
@@ -197,6 +196,7 @@ export class PastGames {
     const isDone = phase === "over" && !inPlay && !party;
     const free = isDone || ["name", "code", "connecting"].includes(phase);
     show("#past-resume", another && free);
+    this.#checkWithHost(game, another && free && outlook === "unfinished");
     let advice = "";
     if (another && isHeldBack(view, game.nowCalled ?? game.opponent))
       advice = ` They have started afresh, so ${ASK_TO_KEEP}.`;
@@ -225,13 +225,24 @@ export class PastGames {
     }
   }
 
-  /** A review is not offered while a host is here who cannot give it. @param {PastGame} game */
-  async #lookForCoach(game) {
-    const host = game.hostKey && canBeReviewed(game) && (await this.#player.host());
-    if (!host || game !== this.#game || host.key === game.hostKey) return;
-    show("#past-review", false);
+  /** Nothing is offered that whoever is hosting now rules out. @param {PastGame} game @param {boolean} isOpen */
+  async #checkWithHost(game, isOpen) {
+    const host = game.hostKey && (isOpen || canBeReviewed(game)) && (await this.#player.host());
+    if (!host || game !== this.#game) return;
     const name = keyed(game.nowCalled ?? game.opponent, game.fingerprint);
-    write("#past-problem", `Another host is here now. Only ${name} can review this game.`);
+    if (host.key !== game.hostKey) {
+      show("#past-review", false);
+      const only = canBeReviewed(game) ? `Only ${name} can review this game.` : "";
+      const waits = isOpen ? `Carry on waits until ${name} is back.` : "";
+      write("#past-problem", `Another host is here now. ${only || waits}`);
+    } else if (isOpen && host.match === "gone" && !host.against) {
+      show("#past-resume", false);
+      const verdict = game.result?.message ?? "";
+      write(
+        "#past-verdict",
+        `${verdict} ${name} no longer has the match open, so it cannot go on.`,
+      );
+    }
   }
 
   /** @param {string} title @param {string} part */

@@ -223,7 +223,7 @@ export function hosting({ name, fingerprint, namesake, wasCalled, features, matc
   const isFree = features.includes("vacant");
   const afresh = isFree
     ? `They have started afresh, and their next game, with anyone, may end your unfinished match. To keep it, ${ASK_TO_KEEP}. Joining does not by itself give it up.`
-    : `They have started afresh, and are offering someone a game that may end your unfinished match. To keep it, ${ASK_TO_KEEP} now.`;
+    : `They have started afresh, and are offering someone a game that may end your unfinished match. To keep it, ${ASK_TO_KEEP}, before that game begins.`;
   const news = {
     on_offer: `They still have your match. Join to go back to it${isPrivate ? ", with no code" : ""}.`,
     kept: features.includes("afresh")
