@@ -42,7 +42,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     phone = first
 
     host.kill()
-    phone.see("Lost touch")
+    phone.see("Lost touch with Ada. The match is saved at your turn.")
     phone.see("On hold")
     phone.press("Menu", "Resign", "Resign")
     phone.see("You resigned. Lost touch with Ada. Waiting to tell them.")
@@ -163,8 +163,12 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     mum.kill()
     shutil.rmtree(home)
     aside.rename(home)
-    start.again(ada)
-    phone.see("Ada is hosting at this address now. A match with them was unfinished")
+    link_of(ada := start.again(ada))
+    phone.see("Your match with Mum is kept")
+    phone.see("Ada still has your match. Join to go back to it.")
+    ada.kill()
+    start.small_host(*HOSTING, "--new")
+    phone.see("Ada has started afresh, and their next game, with anyone, may end your unfinished")
 
 
 def test_a_review_is_not_offered_while_another_host_is_here(start, arrive):
@@ -337,10 +341,13 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     host, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(host))
     phone.press("Menu", "Leave")
-    phone.see("They still have your match. Join to go back to it.")
+    phone.see("Ada still has your match. Join to go back to it.")
+    phone.page.get_by_role("button", name="Unfinished against Ada").click()
+    phone.see("Ada still has your match. Press Carry on to go back to it.")
+    phone.press("Close")
     host.kill()
     link_of(host := start.small_host(*HOSTING, "--new"))
-    phone.see("They have started afresh, and their next game, with anyone, may end your unfinished")
+    phone.see("Ada has started afresh, and their next game, with anyone, may end your unfinished")
     host.kill()
     phone.see("Nobody is hosting here just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()
@@ -397,24 +404,24 @@ def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go
     phone.page.goto(link)
     phone.see("is no longer open there, so it cannot go on. The seat is taken just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()
-    phone.see("Ada no longer has the match open")
+    phone.expect(phone.page.get_by_role("dialog")).to_contain_text("so it cannot go on")
     phone.expect(phone.button("Carry on")).to_be_hidden()
 
 
 def test_the_first_screen_says_when_another_guest_is_offered_the_game_that_ends_ours(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
     arrive().join(link_of(host), "Eve")
-    phone.see("are offering someone a game that may end your unfinished match.")
+    phone.see("is offering someone a game that may end your unfinished match")
 
 
 def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
-    phone.see("They have started afresh")
+    phone.see("Ada has started afresh")
     host.kill()
     host = start.small_host(*HOSTING)
-    phone.see("They still have your match.")
+    phone.see("Ada still has your match.")
     start.small_guest(host.address()).expect("rules")
-    phone.see("They are keeping your unfinished match, but have another open.")
+    phone.see("Ada is keeping your unfinished match, but has another open.")
 
 
 def test_a_match_that_its_host_had_mislaid_is_offered_again_once_it_is_found(start, arrive):
@@ -434,7 +441,7 @@ def test_a_match_that_its_host_had_mislaid_is_offered_again_once_it_is_found(sta
     shutil.rmtree(home)
     aside.rename(home)
     start.again(host)
-    phone.see("They have found the match that is listed as given up.")
+    phone.see("Ada has found the match that is listed as given up.")
     phone.expect(phone.page.get_by_text("cannot go on")).to_be_hidden()
     phone.press("Join")
     phone.see("Ada's turn")

@@ -169,6 +169,7 @@ function unplayed(head, referee) {
     chat: chatOf(head, referee, 1),
     draft,
     message: ruling,
+    ending: "",
   };
   const when = heading.began * 1000;
   return {
@@ -219,7 +220,7 @@ function pastGame(head, referee, game) {
   if (state === "ended") why = `Its verdict comes when ${now} next hosts here, and resumes it.`;
   if (!newest) why = "The series ended there, as you both agreed to other terms.";
   const told = result?.message ?? ruling;
-  const said = [told ?? (audit && `${endSentence(game, role, name)}.`), (!told || series) && why];
+  const ending = told ?? (audit ? `${endSentence(game, role, name)}.` : "");
   return {
     match: id,
     game: number,
@@ -238,6 +239,7 @@ function pastGame(head, referee, game) {
     nth,
     chat: chatOf(head, referee, number),
     draft,
-    message: said.filter(Boolean).join(" "),
+    message: !told || series ? `${ending} ${why}`.trim() : ending,
+    ending,
   };
 }

@@ -19,7 +19,6 @@ export async function hostIn(heads, { key, name, features }) {
     key: hex(key),
     name,
     features,
-    ...(isOpen && !features.includes("party") && { match: "unasked" }),
     ...(wasCalled !== name && { wasCalled }),
     ...(shared && { fingerprint: await fingerprint(key) }),
     ...(!isOpen &&
@@ -74,11 +73,11 @@ async function atTheirParty(store, heads, prove) {
   return { match: isAmong(last, unfinished) ? "on_offer" : "gone", against: game.opponent };
 }
 
+const CHOICES = ["host_left", "no_match", "party_stopped", "full", "stranger", "party_now"];
+
 /** Whether the player is left to choose when to join, and the host may change meanwhile. @param {View} view */
 export const isWaiting = ({ phase, problem }) =>
-  phase === "name" ||
-  needsCode(problem) ||
-  ["host_left", "no_match", "party_stopped", "full"].includes(problem?.code ?? "");
+  phase === "name" || needsCode(problem) || CHOICES.includes(problem?.code ?? "");
 
 /**
  * Whether the refusal on the screen is not what the host would give now.

@@ -80,7 +80,7 @@
  * @property {string} key
  * @property {string} name
  * @property {readonly string[]} features
- * @property {"on_offer" | "kept" | "gone" | "found" | "ended" | "unasked"} [match] How one that we left
+ * @property {"on_offer" | "kept" | "gone" | "found" | "ended"} [match] How one that we left
  *   open stands with them. It is `kept` for later, has `ended` if it lacks only a verdict, and is
  *   `found` if they offer one that they had seemed to give up.
  * @property {string} [against] Our opponent in it, at a party.
@@ -187,6 +187,7 @@
  * @property {readonly ChatLine[]} chat
  * @property {string} draft A line that was typed, and never sent.
  * @property {string} message Its verdict, or else why it has none.
+ * @property {string} ending As much of that as tells how it ended, if it has.
  */
 
 /**

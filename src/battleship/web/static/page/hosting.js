@@ -1,19 +1,29 @@
-// Says who is hosting now, and what they offer besides a seat, on the screens that are not dialing.
+// Says who is hosting now, and what they offer besides a seat, on the screens that leave a choice.
 
 import { isOutdated, isWaiting } from "../core/hosting.js";
 import { needsCode } from "../core/problems.js";
 import { sayPartyIsHere } from "./buttons.js";
 import { put, show } from "./dom.js";
-import { hosting } from "./words.js";
+import { hosting, matchThere } from "./words.js";
 
-/** @import { Host, Player } from "../core/types.js" */
+/** @import { Host, Player, View } from "../core/types.js" */
 
 const AGAIN_MS = 3000;
-const NOBODY = "Nobody is hosting here just now. If you join, this page waits for a game.";
 
 /** @param {string} text */
 function say(text) {
   for (const place of document.getElementsByClassName("hosting")) put(place, text);
+}
+
+/** What the screen does not say already. @type {(view: View, host: Host | null) => string} */
+function news({ problem, ways }, host) {
+  if (problem?.code === "stranger" || problem?.code === "party_now") {
+    return host ? matchThere(host) : "";
+  }
+  const waits = ways.includes("join") ? " If you join, this page waits for a game." : "";
+  if (!host) return `Nobody is hosting here just now.${waits}`;
+  const saysFate = needsCode(problem) || problem?.code === "no_match";
+  return saysFate ? hosting(host) : `${hosting(host)} ${matchThere(host)}`.trim();
 }
 
 /** @param {Player} player */
@@ -39,10 +49,7 @@ export function followHosting(player) {
     if (host && met && isOutdated(view, met, host)) return void player.leave();
     const freed =
       previous === "full" && features.includes("vacant") ? "The seat is free now. " : "";
-    // A screen that turns a match away says for itself what became of it.
-    const saysFate = needsCode(view.problem) || view.problem?.code === "no_match";
-    if (host) say(freed + hosting(saysFate ? { ...host, match: undefined } : host));
-    else say(host === null ? NOBODY : "");
+    say(host === undefined ? "" : freed + news(view, host));
     sayPartyIsHere(features.includes("party"));
     if (!document.hidden) timer = window.setTimeout(ask, AGAIN_MS);
   }

@@ -7,7 +7,7 @@ import { Board } from "./board.js";
 import { bubbles } from "./bubbles.js";
 import { announce, find, html, onPress, show, write } from "./dom.js";
 import { piecesOf } from "./fleets.js";
-import { isolated, keyed, targetHeading } from "./words.js";
+import { isolated, keyed, matchThere, targetHeading } from "./words.js";
 
 /** @import { PastGame, Player, View } from "../core/types.js" */
 
@@ -196,7 +196,7 @@ export class PastGames {
     const isDone = phase === "over" && !inPlay && !party;
     const free = isDone || ["name", "code", "connecting"].includes(phase);
     show("#past-resume", another && free);
-    this.#checkWithHost(game, another && free && outlook === "unfinished");
+    this.#checkWithHost(game, another && free);
     let advice = "";
     if (another && isHeldBack(view, game.nowCalled ?? game.opponent))
       advice = ` They have started afresh, so ${ASK_TO_KEEP}.`;
@@ -235,13 +235,9 @@ export class PastGames {
       const only = canBeReviewed(game) ? `Only ${name} can review this game.` : "";
       const waits = isOpen ? `Carry on waits until ${name} is back.` : "";
       write("#past-problem", `Another host is here now. ${only || waits}`);
-    } else if (isOpen && host.match === "gone" && !host.against) {
-      show("#past-resume", false);
-      const verdict = game.result?.message ?? "";
-      write(
-        "#past-verdict",
-        `${verdict} ${name} no longer has the match open, so it cannot go on.`,
-      );
+    } else if (isOpen && host.match && !host.against) {
+      show("#past-resume", host.match !== "gone");
+      write("#past-verdict", `${game.ending} ${matchThere(host, "Press Carry on")}`);
     }
   }
 

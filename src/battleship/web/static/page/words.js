@@ -204,37 +204,37 @@ export function told(problem) {
 }
 
 /** @param {Host} host */
-export function hosting({ name, fingerprint, namesake, wasCalled, features, match, against }) {
+export function hosting({ name, fingerprint, namesake, wasCalled, features }) {
   const named = keyed(name, fingerprint);
   const who = wasCalled ? `${named}, who was ${isolated(wasCalled)},` : named;
   const isPrivate = features.includes("private");
   const game = isPrivate ? "hosting a private game" : "hosting";
   const party = `running a ${isPrivate ? "private " : ""}party`;
-  const here = `${who} is ${features.includes("party") ? party : game} at this address now.`;
   const notThem = namesake ? ` Your unfinished match is with a different ${isolated(name)}.` : "";
-  if (!match) return here + notThem;
+  return `${who} is ${features.includes("party") ? party : game} at this address now.${notThem}`;
+}
+
+/** How our match with them stands. @param {Host} host @param {string} join The way back to it. */
+export function matchThere({ name, fingerprint, features, match, against }, join = "Join") {
+  if (!match) return "";
   if (against) {
     const stands =
-      match === "gone"
-        ? "is not open at this party."
-        : "is still open there. Join to go back to it.";
-    return `${here} Your match with ${isolated(against)} ${stands}`;
+      match === "gone" ? "is not open there." : "is still open. Join to go back to it.";
+    return `Your party match with ${isolated(against)} ${stands}`;
   }
-  const isFree = features.includes("vacant");
+  const [who, isFree] = [keyed(name, fingerprint), features.includes("vacant")];
   const afresh = isFree
-    ? `They have started afresh, and their next game, with anyone, may end your unfinished match. To keep it, ${ASK_TO_KEEP}. Joining does not by itself give it up.`
-    : `They have started afresh, and are offering someone a game that may end your unfinished match. To keep it, ${ASK_TO_KEEP}, before that game begins.`;
-  const news = {
-    on_offer: `They still have your match. Join to go back to it${isPrivate ? ", with no code" : ""}.`,
+    ? `${who} has started afresh, and their next game, with anyone, may end your unfinished match with them. To keep it, ${ASK_TO_KEEP}. Joining does not by itself give it up.`
+    : `${who} has started afresh, and is offering someone a game that may end your unfinished match with them. To keep it, ${ASK_TO_KEEP}, before that game begins.`;
+  return {
+    on_offer: `${who} still has your match. ${join} to go back to it${features.includes("private") ? ", with no code" : ""}.`,
     kept: features.includes("afresh")
       ? afresh
-      : "They are keeping your unfinished match, but have another open. If you join, this page waits until they are free.",
-    gone: `Your match with them is no longer open there, so it cannot go on.${isFree ? "" : " The seat is taken just now."}`,
-    found: "They have found the match that is listed as given up. Join to go back to it.",
-    ended: `Your last game with ${named} has ended. Join for its verdict.`,
-    unasked: "A match with them was unfinished when you last met. Join to see how it stands.",
-  };
-  return `${here} ${news[match]}`;
+      : `${who} is keeping your unfinished match, but has another open. ${join} to wait until they are free.`,
+    gone: `Your match with ${who} is no longer open there, so it cannot go on.${isFree ? "" : " The seat is taken just now."}`,
+    found: `${who} has found the match that is listed as given up. ${join} to go back to it.`,
+    ended: `Your last game with ${who} has ended. ${join} for its verdict.`,
+  }[match];
 }
 
 /** Such as "2–1", with the greater first. @param {Score} score */
@@ -290,8 +290,9 @@ export function trouble(view) {
     const awaited = ended.told ? "for their fleet, to check the game" : "to tell them";
     return `${ended.how}. ${gone} Waiting ${awaited}. It is saved.`;
   }
-  if (link === "lost") return `${gone}${inPlay ? " The match is saved." : ""} Reconnecting…`;
-  return inPlay ? `${gone} The match is saved, and goes on if they come back to it.` : gone;
+  const saved = `The match is saved${view.phase === "your_turn" ? " at your turn" : ""}`;
+  if (link === "lost") return `${gone}${inPlay ? ` ${saved}.` : ""} Reconnecting…`;
+  return inPlay ? `${gone} ${saved}, and goes on if they come back to it.` : gone;
 }
 
 /** A party's bots are players of their own. @param {View} view */
