@@ -152,8 +152,8 @@ def _organise(
     if plan.notes:
         front_end.show(ev.Notice(" ".join(plan.notes)))
     if plan.folder.past:
-        advice = "To end it for good and start another, add --new, and change no other option."
-        front_end.show(ev.Notice(f"Your unfinished party carries on. {advice}"))
+        advice = "To end it for good, add --new to the same command."
+        front_end.show(ev.Notice(f"Your party carries on. {advice}"))
 
     def on_fault(name: str, fault: str) -> None:
         plan.faults.setdefault(name, fault)

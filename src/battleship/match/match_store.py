@@ -246,12 +246,12 @@ class MatchStore:
             game = stored.referee.game
             if game is None or stored.given_up or not stored.in_play:
                 return None
-            if series.lacks_only_a_verdict(stored.referee, game):
+            to_come = series.once_revealed(stored.referee, game)
+            if to_come and to_come.winner:
                 return None
             name = self._told_apart(journal.saved.opponent, mark)
-            result = stored.referee.result(game)
-            uncounted = bool(result and result.withheld and not result.winner)
-            return LeftInPlay(mark, name, series.after(stored.referee, game), uncounted)
+            score = to_come or series.after(stored.referee, game)
+            return LeftInPlay(mark, name, score, awaits_verdict=to_come is not None)
 
     def _told_apart(self, name: str, mark: Bookmark) -> str:
         return reminders.told_apart(name, mark, self.home.bookmarks(self._role))

@@ -21,7 +21,7 @@ class LeftInPlay:
     """Their latest name."""
     series: SeriesScore | None = None
     awaits_verdict: bool = False
-    """Whether the series' last game has ended, and is not in its score for want of a reveal."""
+    """Whether that score counts a game whose winner has yet to reveal."""
 
     def __str__(self) -> str:
         """Such as "Bob", or "Bob (best of 3, left with you ahead 1-0)" after a win."""
@@ -30,7 +30,7 @@ class LeftInPlay:
         you, them = self.series.wins[self.mark.role], self.series.wins[self.mark.role.other]
         leader = "level at" if you == them else f"with {'you' if you > them else 'them'} ahead"
         facts = [f"left {leader} {max(you, them)}-{min(you, them)}"] * bool(you or them)
-        facts += ["with a verdict to come"] * self.awaits_verdict
+        facts += ["counting a verdict to come"] * self.awaits_verdict
         series = f" (best of {self.series.start.best_of}, {', '.join(facts)})"
         return self.opponent + series * bool(facts)
 

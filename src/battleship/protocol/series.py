@@ -42,10 +42,11 @@ def undecided(referee: Referee) -> SeriesStart | None:
     return score.start if score and not score.winner else None
 
 
-def lacks_only_a_verdict(referee: Referee, game: Game) -> bool:
-    """Whether this game's winner has yet to reveal, and a true reveal would decide the series."""
+def once_revealed(referee: Referee, game: Game) -> SeriesScore | None:
+    """The score after a true reveal by this game's winner, if that is still to come."""
     score, result = after(referee, game), referee.result(game)
     if not (score and result) or result.lies:
-        return False
+        return None
     due = set(result.withheld) - ({game.sunk} if game.sunk else game.resigned)
-    return any(score.wins[role] == score.start.best_of // 2 for role in due)
+    score.wins.update(due)
+    return score if due else None

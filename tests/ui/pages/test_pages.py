@@ -194,7 +194,7 @@ def test_the_scrollback_gets_the_last_finished_game_though_another_has_begun():
     lines = scrollback(game, ending, Capabilities(None), 80, superseded=True)
     assert lines[0] == "The last game that you finished was game 1 with Bob:"
     assert "DX" in "".join(lines)
-    assert lines[-2:] == ["Score: Ada 1, Bob 0.", "Bye."]
+    assert lines[-2:] == ["Score, after that game: Ada 1, Bob 0.", "Bye."]
 
 
 def test_the_scrollback_counts_a_series_as_the_screen_did():
@@ -202,7 +202,7 @@ def test_the_scrollback_counts_a_series_as_the_screen_did():
     game.game, game.series = 5, ev.Series(3, 1, Score(0, 1))
     lines = scrollback(game, "", Capabilities(None), 80, superseded=True)
     assert lines[0] == "The last game that you finished was game 1 of a best of 3 with Bob:"
-    assert lines[-1] == "Series, best of 3: Ada 0, Bob 1."
+    assert lines[-1] == "Series, best of 3, after that game: Ada 0, Bob 1."
 
 
 def test_the_review_says_why_a_shot_could_not_have_hit():

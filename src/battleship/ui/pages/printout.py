@@ -53,6 +53,7 @@ def scrollback(
         title = f"The last game that you finished was {which} with {game.opponent}:"
         you, them = series.score if series else game.score
         score = f"Series, best of {series.best_of}" if series else "Score"
+        score += ", after that game" * superseded
         lines = [printable(title, ascii_only=capabilities.ascii_only)] * superseded
         lines += as_lines(boards)
         sentences = [
