@@ -647,8 +647,8 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "match with Cy is given up by a new game against anyone but Bob." in notices(host)
-    assert "match with Bob is given up only by a new game against Bob." in notices(host)
+    assert "match with Cy would be given up by a new game against anyone but Bob." in notices(host)
+    assert "match with Bob would be given up only by a new game against Bob." in notices(host)
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message
@@ -658,8 +658,8 @@ async def test_reminders_tell_two_guests_of_one_name_apart(room, autojump_clock)
     keys = [(await unfinished_with(room, "Bob", folder))[:4] for folder in ("phone", "laptop")]
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert f"match with Bob (key {keys[1]}) is given up by" in notices(host)
-    assert f"match with Bob (key {keys[0]}) is given up only by" in notices(host)
+    assert f"match with Bob (key {keys[1]}) would be given up by" in notices(host)
+    assert f"match with Bob (key {keys[0]}) would be given up only by" in notices(host)
 
 
 @pytest.mark.parametrize("afresh", [False, True])

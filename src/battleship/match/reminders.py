@@ -63,7 +63,7 @@ def of_resuming(
 def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
     """`matches` are all that --new names, newest first. A new game gives up only one of them."""
     for left in matches:
-        news = f"Your unfinished match with {left} is given up"
+        news = f"Your unfinished match with {left} would be given up"
         if left is not matches[0]:
             news += f" only by a new game against {left.opponent}."
         else:
