@@ -162,6 +162,7 @@ def good_frames():
         frames.Auth(bytes(64), bytes.fromhex(code()[GUEST]["confirm"]), "amber-otter-427"),
         frames.Admit((), signature=bytes.fromhex(over_https()[HOST]["signature"])),
         frames.Admit((), unfinished=(PAIRING.id,)),
+        frames.Admit((PAIRING.id,), unfinished=(PAIRING.id,), ended=(PAIRING.id,)),
     ]
     return written(FRAMES, examples)
 

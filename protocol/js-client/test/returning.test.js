@@ -503,7 +503,7 @@ describe("past games", () => {
     assert.deepEqual([world.view.result, result, seats(world).at(-1).ended], [null, null, true]);
     assert.equal(
       message,
-      "You resigned. The match was given up: Ann had started afresh, or did not have it, when you last joined.",
+      "You resigned. The match was given up: Ann began another game in its place, or no longer had it.",
     );
   });
 

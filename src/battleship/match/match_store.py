@@ -69,18 +69,18 @@ class MatchStore:
             return []
         # A bookmark may have gone since we started, and a new match would then bury its game.
         find_unfinished(self.home, _READ_ON_CONNECTING)
-        marks = [mark for mark in self.home.bookmarks(self._role) if mark.opponent_key == key]
+        marks = self.marked_with(key)
         ids = [mark.match for mark in marks if not (free and self.home.in_use(mark))]
         return ids[: limits.LIST_ITEMS // 2]
 
     def holds_back(self, key: bytes, matches: Container[bytes]) -> bool:
         """Whether one of them is unfinished, and is left out only because we start afresh."""
-        return self.afresh and any(match in matches for match in self.marked_with(key))
+        return self.afresh and any(mark.match in matches for mark in self.marked_with(key))
 
-    def marked_with(self, key: bytes) -> tuple[bytes, ...]:
-        """The ids of our unfinished matches with this key, even those that cannot go on now."""
+    def marked_with(self, key: bytes) -> list[Bookmark]:
+        """Our unfinished matches with this key, even those that cannot go on now."""
         marks = self.home.bookmarks(self._role)
-        return tuple(mark.match for mark in marks if mark.opponent_key == key)[: limits.LIST_ITEMS]
+        return [mark for mark in marks if mark.opponent_key == key][: limits.LIST_ITEMS]
 
     def reopen(
         self, match: bytes, opponent: bytes, *, to_settle: bool = False
@@ -244,11 +244,9 @@ class MatchStore:
         with closing(journal):
             stored = self.holding(journal)
             game = stored.referee.game
-            if game is None or stored.given_up or not stored.in_play:
+            if game is None or stored.given_up or series.is_played_out(stored.referee):
                 return None
             to_come = series.once_revealed(stored.referee, game)
-            if to_come and to_come.winner:
-                return None
             name = self._told_apart(journal.saved.opponent, mark)
             score = to_come or series.after(stored.referee, game)
             return LeftInPlay(mark, name, score, awaits_verdict=to_come is not None)

@@ -101,6 +101,8 @@ class Admit:
     """The host's proof of its key, for a page, which cannot read a certificate."""
     unfinished: Annotated[tuple[bytes, ...] | None, schema.array(schema.binary(32))] = None
     """All that it has with this key, whether or not it would resume them now. It is only news."""
+    ended: Annotated[tuple[bytes, ...] | None, schema.array(schema.binary(32))] = None
+    """Those of them in which only a verdict is missing, as its copy stands."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,3 +50,12 @@ def once_revealed(referee: Referee, game: Game) -> SeriesScore | None:
     due = set(result.withheld) - ({game.sunk} if game.sunk else game.resigned)
     score.wins.update(due)
     return score if due else None
+
+
+def is_played_out(referee: Referee) -> bool:
+    """Whether nothing is left to play, or will be once a true reveal has decided the series."""
+    game = referee.game
+    if game is None or not game.over:
+        return False
+    score = once_revealed(referee, game) or after(referee, game)
+    return score is None or score.winner is not None

@@ -106,8 +106,10 @@ class Host:
         if last := self._settlements.pop(key, None):
             await last.interrupt()
             self._settled |= {last.settled} if last.settled else set()
-        matches, unfinished = self._matches(key), self._store.marked_with(key)
-        await channel.send(Admit(matches, guest.confirm, guest.signature, unfinished))
+        matches, marks = self._matches(key), self._store.marked_with(key)
+        unfinished = tuple(mark.match for mark in marks)
+        ended = tuple(mark.match for mark in marks if mark.ended)
+        await channel.send(Admit(matches, guest.confirm, guest.signature, unfinished, ended))
         asked = await channel.receive_map()
         if admit := self._extras.get(str(asked.get("type"))):
             return await admit(channel, guest, asked)

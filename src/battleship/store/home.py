@@ -28,6 +28,8 @@ class Bookmark(NamedTuple):
     """The computer's, in a solo match."""
     web_port: int | None = None
     """The host's, if its guest was a page."""
+    ended: bool = False
+    """Whether it lacks only a verdict, with nothing more to play."""
 
 
 class Settings(NamedTuple):
@@ -206,4 +208,5 @@ def _bookmark(saved: dict[str, Any]) -> Bookmark:
         int(saved["port"]) % 65536,
         saved["level"] and str(saved["level"]),
         int(saved.get("web_port") or 0) % 65536 or None,
+        saved.get("ended") is True,
     )

@@ -1,7 +1,7 @@
 """The blocks of a journal, and the match that they add up to. It opens no file."""
 
 from collections import defaultdict
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from battleship.protocol import limits, schema, series, wire
@@ -138,7 +138,9 @@ class Saved:
     def bookmark(self) -> Bookmark:
         heading, venue, them = self.heading, self.venue, self.heading.role.other
         key, name = heading.pairing.key(them), venue.called or heading.person(them).name
-        return Bookmark(heading.pairing.id, heading.role, key, name, *astuple(venue)[:4])
+        where = venue.address, venue.port, venue.level, venue.web_port
+        ended = series.is_played_out(self.referee)
+        return Bookmark(heading.pairing.id, heading.role, key, name, *where, ended)
 
     @property
     def is_open(self) -> bool:

@@ -510,8 +510,24 @@ def test_a_guest_who_had_left_is_told_that_the_host_resigned(start, arrive):
     host.expect("game_over")
     host.kill()
     link_of(start.small_host(*HOSTING))
+    phone.see("Your last game with Ada has ended. Join for its verdict.")
     phone.press("Join")
     phone.see("You won your last game with Ada, who resigned.")
+
+
+def test_the_first_screen_takes_a_code_unless_a_match_or_the_link_stands_in_for_it(start, arrive):
+    host, phone = start.small_host(*HOSTING, "--code", "amber-7"), arrive()
+    phone.page.goto((link := link_of(host)).split("#")[0])
+    code = phone.page.get_by_label("The host's code")
+    code.fill("amber-7")
+    phone.page.get_by_label("Your name").fill("Bob")
+    phone.press("Join", "Accept", "Menu", "Leave")
+    phone = another_tab(phone, link.split("#")[0])
+    phone.see("Ada still has your match. Join to go back to it, with no code.")
+    phone.expect(phone.page.get_by_label("The host's code")).to_be_hidden()
+    (newcomer := arrive()).page.goto(link)
+    newcomer.see("Ada is hosting a private game")
+    newcomer.expect(newcomer.page.get_by_label("The host's code")).to_be_hidden()
 
 
 def test_the_form_for_a_code_goes_with_the_game_that_wanted_one(start, arrive):

@@ -59,7 +59,8 @@
  *   nonce: Bytes}} Hello
  * @typedef {{ack: number, length: number}} Counts
  * @typedef {Counts & {type: "goodbye", error?: string, replaced?: boolean}} Goodbye
- * @typedef {{type: "admit", matches: Bytes[], signature?: Bytes, unfinished?: Bytes[]}} Admit
+ * @typedef {{type: "admit", matches: Bytes[], signature?: Bytes, unfinished?: Bytes[],
+ *   ended?: Bytes[]}} Admit
  * @typedef {{type: "welcome", match: Bytes, settle: boolean, kept?: boolean}} Welcome
  * @typedef {Hello | Admit | Welcome | Goodbye
  *   | {type: "auth", signature: Bytes, code?: string}
@@ -177,7 +178,8 @@
  * @property {boolean} closed Whether a goodbye has ended it.
  * @property {number} touched When it was last written, in milliseconds since 1970.
  * @property {string} [called] A host's latest name. At a party, the names are the organiser's to give.
- * @property {"you" | "host"} [givenUp] Who ended it before it was finished.
+ * @property {"you" | "host" | "party"} [givenUp] Who ended it before it was finished.
+ * @property {string} [openAt] The key of the organiser at whose party it is in play.
  * @property {Record<number, number>} [played] When each game last had a move, in milliseconds since 1970.
  * @property {Notes} [notes]
  * @property {Record<number, readonly Square[]>} [hinted] For each game, our calls that followed a hint.

@@ -62,7 +62,7 @@ const toldApart = (games, heads) =>
 export async function leadingGames(store, most) {
   const { heads } = await store.list();
   const newest = heads.toSorted(newestFirst);
-  const unfinished = newest.filter((head) => head.unfinished).slice(0, most);
+  const unfinished = newest.filter((head) => head.unfinished || head.openAt).slice(0, most);
   const open = await Promise.all(unfinished.map((head) => gamesIn(store, [head], 1)));
   const first = open.flat().sort((a, b) => b.when - a.when);
   const justLeft = newest[0]?.unfinished ? [] : await gamesIn(store, newest.slice(0, 1), 1);
@@ -211,10 +211,11 @@ function pastGame(head, referee, game) {
   const outlook = newest ? prospect : "given_up";
   const series = result && leavesSeriesOpen(referee, game) ? outlook : null;
   const noun = series ? "series" : "match";
-  let why = `The ${noun} was left undecided at a party. It goes on if you join that party again. If the party has ended, so has the ${noun}.`;
+  let why = `The ${noun} was left undecided at a party. It can go on only there, if that party still has it open.`;
+  if (givenUp === "party") why = `The ${noun} was left undecided at a party, and cannot go on.`;
   if (givenUp === "you") why = `You gave the ${noun} up. It cannot go on.`;
   if (givenUp === "host")
-    why = `The ${noun} was given up: ${now} had started afresh, or did not have it, when you last joined.`;
+    why = `The ${noun} was given up: ${now} began another game in its place, or no longer had it.`;
   if (unfinished)
     why = `The ${noun} can go on when ${now} hosts a game for two here, if they still have it.`;
   if (state === "ended") why = `Its verdict comes when ${now} next hosts here, and resumes it.`;

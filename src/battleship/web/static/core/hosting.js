@@ -1,7 +1,8 @@
 // Who is hosting now, and what they say of the matches that we hold. Looking takes no seat.
 
 import { visit } from "./dialer/visit.js";
-import { gamesIn, isAgainst, keyOf, lastName, newestFirst, refereeOf } from "./history.js";
+import { isAgainst, keyOf, lastName, newestFirst, refereeOf } from "./history.js";
+import { opponentOf } from "./match/match.js";
 import { needsCode } from "./problems.js";
 import { fingerprint, identityOf } from "./protocol/crypto.js";
 import { equal, hex } from "./protocol/wire.js";
@@ -40,38 +41,41 @@ export async function lookAtHost(outside, asking) {
     const newest = heads.toSorted(newestFirst);
     const theirs = newest.filter((head) => equal(keyOf(head), hello.key));
     const news = hello.features.includes("party")
-      ? await atTheirParty(store, newest, prove)
+      ? await atTheirParty(
+          newest.find(({ openAt }) => openAt === host.key),
+          prove,
+        )
       : await withThem(store, theirs, prove);
     return { ...host, ...news };
   }).catch(() => null);
 }
 
-/** @typedef {(store: Store, heads: Head[], prove: () => Promise<Admit>) => Promise<Partial<Host>>} Asking */
-
 /** @type {(head: Head, matches: Admit["matches"]) => boolean} */
 const isAmong = ({ id }, matches) => matches.map(hex).includes(id);
 
-/** @type {Asking} */
+/** @type {(store: Store, heads: Head[], prove: () => Promise<Admit>) => Promise<Partial<Host>>} */
 async function withThem(store, heads, prove) {
   const open = heads.find((head) => head.unfinished);
   const lost = heads.filter((head) => head.givenUp === "host");
   if (open && (await refereeOf(store, open)).isPlayedOut) return { match: "ended" };
   if (!open && !lost.length) return {};
-  const { matches, unfinished } = await prove();
+  const { matches, unfinished, ended = [] } = await prove();
+  if (open && isAmong(open, ended)) return { match: "ended" };
   if (open && isAmong(open, matches)) return { match: "on_offer" };
   if (lost.some((head) => isAmong(head, matches))) return { match: "found" };
   return open && unfinished ? { match: isAmong(open, unfinished) ? "kept" : "gone" } : {};
 }
 
-/** @type {Asking} */
-async function atTheirParty(store, heads, prove) {
-  const last = heads.find((head) => !head.called);
-  const [game] = last ? await gamesIn(store, [last], 1) : [];
-  if (!last || (game?.series ?? game?.state) !== "undecided") return {};
-  const { unfinished } = await prove();
+/** @type {(open: Head | undefined, prove: () => Promise<Admit>) => Promise<Partial<Host>>} */
+async function atTheirParty(open, prove) {
+  const unfinished = open && (await prove()).unfinished;
   if (!unfinished) return {};
-  return { match: isAmong(last, unfinished) ? "on_offer" : "gone", against: game.opponent };
+  return { match: isAmong(open, unfinished) ? "on_offer" : "gone", against: opponentOf(open) };
 }
+
+/** Whether a seat there needs a code. A party knows its own players, so it may not. @param {Host} host */
+export const asksForCode = ({ features, match = "gone" }) =>
+  features.includes("private") && !features.includes("party") && match === "gone";
 
 const CHOICES = ["host_left", "no_match", "party_stopped", "full", "stranger", "party_now"];
 

@@ -1,9 +1,10 @@
 // Says who is hosting now, and what they offer besides a seat, on the screens that leave a choice.
 
-import { isOutdated, isWaiting } from "../core/hosting.js";
+import { asksForCode, isOutdated, isWaiting } from "../core/hosting.js";
 import { needsCode } from "../core/problems.js";
 import { sayPartyIsHere } from "./buttons.js";
 import { put, show } from "./dom.js";
+import { offerCodeField } from "./lobby.js";
 import { hosting, matchThere } from "./words.js";
 
 /** @import { Host, Player, View } from "../core/types.js" */
@@ -50,6 +51,7 @@ export function followHosting(player) {
     const freed =
       previous === "full" && features.includes("vacant") ? "The seat is free now. " : "";
     say(host === undefined ? "" : freed + news(view, host));
+    if (host && view.phase === "name") offerCodeField(asksForCode(host));
     sayPartyIsHere(features.includes("party"));
     if (!document.hidden) timer = window.setTimeout(ask, AGAIN_MS);
   }

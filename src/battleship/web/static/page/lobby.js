@@ -119,8 +119,17 @@ export function isBetweenMatches({ party, phase, offers, declined }) {
   return party !== null && (phase === "between_games" || starting);
 }
 
+const codeInLink = () => new URLSearchParams(location.hash.slice(1)).get("code");
+
+/** On the first screen, which otherwise asks only for a name. @param {boolean} isNeeded */
+export function offerCodeField(isNeeded) {
+  const asks = isNeeded && !codeInLink();
+  show("#code-field", asks);
+  show("#code-source", asks);
+}
+
 function watch() {
-  const code = new URLSearchParams(location.hash.slice(1)).get("code");
+  const code = codeInLink();
   location.hash = `watch${code ? `&code=${encodeURIComponent(code)}` : ""}`;
 }
 
@@ -134,6 +143,8 @@ export class Lobby {
   #partyScreens;
   /** The player's, before they began to type another. */
   #formerName = "";
+  /** The one that was drawn last. */
+  #phase = "";
   #ways;
 
   /** @param {Player} player */
@@ -154,7 +165,7 @@ export class Lobby {
       if (this.#name.value.trim()) player.rename(this.#name.value);
     });
     onSubmit("#join", () => {
-      const code = player.view.phase === "code" ? this.#code.value : undefined;
+      const code = find("#code-field").hidden ? undefined : this.#code.value;
       // The link then holds it, so that a reload does not ask again.
       if (code) history.replaceState(null, "", `#${new URLSearchParams({ code })}`);
       explain("#join-problem", player.join({ name: this.#name.value.trim(), code }));
@@ -174,7 +185,12 @@ export class Lobby {
     const asking = phase === "name" || phase === "code";
     show("#loading", phase === "checking");
     show("#join", asking);
-    if (phase === "name" || link === "up") this.#code.value = "";
+    if (phase !== this.#phase) {
+      show("#code-field", phase === "code");
+      show("#code-source", false);
+      if (phase === "name" || link === "up") this.#code.value = "";
+    }
+    this.#phase = phase;
     if (!asking) {
       this.#formerName = "";
       show("#renamed", false);
@@ -187,7 +203,6 @@ export class Lobby {
     if (phase === "agreeing") return this.#drawOffer(view);
     if (asking) {
       this.#name.value ||= view.name;
-      show("#code-field", phase === "code");
       write("#join-problem", this.#aboutTheCode(view));
       const mistyped = this.#code.value !== "" && problem?.code !== "code_needed";
       find("#join-problem").classList.toggle("warning", mistyped);

@@ -197,11 +197,8 @@ export class PastGames {
     const free = isDone || ["name", "code", "connecting"].includes(phase);
     show("#past-resume", another && free);
     this.#checkWithHost(game, another && free);
-    let advice = "";
-    if (another && isHeldBack(view, game.nowCalled ?? game.opponent))
-      advice = ` They have started afresh, so ${ASK_TO_KEEP}.`;
-    if (game.match !== match && outlook === "undecided" && party?.standings)
-      advice = " The party that is here now is not carrying it on.";
+    const heldBack = another && isHeldBack(view, game.nowCalled ?? game.opponent);
+    const advice = heldBack ? ` They have started afresh, so ${ASK_TO_KEEP}.` : "";
     const unsent = game.draft
       ? [{ by: /** @type {const} */ ("you"), text: `Not sent in this match: ${game.draft}` }]
       : [];

@@ -219,7 +219,9 @@ export function matchThere({ name, fingerprint, features, match, against }, join
   if (!match) return "";
   if (against) {
     const stands =
-      match === "gone" ? "is not open there." : "is still open. Join to go back to it.";
+      match === "gone"
+        ? "is no longer open, so it cannot go on."
+        : "is still open. Join to go back to it.";
     return `Your party match with ${isolated(against)} ${stands}`;
   }
   const [who, isFree] = [keyed(name, fingerprint), features.includes("vacant")];

@@ -78,6 +78,7 @@ export class Match {
     this.closed = head.closed;
     this.givenUp = head.givenUp;
     this.called = head.called;
+    this.openAt = head.openAt;
     /** When it was last stored, before it was opened. */
     this.touched = head.touched;
     this.role = head.heading.role;
@@ -306,6 +307,11 @@ export class Match {
     this.closed = true;
   }
 
+  /** Its party will not carry it on. */
+  endAtParty() {
+    if (this.inPlay) this.givenUp = "party";
+  }
+
   /** A link has failed to settle it, so nothing more is waited for. */
   abandon() {
     if (this.inPlay) this.giveUp("host");
@@ -346,6 +352,7 @@ export class Match {
         givenUp,
         ...(moved && { played: { ...head.played, [referee.count]: this.#owner.now() } }),
         called: this.called,
+        openAt: this.inPlay && !givenUp ? this.openAt : undefined,
         signedName: this.#signedName,
         notes: this.#notes,
         touched: this.#owner.now(),

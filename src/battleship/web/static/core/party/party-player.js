@@ -55,6 +55,8 @@ export class PartyPlayer {
   #looking = false;
   /** Whether the organiser has said goodbye, and not been heard since. */
   #suspended = false;
+  /** The key of the organiser who last let us in. */
+  #organiser = "";
   #patience = new Patience();
   #kept;
   #owner;
@@ -122,7 +124,9 @@ export class PartyPlayer {
   }
 
   /** @type {(admitted: Admitted) => Promise<Request>} */
-  async request({ connection, hello }) {
+  async request({ connection, hello, admit }) {
+    this.#organiser = hex(hello.key);
+    if (admit.unfinished) await this.#endAllBut(admit.unfinished.map(hex));
     await this.#keep({ touched: this.#outside.clock.now() });
     const [{ run, playing }, looking] = [this.#kept, this.#looking || undefined];
     return {
@@ -265,6 +269,19 @@ export class PartyPlayer {
     } else if (looking && this.#ready) this.#connection?.send({ type: "ready", ready: true });
   }
 
+  /** The match in hand is left for its ruling to end. @param {string[]} open At this party. */
+  async #endAllBut(open) {
+    const { store } = this.#outside;
+    for (const head of (await store.list()).heads) {
+      const isOpen = [...open, this.#kept.playing?.id].includes(head.id);
+      if (head.openAt !== this.#organiser || isOpen) continue;
+      const match = await Match.restore(this.#owner, head, store);
+      match.endAtParty();
+      // If storage refuses, it is found again at the next connection.
+      await match.flush().catch(() => {});
+    }
+  }
+
   /** @param {Pair} pair */
   async #takePair({ pairing, role, opponent, rules, friendly, missed, nth }) {
     const [owner, { store, clock, bot = false }] = [this.#owner, this.#outside];
@@ -288,7 +305,8 @@ export class PartyPlayer {
       this.#tell(`Your game with ${opponent.name} ended while you were away.`);
     const carry = (/** @type {Frame} */ frame) =>
       this.#connection?.send({ type: "carry", match: bytes, frame });
-    this.session?.seat(carry, { handsBack: true });
+    Object.assign(this.#match.session.match, { openAt: this.#organiser, givenUp: undefined });
+    this.#match.session.seat(carry, { handsBack: true });
   }
 
   /** @param {Ruling | Part} [ending] None, if only the standings say that the match is over. */
@@ -296,6 +314,7 @@ export class PartyPlayer {
     const [{ playing }, match] = [this.#kept, this.#match];
     if (!playing) return;
     const ruling = ending?.type === "ruling" ? ending : undefined;
+    match?.session.match.endAtParty();
     await match?.close(ruling);
     const outcome = match && !playing.friendly ? match.outcome(ruling) : null;
     await this.#keep({ ...ended(this.#kept, outcome), touched: this.#outside.clock.now() });

@@ -103,6 +103,7 @@ export const FRAMES = {
     confirm: optional(bytes32),
     signature: optional(bytes(64)),
     unfinished: optional(list(bytes32)),
+    ended: optional(list(bytes32)),
   },
   seat: { matches: list(bytes32), playing: flag, new: flag, ended: anyFlag },
   welcome: { match: bytes32, settle: flag, kept: anyFlag },
