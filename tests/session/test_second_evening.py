@@ -673,7 +673,7 @@ async def test_a_series_is_called_unfinished_only_if_the_verdict_to_come_leaves_
     await room.kill(host)
     host = room.start(HOST, afresh=afresh)
     await room.quiet()
-    standing = "match with Bob (best of 3, left level at 1-1, counting a verdict to come)"
+    standing = "match with Bob (best of 3, left level at 1-1, counting its last game)"
     assert standing in notices(host) if first_loser is GUEST else "Bob" not in notices(host)
 
 

@@ -255,3 +255,19 @@ it("takes no seat unasked when a game for two replaces the party", async () => {
   await world.do("join");
   assert.equal(world.view.ways[0], "accept");
 });
+
+for (const [unfinished, state] of [
+  [[], "given_up"],
+  [undefined, "undecided"],
+]) {
+  it(`calls a game ${state} if the next party's list of open matches is ${JSON.stringify(unfinished)}`, async () => {
+    const world = await playing();
+    const { visitor } = world.host;
+    world.host = new Organiser(world, TINY);
+    world.host.tamper = (frame) => (frame.type === "admit" ? { ...frame, unfinished } : frame);
+    visitor.end();
+    await world.wait(5);
+    await world.host.standings("gathering");
+    assert.equal((await world.player.games())[0].state, state);
+  });
+}

@@ -104,8 +104,8 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
             notes.append("--new has ended your unfinished party, and its games cannot go on.")
         elif not folder and (other := left_in_play(home)) and other != settings:
             on = f" on {other.rules.title}" if isinstance(other.rules, Rules) else ""
-            notes.append(f"Your unfinished party{on} is kept, for the options that it had.")
-            notes += ["--new ends a party only with those."] * args.new
+            why = ": --new needs its options" if args.new else ", for the options that it had"
+            notes.append(f"Your unfinished party{on} is kept{why}.")
         had = folder.reached if folder else Reached(0, 0, "")
         port, web = _open_ports(args, home, had)
         folder = folder or PartyFolder.create(home, settings, time.strftime("%Y-%m-%d"))

@@ -30,7 +30,7 @@ class LeftInPlay:
         you, them = self.series.wins[self.mark.role], self.series.wins[self.mark.role.other]
         leader = "level at" if you == them else f"with {'you' if you > them else 'them'} ahead"
         facts = [f"left {leader} {max(you, them)}-{min(you, them)}"] * bool(you or them)
-        facts += ["counting a verdict to come"] * self.awaits_verdict
+        facts += ["counting its last game"] * self.awaits_verdict
         series = f" (best of {self.series.start.best_of}, {', '.join(facts)})"
         return self.opponent + series * bool(facts)
 
@@ -55,7 +55,7 @@ def of_resuming(
         needs = " and you add --browser" if left.mark.web_port and not serves_page else ""
         news = f"Your unfinished match with {left} resumes if they join{needs}"
         if left.awaits_verdict:
-            news = f"Your match with {left} gets that verdict if they join{needs}."
+            news = f"Your match with {left} gets that game's verdict if they join{needs}."
             news += " It then resumes"
         yield ev.Reminder(news + (more if left is matches[0] else "."), match=left.mark.match)
 

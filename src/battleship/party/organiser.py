@@ -50,6 +50,7 @@ from battleship.session.alarm import Alarm
 from battleship.session.host import Admission
 from battleship.store.files import StoreError
 from battleship.store.home import Home
+from battleship.store.party import keys_in_other_parties
 
 _TICK_SECONDS = 0.5
 _SAVED = "The party is saved: the same command, less any --new, carries on."
@@ -84,6 +85,7 @@ class Organiser:
         self._news = Announcer(party, self._connections, show, has_room, boards=boards)
         self._friendlies = Friendlies(party, self._connections, computers.key, self._open)
         self._extras = extras
+        self._at_other_parties = keys_in_other_parties(home, party.folder.settings)
         self._has_room, self._error = has_room, ""
         self._alarm, self._open_for_play = Alarm(), trio.CancelScope()
 
@@ -127,7 +129,9 @@ class Organiser:
         party, features = self.party, (PARTY, WATCH, *[ROOM] * self.party.stays, *self._extras)
         guard = None if own else self.guard
         guest = await greet_guest(channel, self.me, guard, *features, *[PRIVATE] * bool(guard))
-        theirs = party.tables.open_to(guest.peer.pairing.guest_key)
+        key = guest.peer.pairing.guest_key
+        # A match that is left out of the list is taken to have ended, so it is whole or not given.
+        theirs = None if key in self._at_other_parties else party.tables.open_to(key)
         await channel.send(Admit((), guest.confirm, guest.signature, theirs))
         asked, stays = await channel.receive_map(), party.stays and ROOM in guest.peer.features
         if asked.get("type") == WATCH:

@@ -24,6 +24,7 @@ _FORMAT = 2
 """Of `party.log`. Format 1 had fewer kinds of block, and so reads as this one does."""
 _PREFACE = blocks.preface(_MAGIC, _FORMAT)
 _EVENING_SECONDS = 6 * 3600
+_PARTIES_LOOKED_AT = 16
 _SPARE_BYTES = 2**16
 """More than a game's record takes."""
 _Limit = Annotated[int | None, schema.nullable(schema.integer(1))]
@@ -202,6 +203,13 @@ class PartyLog(NamedTuple):
         return bool(begun - {h.match for h in self.past if isinstance(h, party_frames.Part)})
 
     @property
+    def keys_in_play(self) -> set[bytes]:
+        """Of the players of each match that has not ended."""
+        ended = {h.match for h in self.past if isinstance(h, Ruling | party_frames.Part)}
+        begun = (h.pairing for h in self.past if isinstance(h, Paired | PairedFriendly))
+        return {each.key(role) for each in begun if each.id not in ended for role in Role}
+
+    @property
     def is_in_play(self) -> bool:
         """Whether a friendly match is open, or a tournament is under way."""
         turns = (h for h in reversed(self.past) if isinstance(h, Begun | Again))
@@ -219,6 +227,17 @@ def left_in_play(home: Home) -> PartySettings | None:
         log = next(map(read_log, party_files(home)), None)
         return log.settings if log and log.is_in_play else None
     return None
+
+
+def keys_in_other_parties(home: Home, settings: PartySettings) -> set[bytes]:
+    """Those with a match open at a recent party that other settings would take up again."""
+    met, keys = [settings], set()
+    for path in party_files(home)[:_PARTIES_LOOKED_AT]:
+        with contextlib.suppress(StoreError):
+            if (log := read_log(path)) and log.settings not in met:
+                met.append(log.settings)
+                keys |= log.keys_in_play if log.is_in_play else set()
+    return keys
 
 
 def read_log(path: Path, file: LockedFile | None = None) -> PartyLog | None:
