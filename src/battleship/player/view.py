@@ -85,6 +85,8 @@ class View:
         self.hints = started.hints
         self.series_before = self.series = started.series
         """As it stood when this game began, and as it stands now."""
+        self.series_dropped: ev.Series | None = None
+        """An undecided one that this game has ended, by being on other terms."""
         self.match_over: ev.MatchOver | None = None
         self.offers: dict[Side, ev.Offered] = {}
         """Standing offers. The opponent's is dropped once we have answered it in any way."""
@@ -152,8 +154,10 @@ class View:
                 self.offers.pop(event.by.other, None)
                 self.declined = not self.offers
             case ev.Started():
-                clock = self.forfeit_clock
+                clock, undecided = self.forfeit_clock, None if self.match_over else self.series
                 self._begin(event)
+                if event.series is None or event.series.game == 1:
+                    self.series_dropped = undecided
                 self.forfeit_clock = ev.ForfeitClock(None, None, clock.away)
                 self.ready = None if self.ready is None else False
                 self.phase = Phase.PLACING

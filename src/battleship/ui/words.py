@@ -42,7 +42,7 @@ def sentence(event: Event, view: View) -> str | None:
             who = "You" if event.by is Side.YOU else them
             return f"{who} declined" + (f": {event.reason}" if event.reason else ".")
         case ev.Started():
-            return f"{game_title(view)}: {rules_in_full(event.rules)}."
+            return f"{series_dropped(view)}{game_title(view)}: {rules_in_full(event.rules)}."
         case ev.MatchOver():
             who = "You win" if event.winner is Side.YOU else f"{them} wins"
             high, low = sorted(event.series.score, reverse=True)
@@ -141,6 +141,16 @@ def series_lost(best_of: int, view: View) -> str:
     series = view.series
     if series is None or view.match_over or series.best_of == best_of:
         return ""
+    return _ends(series, view)
+
+
+def series_dropped(view: View) -> str:
+    """The same, once that game has been agreed, as a bot may have done. It leads a sentence."""
+    series = view.series_dropped
+    return f"Other terms were agreed. {_ends(series, view)} " if series else ""
+
+
+def _ends(series: ev.Series, view: View) -> str:
     you, them = series.score
     leads = "you lead" if you > them else f"{view.opponent} leads"
     score = f"{max(you, them)}-{min(you, them)}"

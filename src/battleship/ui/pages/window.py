@@ -45,10 +45,12 @@ class FullScreen(Generic[_M]):
         display, view = self._display, self._model.view
         try:
             from battleship.ui.pages.printout import scrollback
+            from battleship.ui.words import series_dropped
 
             ending, width = view.ended.message if view.ended else "", display.terminal.size()[0]
             game, party = self._last_game(), view.standings
             superseded = view.result is None
+            ending = series_dropped(view) * superseded + ending
             display.terminal.print_on_exit(
                 scrollback(game, ending, display.capabilities, width, party, superseded=superseded)
             )

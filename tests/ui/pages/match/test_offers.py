@@ -8,7 +8,9 @@ import pytest
 from battleship.player import commands as cmd
 from battleship.player import events as ev
 from battleship.player.events import Score, Side
+from battleship.player.view import View
 from battleship.rules.ruleset import CLASSIC, PRESETS, First
+from battleship.ui import words
 from battleship.ui.lines.output import Output
 from battleship.ui.lines.plain import PlainWriter
 from battleship.ui.look import Look
@@ -128,3 +130,15 @@ def test_after_declining_a_rematch_is_on_the_rules_just_played(keys):
 def test_no_offer_is_shown_once_the_match_has_ended():
     match = FakeMatch().tell(*LEADING, OFFER, ev.Ended(ev.ExitStatus(0), ""))
     assert "offers" not in prose(match)
+
+
+@pytest.mark.parametrize(
+    ("series", "is_said"),
+    [(None, True), (ev.Series(5, 1, Score()), True), (ev.Series(3, 2, Score(1, 0)), False)],
+)
+def test_a_game_says_so_if_it_has_ended_a_series(series, is_said):
+    view, started = View(), ev.Started(2, CLASSIC, Score(1, 0), hints=False, series=series)
+    for event in *LEADING, started:
+        view.apply(event)
+    ends = "This ends the best of 3 with no winner, though you lead 1-0."
+    assert (ends in words.sentence(started, view)) == is_said
