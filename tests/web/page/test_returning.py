@@ -203,6 +203,36 @@ def test_a_namesake_is_told_apart_from_the_host_of_an_unfinished_match(start, ar
     phone.see("Your unfinished match is with a different Ada.")
 
 
+def test_a_match_that_cannot_go_on_is_named_by_key_once_a_namesake_has_been_played(start, arrive):
+    ada, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(ada))
+    ada.kill()
+    home, _ = set_home_aside(start)
+    link_of(other := start.small_host(*HOSTING))
+    phone.press("Join the host", "Accept", "Ready")
+    other.kill()
+    for each in "journals", "unfinished":
+        shutil.rmtree(home / each)
+    link_of(start.again(other))
+    phone.see("Your unfinished match with Ada (key")
+
+
+def test_a_seat_is_called_taken_only_if_it_is_kept_for_someone_else(start, arrive):
+    host, phone, newcomer = start.small_host(*HOSTING), arrive(), arrive()
+    phone.begin(link := link_of(host))
+    host.type("resign")
+    phone.see("Victory")
+    phone.page.context.add_init_script("{ const {now} = Date; Date.now = () => now() + 7.2e6 }")
+    phone.page.reload()
+    phone.expect(phone.page.locator("#join .hosting")).to_have_text(
+        "Ada is hosting at this address now."
+    )
+    phone.press("Join", "Rematch")
+    host.expect("offer", by="opponent", game=2)
+    newcomer.page.goto(link)
+    newcomer.see("Ada is hosting at this address now. The seat is taken just now.")
+
+
 def test_a_game_resigned_before_their_fleet_says_why_none_is_shown(start, arrive):
     host = start("host", "host", *HOSTING)
     phone = arrive()

@@ -27,6 +27,12 @@ export const keyOf = ({ heading }) => heading.pairing[`${other(heading.role)}_ke
 /** @type {(name: string) => (head: Head) => boolean} */
 export const isAgainst = (name) => (head) => opponentOf(head).toLowerCase() === name.toLowerCase();
 
+/** One who only made an offer does not count. @type {(heads: Head[], name: string, key: Bytes) => boolean} */
+export const hasNamesake = (heads, name, key) =>
+  heads
+    .filter((head) => head.played || head.secret || head.unfinished)
+    .some((head) => isAgainst(name)(head) && !equal(keyOf(head), key));
+
 /** @type {(store: Store, most: number) => Promise<PastGame[]>} The last played first. */
 export async function pastGames(store, most) {
   const { heads } = await store.list();
@@ -48,11 +54,10 @@ const toldApart = (games, heads) =>
   Promise.all(
     games.map(async (game) => {
       const [key] = heads.filter(({ id }) => id === game.match).map(keyOf);
-      const shared = heads.filter(isAgainst(game.opponent)).some((h) => !equal(keyOf(h), key));
       const now = lastName(heads, key);
       return {
         ...game,
-        ...(shared && { fingerprint: await fingerprint(key) }),
+        ...(hasNamesake(heads, game.opponent, key) && { fingerprint: await fingerprint(key) }),
         ...(now !== game.opponent && { nowCalled: now }),
       };
     }),

@@ -1,7 +1,7 @@
 // Who is hosting now, and what they say of the matches that we hold. Looking takes no seat.
 
 import { visit } from "./dialer/visit.js";
-import { isAgainst, keyOf, lastName, newestFirst, refereeOf } from "./history.js";
+import { hasNamesake, isAgainst, keyOf, lastName, newestFirst, refereeOf } from "./history.js";
 import { opponentOf } from "./match/match.js";
 import { needsCode } from "./problems.js";
 import { fingerprint, identityOf } from "./protocol/crypto.js";
@@ -14,7 +14,7 @@ import { equal, hex } from "./protocol/wire.js";
 export async function hostIn(heads, { key, name, features }) {
   const wasCalled = features.includes("party") ? name : (lastName(heads, key) ?? name);
   const others = heads.filter((head) => !equal(keyOf(head), key));
-  const shared = [name, wasCalled].some((each) => others.some(isAgainst(each)));
+  const shared = [name, wasCalled].some((each) => hasNamesake(heads, each, key));
   const isOpen = heads.some((head) => head.unfinished && equal(keyOf(head), key));
   return {
     key: hex(key),
@@ -45,7 +45,7 @@ export async function lookAtHost(outside, asking) {
           newest.find(({ openAt }) => openAt === host.key),
           prove,
         )
-      : await withThem(store, theirs, prove);
+      : await withThem(store, theirs, hello.features.includes("vacant"), prove);
     return { ...host, ...news };
   }).catch(() => null);
 }
@@ -53,17 +53,20 @@ export async function lookAtHost(outside, asking) {
 /** @type {(head: Head, matches: Admit["matches"]) => boolean} */
 const isAmong = ({ id }, matches) => matches.map(hex).includes(id);
 
-/** @type {(store: Store, heads: Head[], prove: () => Promise<Admit>) => Promise<Partial<Host>>} */
-async function withThem(store, heads, prove) {
+/** @type {(store: Store, heads: Head[], vacant: boolean, prove: () => Promise<Admit>) => Promise<Partial<Host>>} */
+async function withThem(store, heads, vacant, prove) {
   const open = heads.find((head) => head.unfinished);
   const lost = heads.filter((head) => head.givenUp === "host");
   if (open && (await refereeOf(store, open)).isPlayedOut) return { match: "ended" };
-  if (!open && !lost.length) return {};
+  if (!heads.length || (vacant && !open && !lost.length)) return { taken: !vacant };
   const { matches, unfinished, ended = [] } = await prove();
   if (open && isAmong(open, ended)) return { match: "ended" };
   if (open && isAmong(open, matches)) return { match: "on_offer" };
   if (lost.some((head) => isAmong(head, matches))) return { match: "found" };
-  return open && unfinished ? { match: isAmong(open, unfinished) ? "kept" : "gone" } : {};
+  // A seat that is kept for us has our match listed, even if that has nothing left to finish.
+  const taken = !vacant && !matches.length;
+  if (!open || !unfinished) return { taken };
+  return { taken, match: isAmong(open, unfinished) ? "kept" : "gone" };
 }
 
 /** @type {(open: Head | undefined, prove: () => Promise<Admit>) => Promise<Partial<Host>>} */
@@ -75,7 +78,9 @@ async function atTheirParty(open, prove) {
 
 /** Whether a seat there needs a code. A party knows its own players, so it may not. @param {Host} host */
 export const asksForCode = ({ features, match = "gone" }) =>
-  features.includes("private") && !features.includes("party") && match === "gone";
+  features.includes("private") &&
+  !features.includes("party") &&
+  (match === "gone" || (match === "kept" && features.includes("afresh")));
 
 const CHOICES = ["host_left", "no_match", "party_stopped", "full", "stranger", "party_now"];
 

@@ -32,7 +32,7 @@ const MESSAGES = {
   at_stake: `The host has started afresh, and is offering someone else a game. That game may end your unfinished match. To keep it, ${ASK_TO_KEEP}, before it begins.`,
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "The host was playing someone else when you asked. Try again when that ends.",
-  afresh: `The host has started afresh. Your match is kept for now, but their next game may end it. To keep it, ${ASK_TO_KEEP}. Or join for a new game.`,
+  afresh: `The host has started afresh. Your match is kept for now, but their next game may end it. To keep it, ${ASK_TO_KEEP}. Or join, to ask for a new game.`,
   removed: "The organiser has removed you from the party. You can join any other that they start.",
   cut_short:
     "Part of the page did not arrive from the host. Once they are hosting, try again. If that fails, reload this page.",

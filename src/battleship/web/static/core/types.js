@@ -84,6 +84,7 @@
  *   open stands with them. It is `kept` for later, has `ended` if it lacks only a verdict, and is
  *   `found` if they offer one that they had seemed to give up.
  * @property {string} [against] Our opponent in it, at a party.
+ * @property {boolean} [taken] Whether someone else has their seat.
  * @property {string} [wasCalled]
  * @property {string} [fingerprint] If we have met another key under one of their names.
  * @property {true} [namesake] If we have a match open under their name, and it is another key's.
@@ -108,6 +109,7 @@
 /**
  * @typedef {object} Earlier What became of a match that the host did not resume.
  * @property {string} opponent
+ * @property {string} [fingerprint] Of their key, if we have played another of that name.
  * @property {"won" | "lost" | "finished" | "given_up" | "kept" | "elsewhere"} fate It is `kept` if
  *   the host says so, and `elsewhere` if it is another host's.
  * @property {true} [ended] If it is kept only for its verdict.

@@ -24,7 +24,8 @@ function news({ problem, ways }, host) {
   const waits = ways.includes("join") ? " If you join, this page waits for a game." : "";
   if (!host) return `Nobody is hosting here just now.${waits}`;
   const saysFate = needsCode(problem) || problem?.code === "no_match";
-  return saysFate ? hosting(host) : `${hosting(host)} ${matchThere(host)}`.trim();
+  const more = matchThere(saysFate ? { ...host, match: undefined } : host);
+  return `${hosting(host)} ${more}`.trim();
 }
 
 /** @param {Player} player */

@@ -214,9 +214,10 @@ export function hosting({ name, fingerprint, namesake, wasCalled, features }) {
   return `${who} is ${features.includes("party") ? party : game} at this address now.${notThem}`;
 }
 
-/** How our match with them stands. @param {Host} host @param {string} join The way back to it. */
-export function matchThere({ name, fingerprint, features, match, against }, join = "Join") {
-  if (!match) return "";
+/** How our match with them stands, or else their seat. @param {Host} host @param {string} join The way back to it. */
+export function matchThere({ name, fingerprint, features, match, against, taken }, join = "Join") {
+  const seat = taken ? "The seat is taken just now." : "";
+  if (!match) return seat;
   if (against) {
     const stands =
       match === "gone"
@@ -233,7 +234,7 @@ export function matchThere({ name, fingerprint, features, match, against }, join
     kept: features.includes("afresh")
       ? afresh
       : `${who} is keeping your unfinished match, but has another open. ${join} to wait until they are free.`,
-    gone: `Your match with ${who} is no longer open there, so it cannot go on.${isFree ? "" : " The seat is taken just now."}`,
+    gone: `Your match with ${who} is no longer open there, so it cannot go on. ${seat}`.trim(),
     found: `${who} has found the match that is listed as given up. ${join} to go back to it.`,
     ended: `Your last game with ${who} has ended. ${join} for its verdict.`,
   }[match];
@@ -253,7 +254,7 @@ export function standingOf({ series }) {
 export function fate({ earlier, party, problem, link }) {
   if (!earlier || party || problem?.code === "afresh" || problem?.code === "at_stake") return "";
   const { series, namesake, wrote } = earlier;
-  const name = (namesake ? "a different " : "") + isolated(earlier.opponent);
+  const name = (namesake ? "a different " : "") + keyed(earlier.opponent, earlier.fingerprint);
   const stored = `in Your games${wrote ? ", with a message from them" : ""}.`;
   const also = series ? `, and the series ${scoreline(series)}` : "";
   const unfinished = earlier.ended

@@ -1,10 +1,10 @@
 // Asking a host for its seat, and choosing the match that is played there (SPEC.md section 3).
 
-import { newestFirst } from "../history.js";
+import { hasNamesake, keyOf, newestFirst } from "../history.js";
 import { hostIn } from "../hosting.js";
 import { Match, opponentOf } from "../match/match.js";
 import { CODE_REFUSALS, problem } from "../problems.js";
-import { matchId } from "../protocol/crypto.js";
+import { fingerprint, matchId } from "../protocol/crypto.js";
 import { LIST_ITEMS, readFrame } from "../protocol/schema.js";
 import { altered, equal, hex } from "../protocol/wire.js";
 import { Session } from "./session.js";
@@ -172,7 +172,7 @@ export class Seat {
         const match = head
           ? await Match.restore(owner, head, store)
           : Match.begin(owner, { ...people, role: "guest" }, id);
-        if (!welcome.settle || !head) this.#recall(hello);
+        if (!welcome.settle || !head) await this.#recall(hello);
         if (!welcome.settle) match.putFirst();
         this.session = await Session.open(match, "New", clock);
       }
@@ -262,11 +262,20 @@ export class Seat {
   }
 
   /** Notes what is becoming of the match that we hold. @param {Hello} hello */
-  #recall({ key, name }) {
+  async #recall({ key, name }) {
     const match = this.session?.match;
     if (!match?.referee.game) return;
-    this.earlier = earlierOf(match, this.#asked ? "given_up" : "elsewhere", !this.#asked);
-    if (opponentOf(match) === name && !isHostedBy(match, key)) this.earlier.namesake = true;
+    const namesake = opponentOf(match) === name && !isHostedBy(match, key);
+    const earlier = earlierOf(match, this.#asked ? "given_up" : "elsewhere", !this.#asked);
+    await this.#note(match, { ...earlier, ...(namesake && { namesake }) });
+  }
+
+  /** @param {Match} match @param {Earlier} earlier What has become of it. */
+  async #note(match, earlier) {
+    const key = keyOf(match);
+    const { heads } = await this.#outside.store.list().catch(() => ({ heads: [] }));
+    const isShared = hasNamesake(heads, earlier.opponent, key);
+    this.earlier = { ...earlier, ...(isShared && { fingerprint: await fingerprint(key) }) };
   }
 
   /**
@@ -276,7 +285,7 @@ export class Seat {
   async #turnedAway(hello, asked, kept) {
     const { state = "", match } = this.session ?? {};
     const guess = state === "Reopened" || (state === "Awaited" && match?.unfinished) ? match : null;
-    if (guess) this.#recall(hello);
+    if (guess) await this.#recall(hello);
     await this.#passOver(asked, kept);
     if (guess && !(this.#asked && guess.unfinished)) this.session = null;
   }
@@ -295,7 +304,7 @@ export class Seat {
   async #passOver(asked, kept) {
     for (const each of asked.filter(({ unfinished }) => unfinished)) {
       const match = await this.#open(each);
-      this.earlier = earlierOf(match, kept ? "kept" : "given_up", true);
+      await this.#note(match, earlierOf(match, kept ? "kept" : "given_up", true));
       if (kept) continue;
       match.giveUp("host");
       // If storage refuses, it is only asked for again, and the host will not resume it.
@@ -308,9 +317,10 @@ export class Seat {
     if (this.session && ending?.cause === "settled") {
       const { match } = this.session;
       if (match.abandoned) this.#done.add(match.id);
-      this.earlier = earlierOf(match, match.abandoned ? "given_up" : "kept");
+      const earlier = earlierOf(match, match.abandoned ? "given_up" : "kept");
       const arrived = match.referee.chat.slice(this.#lines);
-      if (arrived.some(({ role }) => role === match.them)) this.earlier.wrote = true;
+      if (arrived.some(({ role }) => role === match.them)) earlier.wrote = true;
+      await this.#note(match, earlier);
       await this.session.close();
       this.session = null;
     }
