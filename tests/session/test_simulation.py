@@ -43,6 +43,11 @@ def test_random_schedules_end_verified():
     assert all(simulate(Schedule.random(seed)).lives for seed in [*range(38), 651, 1171])
 
 
+@pytest.mark.parametrize("seed", [3265, 3416])
+def test_a_guest_who_lingers_and_comes_back_with_no_bookmark_is_asked_for_their_reveal(seed):
+    assert simulate(Schedule.random(seed)).crashed
+
+
 @pytest.mark.parametrize("seed", [576, 2066, 3255])
 def test_a_full_disk_only_delays_a_reveal_that_is_being_settled(seed):
     assert "cannot be finished and saved" in "".join(

@@ -129,7 +129,9 @@ class Host:
         if session.committed:
             return current
         others = tuple(self._store.unfinished_with(key, free=True))
-        return others if session.lingering else current + others
+        # A guest may have no note of a match that they have finished, and still owe us its reveal.
+        is_done = ours is not None and session.lingering and not ours.unfinished
+        return others if is_done else current + others
 
     def _decide(self, caller: Caller) -> Serve:
         ours, key, request = self._session.stored, caller.key, caller.request
