@@ -68,6 +68,9 @@ def is_given_up(match: MatchSummary, game: GameSummary) -> bool:
 def result_of(match: MatchSummary, game: GameSummary) -> str:
     if is_given_up(match, game):
         return "given up"
+    is_open = game == match.games[-1] and not (match.given_up or match.party_game)
+    if is_open and (game.result, game.verdict) == ("no winner", "unverified"):
+        return "no winner yet"
     forfeit = game.reason == "forfeit" and game.result != "no winner"
     return game.result + " by forfeit" * forfeit
 
