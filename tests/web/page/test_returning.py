@@ -165,13 +165,20 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     aside.rename(home)
     link_of(ada := start.again(ada))
     phone.see("Your match with Mum is kept")
-    phone.see("Ada still has your match. Join to go back to it.")
+    phone.see("Your match against Ada is still open. Join to go back to it.")
     ada.kill()
     start.small_host(*HOSTING, "--new")
     phone.see("Ada has started afresh, and their next game, with anyone, may end your unfinished")
 
 
-def test_a_review_is_not_offered_while_another_host_is_here(start, arrive):
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("Mum", "Another host is here now. Only Ada can review this game."),
+        ("Ada", "A different Ada is here now. Only the Ada whom you played can review this game."),
+    ],
+)
+def test_a_review_is_not_offered_while_another_host_is_here(start, arrive, name, said):
     ada, phone = start.small_host(*HOSTING, "--first", "guest"), arrive()
     phone.begin(link_of(ada))
     phone.fire("A1")
@@ -181,9 +188,10 @@ def test_a_review_is_not_offered_while_another_host_is_here(start, arrive):
     phone.press("Menu", "Leave")
     ada.kill()
     set_home_aside(start)
-    link_of(start.small_host(*HOSTING, "--name", "Mum"))
+    link_of(start.small_host(*HOSTING, "--name", name))
+    phone.see("You have played a different Ada" if name == "Ada" else "Mum is hosting")
     phone.page.get_by_role("button", name="Defeat against Ada").click()
-    phone.see("Another host is here now. Only Ada can review this game.")
+    phone.see(said)
     phone.expect(phone.button("Review")).to_be_hidden()
 
 
@@ -371,9 +379,9 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     host, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(host))
     phone.press("Menu", "Leave")
-    phone.see("Ada still has your match. Join to go back to it.")
+    phone.see("Your match against Ada is still open. Join to go back to it.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()
-    phone.see("Ada still has your match. Press Carry on to go back to it.")
+    phone.see("Your match against Ada is still open. Press Carry on to go back to it.")
     phone.press("Close")
     host.kill()
     link_of(host := start.small_host(*HOSTING, "--new"))
@@ -433,7 +441,7 @@ def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go
     start.small_guest(host.address()).expect("rules")
     phone.page.goto(link)
     phone.see("is no longer open there, so it cannot go on. The seat is taken just now.")
-    phone.page.get_by_role("button", name="Unfinished against Ada").click()
+    phone.page.get_by_role("button", name="Given up with Ada").click()
     phone.expect(phone.page.get_by_role("dialog")).to_contain_text("so it cannot go on")
     phone.expect(phone.button("Carry on")).to_be_hidden()
 
@@ -449,7 +457,7 @@ def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arr
     phone.see("Ada has started afresh")
     host.kill()
     host = start.small_host(*HOSTING)
-    phone.see("Ada still has your match.")
+    phone.see("Your match against Ada is still open.")
     start.small_guest(host.address()).expect("rules")
     phone.see("Ada is keeping your unfinished match, but has another open.")
 
@@ -541,6 +549,8 @@ def test_a_guest_who_had_left_is_told_that_the_host_resigned(start, arrive):
     host.kill()
     link_of(start.small_host(*HOSTING))
     phone.see("Your last game with Ada has ended. Join for its verdict.")
+    phone.see("Awaiting the verdict against Ada")
+    assert "no winner yet, 0 shots" in run(start.folder / "host", "history").stdout
     phone.press("Join")
     phone.see("You won your last game with Ada, who resigned.")
 
@@ -553,7 +563,7 @@ def test_the_first_screen_takes_a_code_unless_a_match_or_the_link_stands_in_for_
     phone.page.get_by_label("Your name").fill("Bob")
     phone.press("Join", "Accept", "Menu", "Leave")
     phone = another_tab(phone, link.split("#")[0])
-    phone.see("Ada still has your match. Join to go back to it, with no code.")
+    phone.see("Your match against Ada is still open. Join to go back to it, with no code.")
     phone.expect(phone.page.get_by_label("The host's code")).to_be_hidden()
     (newcomer := arrive()).page.goto(link)
     newcomer.see("Ada is hosting a private game")
@@ -654,3 +664,14 @@ def test_the_games_that_a_release_stored_are_among_your_games(start, arrive, tmp
     phone.see_square("A1, cruiser")
     checked = run(tmp_path / "third", "verify", phone.save_record(tmp_path), "--json")
     assert events(checked, "verdict")[0]["verdict"] == "verified"
+
+
+def test_the_all_time_score_is_given_when_a_series_is_not_all_of_the_first_match(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    host.type("resign", "rematch --best-of 3")
+    phone.see("Victory")
+    phone.expect(phone.page.locator("#outcome .all-time")).to_be_empty()
+    phone.press("Accept", "Ready")
+    host.type("resign")
+    phone.expect(phone.page.locator("#outcome .all-time")).to_have_text("All time: you 2, Ada 0")

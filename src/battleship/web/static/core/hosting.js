@@ -22,6 +22,7 @@ export async function hostIn(heads, { key, name, features }) {
     features,
     ...(wasCalled !== name && { wasCalled }),
     ...(shared && { fingerprint: await fingerprint(key) }),
+    ...(shared && others.length === heads.length && { isNew: true }),
     ...(!isOpen &&
       others.filter((head) => head.unfinished).some(isAgainst(name)) && { namesake: true }),
   };
@@ -40,13 +41,14 @@ export async function lookAtHost(outside, asking) {
     if (!asking) return host;
     const newest = heads.toSorted(newestFirst);
     const theirs = newest.filter((head) => equal(keyOf(head), hello.key));
-    const news = hello.features.includes("party")
-      ? await atTheirParty(
-          newest.find(({ openAt }) => openAt === host.key),
-          prove,
-        )
+    const isParty = hello.features.includes("party");
+    const open = isParty
+      ? newest.find(({ openAt }) => openAt === host.key)
+      : theirs.find((head) => head.unfinished);
+    const news = isParty
+      ? await atTheirParty(open, prove)
       : await withThem(store, theirs, hello.features.includes("vacant"), prove);
-    return { ...host, ...news };
+    return { ...host, ...news, matchId: open?.id };
   }).catch(() => null);
 }
 

@@ -84,6 +84,8 @@
  *   open stands with them. It is `kept` for later, has `ended` if it lacks only a verdict, and is
  *   `found` if they offer one that they had seemed to give up.
  * @property {string} [against] Our opponent in it, at a party.
+ * @property {string} [matchId] Of our unfinished match there.
+ * @property {true} [isNew] If we have played someone of that name, but never this key.
  * @property {boolean} [taken] Whether someone else has their seat.
  * @property {string} [wasCalled]
  * @property {string} [fingerprint] If we have met another key under one of their names.

@@ -28,8 +28,8 @@ function news({ problem, ways }, host) {
   return `${hosting(host)} ${more}`.trim();
 }
 
-/** @param {Player} player */
-export function followHosting(player) {
+/** @param {Player} player @param {(host: Host) => void} hear */
+export function followHosting(player, hear) {
   /** Whatever has put the choice of joining or watching on the screen, or "", and the one before. */
   let [occasion, previous] = ["", ""];
   /** @type {Host | null} Who was first seen on this occasion. */
@@ -47,6 +47,7 @@ export function followHosting(player) {
     show("#join-overheard", features.includes("party"));
     for (const button of ["#watch", "#notice-watch"]) show(button, features.includes("watch"));
     if (!isWaiting(view)) return;
+    if (host) hear(host);
     met ??= host ?? null;
     if (host && met && isOutdated(view, met, host)) return void player.leave();
     const freed =

@@ -1,6 +1,5 @@
 import { openPlayer } from "../core/browser.js";
 import { closeDialogsOnBack } from "./back.js";
-import { followHosting } from "./hosting.js";
 import { Page } from "./page.js";
 import { ignoreSecondPresses } from "./taps.js";
 
@@ -14,8 +13,5 @@ addEventListener("hashchange", () => location.reload());
 if (new URLSearchParams(location.hash.slice(1)).has("watch")) {
   import("./watching.js").then(({ BigScreen }) => new BigScreen());
 } else {
-  const player = openPlayer();
-  const page = new Page(player);
-  player.subscribe((view, events) => page.draw(view, events));
-  followHosting(player);
+  new Page(openPlayer());
 }

@@ -8,6 +8,7 @@ import { announce, copyOf, find, show } from "./dom.js";
 import { Ending } from "./ending.js";
 import { Firing } from "./firing.js";
 import { piecesOf, roster } from "./fleets.js";
+import { followHosting } from "./hosting.js";
 import { Lobby } from "./lobby.js";
 import { Moments } from "./moments.js";
 import { PastGames } from "./past.js";
@@ -21,7 +22,7 @@ import { sentence, targetHeading } from "./words.js";
 export class Page {
   #own = new Board(find("#own"), "Your fleet");
   #target = new Board(find("#target"), "Your shots");
-  #moments = new Moments(() => this.#player.view.result && this.draw(this.#player.view, []));
+  #moments = new Moments(() => this.#player.view.result && this.#draw(this.#player.view, []));
   /** @type {Map<Board, Grid>} What each board shows, so that it is drawn only when that changes. */
   #drawn = new Map();
   #game = "";
@@ -50,10 +51,12 @@ export class Page {
     for (const board of [this.#own, this.#target]) {
       board.root.addEventListener("click", (event) => this.#press(board, event));
     }
+    player.subscribe((view, events) => this.#draw(view, events));
+    followHosting(player, (host) => this.#parts.past.hear(host));
   }
 
   /** @param {View} view @param {readonly Event[]} events */
-  draw(view, events) {
+  #draw(view, events) {
     const { bar, cues, dialogs, lobby, past, rivals } = this.#parts;
     for (const said of events.map((event) => sentence(view, event))) if (said) announce(said);
     this.#moments.add(view, events);

@@ -9,7 +9,7 @@ import { announce, find, html, onPress, show, write } from "./dom.js";
 import { piecesOf } from "./fleets.js";
 import { isolated, keyed, matchThere, targetHeading } from "./words.js";
 
-/** @import { PastGame, Player, View } from "../core/types.js" */
+/** @import { Host, PastGame, Player, View } from "../core/types.js" */
 
 const ON_FIRST_SCREEN = 3;
 const AT_A_TIME = 30;
@@ -86,6 +86,10 @@ export class PastGames {
   #readFor = "";
   /** All in a view that can change what is said of a stored game. */
   #situation = "";
+  /** @type {Map<string, PastGame["state"] | undefined>} What a host has said, until a join stores it. */
+  #heard = new Map();
+  /** @type {readonly PastGame[]} Those on the first screen. */
+  #leading = [];
   #player;
 
   /** @param {Player} player */
@@ -117,6 +121,7 @@ export class PastGames {
     const situation = `${match} ${phase} ${link} ${result?.verdict} ${earlier?.fate}`;
     if (situation !== this.#situation && this.#dialog.open) this.#refresh();
     this.#situation = situation;
+    if (link === "up") this.#heard.delete(match);
     // It stays out of the way of a game that is starting, unless that replaces another.
     const busy = phase === "agreeing" && (party || !earlier || link !== "up");
     const offered = inLobby && ways.includes("games") && !busy;
@@ -127,12 +132,29 @@ export class PastGames {
     const games = offered ? await this.#player.leadingGames(ON_FIRST_SCREEN).catch(() => null) : [];
     if (screen !== this.#readFor) return;
     show("#recent", games?.length !== 0);
-    find("#recent-list").replaceChildren(...this.#rows((phase === "name" && games) || []));
+    this.#leading = (phase === "name" && games) || [];
+    find("#recent-list").replaceChildren(...this.#rows(this.#leading));
+  }
+
+  /** @param {Host} host */
+  hear({ matchId, match }) {
+    const state = match === "gone" ? "given_up" : match === "ended" ? match : undefined;
+    if (!matchId || this.#heard.get(matchId) === state) return;
+    this.#heard.set(matchId, state);
+    find("#recent-list").replaceChildren(...this.#rows(this.#leading));
+  }
+
+  /** @type {(game: PastGame) => PastGame} For its headline. */
+  #asHeard(game) {
+    const state = this.#heard.get(game.match);
+    if (state && ["unfinished", "undecided"].includes(game.state)) return { ...game, state };
+    return state === "given_up" && game.series ? { ...game, series: state } : game;
   }
 
   /** @param {readonly PastGame[]} games */
   #rows(games) {
-    return games.map((game) => {
+    return games.map((stored) => {
+      const game = this.#asHeard(stored);
       const state = html("b", {}, headline(game, this.#player.view));
       const what = html("span", {}, state, ` ${withWhom(game)}`);
       const goesOn = game.series === "unfinished";
@@ -149,7 +171,7 @@ export class PastGames {
       const button = html("button", { type: "button" }, what, when);
       button.addEventListener("click", () => {
         this.#cameFromList = this.#dialog.open;
-        this.#show(game);
+        this.#show(stored);
       });
       return html("li", {}, button);
     });
@@ -208,7 +230,8 @@ export class PastGames {
     write("#past-when", `${occasion(game)} · ${describeRules(rules)}`);
     find("#past-verdict").dataset.verdict = result?.verdict ?? "";
     write("#past-verdict", message + advice);
-    this.#open(`${headline(game, view)} ${withWhom(game)}`, "#past-one");
+    const heard = this.#asHeard(game);
+    this.#open(`${headline(heard, view)} ${withWhom(heard)}`, "#past-one");
     this.#boards ??= {
       own: new Board(find("#past-own"), "Your fleet"),
       target: new Board(find("#past-target"), "Your shots"),
@@ -226,12 +249,17 @@ export class PastGames {
   async #checkWithHost(game, isOpen) {
     const host = game.hostKey && (isOpen || canBeReviewed(game)) && (await this.#player.host());
     if (!host || game !== this.#game) return;
-    const name = keyed(game.nowCalled ?? game.opponent, game.fingerprint);
+    const called = game.nowCalled ?? game.opponent;
+    const isNamesake = host.name === called && !game.fingerprint;
+    const name = isNamesake
+      ? `the ${isolated(called)} whom you played`
+      : keyed(called, game.fingerprint);
     if (host.key !== game.hostKey) {
       show("#past-review", false);
       const only = canBeReviewed(game) ? `Only ${name} can review this game.` : "";
       const waits = isOpen ? `Carry on waits until ${name} is back.` : "";
-      write("#past-problem", `Another host is here now. ${only || waits}`);
+      const other = host.name === called ? `A different ${isolated(host.name)}` : "Another host";
+      write("#past-problem", `${other} is here now. ${only || waits}`);
     } else if (isOpen && host.match && !host.against) {
       show("#past-resume", host.match !== "gone");
       write("#past-verdict", `${game.ending} ${matchThere(host, "Press Carry on")}`);

@@ -8,8 +8,9 @@ import { isolated, standIn, them } from "./words.js";
 
 /** @type {(view: View, rivalry: Rivalry) => string} */
 function allTime(view, { score }) {
-  if (score.you + score.opponent === 0) return "";
   const [you, opponent] = [score.you + view.score.you, score.opponent + view.score.opponent];
+  const onShow = view.series?.score ?? view.score;
+  if (you === onShow.you && opponent === onShow.opponent) return "";
   return `All time: you ${you}, ${them(view)} ${opponent}`;
 }
 

@@ -199,18 +199,21 @@ export function told(problem) {
   if (!problem) return "";
   const { host, message, retrying } = problem;
   // The line after it tells namesakes apart.
-  if (host) return hosting({ ...host, namesake: undefined });
+  if (host) return hosting({ ...host, namesake: undefined, isNew: undefined });
   return message + (retrying && !isParty(problem) ? " Still trying." : "");
 }
 
 /** @param {Host} host */
-export function hosting({ name, fingerprint, namesake, wasCalled, features }) {
+export function hosting({ name, fingerprint, namesake, isNew, wasCalled, features }) {
   const named = keyed(name, fingerprint);
   const who = wasCalled ? `${named}, who was ${isolated(wasCalled)},` : named;
   const isPrivate = features.includes("private");
   const game = isPrivate ? "hosting a private game" : "hosting";
   const party = `running a ${isPrivate ? "private " : ""}party`;
-  const notThem = namesake ? ` Your unfinished match is with a different ${isolated(name)}.` : "";
+  let notThem = isNew
+    ? ` You have played a different ${isolated(name)}, or they are at another computer.`
+    : "";
+  if (namesake) notThem = ` Your unfinished match is with a different ${isolated(name)}.`;
   return `${who} is ${features.includes("party") ? party : game} at this address now.${notThem}`;
 }
 
@@ -230,7 +233,7 @@ export function matchThere({ name, fingerprint, features, match, against, taken 
     ? `${who} has started afresh, and their next game, with anyone, may end your unfinished match with them. To keep it, ${ASK_TO_KEEP}. Joining does not by itself give it up.`
     : `${who} has started afresh, and is offering someone a game that may end your unfinished match with them. To keep it, ${ASK_TO_KEEP}, before that game begins.`;
   return {
-    on_offer: `${who} still has your match. ${join} to go back to it${features.includes("private") ? ", with no code" : ""}.`,
+    on_offer: `Your match against ${who} is still open. ${join} to go back to it${features.includes("private") ? ", with no code" : ""}.`,
     kept: features.includes("afresh")
       ? afresh
       : `${who} is keeping your unfinished match, but has another open. ${join} to wait until they are free.`,
