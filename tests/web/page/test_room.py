@@ -78,6 +78,7 @@ def test_the_first_screen_says_whether_this_party_has_the_match_that_was_left(st
     other.kill()
     start("organiser", *OPEN_ROOM, "--new")
     ada.see("Your party match with Bob is no longer open, so it cannot go on.")
+    ada.see("Given up with Bob")
     ada.press("Join")
     ada.see("Who do you want to play?")
     ada.press("Your games")

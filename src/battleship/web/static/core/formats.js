@@ -193,6 +193,8 @@
  * @property {{after: number, squares: readonly Square[]}} [hints] Those given after so many shots.
  * @property {{of: string, seconds: number}} [timer] The time left for one turn, or for a reveal.
  * @property {true} [unattended] The player may have gone, so the timer waits until they act.
+ * @property {"gone" | "ended"} [heard] What its host last said of it to a look. It is asked for
+ *   all the same, since a match that is gone may still have a verdict to give.
  * @property {true} [judged] Its verdict has been given.
  * @property {string} [ruling] What a party's organiser said of it.
  * @property {{winner: Side | null, rules: Rules}} [forfeit] If that was a forfeit.

@@ -18,6 +18,9 @@ import { endSentence, gridOf, resultOf } from "./view.js";
 export const newestFirst = (a, b) => b.touched - a.touched;
 
 /** @param {Head} head */
+const isGone = ({ notes, unfinished, openAt }) => (unfinished || openAt) && notes?.heard === "gone";
+
+/** @param {Head} head */
 const lastPlayed = ({ played = {}, heading }) =>
   Object.values(played).at(-1) ?? heading.began * 1000;
 
@@ -27,10 +30,11 @@ export const keyOf = ({ heading }) => heading.pairing[`${other(heading.role)}_ke
 /** @type {(name: string) => (head: Head) => boolean} */
 export const isAgainst = (name) => (head) => opponentOf(head).toLowerCase() === name.toLowerCase();
 
-/** One who only made an offer does not count. @type {(heads: Head[], name: string, key: Bytes) => boolean} */
+/** One who only made an offer counts until the next match. @type {(heads: Head[], name: string, key: Bytes) => boolean} */
 export const hasNamesake = (heads, name, key) =>
   heads
-    .filter((head) => head.played || head.secret || head.unfinished)
+    .toSorted(newestFirst)
+    .filter((head, place) => place === 0 || head.played || head.secret || head.unfinished)
     .some((head) => isAgainst(name)(head) && !equal(keyOf(head), key));
 
 /** @type {(store: Store, most: number) => Promise<PastGame[]>} The last played first. */
@@ -67,7 +71,9 @@ const toldApart = (games, heads) =>
 export async function leadingGames(store, most) {
   const { heads } = await store.list();
   const newest = heads.toSorted(newestFirst);
-  const unfinished = newest.filter((head) => head.unfinished || head.openAt).slice(0, most);
+  const unfinished = newest
+    .filter((head) => (head.unfinished || head.openAt) && !isGone(head))
+    .slice(0, most);
   const open = await Promise.all(unfinished.map((head) => gamesIn(store, [head], 1)));
   const first = open.flat().sort((a, b) => b.when - a.when);
   const justLeft = newest[0]?.unfinished ? [] : await gamesIn(store, newest.slice(0, 1), 1);
@@ -198,11 +204,14 @@ function leavesSeriesOpen(referee, { number, start: { series } }) {
 /** @type {(head: Head, referee: Referee, game: Game) => PastGame} */
 function pastGame(head, referee, game) {
   const newest = game === referee.game;
-  const { id, heading, secret, notes, unfinished, givenUp, played } = head;
+  const { id, heading, secret, notes, played } = head;
+  const givenUp = head.givenUp ?? (isGone(head) && (head.openAt ? "party" : "host"));
+  const unfinished = head.unfinished && !givenUp;
   const [{ role }, { number, rules, audit, grids, reveals }] = [heading, game];
   const [now, start] = [opponentOf(head), game.start.series];
   const name = (head.called && audit && game.names[other(role)]) || now;
-  const { judged, ruling, forfeit, nth = null, draft = "" } = notes?.game === number ? notes : {};
+  const noted = notes?.game === number ? notes : undefined;
+  const { judged, heard, ruling, forfeit, nth = null, draft = "" } = noted ?? {};
   // Nobody is blamed for a fleet that they may yet show, or were never asked for.
   const awaited = newest && !judged && (unfinished || givenUp || ruling);
   const audited = audit && resultOf(game, audit, role, name);
@@ -211,7 +220,7 @@ function pastGame(head, referee, game) {
   const result = stands ? audited : null;
   const fleet = reveals[role]?.fleet ?? (secret?.game === number ? secret.ships : []);
   const prospect = givenUp ? "given_up" : unfinished ? "unfinished" : "undecided";
-  const open = audit && unfinished ? "ended" : prospect;
+  const open = (audit || heard === "ended") && unfinished ? "ended" : prospect;
   const state = result || ruling ? "over" : open;
   const outlook = newest ? prospect : "given_up";
   const series = result && leavesSeriesOpen(referee, game) ? outlook : null;

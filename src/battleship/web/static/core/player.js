@@ -4,6 +4,7 @@
 import { Dialer } from "./dialer/dialer.js";
 import { leadingGames, pastGames, recordOf, rivalryIn, storedRecord } from "./history.js";
 import { isWaiting, lookAtHost } from "./hosting.js";
+import { Match } from "./match/match.js";
 import { needsCode, problem, problemOf, Rejection, turnsAway } from "./problems.js";
 import { identityOf, newKeyPair, randomBytes } from "./protocol/crypto.js";
 import { NAME_BYTES, REASON_BYTES } from "./protocol/schema.js";
@@ -157,7 +158,20 @@ export class Player {
   leadingGames = (most) => leadingGames(this.#outside.store, most);
 
   /** Who is hosting now. They are asked about our matches only while the player is left to choose. */
-  host = () => lookAtHost(this.#outside, isWaiting(this.view));
+  async host() {
+    const host = await lookAtHost(this.#outside, isWaiting(this.view));
+    const { match, matchId } = host ?? {};
+    const heard = match === "gone" || match === "ended" ? match : undefined;
+    if (!match) return host;
+    await this.#withParts(async ({ owner }) => {
+      const { store } = this.#outside;
+      const head = (await store.list()).heads.find(({ id }) => id === matchId);
+      // The match in hand is told by its link.
+      if (!head || head.notes?.heard === heard || head.id === this.#session?.match.id) return;
+      await (await Match.restore(owner, head, store)).hear(heard);
+    });
+    return host;
+  }
 
   /** What earlier matches say of this one's opponent. */
   async rivalry() {

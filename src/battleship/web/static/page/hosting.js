@@ -28,12 +28,13 @@ function news({ problem, ways }, host) {
   return `${hosting(host)} ${more}`.trim();
 }
 
-/** @param {Player} player @param {(host: Host) => void} hear */
-export function followHosting(player, hear) {
+/** @param {Player} player @param {() => void} onNews Of a stored match. */
+export function followHosting(player, onNews) {
   /** Whatever has put the choice of joining or watching on the screen, or "", and the one before. */
   let [occasion, previous] = ["", ""];
   /** @type {Host | null} Who was first seen on this occasion. */
   let met = null;
+  let heard = "";
   let [asked, timer] = [0, 0];
 
   async function ask() {
@@ -47,7 +48,9 @@ export function followHosting(player, hear) {
     show("#join-overheard", features.includes("party"));
     for (const button of ["#watch", "#notice-watch"]) show(button, features.includes("watch"));
     if (!isWaiting(view)) return;
-    if (host) hear(host);
+    const word = `${host?.matchId} ${host?.match}`;
+    if (host?.match && word !== heard) onNews();
+    heard = word;
     met ??= host ?? null;
     if (host && met && isOutdated(view, met, host)) return void player.leave();
     const freed =

@@ -52,7 +52,7 @@ export class Page {
       board.root.addEventListener("click", (event) => this.#press(board, event));
     }
     player.subscribe((view, events) => this.#draw(view, events));
-    followHosting(player, (host) => this.#parts.past.hear(host));
+    followHosting(player, () => this.#parts.past.readAgain());
   }
 
   /** @param {View} view @param {readonly Event[]} events */

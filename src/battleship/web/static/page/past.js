@@ -9,7 +9,7 @@ import { announce, find, html, onPress, show, write } from "./dom.js";
 import { piecesOf } from "./fleets.js";
 import { isolated, keyed, matchThere, targetHeading } from "./words.js";
 
-/** @import { Host, PastGame, Player, View } from "../core/types.js" */
+/** @import { PastGame, Player, View } from "../core/types.js" */
 
 const ON_FIRST_SCREEN = 3;
 const AT_A_TIME = 30;
@@ -86,10 +86,6 @@ export class PastGames {
   #readFor = "";
   /** All in a view that can change what is said of a stored game. */
   #situation = "";
-  /** @type {Map<string, PastGame["state"] | undefined>} What a host has said, until a join stores it. */
-  #heard = new Map();
-  /** @type {readonly PastGame[]} Those on the first screen. */
-  #leading = [];
   #player;
 
   /** @param {Player} player */
@@ -121,7 +117,6 @@ export class PastGames {
     const situation = `${match} ${phase} ${link} ${result?.verdict} ${earlier?.fate}`;
     if (situation !== this.#situation && this.#dialog.open) this.#refresh();
     this.#situation = situation;
-    if (link === "up") this.#heard.delete(match);
     // It stays out of the way of a game that is starting, unless that replaces another.
     const busy = phase === "agreeing" && (party || !earlier || link !== "up");
     const offered = inLobby && ways.includes("games") && !busy;
@@ -132,29 +127,18 @@ export class PastGames {
     const games = offered ? await this.#player.leadingGames(ON_FIRST_SCREEN).catch(() => null) : [];
     if (screen !== this.#readFor) return;
     show("#recent", games?.length !== 0);
-    this.#leading = (phase === "name" && games) || [];
-    find("#recent-list").replaceChildren(...this.#rows(this.#leading));
+    find("#recent-list").replaceChildren(...this.#rows((phase === "name" && games) || []));
   }
 
-  /** @param {Host} host */
-  hear({ matchId, match }) {
-    const state = match === "gone" ? "given_up" : match === "ended" ? match : undefined;
-    if (!matchId || this.#heard.get(matchId) === state) return;
-    this.#heard.set(matchId, state);
-    find("#recent-list").replaceChildren(...this.#rows(this.#leading));
-  }
-
-  /** @type {(game: PastGame) => PastGame} For its headline. */
-  #asHeard(game) {
-    const state = this.#heard.get(game.match);
-    if (state && ["unfinished", "undecided"].includes(game.state)) return { ...game, state };
-    return state === "given_up" && game.series ? { ...game, series: state } : game;
+  /** For when a stored game has changed, and the view has not. */
+  readAgain() {
+    this.#situation = this.#readFor = "stale";
+    this.draw(this.#player.view, !find("#lobby").hidden);
   }
 
   /** @param {readonly PastGame[]} games */
   #rows(games) {
-    return games.map((stored) => {
-      const game = this.#asHeard(stored);
+    return games.map((game) => {
       const state = html("b", {}, headline(game, this.#player.view));
       const what = html("span", {}, state, ` ${withWhom(game)}`);
       const goesOn = game.series === "unfinished";
@@ -171,7 +155,7 @@ export class PastGames {
       const button = html("button", { type: "button" }, what, when);
       button.addEventListener("click", () => {
         this.#cameFromList = this.#dialog.open;
-        this.#show(stored);
+        this.#show(game);
       });
       return html("li", {}, button);
     });
@@ -218,7 +202,7 @@ export class PastGames {
     const isDone = phase === "over" && !inPlay && !party;
     const free = isDone || ["name", "code", "connecting"].includes(phase);
     show("#past-resume", another && free);
-    this.#checkWithHost(game, another && free);
+    if (another || canBeReviewed(game)) this.#checkWithHost(game, another && free);
     const heldBack = another && isHeldBack(view, game.nowCalled ?? game.opponent);
     const advice = heldBack ? ` They have started afresh, so ${ASK_TO_KEEP}.` : "";
     const unsent = game.draft
@@ -230,8 +214,7 @@ export class PastGames {
     write("#past-when", `${occasion(game)} · ${describeRules(rules)}`);
     find("#past-verdict").dataset.verdict = result?.verdict ?? "";
     write("#past-verdict", message + advice);
-    const heard = this.#asHeard(game);
-    this.#open(`${headline(heard, view)} ${withWhom(heard)}`, "#past-one");
+    this.#open(`${headline(game, view)} ${withWhom(game)}`, "#past-one");
     this.#boards ??= {
       own: new Board(find("#past-own"), "Your fleet"),
       target: new Board(find("#past-target"), "Your shots"),
@@ -247,7 +230,7 @@ export class PastGames {
 
   /** Nothing is offered that whoever is hosting now rules out. @param {PastGame} game @param {boolean} isOpen */
   async #checkWithHost(game, isOpen) {
-    const host = game.hostKey && (isOpen || canBeReviewed(game)) && (await this.#player.host());
+    const host = game.hostKey && (await this.#player.host());
     if (!host || game !== this.#game) return;
     const called = game.nowCalled ?? game.opponent;
     const isNamesake = host.name === called && !game.fingerprint;

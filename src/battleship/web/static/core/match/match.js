@@ -312,6 +312,13 @@ export class Match {
     if (this.inPlay) this.givenUp = "party";
   }
 
+  /** A look is no play, so all else stays as it was stored. @param {Notes["heard"]} heard */
+  async hear(heard) {
+    this.note({ heard });
+    const { touched, unfinished } = this.#journal.head;
+    await this.#save(this.referee.applied, { touched, unfinished });
+  }
+
   /** A link has failed to settle it, so nothing more is waited for. */
   abandon() {
     if (this.inPlay) this.giveUp("host");

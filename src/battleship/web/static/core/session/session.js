@@ -75,6 +75,7 @@ export class Session {
 
   /** @type {(send: (frame: Frame) => void, terms: {handsBack: boolean, settle?: boolean}) => void} */
   seat(send, { handsBack, settle = false }) {
+    this.match.note({ heard: undefined });
     this.#feed({ type: "Seated", link: new Link(this.match, send, handsBack), settle });
   }
 
