@@ -654,6 +654,18 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     assert "nothing is given up" in host.view.ended.message
 
 
+async def test_a_warning_that_comes_again_has_the_name_under_which_the_guest_has_just_come(
+    room, autojump_clock
+):
+    await unfinished_with(room, "Bob")
+    host = room.start(HOST, afresh=True, can_ask=True)
+    guest = room.start(GUEST, "Bob", name="Rob", can_ask=True)
+    await room.quiet()
+    guest.type("quit")
+    await room.quiet()
+    assert "match with Rob would be given up" in host.last(ev.Reminder).message
+
+
 async def test_reminders_tell_two_guests_of_one_name_apart(room, autojump_clock):
     keys = [(await unfinished_with(room, "Bob", folder))[:4] for folder in ("phone", "laptop")]
     host = room.start(HOST, afresh=True)

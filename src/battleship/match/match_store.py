@@ -53,6 +53,8 @@ class MatchStore:
         """It lasts until a new game is agreed. Whatever that does not give up can then go on."""
         self._named: list[LeftInPlay] = []
         """The matches of which --new has warned, newest first."""
+        self._called_now: dict[bytes, str] = {}
+        """By key, the name under which each opponent has come for a new match in this run."""
         self._reopened: WeakValueDictionary[bytes, StoredMatch] = WeakValueDictionary()
 
     @property
@@ -137,6 +139,7 @@ class MatchStore:
         With --new, an opponent of whose match there was no warning takes the place of the newest.
         """
         key = pairing.key(self._role.other)
+        self._called_now[key] = opponent.name
         # A game that was settled since may have changed a score.
         self._named = [self._if_in_play(left.mark) or left for left in self._named]
         marks = [] if self._options.party else self.home.bookmarks(self._role)
@@ -252,6 +255,7 @@ class MatchStore:
             return LeftInPlay(mark, name, score, awaits_verdict=to_come is not None)
 
     def _told_apart(self, name: str, mark: Bookmark) -> str:
+        name = self._called_now.get(mark.opponent_key, name)
         return reminders.told_apart(name, mark, self.home.bookmarks(self._role))
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
