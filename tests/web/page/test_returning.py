@@ -684,3 +684,21 @@ def test_the_all_time_score_is_given_when_a_series_is_not_all_of_the_first_match
     phone.press("Accept", "Ready")
     host.type("resign")
     phone.expect(phone.page.locator("#outcome .all-time")).to_have_text("All time: you 2, Ada 0")
+
+
+def test_an_offer_that_has_gone_makes_way_for_a_match_that_can_go_on(start, arrive):
+    ada, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(ada))
+    ada.kill()
+    home, aside = set_home_aside(start)
+    link_of(mum := start.small_host(*HOSTING, "--name", "Mum"))
+    phone.press("Join the host")
+    phone.see("Mum offers a game")
+    mum.type("quit")
+    phone.see("That offer has gone")
+    mum.kill()
+    shutil.rmtree(home)
+    aside.rename(home)
+    link_of(start.again(ada))
+    phone.see("Your match against Ada is still open.")
+    phone.expect(phone.page.get_by_text("That offer has gone")).to_be_hidden()

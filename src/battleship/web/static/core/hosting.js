@@ -100,6 +100,7 @@ export function isOutdated({ phase, problem }, then, now) {
     features.some((each) => then.features.includes(each) !== now.features.includes(each));
   const isFound = now.match === "found" && then.match !== "found";
   if (problem?.code === "no_match") return isFound;
+  if (problem?.code === "host_left") return phase === "connecting" && now.match === "on_offer";
   if (phase === "code") return isFound || differs("party", "private", "afresh");
   const taken = phase === "connecting" && problem?.code === "full";
   return taken && (differs("party") || now.features.includes("vacant"));

@@ -30,6 +30,8 @@ export class Rivals {
   #readFor = "";
   /** @type {Rivalry | null} */
   #rivalry = null;
+  /** Our name at a party, once it has been pointed out. */
+  #alias = "";
   #player;
   #greet;
 
@@ -43,6 +45,7 @@ export class Rivals {
   draw(view) {
     const about = view.match && `${view.match} ${view.opponent}`;
     if (about !== this.#readFor) this.#lookUp(about);
+    this.#tellOfAlias(view);
     const [score, key] = [allTime, identity].map((say) =>
       this.#rivalry ? say(view, this.#rivalry) : "",
     );
@@ -50,6 +53,16 @@ export class Rivals {
     for (const [name, text] of Object.entries({ "all-time": score, "new-key": who })) {
       for (const place of document.getElementsByClassName(name)) put(place, text);
     }
+  }
+
+  /** A party keeps the name with which we first came. Its lobby shows that, and a game does not. @param {View} view */
+  #tellOfAlias({ party, name, inPlay, link }) {
+    const alias = party?.standings?.you?.name ?? name;
+    if (!inPlay || link !== "up" || alias.startsWith(name) || alias === this.#alias) return;
+    this.#alias = alias;
+    const text = `This party still knows you as ${isolated(alias)}`;
+    announce(`${text}.`);
+    this.#greet(text, "");
   }
 
   /** @param {string} about */
