@@ -658,8 +658,8 @@ async def test_a_warning_that_comes_again_has_the_name_under_which_the_guest_has
     room, autojump_clock
 ):
     await unfinished_with(room, "Bob")
-    host = room.start(HOST, afresh=True, can_ask=True)
-    guest = room.start(GUEST, "Bob", name="Rob", can_ask=True)
+    host = room.start(HOST, rules=SEVEN, afresh=True, can_ask=True)
+    guest = room.start(GUEST, "Bob", name="Rob")
     await room.quiet()
     guest.type("quit")
     await room.quiet()
