@@ -115,7 +115,8 @@ it("shows the whole game after a reload with no host, and repeats no event", asy
   const before = world.view;
   world.reachable = false;
   await world.load();
-  assert.deepEqual({ ...world.view, link: "up", problem: null, progressing: false }, before);
+  const connected = { link: "up", problem: null, progressing: false, maySign: true };
+  assert.deepEqual([{ ...world.view, ...connected }, world.view.maySign], [before, false]);
   assert.equal(await world.do("fire", ["B1"]), "offline");
   world.reachable = true;
   await world.wait(0.5);

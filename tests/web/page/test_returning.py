@@ -702,3 +702,35 @@ def test_an_offer_that_has_gone_makes_way_for_a_match_that_can_go_on(start, arri
     link_of(start.again(ada))
     phone.see("Your match against Ada is still open.")
     phone.expect(phone.page.get_by_text("That offer has gone")).to_be_hidden()
+
+
+def test_resign_is_offered_only_once_a_match_from_storage_has_heard_its_host(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    phone.press("Menu", "Leave")
+    host.kill()
+    phone.lift()
+    phone.page.get_by_role("button", name="Unfinished against Ada").click()
+    phone.press("Carry on", "Menu")
+    phone.see("You can move or resign once you are back in touch.")
+    phone.expect(phone.button("Resign")).to_be_hidden()
+    start.again(host)
+    phone.press("Resign", "Resign")
+    phone.see("Ada wins, as you resigned")
+
+
+def test_a_line_that_arrives_as_a_game_is_settled_is_known_to_have_arrived(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    host.type("quit")
+    phone.see("Ada has left")
+    phone.press("Menu", "Resign", "Resign", "Chat")
+    phone.page.get_by_label("Message", exact=True).fill("sorry")
+    phone.press("Send", "Close", "Menu", "Leave")
+    link_of(start.small_host(*HOSTING, "--new", "--code", "otter-8"))
+    phone.press("Join")
+    phone.see("You lost your last game with Ada")
+    phone.press("Your games")
+    phone.lift()
+    phone.page.get_by_role("button", name="Defeat against Ada").click()
+    phone.expect(phone.page.locator("#past-chat p")).to_have_text("You: sorry", timeout=5000)

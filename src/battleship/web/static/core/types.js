@@ -130,6 +130,7 @@
  * @property {boolean} progressing Whether it is waiting for the host, or for anything but the player.
  * @property {Earlier | null} earlier
  * @property {boolean} awaited Whether the match was taken from storage, and its host has yet to come.
+ * @property {boolean} maySign Whether a move can be made. A match from storage must hear its opponent first.
  * @property {boolean} inPlay Whether a game is open, or a series is undecided.
  * @property {string} name Our own: the one last used, or "".
  * @property {string} opponent

@@ -175,6 +175,7 @@ export function viewOf(before, around, session) {
     phase,
     inPlay: Boolean(match?.inPlay && !match.givenUp),
     awaited: session?.state === "Awaited",
+    maySign: match?.maySign ?? false,
     deadline,
     paused: session?.paused ?? null,
     fingerprint,

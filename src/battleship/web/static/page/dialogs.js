@@ -99,7 +99,8 @@ export class Dialogs {
     }
     if (view.phase === "agreeing") this.#meantFor = view.fingerprint;
     const inPlay = view.ways.includes("resign");
-    show("#resign", inPlay);
+    show("#resign", inPlay && view.maySign);
+    show("#menu-held", inPlay && !view.maySign);
     show("#menu-lobby", view.ways.includes("lobby"));
     const { match, standings } = view.party ?? {};
     const clock = inPlay && match && !match.friendly && standings?.clock;

@@ -143,6 +143,15 @@ export class Match {
     return !this.verdictIsDue || (reveal !== undefined && !sees(this.#theirSight(), reveal));
   }
 
+  /** Whether the opponent is yet to acknowledge our last line of chat. */
+  get chatIsUnheard() {
+    return this.#lastSaid > this.#theirSight().seen;
+  }
+
+  get #lastSaid() {
+    return this.referee.chat.findLast(({ role }) => role === this.role)?.number ?? 0;
+  }
+
   /** Ours in the newest game, if we have committed to one and still know it. */
   get fleet() {
     const { game } = this.referee;
@@ -333,8 +342,7 @@ export class Match {
   /** Stores whatever has changed since the last write. */
   async flush() {
     const [{ head, stored }, { applied }] = [this.#journal, this.referee];
-    const said = this.referee.chat.findLast(({ role }) => role === this.role)?.number ?? 0;
-    const newlyHeard = head.acknowledged < said && said <= this.#theirSight().seen;
+    const newlyHeard = head.acknowledged < this.#lastSaid && !this.chatIsUnheard;
     const same =
       !(newlyHeard || this.#comesFirst) &&
       head.unfinished === this.unfinished &&

@@ -25,7 +25,8 @@ import { hostFault, problem } from "../problems.js";
  * @typedef {{type: "StopSigning"} | {type: "Close"} | {type: "Abandon"}
  *   | {type: "SayGoodbye", link: Link}
  *   | {type: "EndConnection", ending: Ending}} Effect
- * @typedef {{now: number, match: {inGame: boolean, inPlay: boolean, unfinished: boolean}}} Context
+ * @typedef {{now: number, match: {inGame: boolean, inPlay: boolean, unfinished: boolean,
+ *   chatIsUnheard: boolean}}} Context
  * @typedef {[State, ...Effect[]]} Step
  */
 
@@ -96,7 +97,7 @@ export const TRANSITIONS = {
     },
     Tick(state, _, { now, match }) {
       const { link, until } = state;
-      if (now < until && (!link.synced || match.unfinished)) return [state];
+      if (now < until && (!link.synced || match.unfinished || match.chatIsUnheard)) return [state];
       if (match.inGame) return [{ name: "Syncing", link, was: "none" }];
       return [...settled(), { type: "SayGoodbye", link }];
     },
