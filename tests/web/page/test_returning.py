@@ -734,3 +734,20 @@ def test_a_line_that_arrives_as_a_game_is_settled_is_known_to_have_arrived(start
     phone.lift()
     phone.page.get_by_role("button", name="Defeat against Ada").click()
     phone.expect(phone.page.locator("#past-chat p")).to_have_text("You: sorry", timeout=5000)
+
+
+def test_a_series_that_a_private_game_held_back_is_offered_once_that_has_gone(start, arrive):
+    host, phone = start.small_host(*HOSTING, "--best-of", 3), arrive()
+    phone.begin(link_of(host))
+    host.type("resign")
+    phone.see("Victory")
+    host.kill()
+    link_of(host := start.small_host(*HOSTING, "--new", "--code", "otter-8"))
+    phone.see("The host has started afresh.")
+    phone.page.reload()
+    phone.see("your unfinished match did not resume")
+    phone.see("Ada is hosting a private game")
+    phone.expect(phone.page.get_by_text("has moved on")).to_have_count(0)
+    host.kill()
+    link_of(start.small_host(*HOSTING))
+    phone.see("Your match against Ada is still open.")

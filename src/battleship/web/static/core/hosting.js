@@ -94,14 +94,15 @@ export const isWaiting = ({ phase, problem }) =>
  * Whether the refusal on the screen is not what the host would give now.
  * @type {(view: View, then: Host, now: Host) => boolean} `then` is the first look since it came.
  */
-export function isOutdated({ phase, problem }, then, now) {
+export function isOutdated({ phase, problem, inPlay }, then, now) {
   const differs = (/** @type {string[]} */ ...features) =>
     then.key !== now.key ||
     features.some((each) => then.features.includes(each) !== now.features.includes(each));
   const isFound = now.match === "found" && then.match !== "found";
   if (problem?.code === "no_match") return isFound;
   if (problem?.code === "host_left") return phase === "connecting" && now.match === "on_offer";
-  if (phase === "code") return isFound || differs("party", "private", "afresh");
+  if (phase === "code" || (inPlay && needsCode(problem)))
+    return isFound || differs("party", "private", "afresh");
   const taken = phase === "connecting" && problem?.code === "full";
   return taken && (differs("party") || now.features.includes("vacant"));
 }

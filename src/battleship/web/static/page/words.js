@@ -279,7 +279,8 @@ export function fate({ earlier, party, problem, link }) {
 /** What stands in the way of a match, or "". @param {View} view */
 export function trouble(view) {
   const { link, problem, ended, inPlay, party } = view;
-  const locked = inPlay ? `${them(view)} has moved on from this match.` : "This match is over.";
+  let locked = inPlay ? `${them(view)} has moved on from this match.` : "This match is over.";
+  if (inPlay && view.earlier?.fate === "kept") locked = "";
   if (problem && problem.code !== "unreachable") {
     const elsewhere = problem.host || isParty(problem);
     const kept = inPlay && elsewhere ? `Your match with ${absent(view)} is kept.` : "";
