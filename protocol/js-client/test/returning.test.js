@@ -489,6 +489,17 @@ describe("past games", () => {
     assert.deepEqual([world.view.earlier.fate, world.view.earlier.ended], ["kept", true]);
   });
 
+  it("name a call that was never answered, since no grid shows it", async () => {
+    const world = await World.playing();
+    [world.host.peer.cut, world.reachable] = [true, false];
+    await world.do("fire", ["C3"]);
+    await world.wait(20);
+    world.reachable = true;
+    await startAfresh(world);
+    const [{ state, ending }] = await world.player.games();
+    assert.deepEqual([state, ending], ["given_up", "Your call at C3 has had no reply."]);
+  });
+
   it("blame nobody for a resignation that was never delivered", async () => {
     const world = await World.playing();
     [world.host.peer.cut, world.reachable] = [true, false];

@@ -235,7 +235,9 @@ function pastGame(head, referee, game) {
   if (state === "ended") why = `Its verdict comes when ${now} next hosts here, and resumes it.`;
   if (!newest) why = "The series ended there, as you both agreed to other terms.";
   const told = result?.message ?? ruling;
-  const ending = told ?? (audit ? `${endSentence(game, role, name)}.` : "");
+  const call = game.caller === role && game.call;
+  const unanswered = call ? `Your call at ${call.join(", ")} has had no reply.` : "";
+  const ending = told ?? (audit ? `${endSentence(game, role, name)}.` : unanswered);
   return {
     match: id,
     game: number,
