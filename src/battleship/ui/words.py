@@ -121,6 +121,7 @@ def offer_in_full(offer: ev.Offered, view: View) -> str:
         f"Changes: {listed(changed)}." * bool(changed),
         series_lost(offer.best_of, view),
         WATCHED * offer.watchers,
+        f"It waits, as {view.opponent} is away." * (offer.by is Side.YOU and view.apart),
     )
     return " ".join(filter(None, parts))
 

@@ -142,3 +142,10 @@ def test_a_game_says_so_if_it_has_ended_a_series(series, is_said):
         view.apply(event)
     ends = "This ends the best of 3 with no winner, though you lead 1-0."
     assert (ends in words.sentence(started, view)) == is_said
+
+
+def test_an_offer_to_someone_who_has_left_is_said_to_wait():
+    view, offer = View(), replace(OFFER, by=Side.YOU)
+    for event in *LEADING, ev.LinkChanged(ev.LinkState.LEFT), offer:
+        view.apply(event)
+    assert words.sentence(offer, view).endswith("It waits, as Bob is away.")
