@@ -126,7 +126,7 @@ class Host:
     def _matches(self, key: bytes) -> tuple[bytes, ...]:
         session, ours = self._session, self._session.stored
         current = (ours.id,) if ours and ours.opponent_key == key else ()
-        if session.committed:
+        if session.committed or (self._holding_link and not current):
             return current
         others = tuple(self._store.unfinished_with(key, free=True))
         # A guest may have no note of a match that they have finished, and still owe us its reveal.

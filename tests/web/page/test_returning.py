@@ -189,7 +189,7 @@ def test_a_review_is_not_offered_while_another_host_is_here(start, arrive, name,
     ada.kill()
     set_home_aside(start)
     link_of(start.small_host(*HOSTING, "--name", name))
-    phone.see("You have played a different Ada" if name == "Ada" else "Mum is hosting")
+    phone.see("You have met a different Ada" if name == "Ada" else "Mum is hosting")
     phone.page.get_by_role("button", name="Defeat against Ada").click()
     phone.see(said)
     phone.expect(phone.button("Review")).to_be_hidden()
@@ -751,3 +751,14 @@ def test_a_series_that_a_private_game_held_back_is_offered_once_that_has_gone(st
     host.kill()
     link_of(start.small_host(*HOSTING))
     phone.see("Your match against Ada is still open.")
+
+
+def test_the_first_screen_tells_of_a_bot_and_of_a_guest_who_is_reading_the_rules(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    phone.press("Menu", "Leave")
+    host.kill()
+    link = link_of(start.small_host(*HOSTING, "--bot", "easy"))
+    phone.see("A bot plays for them. Your match against Ada is still open.")
+    arrive().join(link, "Eve")
+    phone.see("Ada is keeping your unfinished match, but has another open.")

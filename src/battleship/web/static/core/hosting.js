@@ -11,7 +11,7 @@ import { equal, hex } from "./protocol/wire.js";
 /** @import { Host, View } from "./types.js" */
 
 /** @type {(heads: Head[], hello: Hello) => Promise<Host>} All that a hello tells. */
-export async function hostIn(heads, { key, name, features }) {
+export async function hostIn(heads, { key, name, features, bot }) {
   const wasCalled = features.includes("party") ? name : (lastName(heads, key) ?? name);
   const others = heads.filter((head) => !equal(keyOf(head), key));
   const shared = [name, wasCalled].some((each) => hasNamesake(heads, each, key));
@@ -20,6 +20,7 @@ export async function hostIn(heads, { key, name, features }) {
     key: hex(key),
     name,
     features,
+    ...(bot && { bot }),
     ...(wasCalled !== name && { wasCalled }),
     ...(shared && { fingerprint: await fingerprint(key) }),
     ...(shared && others.length === heads.length && { isNew: true }),

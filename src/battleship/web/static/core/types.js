@@ -86,6 +86,7 @@
  * @property {string} [against] Our opponent in it, at a party.
  * @property {string} [matchId] Of our unfinished match there.
  * @property {true} [isNew] If we have played someone of that name, but never this key.
+ * @property {true} [bot] If a bot plays for them.
  * @property {boolean} [taken] Whether someone else has their seat.
  * @property {string} [wasCalled]
  * @property {string} [fingerprint] If we have met another key under one of their names.

@@ -204,17 +204,17 @@ export function told(problem) {
 }
 
 /** @param {Host} host */
-export function hosting({ name, fingerprint, namesake, isNew, wasCalled, features }) {
+export function hosting({ name, fingerprint, namesake, isNew, wasCalled, features, bot }) {
   const named = keyed(name, fingerprint);
   const who = wasCalled ? `${named}, who was ${isolated(wasCalled)},` : named;
   const isPrivate = features.includes("private");
   const game = isPrivate ? "hosting a private game" : "hosting";
   const party = `running a ${isPrivate ? "private " : ""}party`;
   let notThem = isNew
-    ? ` You have played a different ${isolated(name)}, or they are at another computer.`
+    ? ` You have met a different ${isolated(name)}, or they are at another computer.`
     : "";
   if (namesake) notThem = ` Your unfinished match is with a different ${isolated(name)}.`;
-  return `${who} is ${features.includes("party") ? party : game} at this address now.${notThem}`;
+  return `${who} is ${features.includes("party") ? party : game} at this address now.${bot ? " A bot plays for them." : ""}${notThem}`;
 }
 
 /** How our match with them stands, or else their seat. @param {Host} host @param {string} join The way back to it. */
