@@ -234,7 +234,10 @@ def test_a_seat_is_called_taken_only_if_it_is_kept_for_someone_else(start, arriv
     host, phone, newcomer = start.small_host(*HOSTING), arrive(), arrive()
     phone.begin(link := link_of(host))
     host.type("resign")
-    phone.see("Victory")
+    host.expect("game_over")
+    host.type("say bye")  # which shows that the host has our reveal, so that nothing is unfinished
+    phone.hear("Ada says: bye")
+    phone.press("Menu", "Close")
     phone.page.context.add_init_script("{ const {now} = Date; Date.now = () => now() + 7.2e6 }")
     phone.page.reload()
     phone.expect(phone.page.locator("#join .hosting")).to_have_text(
