@@ -567,6 +567,16 @@ def test_a_guest_who_had_left_is_told_that_the_host_resigned(start, arrive):
     phone.see("You won your last game with Ada, who resigned.")
 
 
+def test_a_verdict_is_offered_with_word_that_the_seat_is_taken(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link_of(host))
+    host.kill()
+    phone.see("Lost touch with Ada")
+    phone.press("Menu", "Resign", "Resign", "Menu", "Leave")
+    arrive().join(link_of(start.small_host(*HOSTING)), "Eve")
+    phone.see("Join for its verdict. The seat is taken just now.")
+
+
 def test_the_first_screen_takes_a_code_unless_a_match_or_the_link_stands_in_for_it(start, arrive):
     host, phone = start.small_host(*HOSTING, "--code", "amber-7"), arrive()
     phone.page.goto((link := link_of(host)).split("#")[0])

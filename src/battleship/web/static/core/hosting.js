@@ -60,14 +60,14 @@ const isAmong = ({ id }, matches) => matches.map(hex).includes(id);
 async function withThem(store, heads, vacant, prove) {
   const open = heads.find((head) => head.unfinished);
   const lost = heads.filter((head) => head.givenUp === "host");
-  if (open && (await refereeOf(store, open)).isPlayedOut) return { match: "ended" };
   if (!heads.length || (vacant && !open && !lost.length)) return { taken: !vacant };
   const { matches, unfinished, ended = [] } = await prove();
-  if (open && isAmong(open, ended)) return { match: "ended" };
-  if (open && isAmong(open, matches)) return { match: "on_offer" };
-  if (lost.some((head) => isAmong(head, matches))) return { match: "found" };
   // A seat that is kept for us has our match listed, even if that has nothing left to finish.
   const taken = !vacant && !matches.length;
+  const hasEnded = open && (isAmong(open, ended) || (await refereeOf(store, open)).isPlayedOut);
+  if (hasEnded) return { taken, match: "ended" };
+  if (open && isAmong(open, matches)) return { match: "on_offer" };
+  if (lost.some((head) => isAmong(head, matches))) return { match: "found" };
   if (!open || !unfinished) return { taken };
   return { taken, match: isAmong(open, unfinished) ? "kept" : "gone" };
 }

@@ -31,7 +31,7 @@ const MESSAGES = {
     "The host has another match open. This page waits until they are free. If their guest has gone, ask them to free the seat.",
   at_stake: `The host has started afresh, and is offering someone else a game. That game may end your unfinished match. To keep it, ${ASK_TO_KEEP}, before it begins.`,
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
-  full: "The host was playing someone else when you asked. Try again when that ends, or if their guest has gone.",
+  full: "The host was playing someone else when you asked. Try again when that ends. If their guest has gone, ask them to free the seat.",
   afresh: `The host has started afresh. Your match is kept for now, but their next game may end it. To keep it, ${ASK_TO_KEEP}. Or join, to ask for a new game.`,
   removed: "The organiser has removed you from the party. You can join any other that they start.",
   cut_short:

@@ -239,7 +239,7 @@ export function matchThere({ name, fingerprint, features, match, against, taken 
       : `${who} is keeping your unfinished match, but has another open. ${join} to wait until they are free.`,
     gone: `Your match with ${who} is no longer open there, so it cannot go on. ${seat}`.trim(),
     found: `${who} has found the match that is listed as given up. ${join} to go back to it.`,
-    ended: `Your last game with ${who} has ended. ${join} for its verdict.`,
+    ended: `Your last game with ${who} has ended. ${join} for its verdict. ${seat}`.trim(),
   }[match];
 }
 
