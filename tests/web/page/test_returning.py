@@ -151,19 +151,30 @@ def set_home_aside(start):
     return home, aside
 
 
-def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
+def mum_in_place_of_ada(start, arrive):
+    """A phone in a game with Ada, the host who has her address now, and what undoes that."""
     ada, phone = start.small_host(*HOSTING), arrive()
     phone.begin(link_of(ada))
     ada.kill()
     home, aside = set_home_aside(start)
     link_of(mum := start.small_host(*HOSTING, "--name", "Mum"))
+
+    def bring_ada_back():
+        mum.kill()
+        shutil.rmtree(home)
+        aside.rename(home)
+        link_of(again := start.again(ada))
+        return again
+
+    return phone, mum, bring_ada_back
+
+
+def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
+    phone, mum, bring_ada_back = mum_in_place_of_ada(start, arrive)
     phone.see("Mum is hosting at this address now.")
     phone.see("Your match with Ada is kept, and goes on if they come back to it.")
     phone.press("Join the host", "Accept", "Ready")
-    mum.kill()
-    shutil.rmtree(home)
-    aside.rename(home)
-    link_of(ada := start.again(ada))
+    ada = bring_ada_back()
     phone.see("Your match with Mum is kept")
     phone.see("Your match against Ada is still open. Join to go back to it.")
     ada.kill()
@@ -700,19 +711,12 @@ def test_the_all_time_score_is_given_when_a_series_is_not_all_of_the_first_match
 
 
 def test_an_offer_that_has_gone_makes_way_for_a_match_that_can_go_on(start, arrive):
-    ada, phone = start.small_host(*HOSTING), arrive()
-    phone.begin(link_of(ada))
-    ada.kill()
-    home, aside = set_home_aside(start)
-    link_of(mum := start.small_host(*HOSTING, "--name", "Mum"))
+    phone, mum, bring_ada_back = mum_in_place_of_ada(start, arrive)
     phone.press("Join the host")
     phone.see("Mum offers a game")
     mum.type("quit")
     phone.see("That offer has gone")
-    mum.kill()
-    shutil.rmtree(home)
-    aside.rename(home)
-    link_of(start.again(ada))
+    bring_ada_back()
     phone.see("Your match against Ada is still open.")
     phone.expect(phone.page.get_by_text("That offer has gone")).to_be_hidden()
 

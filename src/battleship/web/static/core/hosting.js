@@ -48,7 +48,7 @@ export async function lookAtHost(outside, asking) {
       : theirs.find((head) => head.unfinished);
     const news = isParty
       ? await atTheirParty(open, prove)
-      : await withThem(store, theirs, hello.features.includes("vacant"), prove);
+      : await withThem(store, open, theirs, hello.features.includes("vacant"), prove);
     return { ...host, ...news, matchId: open?.id };
   }).catch(() => null);
 }
@@ -56,9 +56,8 @@ export async function lookAtHost(outside, asking) {
 /** @type {(head: Head, matches: Admit["matches"]) => boolean} */
 const isAmong = ({ id }, matches) => matches.map(hex).includes(id);
 
-/** @type {(store: Store, heads: Head[], vacant: boolean, prove: () => Promise<Admit>) => Promise<Partial<Host>>} */
-async function withThem(store, heads, vacant, prove) {
-  const open = heads.find((head) => head.unfinished);
+/** @type {(store: Store, open: Head | undefined, heads: Head[], vacant: boolean, prove: () => Promise<Admit>) => Promise<Partial<Host>>} */
+async function withThem(store, open, heads, vacant, prove) {
   const lost = heads.filter((head) => head.givenUp === "host");
   if (!heads.length || (vacant && !open && !lost.length)) return { taken: !vacant };
   const { matches, unfinished, ended = [] } = await prove();
