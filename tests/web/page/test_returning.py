@@ -170,7 +170,7 @@ def mum_in_place_of_ada(start, arrive):
 
 
 def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
-    phone, mum, bring_ada_back = mum_in_place_of_ada(start, arrive)
+    phone, _, bring_ada_back = mum_in_place_of_ada(start, arrive)
     phone.see("Mum is hosting at this address now.")
     phone.see("Your match with Ada is kept, and goes on if they come back to it.")
     phone.press("Join the host", "Accept", "Ready")
