@@ -25,7 +25,8 @@ from battleship.protocol.record import Person
 from battleship.rules.ruleset import Role, Rules
 from battleship.session.activity import commands_to, run_for
 from battleship.store.home import Home
-from battleship.store.party import PartyFolder, PartySettings
+from battleship.store.party import PartyFolder
+from battleship.store.party_format import PartySettings
 from battleship.ui.grammar import parse
 from tests.party.machines import Socket
 from tests.peers import Peer

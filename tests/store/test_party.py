@@ -6,7 +6,8 @@ from battleship.party.league import read_past
 from battleship.party.party import Party
 from battleship.rules.ruleset import Rules
 from battleship.store.home import Home
-from battleship.store.party import PartyFolder, PartySettings
+from battleship.store.party import PartyFolder
+from battleship.store.party_format import PartySettings
 
 
 def test_a_party_that_was_stored_in_format_1_opens_whole(tmp_path):

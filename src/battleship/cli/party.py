@@ -39,7 +39,8 @@ from battleship.session.entrance import Entrance
 from battleship.session.listening import announce, listening
 from battleship.store.files import StoreError, reason
 from battleship.store.home import Home
-from battleship.store.party import PartyFolder, PartySettings, Reached, left_in_play
+from battleship.store.party import PartyFolder, left_in_play
+from battleship.store.party_format import PartySettings, Reached
 from battleship.ui.houserules import changes_from
 from battleship.ui.lines.frontend import LineFrontEnd
 from battleship.ui.lines.jsonlines import JsonWriter

@@ -30,7 +30,8 @@ from battleship.session.driver import Session
 from battleship.session.route import HERE, MemoryRoute
 from battleship.session.setup import Setup
 from battleship.store.home import Home
-from battleship.store.party import PartyFolder, PartySettings
+from battleship.store.party import PartyFolder
+from battleship.store.party_format import PartySettings
 
 _MOST_PACED_ROUNDS = 3
 """With more there are too many games to follow, and the bots play as fast as they can."""

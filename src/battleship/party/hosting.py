@@ -11,7 +11,7 @@ from battleship.party.organiser import Organiser
 from battleship.rules.ruleset import Rules
 from battleship.session.entrance import ADDRESS_CHECK_SECONDS, Entrance
 from battleship.store.home import Home
-from battleship.store.party import Reached
+from battleship.store.party_format import Reached
 
 _log = logging.getLogger(__name__)
 

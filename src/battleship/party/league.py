@@ -11,7 +11,7 @@ from battleship.protocol import limits
 from battleship.protocol.names import plain_name
 from battleship.protocol.outcome import Stage
 from battleship.protocol.party_frames import League, LeagueRow, StandingsFrame
-from battleship.store import party as stored
+from battleship.store import party_format as stored
 from battleship.store.files import StoreError
 from battleship.store.home import Home, read_json, write_json
 from battleship.store.party import party_files, read_log

@@ -11,8 +11,8 @@ from battleship.protocol.outcome import Presence, Stage
 from battleship.protocol.party_frames import Counted, Part, PlayerRow, Ruling
 from battleship.protocol.record import Person
 from battleship.rules.ruleset import Role
-from battleship.store import party as stored
-from battleship.store.party import Happening, PartySettings
+from battleship.store import party_format as stored
+from battleship.store.party_format import Happening, PartySettings
 
 AnyPaired = stored.Paired | stored.PairedFriendly
 

@@ -15,7 +15,7 @@ from battleship.protocol.party_frames import Clocks, Part
 from battleship.protocol.record import Heading, Person, Record
 from battleship.protocol.referee import Referee
 from battleship.rules.ruleset import First, Role, Rules
-from battleship.store import party as stored
+from battleship.store import party_format as stored
 from battleship.store import records
 from battleship.store.files import StoreError
 from battleship.store.party import PartyFolder

@@ -20,8 +20,9 @@ from battleship.protocol.outcome import Pause, Presence, Reason, Stage
 from battleship.protocol.party_frames import Friendly, Part, Ruling, StandingsFrame
 from battleship.protocol.record import Person
 from battleship.rules.ruleset import Rules
-from battleship.store import party as stored
-from battleship.store.party import Happening, PartyFolder, PartySettings
+from battleship.store import party_format as stored
+from battleship.store.party import PartyFolder
+from battleship.store.party_format import Happening, PartySettings
 
 _ELAPSED_STEP = 10
 

@@ -12,7 +12,7 @@ from battleship.protocol.messages import Offer, Signed
 from battleship.protocol.party_frames import Friendly, Part, Ruling
 from battleship.protocol.record import Record
 from battleship.rules.ruleset import Role, Rules
-from battleship.store import party as stored
+from battleship.store import party_format as stored
 
 
 class Table:

@@ -3,217 +3,33 @@
 import contextlib
 import os
 import time
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, NamedTuple
 
-from battleship.protocol import limits, party_frames, record, schema, wire
+from battleship.protocol import record, schema, wire
 from battleship.protocol.errors import Malformed, PeerError
-from battleship.protocol.log import Entry, Pairing
-from battleship.protocol.messages import Signed, WrittenRules
+from battleship.protocol.log import Entry
+from battleship.protocol.messages import Signed
 from battleship.protocol.record import Record
-from battleship.protocol.schema import Bytes32, Count, Flag, Name, Number, Tagged
-from battleship.rules.ruleset import Role
 from battleship.store import blocks, files
 from battleship.store.files import InUse, LockedFile, StoreError, reason
 from battleship.store.home import Home, newer
+from battleship.store.party_format import (
+    FORMAT,
+    HAPPENINGS,
+    Changed,
+    Happening,
+    PartyLog,
+    PartySettings,
+    Reached,
+)
 from battleship.store.spare_copies import SpareCopies
 
 _MAGIC = b"battleship party\n"
-_FORMAT = 2
-"""Of `party.log`. Format 1 had fewer kinds of block, and so reads as this one does."""
-_PREFACE = blocks.preface(_MAGIC, _FORMAT)
+_PREFACE = blocks.preface(_MAGIC, FORMAT)
 _EVENING_SECONDS = 6 * 3600
 _PARTIES_LOOKED_AT = 16
 _SPARE_BYTES = 2**16
 """More than a game's record takes."""
-_Limit = Annotated[int | None, schema.nullable(schema.integer(1))]
-_Words = Annotated[str, schema.text(limits.REASON_BYTES)]
-
-
-@dataclass(frozen=True, slots=True)
-class PartySettings:
-    """What the organiser asked for. It is the first block of the party's file."""
-
-    rules: WrittenRules
-    rounds: Number = 1
-    clock: Number = 90
-    seconds: _Limit = None
-    """After which no more games start."""
-    players: _Limit = None
-    """How many make it start by itself."""
-    bots: Annotated[tuple[str, ...], schema.array(schema.text(4096))] = ()
-    """Each is a level, or the whole path of a file."""
-
-
-@dataclass(frozen=True, slots=True)
-class Reached:
-    """Where the organiser listened, so that the players find it there again."""
-
-    port: Count
-    web_port: Count
-    code: _Words
-
-
-@dataclass(frozen=True, slots=True)
-class Joined:
-    """A new player, who takes the next number."""
-
-    key: Bytes32
-    name: Name
-    bot: Flag
-    run: Annotated[bytes | None, schema.binary(32)] = None
-    remote: Flag = False
-
-
-@dataclass(frozen=True, slots=True)
-class Returned:
-    """A player has come back in another run of their program, which replaces any earlier."""
-
-    player: Count
-    run: Bytes32
-
-
-@dataclass(frozen=True, slots=True)
-class Forgotten:
-    """A player who is not here, and has no game in this tournament, is taken off the list."""
-
-    player: Count
-
-
-@dataclass(frozen=True, slots=True)
-class Changed:
-    """The organiser has chosen other settings, for the tournament that is to come."""
-
-    settings: Annotated[PartySettings, schema.struct(PartySettings)]
-
-
-@dataclass(frozen=True, slots=True)
-class Begun:
-    """Pairing has begun."""
-
-
-@dataclass(frozen=True, slots=True)
-class Paired:
-    """Two players, by number, have been given a match."""
-
-    pairing: Annotated[Pairing, schema.struct(Pairing)]
-    host: Count
-    guest: Count
-    began: Count
-
-
-@dataclass(frozen=True, slots=True)
-class PairedFriendly:
-    """A player has been given a friendly match, against another or against the computer."""
-
-    pairing: Annotated[Pairing, schema.struct(Pairing)]
-    host: Count
-    began: Count
-    rules: WrittenRules
-    terms: Annotated[party_frames.Friendly, schema.struct(party_frames.Friendly)]
-    guest: Annotated[int | None, schema.integer(0)] = None
-    level: Annotated[str | None, schema.text(64)] = None
-
-
-@dataclass(frozen=True, slots=True)
-class Ruling(party_frames.Ruling):
-    """A game's result, with what the standings need of it besides."""
-
-    shots: Count
-    """The winner's."""
-    cheats: Annotated[tuple[Role, ...], schema.array(schema.one_of(Role))]
-
-
-@dataclass(frozen=True, slots=True)
-class Untold:
-    """A player may not have heard how this match of theirs ended. With no match, now they have."""
-
-    player: Count
-    match: Annotated[bytes | None, schema.binary(32)] = None
-
-
-@dataclass(frozen=True, slots=True)
-class Removed:
-    """The organiser has put a player out."""
-
-    player: Count
-
-
-@dataclass(frozen=True, slots=True)
-class Elapsed:
-    """The seconds of play so far, for a party with a time limit."""
-
-    seconds: Count
-
-
-@dataclass(frozen=True, slots=True)
-class Stopped:
-    """No more games start. Once it is `final`, the tournament is over."""
-
-    final: Flag
-    absent: Annotated[tuple[int, ...], schema.array(schema.integer(0))] = ()
-    """The players who had left by the end."""
-
-
-@dataclass(frozen=True, slots=True)
-class Again:
-    """A new tournament, with no results, takes the place of one that is over."""
-
-    began: Count
-
-
-Happening = (
-    Reached
-    | Joined
-    | Returned
-    | Forgotten
-    | Changed
-    | Begun
-    | Paired
-    | PairedFriendly
-    | party_frames.Part
-    | Ruling
-    | Untold
-    | Removed
-    | Elapsed
-    | Stopped
-    | Again
-)
-_HAPPENINGS = Tagged[Happening](Happening, decided=Ruling)
-
-
-class PartyLog(NamedTuple):
-    """All that a party's file holds."""
-
-    settings: PartySettings
-    past: list[Happening]
-    size: int
-    """Where its last whole block ends."""
-
-    @property
-    def is_over(self) -> bool:
-        turns = (h for h in reversed(self.past) if isinstance(h, Stopped | Again))
-        return isinstance(last := next(turns, None), Stopped) and last.final
-
-    @property
-    def has_friendlies(self) -> bool:
-        """Whether any is still open."""
-        begun = {h.pairing.id for h in self.past if isinstance(h, PairedFriendly)}
-        return bool(begun - {h.match for h in self.past if isinstance(h, party_frames.Part)})
-
-    @property
-    def keys_in_play(self) -> set[bytes]:
-        """Of the players of each match that has not ended."""
-        ended = {h.match for h in self.past if isinstance(h, Ruling | party_frames.Part)}
-        begun = (h.pairing for h in self.past if isinstance(h, Paired | PairedFriendly))
-        return {each.key(role) for each in begun if each.id not in ended for role in Role}
-
-    @property
-    def is_in_play(self) -> bool:
-        """Whether a friendly match is open, or a tournament is under way."""
-        turns = (h for h in reversed(self.past) if isinstance(h, Begun | Again))
-        return self.has_friendlies or (isinstance(next(turns, None), Begun) and not self.is_over)
 
 
 def party_files(home: Home) -> list[Path]:
@@ -243,10 +59,10 @@ def keys_in_other_parties(home: Home, settings: PartySettings) -> set[bytes]:
 def read_log(path: Path, file: LockedFile | None = None) -> PartyLog | None:
     """None if it was cut short before its settings were written. Raises `StoreError`."""
     try:
-        payloads, size = blocks.split(file.read() if file else path.read_bytes(), _MAGIC, _FORMAT)
+        payloads, size = blocks.split(file.read() if file else path.read_bytes(), _MAGIC, FORMAT)
         if not payloads:
             return None
-        past = [_HAPPENINGS.read(wire.unpack(block)) for block in payloads[1:]]
+        past = [HAPPENINGS.read(wire.unpack(block)) for block in payloads[1:]]
         return PartyLog(schema.read(PartySettings, wire.unpack(payloads[0])), past, size)
     except blocks.Newer:
         raise newer(path) from None
@@ -340,7 +156,7 @@ class PartyFolder:
 
     def note(self, *happenings: Happening) -> None:
         self.keep_on_disk()
-        packed = (wire.pack(_HAPPENINGS.write(happening)) for happening in happenings)
+        packed = (wire.pack(HAPPENINGS.write(happening)) for happening in happenings)
         self._file.append(b"".join(map(blocks.block, packed)))
 
     def note_entry(self, match: bytes, entry: Signed) -> None:
