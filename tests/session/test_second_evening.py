@@ -647,8 +647,11 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert "match with Cy would be given up by a new game against anyone but Bob." in notices(host)
-    assert "match with Bob would be given up only by a new game against Bob." in notices(host)
+    assert (
+        "match with Cy will be given up when a new game begins, unless that is against Bob"
+        in notices(host)
+    )
+    assert "match with Bob will be given up only if the new game is against Bob." in notices(host)
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message
@@ -663,15 +666,15 @@ async def test_a_warning_that_comes_again_has_the_name_under_which_the_guest_has
     await room.quiet()
     guest.type("quit")
     await room.quiet()
-    assert "match with Rob would be given up" in host.last(ev.Reminder).message
+    assert "match with Rob will be given up" in host.last(ev.Reminder).message
 
 
 async def test_reminders_tell_two_guests_of_one_name_apart(room, autojump_clock):
     keys = [(await unfinished_with(room, "Bob", folder))[:4] for folder in ("phone", "laptop")]
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert f"match with Bob (key {keys[1]}) would be given up by" in notices(host)
-    assert f"match with Bob (key {keys[0]}) would be given up only by" in notices(host)
+    assert f"match with Bob (key {keys[1]}) will be given up when" in notices(host)
+    assert f"match with Bob (key {keys[0]}) will be given up only if" in notices(host)
 
 
 @pytest.mark.parametrize("afresh", [False, True])
@@ -751,7 +754,7 @@ async def test_new_warns_again_once_a_guest_has_come_and_gone(room, autojump_clo
     await room.quiet()
     passer.type("quit")
     await room.quiet()
-    assert notices(host).endswith("leave out --new: a newcomer still gets a new game.")
+    assert notices(host).endswith("leave out --new. Others can join without it.")
     assert len(host.all(ev.Reminder)) == 2
 
 
@@ -965,6 +968,15 @@ async def test_a_guest_who_is_back_under_a_new_name_is_known_by_both(room, autoj
     rules, name = host.all(ev.OfOpponent)  # a small screen keeps the last
     assert "resumed on its own rules" in rules.message
     assert name.message == "Robert is the player who was called Bob."
+
+
+async def test_calls_that_are_retold_under_a_new_name_are_said_to_be(room, autojump_clock):
+    host, guest = await room.pair()
+    await room.play(host, guest, "A1", "A1")
+    await room.kill(host), await room.kill(guest)
+    host, _ = room.start(HOST), room.start(GUEST, name="Robert")
+    await host.reach(Phase.YOUR_TURN)
+    assert "was called Bob. Their earlier calls are shown under the new name." in notices(host)
 
 
 async def test_a_name_taken_in_a_match_is_that_players_and_not_a_newcomers(room, autojump_clock):

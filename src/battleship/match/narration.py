@@ -220,7 +220,10 @@ def introduction(
     recorded = last_name(stored.home, key)
     before = stored.journal.saved.opponent if resumed or solo else recorded
     if before and before != them.name:
-        yield ev.OfOpponent(f"{them.name} is the player who was called {before}.")
+        played = referee.game.played if resumed and referee.game else ()
+        has_called = any(by is not stored.role for by, *_ in played)
+        retold = " Their earlier calls are shown under the new name." * has_called
+        yield ev.OfOpponent(f"{them.name} is the player who was called {before}.{retold}")
     if not _has_namesake(stored, them.name, key, is_known=bool(recorded)):
         return
     if before:

@@ -63,13 +63,13 @@ def of_resuming(
 def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
     """`matches` are all that --new names, newest first. A new game gives up only one of them."""
     for left in matches:
-        news = f"Your unfinished match with {left} would be given up"
+        news = f"Your unfinished match with {left} will be given up"
         if left is not matches[0]:
-            news += f" only by a new game against {left.opponent}."
+            news += f" only if the new game is against {left.opponent}."
         else:
             others = " or ".join(other.opponent for other in matches[1:])
-            news += f" by a new game against anyone{' but ' * bool(others)}{others}."
-            news += " To keep it, leave out --new: a newcomer still gets a new game."
+            unless = f", unless that is against {others}" * bool(others)
+            news += f" when a new game begins{unless}. {KEEP_IT} Others can join without it."
         yield ev.Reminder(news, match=left.mark.match)
 
 
