@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import subprocess
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from random import Random
 
 import pytest
@@ -12,6 +12,7 @@ import pytest
 from battleship.match.narration import verdict_sentence
 from battleship.protocol.crypto import PublicKey, Tag
 from battleship.rules.ruleset import PRESETS, Role
+from battleship.ui.words import rules_in_full
 from tests.program import LOOPBACK, PATIENCE, run
 from tests.protocol.make_vectors import FOLDER
 from tests.protocol.test_vectors import load, replayed
@@ -90,8 +91,11 @@ def test_both_implementations_give_a_verdict_in_the_same_words():
     ]
 
 
-def test_both_implementations_have_the_same_presets():
-    theirs = json.loads(node("test/presets.js"))
+def test_both_implementations_have_the_same_presets_and_words_for_rules():
+    changes = {}, {"timer": 20, "hints": True}, {"turns": "salvo"}, {"ships": (3,)}
+    varied = [replace(rules, **change) for rules in PRESETS.values() for change in changes]
+    theirs, lines = json.loads(node("test/presets.js", json.dumps([*map(asdict, varied)])))
+    assert lines == [*map(rules_in_full, varied)]
     assert {name: {"name_hits": False} | rules for name, rules in theirs.items()} == {
         name: asdict(rules) | {"ships": list(rules.ships)} for name, rules in PRESETS.items()
     }

@@ -1,5 +1,5 @@
-// Prints the page's presets, for comparison with Python's.
+// Prints the page's presets, and its words for the rules given, for comparison with Python's.
 
-import { PRESETS } from "../../../src/battleship/web/static/core/rules/presets.js";
+import { describeRules, PRESETS } from "../../../src/battleship/web/static/core/rules/presets.js";
 
-console.log(JSON.stringify(PRESETS));
+console.log(JSON.stringify([PRESETS, JSON.parse(process.argv[2]).map(describeRules)]));

@@ -179,7 +179,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     phone.see("Your match against Ada is still open. Join to go back to it.")
     ada.kill()
     start.small_host(*HOSTING, "--new")
-    phone.see("Ada has started afresh, and their next game, with anyone, may end your unfinished")
+    phone.see("Ada has started afresh, so your unfinished match may be given up once they begin")
 
 
 @pytest.mark.parametrize(
@@ -404,7 +404,7 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     phone.press("Close")
     host.kill()
     link_of(host := start.small_host(*HOSTING, "--new"))
-    phone.see("Ada has started afresh, and their next game, with anyone, may end your unfinished")
+    phone.see("Ada has started afresh, so your unfinished match may be given up once they begin")
     host.kill()
     phone.see("Nobody is hosting here just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()
@@ -454,7 +454,7 @@ def left_and_started_afresh(start, arrive):
 
 def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
-    phone.see("their next game, with anyone, may end your unfinished")
+    phone.see("may be given up once they begin a game with anyone")
     link = phone.page.url
     phone.page.goto("about:blank")
     start.small_guest(host.address()).expect("rules")
@@ -533,7 +533,7 @@ def test_it_warns_of_losing_a_series_only_if_a_resignation_leaves_it_open(start,
     phone.see("Lost touch")
     phone.press("Menu", "Resign", "Resign", "Back")
     start.small_host(*HOSTING, "--new")
-    phone.see("Join for its verdict." if decides else "their next game, with anyone, may end your")
+    phone.see("Join for its verdict." if decides else "may be given up once they begin a game")
 
 
 def test_a_past_game_keeps_the_name_under_which_it_was_played(start, arrive):

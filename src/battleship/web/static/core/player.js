@@ -1,29 +1,24 @@
-// The object that a player's page talks to: commands in, and a view and events out. It chooses
-// what to run on each admitted connection, and holds the one queue to the logs.
+// The object that a player's page talks to: commands in, and a view and events out. It takes the
+// store for its tab, and holds the one queue to the logs.
 
-import { Dialer } from "./dialer/dialer.js";
 import { leadingGames, pastGames, recordOf, rivalryIn, storedRecord } from "./history.js";
 import { isWaiting, lookAtHost } from "./hosting.js";
 import { Match } from "./match/match.js";
+import { assemble, leave, placeOf, rename } from "./parts.js";
 import { needsCode, problem, problemOf, Rejection, turnsAway } from "./problems.js";
-import { identityOf, newKeyPair, randomBytes } from "./protocol/crypto.js";
-import { NAME_BYTES, REASON_BYTES } from "./protocol/schema.js";
+import { identityOf, randomBytes } from "./protocol/crypto.js";
+import { REASON_BYTES } from "./protocol/schema.js";
 import { clipped, hex } from "./protocol/wire.js";
 import * as commands from "./session/commands.js";
 import { FROZEN_MS } from "./session/countdown.js";
-import { Seat } from "./session/seat.js";
 import { eventsBetween, viewOf } from "./view.js";
 
-/** @import { Admitted, Notes, Profile, Surroundings, Write } from "./formats.js" */
+/** @import { Notes, Surroundings } from "./formats.js" */
 /** @import { Hint, Review, Reviewable } from "./types.js" */
-/** @import { Owner } from "./match/match.js" */
+/** @import { Parts, Tab } from "./parts.js" */
 /** @import { PartyPlayer } from "./party/party-player.js" */
 /** @import { ChallengeTerms, Done, Event, Phase, Problem, Rules, Ship, Square, View } from "./types.js" */
-/**
- * @typedef {{dialer: Dialer, seat: Seat, party: PartyPlayer | null, owner: Owner,
- *   profile: Profile}} Parts
- * @typedef {{phase: "checking" | "elsewhere" | "unsupported" | "failed", problem: Problem | null}} Closed
- */
+/** @typedef {{phase: "checking" | "elsewhere" | "unsupported" | "failed", problem: Problem | null}} Closed */
 
 /** @type {Closed} */
 const CHECKING = { phase: "checking", problem: null };
@@ -239,7 +234,7 @@ export class Player {
     try {
       await this.#outside.acquire?.(() => this.#lose(token));
       if (this.#token !== token) return;
-      const parts = await this.#assemble(token);
+      const parts = await this.#claim(token);
       if (this.#token === token) this.#state = parts;
     } catch (error) {
       if (this.#token !== token) return;
@@ -255,9 +250,9 @@ export class Player {
   }
 
   /** @type {(token: string) => Promise<Parts>} */
-  async #assemble(token) {
-    const [outside, { store, clock }] = [this.#outside, this.#outside];
-    /** @type {(changes: Omit<Write, "owner">) => Promise<void>} */
+  async #claim(token) {
+    const { store } = this.#outside;
+    /** @type {Tab["write"]} */
     const write = (changes) =>
       store.write({ owner: token, ...changes }).catch((error) => {
         if (problemOf(error).code === "elsewhere") this.#lose(token);
@@ -265,34 +260,11 @@ export class Player {
       });
     // Before anything is read, so that what we read is the last that any other tab will write.
     await write({ claim: true });
-    const { heads, ...kept } = await store.list();
-    const profile = kept.profile ?? { ...(await newKeyPair()), name: "" };
-    if (!kept.profile) await write({ profile });
-    /** @type {Owner} */
-    const owner = {
-      ...(await identityOf(profile)),
-      name: profile.name,
-      now: clock.now,
-      write: (match) => write({ profile, match }),
-    };
-    const seat = new Seat(owner, outside);
-    const dialer = new Dialer(owner, outside, {
+    return assemble(this.#outside, {
+      write,
       inTurn: (action) => this.#inTurn(action),
-      objects: (hello) => seat.objects(hello),
-      hasClaim: () => seat.hasClaim,
-      choose: async (admitted) =>
-        (await this.#stillOwns(token)) ? choose(admitted, parts, outside) : problem("elsewhere"),
-      givesUp: (now) => parts.party?.givesUp(now),
-      stopped: (why) => {
-        seat.stop(why);
-        this.#inTurn(() => this.#stillOwns(token));
-      },
+      stillOwns: () => this.#stillOwns(token),
     });
-    /** @type {Parts} */
-    const parts = { dialer, seat, party: null, owner, profile };
-    if (profile.party?.touched) parts.party = await partyPlayer(parts, outside);
-    if ((await parts.party?.resume(heads)) || (await seat.resume(heads))) dialer.dial();
-    return parts;
   }
 
   /** So that a tab which has slept shows no stale game, and takes no seat back. @param {string} token */
@@ -433,47 +405,4 @@ export class Player {
       }
     }
   }
-}
-
-/** Whichever has the player's match. @param {Parts} parts */
-const placeOf = ({ seat, party }) => (party?.present ? party : seat);
-
-/** Its code is fetched only for a party. @type {(parts: Parts, outside: Surroundings) => Promise<PartyPlayer>} */
-const partyPlayer = ({ owner, profile }, outside) =>
-  import("./party/party-player.js").then(
-    ({ PartyPlayer }) => new PartyPlayer(owner, profile, outside),
-    () => Promise.reject(new Rejection("cut_short")),
-  );
-
-/** What to run on an admitted connection. @param {Admitted} admitted @param {Parts} parts @param {Surroundings} outside */
-async function choose(admitted, parts, outside) {
-  const { seat } = parts;
-  if (!admitted.hello.features.includes("party")) {
-    // A tab that was left at a party has not asked for this seat.
-    const wasAtParty = parts.party?.present;
-    await leaveParty(parts);
-    return wasAtParty ? problem("party_stopped") : seat.request(admitted);
-  }
-  [seat.session, seat.earlier] = [null, null];
-  parts.party ??= await partyPlayer(parts, outside).catch(() => null);
-  return parts.party?.request(admitted) ?? problem("cut_short");
-}
-
-/** @param {Parts} parts @param {string} name */
-async function rename({ owner, profile }, name) {
-  profile.name = owner.name = clipped(name.trim(), NAME_BYTES) || "Guest";
-  await owner.write(undefined).catch(() => Promise.reject(new Rejection("storage_full")));
-}
-
-/** @param {Parts} parts */
-async function leaveParty(parts) {
-  await parts.party?.leave();
-  parts.party = null;
-}
-
-/** @param {Parts} parts */
-async function leave(parts) {
-  parts.dialer.leave();
-  await parts.seat.leave();
-  await leaveParty(parts);
 }

@@ -1,6 +1,6 @@
 // A party in sentences, for a player's phone and for the big screen alike.
 
-import { describeRules } from "../core/rules/rules.js";
+import { describeRules } from "../core/rules/presets.js";
 import { count, isolated, minutes } from "./words.js";
 
 /** @import { PartyView, Pause, Standing, Standings } from "../core/types.js" */

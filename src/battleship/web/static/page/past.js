@@ -1,7 +1,7 @@
 // Your games: those that this browser has stored, each with its verdict, fleets, review and record.
 
 import { ASK_TO_KEEP } from "../core/problems.js";
-import { describeRules } from "../core/rules/rules.js";
+import { describeRules } from "../core/rules/presets.js";
 import { canBeReviewed, openReview } from "./advice.js";
 import { Board } from "./board.js";
 import { bubbles } from "./bubbles.js";

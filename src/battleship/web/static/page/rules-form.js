@@ -1,8 +1,8 @@
 // The form for the rules of a challenge or a rematch: a preset and the number of games, with every
 // other rule behind "More". It is fetched when it is first wanted.
 
-import { PRESETS } from "../core/rules/presets.js";
-import { describeRules, other, range } from "../core/rules/rules.js";
+import { describeRules, PRESETS } from "../core/rules/presets.js";
+import { other, range } from "../core/rules/rules.js";
 import { button, html, put } from "./dom.js";
 import { capital, count } from "./words.js";
 

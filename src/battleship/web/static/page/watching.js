@@ -2,7 +2,7 @@
 
 import { reachHost } from "../core/browser.js";
 import { needsCode } from "../core/problems.js";
-import { describeRules } from "../core/rules/rules.js";
+import { describeRules } from "../core/rules/presets.js";
 import { Watcher } from "../core/watch/watcher.js";
 import { keepAwake } from "./awake.js";
 import { addStyles, copyOf, find, html, onPress, onSubmit, show, write } from "./dom.js";

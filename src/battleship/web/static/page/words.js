@@ -1,7 +1,7 @@
 // The view and its events in short sentences.
 
 import { ASK_TO_KEEP, isParty, needsCode } from "../core/problems.js";
-import { describeRules } from "../core/rules/rules.js";
+import { describeRules } from "../core/rules/presets.js";
 import { identify } from "./fleets.js";
 
 /** @import { Earlier, Event, Host, Offer, Problem, Rules, Score, Shot, Side, View } from "../core/types.js" */
@@ -200,7 +200,7 @@ export function told(problem) {
   const { host, message, retrying } = problem;
   // The line after it tells namesakes apart.
   if (host) return hosting({ ...host, namesake: undefined, isNew: undefined });
-  return message + (retrying && !isParty(problem) ? " Still trying." : "");
+  return message + (retrying && !isParty(problem) ? " This page keeps trying." : "");
 }
 
 /** @param {Host} host */
@@ -230,7 +230,7 @@ export function matchThere({ name, fingerprint, features, match, against, taken 
   }
   const [who, isFree] = [keyed(name, fingerprint), features.includes("vacant")];
   const afresh = isFree
-    ? `${who} has started afresh, and their next game, with anyone, may end your unfinished match with them. To keep it, ${ASK_TO_KEEP}. Joining does not by itself give it up.`
+    ? `${who} has started afresh, so your unfinished match may be given up once they begin a game with anyone. To keep it, ${ASK_TO_KEEP}. You can join to see their offer first.`
     : `${who} has started afresh, and is offering someone a game that may end your unfinished match with them. To keep it, ${ASK_TO_KEEP}, before that game begins.`;
   return {
     on_offer: `Your match against ${who} is still open. ${join} to go back to it${features.includes("private") ? ", with no code" : ""}.`,

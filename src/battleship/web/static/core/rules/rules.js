@@ -196,22 +196,3 @@ export function readRules(written) {
   const ships = [...written.ships].sort((a, b) => b - a);
   return { size, ships, touching, turns, first, timer, hints, ...(name_hits && { name_hits }) };
 }
-
-/**
- * The house rules in one short line. Who starts is not one of them.
- * @param {Rules} rules
- */
-export function describeRules({ size, ships, touching, turns, name_hits, timer, hints }) {
-  const classic = size === CLASSIC.size && `${ships}` === `${CLASSIC.ships}`;
-  const fleet = `${ships.length > 1 ? "ships" : "one ship, of length"} ${ships}`;
-  return [
-    classic ? "classic rules" : `${size} by ${size}; ${fleet}`,
-    !touching && "no touching",
-    { alternate: "", again: "a hit earns another call", salvo: "salvo" }[turns],
-    name_hits && "hits name the ship",
-    timer && `${timer} s a turn`,
-    hints && "hints",
-  ]
-    .filter(Boolean)
-    .join("; ");
-}
