@@ -15,7 +15,9 @@ LOOPBACK = ("--bind", "127.0.0.1", "--port", "0")
 
 
 def environment(home, **more):
-    return os.environ | {"BATTLESHIP_HOME": str(home), "PYTHONUTF8": "1"} | more
+    # An installed program has its bytecode. Without it, each start would compile the source.
+    python = {"PYTHONUTF8": "1", "PYTHONDONTWRITEBYTECODE": ""}
+    return os.environ | {"BATTLESHIP_HOME": str(home)} | python | more
 
 
 def run(home, *args, typed="", inside=(), command=(COMMAND,), **env):
