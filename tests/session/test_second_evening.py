@@ -648,7 +648,7 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     host = room.start(HOST, afresh=True)
     await room.quiet()
     assert (
-        "match with Cy will be given up when a new game begins, unless that is against Bob"
+        "match with Cy will be given up when a game begins against anyone except Bob."
         in notices(host)
     )
     assert "match with Bob will be given up only if the new game is against Bob." in notices(host)
@@ -754,7 +754,7 @@ async def test_new_warns_again_once_a_guest_has_come_and_gone(room, autojump_clo
     await room.quiet()
     passer.type("quit")
     await room.quiet()
-    assert notices(host).endswith("leave out --new. Others can join without it.")
+    assert notices(host).endswith("leave out --new. A new opponent does not need --new.")
     assert len(host.all(ev.Reminder)) == 2
 
 
@@ -861,7 +861,7 @@ async def test_a_host_can_free_the_seat_of_a_guest_who_answers_no_offer(room, au
     host.show(ev.Listening(1, (), None, (), SMALL))
     await room.quiet()
     assert await room.start(GUEST, "invited", name="Cy").exit() == ExitStatus.COULD_NOT
-    assert "Cy tried to join" in notices(host)
+    assert "Cy connected, and was told" in notices(host)
     assert host.view.may_invite
     host.type("afresh")
     await idle.exit()
@@ -877,7 +877,7 @@ async def test_a_host_hears_who_wants_the_seat_of_an_absent_guest(room, autojump
     await room.start(GUEST, "stranger", name="Eve").exit()
     await room.start(GUEST, "invited", name="Cy", code="abc").exit()
     [wanted] = host.all(ev.SeatWanted)
-    assert wanted.message.startswith("Cy tried to join")
+    assert wanted.message.startswith("Cy connected, and was told")
 
 
 @pytest.mark.parametrize("stays", [False, True])

@@ -105,7 +105,7 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
             notes.append("--new has ended your unfinished party, and its games cannot go on.")
         elif not folder and (other := left_in_play(home)) and other != settings:
             on = f" on {other.rules.title}" if isinstance(other.rules, Rules) else ""
-            why = ": --new needs its options" if args.new else ", for the options that it had"
+            why = ": --new needs its options" if args.new else ": give its options to carry it on"
             notes.append(f"Your unfinished party{on} is kept{why}.")
         had = folder.reached if folder else Reached(0, 0, "")
         port, web = _open_ports(args, home, had)

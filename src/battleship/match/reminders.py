@@ -68,8 +68,8 @@ def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
             news += f" only if the new game is against {left.opponent}."
         else:
             others = " or ".join(other.opponent for other in matches[1:])
-            unless = f", unless that is against {others}" * bool(others)
-            news += f" when a new game begins{unless}. {KEEP_IT} Others can join without it."
+            news += f" when a game begins against anyone{' except ' * bool(others)}{others}."
+            news += f" {KEEP_IT} A new opponent does not need --new."
         yield ev.Reminder(news, match=left.mark.match)
 
 

@@ -303,7 +303,7 @@ class Host:
         else:
             two_phones = from_page and ours and ours.journal.saved.venue.web_port
             two_phones = two_phones and not caller.request.matches
-            news = f"{caller.name} tried to join, and was told to ask again later."
+            news = f"{caller.name} connected, and was told that the seat is taken."
             news += f" {_TWO_PHONES}" * bool(two_phones)
         self._tell_once("newcomer", caller.name, news)
 
