@@ -213,8 +213,9 @@ def introduction(
     if options.party:
         return  # where two may well have one name
     if resumed and not old_games and options.hosts_other(stored.role, referee.game):
-        advice = " Yours are offered once it is over." * options.is_attended
-        news = f"Your match with {them.name} resumed on its own rules.{advice}"
+        advice = " Yours are offered once it is over. To give it up, quit and add --new."
+        news = f"Your match with {them.name} resumed on its own rules."
+        news += advice * options.is_attended
         yield ev.OwnRules(news, game=referee.count)
     # Who they are comes last, since a screen that is short of room keeps the latest notice.
     recorded = last_name(stored.home, key)

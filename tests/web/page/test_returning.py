@@ -28,7 +28,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     fleet = first.fleet()
     phone = another_tab(first, link)
     first.see("Open in another tab")
-    phone.see("Place your fleet")
+    phone.see("You will have 600 s a turn.")
     assert phone.fleet() == fleet
     phone.press("Ready")
     phone.aim("B1")
@@ -179,7 +179,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     phone.see("Your match against Ada is still open. Join to go back to it.")
     ada.kill()
     start.small_host(*HOSTING, "--new")
-    phone.see("Ada has started afresh, so your unfinished match may be given up once they begin")
+    phone.see("Ada has started afresh. Your unfinished match with them ends if you begin a new")
 
 
 @pytest.mark.parametrize(
@@ -404,7 +404,7 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     phone.press("Close")
     host.kill()
     link_of(host := start.small_host(*HOSTING, "--new"))
-    phone.see("Ada has started afresh, so your unfinished match may be given up once they begin")
+    phone.see("Ada has started afresh. Your unfinished match with them ends if you begin a new")
     host.kill()
     phone.see("Nobody is hosting here just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()
@@ -454,7 +454,7 @@ def left_and_started_afresh(start, arrive):
 
 def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
-    phone.see("may be given up once they begin a game with anyone")
+    phone.see("If it is their latest, a game with someone else may end it too.")
     link = phone.page.url
     phone.page.goto("about:blank")
     start.small_guest(host.address()).expect("rules")
@@ -472,7 +472,7 @@ def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go
 def test_the_first_screen_says_when_another_guest_is_offered_the_game_that_ends_ours(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
     arrive().join(link_of(host), "Eve")
-    phone.see("is offering someone a game that may end your unfinished match")
+    phone.see("is offering someone a game. That may end your unfinished match with them, if it")
 
 
 def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arrive):
@@ -533,7 +533,7 @@ def test_it_warns_of_losing_a_series_only_if_a_resignation_leaves_it_open(start,
     phone.see("Lost touch")
     phone.press("Menu", "Resign", "Resign", "Back")
     start.small_host(*HOSTING, "--new")
-    phone.see("Join for its verdict." if decides else "may be given up once they begin a game")
+    phone.see("Join for its verdict." if decides else "ends if you begin a new game")
 
 
 def test_a_past_game_keeps_the_name_under_which_it_was_played(start, arrive):
@@ -762,7 +762,7 @@ def test_a_series_that_a_private_game_held_back_is_offered_once_that_has_gone(st
     link_of(host := start.small_host(*HOSTING, "--new", "--code", "otter-8"))
     phone.see("The host has started afresh.")
     phone.page.reload()
-    phone.see("your unfinished match did not resume")
+    phone.see("your unfinished match with them did not resume")
     phone.see("Ada is hosting a private game")
     phone.expect(phone.page.get_by_text("has moved on")).to_have_count(0)
     host.kill()

@@ -119,7 +119,7 @@ export class Firing {
     if (view.phase === "fired")
       return view.link === "up" ? "Waiting for the reply" : "Your call is saved";
     const held = view.paused !== null && view.link === "up";
-    if (held && this.#aimed.length === 0) return "Aim to start the clock";
+    if (held && this.#aimed.length < view.toCall) return "Aim to start the clock";
     if (dotted) return `No ship can be at ${dotted}`;
     if (view.toCall > 1) return `Salvo: ${this.#aimed.length} of ${view.toCall} aimed`;
     if (this.#aimed.length > 0) return `Aimed at ${this.#aimed.join(", ")}`;

@@ -24,7 +24,8 @@ function news({ problem, ways }, host) {
   const waits = ways.includes("join") ? " If you join, this page waits for a game." : "";
   if (!host) return `Nobody is hosting here just now.${waits}`;
   const saysFate = needsCode(problem) || problem?.code === "no_match";
-  const more = matchThere(saysFate ? { ...host, match: undefined } : host);
+  const taken = host.taken && problem?.code !== "full";
+  const more = matchThere({ ...host, taken, match: saysFate ? undefined : host.match });
   return `${hosting(host)} ${more}`.trim();
 }
 

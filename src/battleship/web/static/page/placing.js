@@ -87,7 +87,9 @@ export class Placing {
     const fault = faults[this.#chosen] || faults.find(Boolean);
     const how = this.#grip?.pointer === null ? HOW_BY_KEYS : HOW_BY_POINTER;
     const waiting = view.opponentReady ? ` ${them(view)} is ready.` : "";
-    write("#advice", this.#refusal || fault || how + waiting);
+    // The offer may have been accepted on another evening, and Ready can start the clock.
+    const timed = view.rules.timer ? ` You will have ${view.rules.timer}\u00a0s a turn.` : "";
+    write("#advice", this.#refusal || fault || how + timed + waiting);
     enable("#ready", !fault);
     this.#player.arrange(this.#fleet);
   }

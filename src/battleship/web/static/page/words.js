@@ -230,8 +230,8 @@ export function matchThere({ name, fingerprint, features, match, against, taken 
   }
   const [who, isFree] = [keyed(name, fingerprint), features.includes("vacant")];
   const afresh = isFree
-    ? `${who} has started afresh, so your unfinished match may be given up once they begin a game with anyone. To keep it, ${ASK_TO_KEEP}. You can join to see their offer first.`
-    : `${who} has started afresh, and is offering someone a game that may end your unfinished match with them. To keep it, ${ASK_TO_KEEP}, before that game begins.`;
+    ? `${who} has started afresh. Your unfinished match with them ends if you begin a new game. If it is their latest, a game with someone else may end it too. To keep it, ${ASK_TO_KEEP}. You can join to see their offer first.`
+    : `${who} has started afresh, and is offering someone a game. That may end your unfinished match with them, if it is their latest. To keep it, ${ASK_TO_KEEP}, before that game begins.`;
   return {
     on_offer: `Your match against ${who} is still open. ${join} to go back to it${features.includes("private") ? ", with no code" : ""}.`,
     kept: features.includes("afresh")
@@ -270,7 +270,7 @@ export function fate({ earlier, party, problem, link }) {
     given_up: `${unfinished} cannot go on: they started afresh, or no longer have it. It is ${stored}`,
     kept:
       link === "stopped"
-        ? `${name} had started afresh, so your unfinished match did not resume. To keep it, ${ASK_TO_KEEP}. It then needs no code.`
+        ? `${name} had started afresh, so your unfinished match with them did not resume. To keep it, ${ASK_TO_KEEP}. It then needs no code.`
         : `${unfinished} is kept.`,
     elsewhere: `${unfinished} is kept for when they host.`,
   }[earlier.fate];
