@@ -180,11 +180,28 @@ def test_a_party_on_other_options_says_that_an_unfinished_one_is_kept(start):
     assert said.endswith("is kept: --new needs its options.")
 
 
-def test_a_new_party_says_that_it_ends_an_unfinished_one(start):
-    party = start("organiser", "party", *LOOPBACK)
-    start("ada", "join", party.address()).expect("standings")
-    party.kill()
-    assert (
-        "has ended your unfinished party"
-        in start("organiser", "party", *LOOPBACK, "--new").expect("notice")["message"]
-    )
+def test_a_new_party_ends_an_unfinished_one_only_once_a_game_begins(start):
+    party = "party", *LOOPBACK, "--players", 2
+
+    def open_party(*more):
+        return start("organiser", *party, *more)
+
+    def begin_a_game(organiser, *names):
+        address = organiser.address()
+        guests = [start(name, "join", address, "--name", name) for name in names]
+        guests[0].expect("rules")
+        for program in (organiser, *guests):
+            program.kill()
+
+    def players(organiser):
+        names = {row["name"] for row in organiser.expect("standings")["players"]}
+        organiser.kill()
+        return names
+
+    begin_a_game(open_party(), "Ada", "Bob")
+    said = run(start.folder / "organiser", *party, "--new", typed="quit").stdout
+    assert "party will be given up when a game begins" in said
+    assert "your unfinished party is kept" in said
+    assert players(open_party()) == {"Ada", "Bob"}
+    begin_a_game(open_party("--new"), "Cy", "Di")
+    assert players(open_party()) == {"Cy", "Di"}

@@ -79,6 +79,29 @@ async def test_a_backup_from_before_the_fleet_says_so_and_signs_nothing(room, au
     assert (guest.view.ended.message, host.all(ev.GameOver)) == ("", [])
 
 
+async def test_a_host_with_such_a_backup_tells_its_guest_and_offers_no_way_to_keep_the_match(
+    room, autojump_clock
+):
+    host, guest = await room.pair(fleet=None)
+    backup = journal(host).read_bytes()
+    for peer in (host, guest):
+        peer.type("random", "ready")
+    await room.quiet()
+    await room.kill(host)
+    journal(host).write_bytes(backup)
+    assert await room.start(HOST).exit() == await guest.exit() == ExitStatus.UNFINISHED
+    assert "is a backup from before it had a fleet" in guest.errors
+    host = room.start(HOST)
+    await room.quiet()
+    assert notices(host).endswith("To play them afresh, add --new.")
+    await room.kill(host)
+    host, _ = room.start(HOST, afresh=True), room.start(GUEST)
+    await host.reach(Phase.PLACING)
+    assert "Your match with Bob cannot go on" in notices(host)
+    assert "To keep it" not in notices(host)
+    assert len(host.home.bookmarks()) == 1
+
+
 async def test_a_backup_from_between_games_gets_the_next_game_back(room, autojump_clock):
     host, guest = await room.pair()
     await room.play(host, guest, *WIN)

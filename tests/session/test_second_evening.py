@@ -436,6 +436,19 @@ async def test_the_rules_that_are_hosted_are_offered_once_a_resumed_match_is_ove
     assert guest.view.offers == {}
 
 
+async def test_earlier_chat_is_retold_in_its_place_among_the_shots(room, autojump_clock):
+    host, guest = await room.pair()
+    await room.play(host, guest, "A1")
+    guest.type("say ouch")
+    await room.quiet()
+    await room.play(host, guest, "E5", "B1")
+    await room.kill(host)
+    host = room.start(HOST)
+    await room.quiet()
+    told = [e for e in host.events if isinstance(e, ev.Landed | ev.Chatted)]
+    assert [type(event) for event in told] == [ev.Landed, ev.Chatted, ev.Landed, ev.Landed]
+
+
 async def test_the_chat_of_an_earlier_game_comes_before_the_one_that_resumes(room, autojump_clock):
     host, guest = await room.pair()
     for peer, line in [

@@ -531,6 +531,8 @@ describe("past games", () => {
     const first = async (games) => (await world.player[games](1))[0].match === match;
     assert.deepEqual([await first("games"), await first("leadingGames")], [false, true]);
     assert.equal((await world.player.leadingGames(1))[1].match, world.view.match);
+    // However few are asked for, none that can go on is left out.
+    assert.equal((await world.player.leadingGames(0))[0].match, match);
   });
 
   it("have the host's latest name, whether it came with a move or a connection", async () => {

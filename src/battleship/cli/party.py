@@ -1,7 +1,6 @@
 """`party`: take up the unfinished party or make a new one, open its ports, and organise it."""
 
 import argparse
-import contextlib
 import math
 import sys
 import time
@@ -17,6 +16,7 @@ from battleship.cli.play import ScreenExit
 from battleship.cli.running import BOT_PAUSE, until_signalled
 from battleship.coach_server.server import CoachServer
 from battleship.contest.entrants import find_bots, stored_form
+from battleship.match.reminders import KEEP_IT
 from battleship.net.handshake import Me
 from battleship.net.port import Port, open_port
 from battleship.party.computers import Computers
@@ -39,7 +39,7 @@ from battleship.session.entrance import Entrance
 from battleship.session.listening import announce, listening
 from battleship.store.files import StoreError, reason
 from battleship.store.home import Home
-from battleship.store.party import PartyFolder, left_in_play
+from battleship.store.party import PartyFolder, is_kept, kept_parties
 from battleship.store.party_format import PartySettings, Reached
 from battleship.ui.houserules import changes_from
 from battleship.ui.lines.frontend import LineFrontEnd
@@ -101,9 +101,10 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
     try:
         identity = Identity(home.identity())
         folder = None if args.new else PartyFolder.reopen(home, settings, stays=stays)
-        if args.new and _has_unfinished(home, settings, stays):
-            notes.append("--new has ended your unfinished party, and its games cannot go on.")
-        elif not folder and (other := left_in_play(home)) and other != settings:
+        if args.new and is_kept(home, settings):
+            notes.append(f"Your unfinished party will be given up when a game begins. {KEEP_IT}")
+        elif not folder and (kept := next(kept_parties(home), None)) and kept.settings != settings:
+            other = kept.settings
             on = f" on {other.rules.title}" if isinstance(other.rules, Rules) else ""
             why = ": --new needs its options" if args.new else ": give its options to carry it on"
             notes.append(f"Your unfinished party{on} is kept{why}.")
@@ -121,15 +122,6 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
     rules_now = folder.latest_settings.rules
     assert isinstance(rules_now, Rules)
     return PartyPlan(folder, rules_now, me, code, port, web, stays, notes)
-
-
-def _has_unfinished(home: Home, settings: PartySettings, stays: bool) -> bool:
-    """One that cannot be read does not count, since --new is the way past it."""
-    with contextlib.suppress(StoreError):
-        if folder := PartyFolder.reopen(home, settings, stays=stays):
-            folder.close()
-            return bool(folder.past)
-    return False
 
 
 def _open_ports(args: argparse.Namespace, home: Home, had: Reached) -> tuple[Port, Port | None]:
@@ -153,7 +145,7 @@ def _organise(
     if plan.notes:
         front_end.show(ev.Notice(" ".join(plan.notes)))
     if plan.folder.past:
-        advice = "To end it for good, add --new to the same command."
+        advice = "To start another in its place, add --new to the same command."
         front_end.show(ev.Notice(f"Your party carries on. {advice}"))
 
     def on_fault(name: str, fault: str) -> None:

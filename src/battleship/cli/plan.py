@@ -187,12 +187,12 @@ def _resume(plan: Plan, args: argparse.Namespace, home: Home) -> Plan:
 
 def unfinished_party(home: Home) -> str:
     """For someone who typed `resume`, which takes no party. It is empty if there is none."""
-    from battleship.store.party import left_in_play
+    from battleship.store.party import kept_parties
 
     news = (
         "You have an unfinished party. To carry it on, type its `battleship party` command again."
     )
-    return news if left_in_play(home) else ""
+    return news if any(kept_parties(home)) else ""
 
 
 def _open_journal(home: Home, mark: Bookmark) -> Journal:

@@ -168,10 +168,7 @@ class Match:
             self._show_all(narration.introduction(*who, resumed, self._old_games))
             self.stored.journal.note_opponent(opponent.name)
             self._entries_told = len(self.stored.applied)
-            old_chat, recent_chat = narration.earlier_chat(self.stored)
-            self._show_all(old_chat)
-            self._follow_game()
-            self._show_all(recent_chat)
+            self._retell()
             self._show_all(self._negotiation.standing_news())
             if self.lingering:
                 self._show(narration.lingering(opponent))
@@ -380,6 +377,17 @@ class Match:
     def _show_all(self, events: Iterable[Event]) -> None:
         for event in events:
             self._show(event)
+
+    def _retell(self) -> None:
+        """The newest game so far, with the chat in its place."""
+        chat = narration.earlier_chat(self.stored)
+        self._show_all(chat.before)
+        if game := self._referee.game:
+            self._narrator = self._narrator or self._begin_game(game)
+            for shots, line in chat.among:
+                self._show_all([*self._narrator.news(self._seat.fleet(game), shots), line])
+        self._follow_game()
+        self._show_all(chat.after)
 
     def _tell_entries(self) -> None:
         for entry in self.stored.applied[self._entries_told :]:

@@ -53,6 +53,8 @@ class MatchStore:
         """It lasts until a new game is agreed. Whatever that does not give up can then go on."""
         self._named: list[LeftInPlay] = []
         """The matches of which --new has warned, newest first."""
+        self._beyond_keeping: set[bytes] = set()
+        """The matches that --new is there to get past, since they could not go on without it."""
         self._called_now: dict[bytes, str] = {}
         """By key, the name under which each opponent has come for a new match in this run."""
         self._reopened: WeakValueDictionary[bytes, StoredMatch] = WeakValueDictionary()
@@ -81,7 +83,7 @@ class MatchStore:
 
     def marked_with(self, key: bytes) -> list[Bookmark]:
         """Our unfinished matches with this key, even those that cannot go on now."""
-        marks = self.home.bookmarks(self._role)
+        marks = (m for m in self.home.bookmarks(self._role) if m.match not in self._beyond_keeping)
         return [mark for mark in marks if mark.opponent_key == key][: limits.LIST_ITEMS]
 
     def reopen(
@@ -144,7 +146,8 @@ class MatchStore:
         self._named = [self._if_in_play(left.mark) or left for left in self._named]
         marks = [] if self._options.party else self.home.bookmarks(self._role)
         old = [mark for mark in marks if mark.opponent_key == key and self._is_ours(mark)]
-        is_named = any(left.mark.opponent_key == key for left in self._named)
+        kept = [mark for mark in old if mark.match not in self._beyond_keeping]
+        is_named = kept != old or any(left.mark.opponent_key == key for left in self._named)
         newest = {left.mark.match for left in self._named[:1] if not is_named}
         replaced = [mark for mark in marks if mark.match in newest]
         if old and not self.afresh:
@@ -154,7 +157,7 @@ class MatchStore:
                     "this is a new one."
                 )
             )
-        elif self._role is Role.HOST and (replaced or any(map(self._if_in_play, old))):
+        elif self._role is Role.HOST and (replaced or any(map(self._if_in_play, kept))):
             self._show(reminders.at_stake(str(self._named[0]) if replaced else opponent.name))
         stored = self.holding(self._new_journal(pairing, opponent))
         stored.on_agreeing = partial(self._give_up, old + replaced)
@@ -221,6 +224,10 @@ class MatchStore:
         except StoreError as error:
             self._show(ev.Failed(str(error)))
             return
+        for left in [left for left in found if left.lacks_fleet]:
+            self._show(reminders.cannot_go_on(left, self.afresh))
+            self._beyond_keeping |= {left.mark.match} if self.afresh else set()
+            found.remove(left)
         if self.afresh:
             self._named = found
             self.warn_of_giving_up()
@@ -252,7 +259,7 @@ class MatchStore:
             to_come = series.once_revealed(stored.referee, game)
             name = self._told_apart(journal.saved.opponent, mark)
             score = to_come or series.after(stored.referee, game)
-            return LeftInPlay(mark, name, score, awaits_verdict=to_come is not None)
+            return LeftInPlay(mark, name, score, to_come is not None, stored.lacks_fleet)
 
     def _told_apart(self, name: str, mark: Bookmark) -> str:
         name = self._called_now.get(mark.opponent_key, name)

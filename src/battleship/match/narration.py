@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import astuple
+from typing import NamedTuple
 
 from battleship.match.options import Options
 from battleship.match.stored_match import StoredMatch
@@ -160,18 +161,47 @@ def chatted(entry: Entry, role: Role, *, earlier: bool = False) -> ev.Chatted:
     return ev.Chatted(side_of(entry.body.role, role), entry.body.message.text, earlier)
 
 
-def earlier_chat(stored: StoredMatch) -> tuple[list[Event], list[Event]]:
-    """What was said before the newest game, and then what is of that game or has only now come."""
+def _chat_of(referee: Referee, game: Game) -> Iterator[tuple[int, Entry]]:
+    """Each line of that game, after the number of shots that came before it."""
+    current, shots = referee.games[0].number, 0
+    for entry in referee.logs.interleaved():
+        message = entry.body.message
+        if isinstance(message, Start):
+            current = message.game
+        elif isinstance(message, Replies) and message.game == game.number:
+            shots += len(message.shots)
+        elif isinstance(message, Chat) and current == game.number:
+            yield shots, entry
+
+
+class EarlierChat(NamedTuple):
+    """A resumed match's chat, by where it goes among the shots of the newest game."""
+
+    before: list[Event]
+    among: list[tuple[int, Event]]
+    """Each line with the number of shots that came before it."""
+    after: list[Event]
+    """Whatever has only now come is here too, so that it is seen."""
+
+
+def earlier_chat(stored: StoredMatch) -> EarlierChat:
     game, new = stored.referee.game, {entry.stamp for entry in stored.applied}
-    old: list[Event] = []
-    recent: list[Event] = []
-    for entry in stored.logs.chat():
-        body = entry.body
+    lines, chat = stored.logs.chat(), EarlierChat([], [], [])
+    places = {e.stamp: n for n, e in _chat_of(stored.referee, game)} if game and lines else {}
+    for entry in lines:
+        body, is_new = entry.body, entry.stamp in new
+        line = chatted(entry, stored.role, earlier=not is_new or bool(stored.adopted))
         hosts_entries = body.number if body.role is Role.HOST else body.seen
-        is_old = game and hosts_entries < game.start.number and entry.stamp not in new
-        is_news = entry.stamp in new and not stored.adopted
-        (old if is_old else recent).append(chatted(entry, stored.role, earlier=not is_news))
-    return old, recent
+        if game is None or is_new:
+            chat.after.append(line)
+        elif hosts_entries < game.start.number:
+            chat.before.append(line)
+        elif (shots := places.get(entry.stamp, 0)) < len(game.played):
+            chat.among.append((shots, line))
+        else:
+            chat.after.append(line)
+    chat.among.sort(key=lambda placed: placed[0])
+    return chat
 
 
 def last_words(stored: StoredMatch, opponent: str) -> list[ev.Notice]:
@@ -257,16 +287,9 @@ def retell(
         started(referee, game, role, hints=False, placing=False),
         *narrator.news(fleet, 0),
     ]
-    current, shots = referee.games[0].number, 0
-    for entry in referee.logs.interleaved():
-        message = entry.body.message
-        if isinstance(message, Start):
-            current = message.game
-        elif isinstance(message, Replies) and message.game == game.number:
-            shots += len(message.shots)
-            told += narrator.news(fleet, shots)
-        elif isinstance(message, Chat) and current == game.number:
-            told.append(chatted(entry, role))
+    for shots, entry in _chat_of(referee, game):
+        told += [*narrator.news(fleet, shots), chatted(entry, role)]
+    told += narrator.news(fleet)
     if result := referee.result(game):
         accused_by_name = result.lies and match.signed_name(role.other) is None
         them = attributed(match, role.other) if accused_by_name else them

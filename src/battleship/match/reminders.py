@@ -22,6 +22,8 @@ class LeftInPlay:
     series: SeriesScore | None = None
     awaits_verdict: bool = False
     """Whether that score counts a game whose winner has yet to reveal."""
+    lacks_fleet: bool = False
+    """Whether our journal is a backup from before we placed this game's fleet."""
 
     def __str__(self) -> str:
         """Such as "Bob", or "Bob (best of 3, left with you ahead 1-0)" after a win."""
@@ -71,6 +73,12 @@ def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
             news += f" when a game begins against anyone{' except ' * bool(others)}{others}."
             news += f" {KEEP_IT} A new opponent does not need --new."
         yield ev.Reminder(news, match=left.mark.match)
+
+
+def cannot_go_on(left: LeftInPlay, afresh: bool) -> ev.Reminder:
+    news = f"Your match with {left} cannot go on, as your journal is from before you had a fleet."
+    then = "A new game with them gives it up." if afresh else "To play them afresh, add --new."
+    return ev.Reminder(f"{news} A later backup would save it. {then}", match=left.mark.match)
 
 
 def at_stake(opponent: str) -> ev.AtStake:

@@ -148,7 +148,8 @@ class StoredMatch:
         if self.may_sign and self.lacks_fleet:
             raise FleetLost(
                 "Your journal is from before you placed this game's fleet, so no call can be "
-                "answered.\nRestore a later backup, or both of you can add --new to start afresh."
+                "answered.\nRestore a later backup, or add --new to start afresh. An opponent in "
+                "a terminal must add it too."
             )
 
     def they_are_done(self, game: Game) -> bool:

@@ -77,6 +77,8 @@ class Link:
         """
         self.heard = trio.current_time()
         self.silent = False
+        self.error: str | None = None
+        """Why we cannot go on, for our goodbye, if that is no fault of the peer's."""
         self._channel, self._replica, self._on_change = channel, replica, on_change
         self._opening, self._hand_back, self._wait_for_room = opening, hand_back, wait_for_room
         self._role, self._logs = replica.role, replica.logs
@@ -255,7 +257,7 @@ class Link:
             # It claims nothing, since the log may by now be longer than that peer's copy of it.
             return Goodbye(0, len(self._logs[self._role]), REPLACED, replaced=True)
         fault = self._ending if isinstance(self._ending, PeerError) else None
-        error = limits.clipped(str(fault), limits.REASON_BYTES) if fault else None
+        error = limits.clipped(str(fault), limits.REASON_BYTES) if fault else self.error
         return Goodbye(self._replica.ack(), len(self._logs[self._role]), error)
 
     async def _watch(self) -> None:

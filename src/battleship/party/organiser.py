@@ -50,10 +50,12 @@ from battleship.session.alarm import Alarm
 from battleship.session.host import Admission
 from battleship.store.files import StoreError
 from battleship.store.home import Home
-from battleship.store.party import keys_in_other_parties
+from battleship.store.party import kept_parties
+from battleship.store.party_format import PartySettings
 
 _TICK_SECONDS = 0.5
 _SAVED = "The party is saved: the same command, less any --new, carries on."
+_SPARED = "No game began, so your unfinished party is kept: leave out --new to carry it on."
 
 Task = Callable[["Organiser"], Awaitable[None]]
 
@@ -85,7 +87,7 @@ class Organiser:
         self._news = Announcer(party, self._connections, show, has_room, boards=boards)
         self._friendlies = Friendlies(party, self._connections, computers.key, self._open)
         self._extras = extras
-        self._at_other_parties = keys_in_other_parties(home, party.folder.settings)
+        self._kept = [(log.settings, log.keys_in_play) for log in kept_parties(home)]
         self._has_room, self._error = has_room, ""
         self._alarm, self._open_for_play = Alarm(), trio.CancelScope()
 
@@ -107,8 +109,9 @@ class Organiser:
                 self._workers.cancel_scope.cancel()
         if party.stage is Stage.OVER:
             return Ending(ExitStatus.DONE, "`battleship history` has its table, and the league.")
-        error = self._error
-        return Ending(ExitStatus.COULD_NOT if error else ExitStatus.UNFINISHED, _SAVED, error)
+        error, is_spared = self._error, party.folder.settings in dict(self._other_parties)
+        status = ExitStatus.COULD_NOT if error else ExitStatus.UNFINISHED
+        return Ending(status, _SPARED if is_spared else _SAVED, error)
 
     def stop(self, patience: float = 0) -> None:
         self._open_for_play.cancel()
@@ -117,6 +120,12 @@ class Organiser:
     def _is_open(self) -> bool:
         """Until the party is over or is being left. Everyone is then told."""
         return not self._open_for_play.cancel_called
+
+    @property
+    def _other_parties(self) -> list[tuple[PartySettings, set[bytes]]]:
+        """Those that could be carried on, each with the keys that have a match open there."""
+        folder = self.party.folder
+        return [kept for kept in self._kept if not (folder.has_play and kept[0] == folder.settings)]
 
     def do(self, command: Command, typed: str = "") -> None:
         if self._is_open:
@@ -131,7 +140,8 @@ class Organiser:
         guest = await greet_guest(channel, self.me, guard, *features, *[PRIVATE] * bool(guard))
         key = guest.peer.pairing.guest_key
         # A match that is left out of the list is taken to have ended, so it is whole or not given.
-        theirs = None if key in self._at_other_parties else party.tables.open_to(key)
+        is_elsewhere = any(key in keys for _, keys in self._other_parties)
+        theirs = None if is_elsewhere else party.tables.open_to(key)
         await channel.send(Admit((), guest.confirm, guest.signature, theirs))
         asked, stays = await channel.receive_map(), party.stays and ROOM in guest.peer.features
         if asked.get("type") == WATCH:

@@ -339,6 +339,9 @@ class Session:
             except BadFleetFile as error:
                 self.fail(str(error), ExitStatus.USAGE)
             except FleetLost as error:
+                # A host who is left goes on to other guests, but a guest would wait for ever.
+                if self.role is Role.HOST and (link := states.link_of(self.state)):
+                    link.error = "its copy of the match is a backup from before it had a fleet"
                 self.fail(str(error))
             if link := states.link_of(self.state):
                 # After a game, the opponent's verdict may be waiting for our acknowledgement.

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 from battleship.protocol import record, schema, wire
@@ -21,6 +22,7 @@ from battleship.store.party_format import (
     PartyLog,
     PartySettings,
     Reached,
+    has_play,
 )
 from battleship.store.spare_copies import SpareCopies
 
@@ -37,23 +39,24 @@ def party_files(home: Home) -> list[Path]:
     return sorted(home.parties.glob("*/party.log"), key=lambda path: -path.stat().st_mtime_ns)
 
 
-def left_in_play(home: Home) -> PartySettings | None:
-    """The settings of the last party, if it can be read and has games left to finish."""
-    with contextlib.suppress(StoreError):
-        log = next(map(read_log, party_files(home)), None)
-        return log.settings if log and log.is_in_play else None
-    return None
-
-
-def keys_in_other_parties(home: Home, settings: PartySettings) -> set[bytes]:
-    """Those with a match open at a recent party that other settings would take up again."""
-    met, keys = [settings], set()
+def kept_parties(home: Home) -> Iterator[PartyLog]:
+    """Recent ones with games left to finish, which their settings would take up. Newest first."""
+    met = []
     for path in party_files(home)[:_PARTIES_LOOKED_AT]:
         with contextlib.suppress(StoreError):
-            if (log := read_log(path)) and log.settings not in met:
+            if (log := read_log(path)) and has_play(log.past) and log.settings not in met:
                 met.append(log.settings)
-                keys |= log.keys_in_play if log.is_in_play else set()
-    return keys
+                if log.is_in_play and (not log.is_over or _is_of_this_evening(path)):
+                    yield log
+
+
+def is_kept(home: Home, settings: PartySettings) -> bool:
+    """Whether a party on these settings has games left to finish."""
+    return any(log.settings == settings for log in kept_parties(home))
+
+
+def _is_of_this_evening(path: Path) -> bool:
+    return path.stat().st_mtime > time.time() - _EVENING_SECONDS
 
 
 def read_log(path: Path, file: LockedFile | None = None) -> PartyLog | None:
@@ -85,6 +88,7 @@ class PartyFolder:
         self.records = self.folder / "records"
         self.past = log.past
         """What had happened when it was opened."""
+        self.has_play = has_play(log.past)
         self.rewritten = 0
         """How many times the party's file has been deleted under us, and written again."""
         self._file = blocks.Appender(file, log.size, ragged=True)
@@ -105,6 +109,7 @@ class PartyFolder:
     ) -> "PartyFolder | None":
         """The newest party on these settings that no other process has open, unless it is over.
 
+        One in which nothing was played gives way to the unfinished party that it was to replace.
         If it `stays`, one that is over is reopened too, for a friendly match of the same evening.
         Raises `StoreError`, if the newest of all cannot be read.
         """
@@ -122,7 +127,9 @@ class PartyFolder:
                     problem = _cannot_open(path, error) if isinstance(error, OSError) else error
                     raise problem from None
                 if log and log.settings == settings:
-                    lately = path.stat().st_mtime > time.time() - _EVENING_SECONDS
+                    if not has_play(log.past) and is_kept(home, settings):
+                        continue
+                    lately = _is_of_this_evening(path)
                     if log.is_over and not (stays and lately and log.has_friendlies):
                         return None
                     file.write(0, _PREFACE)
@@ -158,6 +165,7 @@ class PartyFolder:
         self.keep_on_disk()
         packed = (wire.pack(HAPPENINGS.write(happening)) for happening in happenings)
         self._file.append(b"".join(map(blocks.block, packed)))
+        self.has_play |= has_play(happenings)
 
     def note_entry(self, match: bytes, entry: Signed) -> None:
         """Not synced: whatever a power cut takes, the players hand back."""

@@ -1,5 +1,6 @@
 """The blocks of a party's file: what the organiser asked for, and all that has happened since."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -165,6 +166,11 @@ Happening = (
     | Again
 )
 HAPPENINGS = Tagged[Happening](Happening, decided=Ruling)
+
+
+def has_play(past: Iterable[Happening]) -> bool:
+    """Whether a game or a tournament has begun. Until then, a party takes the place of none."""
+    return any(isinstance(h, Begun | PairedFriendly) for h in past)
 
 
 class PartyLog(NamedTuple):

@@ -71,9 +71,7 @@ const toldApart = (games, heads) =>
 export async function leadingGames(store, most) {
   const { heads } = await store.list();
   const newest = heads.toSorted(newestFirst);
-  const unfinished = newest
-    .filter((head) => (head.unfinished || head.openAt) && !isGone(head))
-    .slice(0, most);
+  const unfinished = newest.filter((head) => (head.unfinished || head.openAt) && !isGone(head));
   const open = await Promise.all(unfinished.map((head) => gamesIn(store, [head], 1)));
   const first = open.flat().sort((a, b) => b.when - a.when);
   const justLeft = newest[0]?.unfinished ? [] : await gamesIn(store, newest.slice(0, 1), 1);

@@ -22,10 +22,14 @@ async function copyLink() {
   announce("Copied.");
 }
 
-/** Names each button that joins for what it would join. @param {boolean} party */
-export function sayPartyIsHere(party) {
+let seatIsTaken = false;
+
+/** Names each button that joins for what it would do. @param {boolean} party */
+export function nameJoining(party, taken = seatIsTaken) {
+  seatIsTaken = taken;
+  const atHost = taken ? "Ask for the seat" : "Join the host";
   for (const button of document.querySelectorAll("[data-way=join]")) {
-    put(button, party ? "Join the party" : "Join the host");
+    put(button, party ? "Join the party" : atHost);
   }
 }
 
@@ -46,7 +50,7 @@ export class WayButtons {
   /** Returns whether any is on show. @param {Pick<View, "ways" | "problem">} view */
   draw({ ways, problem }, leading = false) {
     // Once a host has left, it is hosting.js that learns who has come.
-    if (problem && problem.code !== "host_left") sayPartyIsHere(isParty(problem));
+    if (problem && problem.code !== "host_left") nameJoining(isParty(problem));
     for (const { way, button } of this.#buttons) {
       button.hidden = !ways.includes(way);
       const safe = way !== "leave" && way !== "give_up";

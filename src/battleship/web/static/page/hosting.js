@@ -1,8 +1,8 @@
 // Says who is hosting now, and what they offer besides a seat, on the screens that leave a choice.
 
 import { asksForCode, isOutdated, isWaiting } from "../core/hosting.js";
-import { needsCode } from "../core/problems.js";
-import { sayPartyIsHere } from "./buttons.js";
+import { isParty, needsCode } from "../core/problems.js";
+import { nameJoining } from "./buttons.js";
 import { put, show } from "./dom.js";
 import { offerCodeField } from "./lobby.js";
 import { hosting, matchThere } from "./words.js";
@@ -58,7 +58,10 @@ export function followHosting(player, onNews) {
       previous === "full" && features.includes("vacant") ? "The seat is free now. " : "";
     say(host === undefined ? "" : freed + news(view, host));
     if (host && view.phase === "name") offerCodeField(asksForCode(host));
-    sayPartyIsHere(features.includes("party"));
+    nameJoining(
+      features.includes("party"),
+      host?.taken === true && (host.match ?? "gone") === "gone",
+    );
     if (!document.hidden) timer = window.setTimeout(ask, AGAIN_MS);
   }
 
@@ -69,6 +72,7 @@ export function followHosting(player, onNews) {
     if (now === occasion) return;
     [previous, occasion, met] = [occasion, now, null];
     say("");
+    nameJoining(isParty(view.problem), false);
     ask();
   });
 }

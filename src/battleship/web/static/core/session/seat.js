@@ -15,7 +15,7 @@ import { Session } from "./session.js";
 
 /** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
 export const RECENT_MS = 3_600_000;
-const OFFER_GONE = "The host left, or freed the seat.";
+const OFFER_GONE = "The host who made it left, or freed the seat.";
 const MATCH_OVER = "This match is over. To play again, join for a new one.";
 /** The refusals that come only once a host has looked for each of our matches. */
 const PASSED_OVER = ["no_match", "full", "reserved", ...CODE_REFUSALS];
