@@ -186,10 +186,12 @@ def test_a_new_party_ends_an_unfinished_one_only_once_a_game_begins(start):
     def open_party(*more):
         return start("organiser", *party, *more)
 
-    def begin_a_game(organiser, *names):
+    def begin_a_game(organiser, *names, notice=None):
         address = organiser.address()
         guests = [start(name, "join", address, "--name", name) for name in names]
         guests[0].expect("rules")
+        if notice:
+            organiser.expect("notice", message=notice)
         for program in (organiser, *guests):
             program.kill()
 
@@ -203,5 +205,5 @@ def test_a_new_party_ends_an_unfinished_one_only_once_a_game_begins(start):
     assert "party will be given up when a game begins" in said
     assert "your unfinished party is kept" in said
     assert players(open_party()) == {"Ada", "Bob"}
-    begin_a_game(open_party("--new"), "Cy", "Di")
+    begin_a_game(open_party("--new"), "Cy", "Di", notice="You have given up your unfinished party.")
     assert players(open_party()) == {"Cy", "Di"}

@@ -51,7 +51,6 @@ from battleship.session.host import Admission
 from battleship.store.files import StoreError
 from battleship.store.home import Home
 from battleship.store.party import kept_parties
-from battleship.store.party_format import PartySettings
 
 _TICK_SECONDS = 0.5
 _SAVED = "The party is saved: the same command, less any --new, carries on."
@@ -88,6 +87,8 @@ class Organiser:
         self._friendlies = Friendlies(party, self._connections, computers.key, self._open)
         self._extras = extras
         self._kept = [(log.settings, log.keys_in_play) for log in kept_parties(home)]
+        """The other parties that could be carried on, each with the keys that are in play there."""
+        self._replace_kept()
         self._has_room, self._error = has_room, ""
         self._alarm, self._open_for_play = Alarm(), trio.CancelScope()
 
@@ -109,7 +110,7 @@ class Organiser:
                 self._workers.cancel_scope.cancel()
         if party.stage is Stage.OVER:
             return Ending(ExitStatus.DONE, "`battleship history` has its table, and the league.")
-        error, is_spared = self._error, party.folder.settings in dict(self._other_parties)
+        error, is_spared = self._error, party.folder.settings in dict(self._kept)
         status = ExitStatus.COULD_NOT if error else ExitStatus.UNFINISHED
         return Ending(status, _SPARED if is_spared else _SAVED, error)
 
@@ -120,12 +121,6 @@ class Organiser:
     def _is_open(self) -> bool:
         """Until the party is over or is being left. Everyone is then told."""
         return not self._open_for_play.cancel_called
-
-    @property
-    def _other_parties(self) -> list[tuple[PartySettings, set[bytes]]]:
-        """Those that could be carried on, each with the keys that have a match open there."""
-        folder = self.party.folder
-        return [kept for kept in self._kept if not (folder.has_play and kept[0] == folder.settings)]
 
     def do(self, command: Command, typed: str = "") -> None:
         if self._is_open:
@@ -140,7 +135,7 @@ class Organiser:
         guest = await greet_guest(channel, self.me, guard, *features, *[PRIVATE] * bool(guard))
         key = guest.peer.pairing.guest_key
         # A match that is left out of the list is taken to have ended, so it is whole or not given.
-        is_elsewhere = any(key in keys for _, keys in self._other_parties)
+        is_elsewhere = any(key in keys for _, keys in self._kept)
         theirs = None if is_elsewhere else party.tables.open_to(key)
         await channel.send(Admit((), guest.confirm, guest.signature, theirs))
         asked, stays = await channel.receive_map(), party.stays and ROOM in guest.peer.features
@@ -304,7 +299,16 @@ class Organiser:
                 self._close_if_due(table)
             self._pair()
             self._end(self.party.keep_time)
+        if self._replace_kept():
+            self.show(ev.Notice("You have given up your unfinished party."))
         self._news.catch_up()
+
+    def _replace_kept(self) -> bool:
+        """With play, this party replaces any kept on its settings. True if it just has."""
+        folder, before = self.party.folder, len(self._kept)
+        if folder.has_play:
+            self._kept = [kept for kept in self._kept if kept[0] != folder.settings]
+        return len(self._kept) < before
 
     def _pair(self) -> None:
         if self._has_room() and self._is_open and self.party.can_save:
