@@ -96,3 +96,17 @@ def test_the_first_screen_says_whether_this_party_has_the_match_that_was_left(st
     ada.lift()
     ada.page.locator("#past-list").get_by_role("button", name="Given up").click()
     ada.see("The match was left undecided at a party, and cannot go on.")
+
+
+def test_a_match_at_a_replaced_party_is_given_up_though_a_newer_one_is_open(start, arrive):
+    organiser, ada = start("organiser", *OPEN_ROOM), arrive()
+    ada.join(link_of(organiser), "Ada")
+    ada.press("Computer easy", "Challenge")
+    ada.see("Place your fleet")
+    organiser.kill()
+    start("organiser", *OPEN_ROOM, "--new")
+    ada.press("Computer hard", "Challenge")
+    ada.see("You against Computer (hard)")
+    ada.press("Menu", "Leave")
+    ada.see("Your party match with Computer (hard) is still open.")
+    ada.see("Given up with Computer (easy)")

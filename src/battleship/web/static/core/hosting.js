@@ -42,14 +42,13 @@ export async function lookAtHost(outside, asking) {
     if (!asking) return host;
     const newest = heads.toSorted(newestFirst);
     const theirs = newest.filter((head) => equal(keyOf(head), hello.key));
-    const isParty = hello.features.includes("party");
-    const open = isParty
-      ? newest.find(({ openAt }) => openAt === host.key)
-      : theirs.find((head) => head.unfinished);
-    const news = isParty
-      ? await atTheirParty(open, prove)
-      : await withThem(store, open, theirs, hello.features.includes("vacant"), prove);
-    return { ...host, ...news, matchId: open?.id };
+    if (hello.features.includes("party")) {
+      const open = newest.filter(({ openAt }) => openAt === host.key);
+      return { ...host, ...(await atTheirParty(open, prove)) };
+    }
+    const open = theirs.find((head) => head.unfinished);
+    const news = await withThem(store, open, theirs, hello.features.includes("vacant"), prove);
+    return { ...host, ...news, ...(open && news.match && { said: { [open.id]: news.match } }) };
   }).catch(() => null);
 }
 
@@ -71,11 +70,14 @@ async function withThem(store, open, heads, vacant, prove) {
   return { taken, match: isAmong(open, unfinished) ? "kept" : "gone" };
 }
 
-/** @type {(open: Head | undefined, prove: () => Promise<Admit>) => Promise<Partial<Host>>} */
+/** @type {(open: Head[], prove: () => Promise<Admit>) => Promise<Partial<Host>>} */
 async function atTheirParty(open, prove) {
-  const unfinished = open && (await prove()).unfinished;
+  const unfinished = open.length > 0 && (await prove()).unfinished;
   if (!unfinished) return {};
-  return { match: isAmong(open, unfinished) ? "on_offer" : "gone", against: opponentOf(open) };
+  const fate = (/** @type {Head} */ head) => (isAmong(head, unfinished) ? "on_offer" : "gone");
+  const chief = open.find((head) => isAmong(head, unfinished)) ?? open[0];
+  const said = Object.fromEntries(open.map((head) => [head.id, fate(head)]));
+  return { match: fate(chief), against: opponentOf(chief), said };
 }
 
 /** Whether a seat there needs a code. A party knows its own players, so it may not. @param {Host} host */

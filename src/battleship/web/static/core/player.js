@@ -155,15 +155,16 @@ export class Player {
   /** Who is hosting now. They are asked about our matches only while the player is left to choose. */
   async host() {
     const host = await lookAtHost(this.#outside, isWaiting(this.view));
-    const { match, matchId } = host ?? {};
-    const heard = match === "gone" || match === "ended" ? match : undefined;
-    if (!match) return host;
+    if (!host?.said) return host;
     await this.#withParts(async ({ owner }) => {
       const { store } = this.#outside;
-      const head = (await store.list()).heads.find(({ id }) => id === matchId);
-      // The match in hand is told by its link.
-      if (!head || head.notes?.heard === heard || head.id === this.#session?.match.id) return;
-      await (await Match.restore(owner, head, store)).hear(heard);
+      for (const head of (await store.list()).heads) {
+        const said = host.said?.[head.id];
+        const heard = said === "gone" || said === "ended" ? said : undefined;
+        // The match in hand is told by its link.
+        if (!said || head.notes?.heard === heard || head.id === this.#session?.match.id) continue;
+        await (await Match.restore(owner, head, store)).hear(heard);
+      }
     });
     return host;
   }

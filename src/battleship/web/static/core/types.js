@@ -84,7 +84,7 @@
  *   open stands with them. It is `kept` for later, has `ended` if it lacks only a verdict, and is
  *   `found` if they offer one that they had seemed to give up.
  * @property {string} [against] Our opponent in it, at a party.
- * @property {string} [matchId] Of our unfinished match there.
+ * @property {Record<string, string>} [said] By id, what `match` would be for each of our unfinished matches there.
  * @property {true} [isNew] If we have played someone of that name, but never this key.
  * @property {true} [bot] If a bot plays for them.
  * @property {boolean} [taken] Whether someone else has their seat.

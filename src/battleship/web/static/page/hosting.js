@@ -49,7 +49,7 @@ export function followHosting(player, onNews) {
     show("#join-overheard", features.includes("party"));
     for (const button of ["#watch", "#notice-watch"]) show(button, features.includes("watch"));
     if (!isWaiting(view)) return;
-    const word = `${host?.matchId} ${host?.match}`;
+    const word = JSON.stringify([host?.said, host?.match]);
     if (host?.match && word !== heard) onNews();
     heard = word;
     met ??= host ?? null;
