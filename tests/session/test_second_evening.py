@@ -771,6 +771,16 @@ async def test_new_warns_again_once_a_guest_has_come_and_gone(room, autojump_clo
     assert len(host.all(ev.Reminder)) == 2
 
 
+async def test_a_guest_who_comes_for_their_match_under_a_new_name_is_given_both(
+    room, autojump_clock
+):
+    for peer in await room.pair():
+        await room.kill(peer)
+    host, _ = room.start(HOST, afresh=True, code="otter-8"), room.start(GUEST, name="Robert")
+    await room.quiet()
+    assert "Robert (who was Bob) came to finish a match with you." in notices(host)
+
+
 async def test_a_guest_hears_whether_new_has_given_their_match_up_yet(room, autojump_clock):
     host, old = await room.pair()
     await room.kill(host)

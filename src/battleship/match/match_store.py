@@ -157,8 +157,10 @@ class MatchStore:
                     "this is a new one."
                 )
             )
-        elif self._role is Role.HOST and (replaced or any(map(self._if_in_play, kept))):
-            self._show(reminders.at_stake(str(self._named[0]) if replaced else opponent.name))
+        elif self._role is Role.HOST:
+            at_stake = self._named if replaced else filter(None, map(self._if_in_play, kept))
+            for left in islice(at_stake, 1):
+                self._show(reminders.at_stake(left))
         stored = self.holding(self._new_journal(pairing, opponent))
         stored.on_agreeing = partial(self._give_up, old + replaced)
         try:

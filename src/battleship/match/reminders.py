@@ -81,8 +81,8 @@ def cannot_go_on(left: LeftInPlay, afresh: bool) -> ev.Reminder:
     return ev.Reminder(f"{news} A later backup would save it. {then}", match=left.mark.match)
 
 
-def at_stake(opponent: str) -> ev.AtStake:
-    news = f"If this game begins, your unfinished match with {opponent} is given up."
+def at_stake(left: LeftInPlay) -> ev.AtStake:
+    news = f"If this game begins, your unfinished match with {left} is given up."
     return ev.AtStake(f"{news} {KEEP_IT}")
 
 

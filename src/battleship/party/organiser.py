@@ -207,7 +207,7 @@ class Organiser:
                 raise Rejection(Why.NOT_NOW, "The party has started.")
             case cmd.StartParty():
                 if len(party.ledger.entrants() - party.ghosts()) < 2:
-                    raise Rejection(Why.NOT_NOW, "A party needs two players.")
+                    raise Rejection(Why.NOT_NOW, "A tournament needs two players.")
                 party.begin()
             case cmd.PlayAgain() | cmd.Arrange() | cmd.NewSeason() if party.is_under_way:
                 raise Rejection(Why.NOT_NOW, "That is for when this tournament is over.")
@@ -217,7 +217,9 @@ class Organiser:
                 if len(party.here()) > 1:
                     party.begin()
                 else:
-                    self.show(ev.Notice("A party needs two players. Start it when they are here."))
+                    self.show(
+                        ev.Notice("A tournament needs two players. Start it when they are here.")
+                    )
             case cmd.Arrange(rules, rounds, minutes, clock, bots):
                 seconds = math.ceil(minutes * 60) if minutes else None
                 changes = replace(party.ledger.settings, rules=rules, rounds=rounds, clock=clock)

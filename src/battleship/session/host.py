@@ -157,7 +157,7 @@ class Host:
         if request.playing and not request.new:
             if not ours and self._is_untold(key):
                 where = "your old match" if caller.kept else "a match that is gone"
-                news = f"{caller.name} came for {where}, and must join again for a new game."
+                news = f"{self._name(caller)} came for {where}, and must join again for a new game."
                 self._session.show(ev.Notice(news, while_waiting=True))
             raise Refused(Cause.NO_MATCH, _STARTED_AFRESH if caller.kept else _GIVEN_UP)
         return self._start(caller, taken)
@@ -227,7 +227,7 @@ class Host:
         """For a guest whose match is in play. They dial until the seat is free."""
         holder = self._session.match.opponent_name if self._session.match else ""
         another = "Another " * (holder.casefold() == caller.name.casefold())
-        news = f"{another}{caller.name} is waiting for the seat, to finish a match with you."
+        news = f"{another}{self._name(caller)} is waiting for the seat, to finish a match with you."
         self._tell_once(caller.key, caller.name, news)
         why = taken.sentence if isinstance(self._session.state, Playing) else _HOLDER_IS_AWAY
         return Refused(taken, f"{why} {_KEPT}", kept=True)
@@ -275,7 +275,7 @@ class Host:
     def _start(self, caller: Caller, taken: Cause | None) -> Serve:
         _, guest, request, kept = caller
         if kept and (taken or guest.barred) and self._is_untold(caller.key):
-            news = f"{caller.name} came to finish a match with you. {KEEP_IT}"
+            news = f"{self._name(caller)} came to finish a match with you. {KEEP_IT}"
             self._session.show(ev.Notice(news, while_waiting=True))
         if taken and kept:
             raise Refused(taken, _OFFERED_TO_ANOTHER)
@@ -339,6 +339,11 @@ class Host:
         why = f"Your guest is away, and {name} could play." if (topic, True) in self._told else news
         wanted = ev.SeatWanted(f"{why}\nTo free the seat, {how}.", while_waiting=True)
         session.show(ev.Notice(news) if in_use else wanted)
+
+    def _name(self, caller: Caller) -> str:
+        """With the one in their unfinished match, if that differs, since reminders go by it."""
+        was = next((mark.opponent for mark in self._store.marked_with(caller.key)), caller.name)
+        return caller.name + f" (who was {was})" * (was != caller.name)
 
     def _is_untold(self, topic: Hashable) -> bool:
         """True only the first time that it is asked."""

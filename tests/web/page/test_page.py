@@ -142,7 +142,7 @@ def test_axe_finds_nothing_in_a_private_series_and_words_stay_text(start, arrive
     guest.page.get_by_label("The host's code").fill("amber-8")
     guest.press("Join")
     check("This game has a different code")
-    guest.page.get_by_label("The host's code").fill("amber-7")
+    guest.page.get_by_label("The host's code").fill("https://127.0.0.1/#code=amber-7")
     guest.press("Join")
     check(f"{markup} offers a best of 3")
     guest.press("Accept")

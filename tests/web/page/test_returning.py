@@ -179,7 +179,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     phone.see("Your match against Ada is still open. Join to go back to it.")
     ada.kill()
     start.small_host(*HOSTING, "--new")
-    phone.see("Ada has started afresh. Your unfinished match with them ends if you begin a new")
+    phone.see("Ada has started afresh, which puts your unfinished match with them at risk.")
 
 
 @pytest.mark.parametrize(
@@ -404,7 +404,7 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     phone.press("Close")
     host.kill()
     link_of(host := start.small_host(*HOSTING, "--new"))
-    phone.see("Ada has started afresh. Your unfinished match with them ends if you begin a new")
+    phone.see("Ada has started afresh, which puts your unfinished match with them at risk.")
     host.kill()
     phone.see("Nobody is hosting here just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()
@@ -454,7 +454,7 @@ def left_and_started_afresh(start, arrive):
 
 def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
-    phone.see("If it is their latest, a game with someone else may end it too.")
+    phone.see("Their screen says which games would end it.")
     link = phone.page.url
     phone.page.goto("about:blank")
     start.small_guest(host.address()).expect("rules")
@@ -472,7 +472,7 @@ def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go
 def test_the_first_screen_says_when_another_guest_is_offered_the_game_that_ends_ours(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
     arrive().join(link_of(host), "Eve")
-    phone.see("is offering someone a game. That may end your unfinished match with them, if it")
+    phone.see("is offering someone a game that may end your unfinished match with them.")
 
 
 def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arrive):
@@ -533,7 +533,7 @@ def test_it_warns_of_losing_a_series_only_if_a_resignation_leaves_it_open(start,
     phone.see("Lost touch")
     phone.press("Menu", "Resign", "Resign", "Back")
     start.small_host(*HOSTING, "--new")
-    phone.see("Join for its verdict." if decides else "ends if you begin a new game")
+    phone.see("Join for its verdict." if decides else "Their screen says which games")
 
 
 def test_a_past_game_keeps_the_name_under_which_it_was_played(start, arrive):

@@ -152,9 +152,9 @@ export class Player {
   /** A few of them, led by any that can go on. @param {number} most */
   leadingGames = (most) => leadingGames(this.#outside.store, most);
 
-  /** Who is hosting now. They are asked about our matches only while the player is left to choose. */
+  /** Who is hosting now. They are asked about our matches only if no link would tell. */
   async host() {
-    const host = await lookAtHost(this.#outside, isWaiting(this.view));
+    const host = await lookAtHost(this.#outside, isWaiting(this.view) || this.#isUnsure);
     if (!host?.said) return host;
     await this.#withParts(async ({ owner }) => {
       const { store } = this.#outside;
@@ -284,6 +284,11 @@ export class Player {
     this.#publish();
   }
 
+  /** Whether our party has not said which of our matches are open, as it keeps another. */
+  get #isUnsure() {
+    return "dialer" in this.#state && this.#state.party?.listsAll === false;
+  }
+
   get #session() {
     return "dialer" in this.#state ? placeOf(this.#state).session : null;
   }
@@ -389,6 +394,8 @@ export class Player {
     if (view.link === "up" && view.match && this.#met !== view.match) {
       this.#met = view.match;
       events.push({ type: "connected", resumed: view.game > 0 });
+      // A game here may have ended that other party.
+      if (this.#isUnsure) this.host().catch(() => {});
     } else if (view.link !== before.link && view.match && this.#met === view.match) {
       events.push({ type: "link", state: view.link });
     }

@@ -29,7 +29,7 @@ const MESSAGES = {
     "The host is keeping the seat for a player who is away. If that is you, go on in the browser that you used. Or ask the host to free the seat.",
   kept_waiting:
     "The host has another match open. If their guest has gone, ask them to free the seat.",
-  at_stake: `The host has started afresh, and is offering someone else a game. That may end your unfinished match, if it is their latest. To keep it, ${ASK_TO_KEEP}, before that game begins.`,
+  at_stake: `The host has started afresh, and is offering someone else a game. That may end your unfinished match: their screen says if it will. To keep it, ${ASK_TO_KEEP}, before that game begins.`,
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "Someone else had the seat when this page connected. Try again when they have finished. If they have gone, ask the host to free the seat.",
   afresh: `The host has started afresh. Your match is kept for now, but their next game may end it. To keep it, ${ASK_TO_KEEP}. Or join, to ask for a new game.`,

@@ -119,7 +119,7 @@ export function isBetweenMatches({ party, phase, offers, declined }) {
   return party !== null && (phase === "between_games" || starting);
 }
 
-const codeInLink = () => new URLSearchParams(location.hash.slice(1)).get("code");
+const codeInLink = (link = location.hash) => new URLSearchParams(link.split("#")[1]).get("code");
 
 /** On the first screen, which otherwise asks only for a name. @param {boolean} isNeeded */
 export function offerCodeField(isNeeded) {
@@ -165,7 +165,8 @@ export class Lobby {
       if (this.#name.value.trim()) player.rename(this.#name.value);
     });
     onSubmit("#join", () => {
-      const code = find("#code-field").hidden ? undefined : this.#code.value;
+      const typed = this.#code.value;
+      const code = find("#code-field").hidden ? undefined : (codeInLink(typed) ?? typed);
       // The link then holds it, so that a reload does not ask again.
       if (code) history.replaceState(null, "", `#${new URLSearchParams({ code })}`);
       explain("#join-problem", player.join({ name: this.#name.value.trim(), code }));

@@ -230,8 +230,8 @@ export function matchThere({ name, fingerprint, features, match, against, taken 
   }
   const [who, isFree] = [keyed(name, fingerprint), features.includes("vacant")];
   const afresh = isFree
-    ? `${who} has started afresh. Your unfinished match with them ends if you begin a new game. If it is their latest, a game with someone else may end it too. To keep it, ${ASK_TO_KEEP}. You can join to see their offer first.`
-    : `${who} has started afresh, and is offering someone a game. That may end your unfinished match with them, if it is their latest. To keep it, ${ASK_TO_KEEP}, before that game begins.`;
+    ? `${who} has started afresh, which puts your unfinished match with them at risk. Their screen says which games would end it. To keep it, ${ASK_TO_KEEP}. You can join to see their offer first.`
+    : `${who} has started afresh, and is offering someone a game that may end your unfinished match with them. Their screen says if it will. To keep it, ${ASK_TO_KEEP}, before that game begins.`;
   return {
     on_offer: `Your match against ${who} is still open. ${join} to go back to it${features.includes("private") ? ", with no code" : ""}.`,
     kept: features.includes("afresh")

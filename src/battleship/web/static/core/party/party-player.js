@@ -58,7 +58,7 @@ export class PartyPlayer {
   /** The key of the organiser who last let us in. */
   #organiser = "";
   /** Whether they then listed our open matches, as they do not while they keep one at another party. */
-  #listsAll = false;
+  listsAll = false;
   #patience = new Patience();
   #kept;
   #owner;
@@ -127,7 +127,7 @@ export class PartyPlayer {
 
   /** @type {(admitted: Admitted) => Promise<Request>} */
   async request({ connection, hello, admit }) {
-    [this.#organiser, this.#listsAll] = [hex(hello.key), admit.unfinished !== undefined];
+    [this.#organiser, this.listsAll] = [hex(hello.key), admit.unfinished !== undefined];
     if (admit.unfinished) await this.#endAllBut(admit.unfinished.map(hex));
     await this.#keep({ touched: this.#outside.clock.now() });
     const [{ run, playing }, looking] = [this.#kept, this.#looking || undefined];
@@ -316,7 +316,7 @@ export class PartyPlayer {
     const [{ playing }, match] = [this.#kept, this.#match];
     if (!playing) return;
     const ruling = ending?.type === "ruling" ? ending : undefined;
-    const isGone = this.#listsAll && this.session?.match.openAt === this.#organiser;
+    const isGone = this.listsAll && this.session?.match.openAt === this.#organiser;
     if (ending || isGone) match?.session.match.endAtParty();
     await match?.close(ruling);
     const outcome = match && !playing.friendly ? match.outcome(ruling) : null;
