@@ -779,3 +779,30 @@ def test_the_first_screen_tells_of_a_bot_and_of_a_guest_who_is_reading_the_rules
     phone.see("A bot plays for them. Your match against Ada is still open.")
     arrive().join(link, "Eve")
     phone.see("Ada is keeping your unfinished match, but has another open.")
+
+
+def test_an_offer_that_is_cut_off_leads_into_no_other_hosts_game(start, arrive):
+    phone, _, bring_ada_back = mum_in_place_of_ada(start, arrive)
+    phone.press("Join the host")
+    phone.see("Mum offers a game")
+    bring_ada_back()
+    phone.see("Your match against Ada is still open.")
+    phone.expect(phone.grid("Your shots")).to_be_hidden()
+
+
+def test_a_match_is_not_said_to_wait_for_a_host_who_is_here(start, arrive):
+    ada, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link := link_of(ada))
+    phone.page.goto("about:blank")
+    ada.kill()
+    home, aside = set_home_aside(start)
+    link_of(mum := start.small_host(*HOSTING, "--name", "Mum"))
+    phone.page.goto(link)
+    phone.see("Your unfinished match with Ada is kept for when they host.")
+    mum.type("quit")
+    mum.finish()
+    shutil.rmtree(home)
+    aside.rename(home)
+    start.small_host(*HOSTING, "--new")
+    phone.see("Ada has started afresh")
+    phone.expect(phone.page.locator("#stage")).not_to_contain_text("for when they host")

@@ -105,6 +105,7 @@ def test_a_match_at_a_replaced_party_is_given_up_though_a_newer_one_is_open(star
     ada.see("Place your fleet")
     organiser.kill()
     start("organiser", *OPEN_ROOM, "--new")
+    ada.see("You have an unfinished match at an earlier party.")
     ada.press("Computer hard", "Challenge")
     ada.see("You against Computer (hard)")
     ada.press("Ready", "Menu", "Your games")

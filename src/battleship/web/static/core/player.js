@@ -156,10 +156,11 @@ export class Player {
   async host() {
     const host = await lookAtHost(this.#outside, isWaiting(this.view) || this.#isUnsure);
     if (!host?.said) return host;
-    await this.#withParts(async ({ owner }) => {
+    await this.#withParts(async ({ owner, seat }) => {
       const { store } = this.#outside;
       for (const head of (await store.list()).heads) {
         const said = host.said?.[head.id];
+        if (said) seat.hearOf(head.id);
         const heard = said === "gone" || said === "ended" ? said : undefined;
         // The match in hand is told by its link.
         if (!said || head.notes?.heard === heard || head.id === this.#session?.match.id) continue;

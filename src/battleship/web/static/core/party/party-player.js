@@ -21,6 +21,8 @@ import { Patience } from "./patience.js";
 /** @import { Owner } from "../match/match.js" */
 /** @import { PartyView, Standings } from "../types.js" */
 
+const AT_ANOTHER =
+  "You have an unfinished match at an earlier party. Ask the organiser if a game here would end it.";
 /** How long a notice lasts once the player is free to read it, and how many do at once. */
 const NOTICE_MS = 12_000;
 const MOST_NOTICES = 3;
@@ -59,6 +61,8 @@ export class PartyPlayer {
   #organiser = "";
   /** Whether they then listed our open matches, as they do not while they keep one at another party. */
   listsAll = false;
+  /** Whether we may have a match at that other party, and have yet to begin one here. */
+  #hasOneElsewhere = false;
   #patience = new Patience();
   #kept;
   #owner;
@@ -102,7 +106,10 @@ export class PartyPlayer {
         ? { friendly: Boolean(shown.friendly), nth: shown.nth ?? null, ended: !playing }
         : null,
       challenge: this.challenger.standing,
-      notices: this.#notices.map(({ text }) => text),
+      notices: [
+        ...this.#notices.map(({ text }) => text),
+        ...(this.#hasOneElsewhere && this.link === "up" && this.#standings ? [AT_ANOTHER] : []),
+      ],
     };
   }
 
@@ -129,6 +136,8 @@ export class PartyPlayer {
   async request({ connection, hello, admit }) {
     [this.#organiser, this.listsAll] = [hex(hello.key), admit.unfinished !== undefined];
     if (admit.unfinished) await this.#endAllBut(admit.unfinished.map(hex));
+    const { heads } = await this.#outside.store.list();
+    this.#hasOneElsewhere = !this.listsAll && heads.some((head) => head.openAt === this.#organiser);
     await this.#keep({ touched: this.#outside.clock.now() });
     const [{ run, playing }, looking] = [this.#kept, this.#looking || undefined];
     return {
@@ -288,6 +297,7 @@ export class PartyPlayer {
   async #takePair({ pairing, role, opponent, rules, friendly, missed, nth }) {
     const [owner, { store, clock, bot = false }] = [this.#owner, this.#outside];
     if (!equal(pairing[`${role}_key`], owner.key)) throw altered("a match is for another key");
+    this.#hasOneElsewhere = false;
     const bytes = await matchId(pairing);
     const [id, { playing }] = [hex(bytes), this.#kept];
     if (this.#match?.paired.id !== id || !playing) {

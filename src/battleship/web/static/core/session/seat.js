@@ -54,6 +54,7 @@ export class Seat {
   session = null;
   /** @type {Earlier | null} */
   earlier = null;
+  #earlierId = "";
   /** @type {Set<string>} Matches that have been settled, whatever their host may go on saying. */
   #done = new Set();
   /** @type {Head[]} Those that the host keeps only until the match in hand has a game. */
@@ -115,6 +116,11 @@ export class Seat {
     return session;
   }
 
+  /** A match's own host has spoken of it, so it is no longer "elsewhere". @param {string} id */
+  hearOf(id) {
+    if (id === this.#earlierId && this.earlier?.fate === "elsewhere") this.earlier = null;
+  }
+
   /** The host is not there, and whoever opened the page may be gone by the time that it is. */
   wait() {
     if (this.session?.match.referee.game) this.session.insist();
@@ -132,6 +138,9 @@ export class Seat {
   async objects(hello) {
     const { committedTo, session, earlier } = this;
     const isStranger = committedTo && !equal(committedTo, hello.key);
+    // Whoever was looking at one host's offer has not asked for another's seat.
+    const offer = committedTo ? undefined : this.#current;
+    if (offer && !isHostedBy(offer, hello.key)) return { problem: problem("host_left") };
     // Whoever came for a game or a series has not asked for a party.
     const came = committedTo || session?.match.inPlay || earlier?.fate === "kept";
     if (!isStranger && !(came && hello.features.includes("party"))) return;
@@ -276,6 +285,7 @@ export class Seat {
     const { heads } = await this.#outside.store.list().catch(() => ({ heads: [] }));
     const isShared = hasNamesake(heads, earlier.opponent, key);
     this.earlier = { ...earlier, ...(isShared && { fingerprint: await fingerprint(key) }) };
+    this.#earlierId = match.id;
   }
 
   /**
