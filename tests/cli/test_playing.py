@@ -177,7 +177,7 @@ def test_a_party_on_other_options_says_that_an_unfinished_one_is_kept(start):
     assert "an unfinished party" in start("organiser", "resume").expect("error")["message"]
     said = start("organiser", "party", *LOOPBACK, "--new").expect("notice")["message"]
     assert "party on quick rules is kept" in said
-    assert said.endswith("is kept: --new needs its options.")
+    assert said.endswith("whatever is played here. To end it, --new needs its options.")
 
 
 def test_a_new_party_ends_an_unfinished_one_only_once_a_game_begins(start):

@@ -371,7 +371,8 @@ async def test_a_series_that_is_given_up_still_hands_over_its_last_verdict(room,
     host, guest = room.start(HOST, afresh=True), room.start(GUEST)
     await host.reach(Phase.PLACING)
     assert all("verified" in notices(peer) for peer in (host, guest))
-    assert (len(host.all(ev.Reminder)), len(host.all(ev.AtStake))) == (1, 1)
+    [_, settled], [at_stake] = host.all(ev.Reminder), host.all(ev.AtStake)
+    assert all("left with them ahead 1-0)" in each.message for each in (settled, at_stake))
     assert (host.view.game, guest.view.series) == (1, None)
 
 
@@ -927,6 +928,8 @@ async def test_a_game_settled_late_brings_its_chat_and_leaves_its_series_open(ro
     host = room.start(HOST, afresh=True)
     await guest.exit()
     assert "The series is undecided: you 1, they 0.\nBob had said: good night" in notices(host)
+    await room.quiet()
+    assert "left with you ahead 1-0" in host.last(ev.Reminder).message
     assert host.last(ev.Settled).in_play
     room.start(GUEST, "newcomer", name="Cy", can_ask=True)
     await room.quiet()

@@ -106,8 +106,8 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
         elif not folder and (kept := next(kept_parties(home), None)) and kept.settings != settings:
             other = kept.settings
             on = f" on {other.rules.title}" if isinstance(other.rules, Rules) else ""
-            why = ": --new needs its options" if args.new else ": give its options to carry it on"
-            notes.append(f"Your unfinished party{on} is kept{why}.")
+            how = "To end it, --new needs its options" if args.new else "Its options carry it on"
+            notes.append(f"Your unfinished party{on} is kept, whatever is played here. {how}.")
         had = folder.reached if folder else Reached(0, 0, "")
         port, web = _open_ports(args, home, had)
         folder = folder or PartyFolder.create(home, settings, time.strftime("%Y-%m-%d"))

@@ -142,8 +142,7 @@ class MatchStore:
         """
         key = pairing.key(self._role.other)
         self._called_now[key] = opponent.name
-        # A game that was settled since may have changed a score.
-        self._named = [self._if_in_play(left.mark) or left for left in self._named]
+        self.update_scores()
         marks = [] if self._options.party else self.home.bookmarks(self._role)
         old = [mark for mark in marks if mark.opponent_key == key and self._is_ours(mark)]
         kept = [mark for mark in old if mark.match not in self._beyond_keeping]
@@ -236,6 +235,12 @@ class MatchStore:
             return
         for reminder in reminders.of_resuming(found, self._options, serves_page):
             self._show(reminder)
+
+    def update_scores(self) -> bool:
+        """Of the matches that --new has named. True if a game that was settled has changed one."""
+        before = self._named
+        self._named = [self._if_in_play(left.mark) or left for left in before]
+        return [left.series for left in self._named] != [left.series for left in before]
 
     def warn_of_giving_up(self) -> None:
         """Of each match that --new has named, and may yet give up."""

@@ -6,6 +6,7 @@ one, and a guest who only lingers in a finished match gives way to one who wants
 
 from collections.abc import Awaitable, Callable, Hashable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import trio
@@ -221,7 +222,12 @@ class Host:
         self._settlements[caller.key] = Settlement(
             stored, channel, guest.peer, self._session.show, welcome, to_refuse=request.playing
         )
-        return self._settlements[caller.key].run
+        return partial(self._run_settlement, self._settlements[caller.key])
+
+    async def _run_settlement(self, settlement: Settlement) -> None:
+        await settlement.run()
+        if self._session.match is None and self._store.update_scores():
+            self._store.warn_of_giving_up()
 
     def _kept_waiting(self, caller: Caller, taken: Cause) -> Refused:
         """For a guest whose match is in play. They dial until the seat is free."""

@@ -213,7 +213,7 @@ def test_a_namesake_is_told_apart_from_the_host_of_an_unfinished_match(start, ar
     set_home_aside(start)
     link_of(other := start.small_host(*HOSTING))
     phone.see("Your match with a different Ada")
-    phone.reload()
+    phone.page.goto(phone.page.url)
     phone.see("Your unfinished match with a different Ada is kept")
     phone.press("Your games")
     phone.lift()
@@ -806,3 +806,12 @@ def test_a_match_is_not_said_to_wait_for_a_host_who_is_here(start, arrive):
     start.small_host(*HOSTING, "--new")
     phone.see("Ada has started afresh")
     phone.expect(phone.page.locator("#stage")).not_to_contain_text("for when they host")
+
+
+def test_a_reload_takes_no_other_hosts_seat(start, arrive):
+    phone, _, bring_ada_back = mum_in_place_of_ada(start, arrive)
+    phone.see("Another host is here")
+    phone.page.reload()
+    phone.see("Another host is here")
+    bring_ada_back()
+    phone.see("Ada's turn")

@@ -24,6 +24,8 @@ def _outdates(event: Event, news: Event | None, view: View) -> bool:
     match news, event:
         case ev.Reminder(match=reminded), ev.Settled(match=settled, in_play=False):
             return reminded == settled
+        case ev.Reminder(match=reminded), ev.Reminder(match=again):
+            return reminded == again
         case ev.OwnRules(game=resumed), ev.Started(game=game):
             return game > resumed
         case ev.Lingering(), ev.Offered(unprompted=unprompted):

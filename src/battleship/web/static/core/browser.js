@@ -12,7 +12,13 @@ const FORMAT = 1;
 /** The keys of the profile table. */
 const [PROFILE, OWNER] = [0, 1];
 
-export const openPlayer = () => new Player({ acquire, store: indexedStore(), ...reachHost() });
+export function openPlayer() {
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  const reloaded = load?.type === "reload";
+  return new Player({ acquire, reloaded, store: indexedStore(), ...reachHost() });
+}
 
 /** All that it takes to reach the host that served this page. */
 export function reachHost() {

@@ -230,7 +230,7 @@ export function matchThere({ name, fingerprint, features, match, against, taken 
   }
   const [who, isFree] = [keyed(name, fingerprint), features.includes("vacant")];
   const afresh = isFree
-    ? `${who} has started afresh, which puts your unfinished match with them at risk. Their screen says which games would end it. To keep it, ${ASK_TO_KEEP}. You can join to see their offer first.`
+    ? `${who} has started afresh, which puts your unfinished match with them at risk. Their screen says which games would end it. To keep it, ${ASK_TO_KEEP}. ${features.includes("private") ? "Their new game needs its code." : "You can join to see their offer first."}`
     : `${who} has started afresh, and is offering someone a game that may end your unfinished match with them. Their screen says if it will. To keep it, ${ASK_TO_KEEP}, before that game begins.`;
   return {
     on_offer: `Your match against ${who} is still open. ${join} to go back to it${features.includes("private") ? ", with no code" : ""}.`,

@@ -137,14 +137,13 @@ export class Seat {
   /** @type {(hello: Hello) => Promise<Ending | undefined>} To all but the host and match that we wait for. */
   async objects(hello) {
     const { committedTo, session, earlier } = this;
-    const isStranger = committedTo && !equal(committedTo, hello.key);
-    // Whoever was looking at one host's offer has not asked for another's seat.
-    const offer = committedTo ? undefined : this.#current;
-    if (offer && !isHostedBy(offer, hello.key)) return { problem: problem("host_left") };
+    const held = this.#outside.reloaded ? session?.match : this.#current;
+    const isStranger = held && !isHostedBy(held, hello.key);
     // Whoever came for a game or a series has not asked for a party.
     const came = committedTo || session?.match.inPlay || earlier?.fate === "kept";
     if (!isStranger && !(came && hello.features.includes("party"))) return;
-    if (committedTo && !session?.match.unfinished) return { problem: problem("host_left") };
+    const isOpen = held?.referee.game && held.unfinished;
+    if ((isStranger || committedTo) && !isOpen) return { problem: problem("host_left") };
     if (!session || isHostedBy(session.match, hello.key)) return { problem: problem("party_now") };
     const host = await hostIn((await this.#outside.store.list()).heads, hello);
     return { problem: { ...problem("stranger"), host } };
