@@ -86,9 +86,10 @@ class Organiser:
         self._news = Announcer(party, self._connections, show, has_room, boards=boards)
         self._friendlies = Friendlies(party, self._connections, computers.key, self._open)
         self._extras = extras
-        self._kept = [(log.settings, log.keys_in_play) for log in kept_parties(home)]
+        self._kept = {log.settings: log.keys_in_play for log in kept_parties(home)}
         """The other parties that could be carried on, each with the keys that are in play there."""
-        self._replace_kept()
+        if party.folder.has_play:
+            self._kept.pop(party.folder.settings, None)  # which is this one
         self._has_room, self._error = has_room, ""
         self._alarm, self._open_for_play = Alarm(), trio.CancelScope()
 
@@ -110,7 +111,7 @@ class Organiser:
                 self._workers.cancel_scope.cancel()
         if party.stage is Stage.OVER:
             return Ending(ExitStatus.DONE, "`battleship history` has its table, and the league.")
-        error, is_spared = self._error, party.folder.settings in dict(self._kept)
+        error, is_spared = self._error, party.folder.settings in self._kept
         status = ExitStatus.COULD_NOT if error else ExitStatus.UNFINISHED
         return Ending(status, _SPARED if is_spared else _SAVED, error)
 
@@ -134,8 +135,9 @@ class Organiser:
         guard = None if own else self.guard
         guest = await greet_guest(channel, self.me, guard, *features, *[PRIVATE] * bool(guard))
         key = guest.peer.pairing.guest_key
+        self._replace_kept()
         # A match that is left out of the list is taken to have ended, so it is whole or not given.
-        is_elsewhere = any(key in keys for _, keys in self._kept)
+        is_elsewhere = any(key in keys for keys in self._kept.values())
         theirs = None if is_elsewhere else party.tables.open_to(key)
         await channel.send(Admit((), guest.confirm, guest.signature, theirs))
         asked, stays = await channel.receive_map(), party.stays and ROOM in guest.peer.features
@@ -301,16 +303,14 @@ class Organiser:
                 self._close_if_due(table)
             self._pair()
             self._end(self.party.keep_time)
-        if self._replace_kept():
-            self.show(ev.Notice("You have given up your unfinished party."))
+        self._replace_kept()
         self._news.catch_up()
 
-    def _replace_kept(self) -> bool:
-        """With play, this party replaces any kept on its settings. True if it just has."""
-        folder, before = self.party.folder, len(self._kept)
-        if folder.has_play:
-            self._kept = [kept for kept in self._kept if kept[0] != folder.settings]
-        return len(self._kept) < before
+    def _replace_kept(self) -> None:
+        """With play, this party takes the place of one that was kept on the same settings."""
+        folder = self.party.folder
+        if folder.has_play and self._kept.pop(folder.settings, None) is not None:
+            self.show(ev.Notice("You have given up your unfinished party."))
 
     def _pair(self) -> None:
         if self._has_room() and self._is_open and self.party.can_save:
