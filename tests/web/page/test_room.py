@@ -109,6 +109,13 @@ def test_a_match_at_a_replaced_party_is_given_up_though_a_newer_one_is_open(star
     ada.press("Computer hard", "Challenge")
     ada.see("You against Computer (hard)")
     ada.press("Ready", "Menu", "Your games")
+    # The list is read as it opens, and the page may still have been asking.
+    games = ada.page.locator("#past-list")
+    for _ in range(30):
+        ada.expect(games.get_by_role("button", name="Computer (easy)")).to_be_visible()
+        if "Given up" in games.inner_text():
+            break
+        ada.press("Close", "Menu", "Your games")
     ada.see("Given up with Computer (easy)")
     ada.press("Close", "Menu", "Leave")
     ada.see("Your party match with Computer (hard) is still open.")
