@@ -815,3 +815,18 @@ def test_a_reload_takes_no_other_hosts_seat(start, arrive):
     phone.see("Another host is here")
     bring_ada_back()
     phone.see("Ada's turn")
+
+
+def test_a_guest_who_comes_for_a_verdict_is_not_put_into_a_party(start, arrive):
+    host, phone = start.small_host(*HOSTING), arrive()
+    phone.begin(link := link_of(host))
+    host.kill()
+    phone.see("Lost touch with Ada")
+    phone.press("Menu", "Resign", "Resign")
+    phone.see("Waiting to tell them")
+    phone.page.goto("about:blank")
+    link_of(start("host", "party", *HOSTING))
+    phone.page.goto(link)
+    phone.see("Your game with Ada awaits its verdict.")
+    phone.press("Join the party")
+    phone.see("Waiting for the party to start")

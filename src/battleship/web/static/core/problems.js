@@ -11,6 +11,9 @@ export const option = (name) => `-\u2060-\u2060${name}`;
 /** How a guest keeps a match whose host has started afresh. */
 export const ASK_TO_KEEP = `ask them to host again without ${option("new")}`;
 
+/** The host's screen has no link on it after a game. */
+export const GET_THE_CODE = "Ask the host for it. In their link, it follows “code=”.";
+
 const MESSAGES = {
   no_ed25519: `This browser cannot sign or check the game's moves. ${BROWSERS}`,
   no_locks: `This browser cannot keep a game to one tab. ${BROWSERS}`,
@@ -39,8 +42,8 @@ const MESSAGES = {
   unavailable: "The host cannot open its copy of the match just now.",
   no_match: "The host has moved on from this match. Join to see what is on offer now.",
   version: "The host has another release of Battleship. Reload this page.",
-  code_needed: "This game is private. Type its code, which follows “code=” on the host's screen.",
-  wrong_code: "This game has a different code. Type all that follows “code=” on the host's screen.",
+  code_needed: `This game is private, and needs its code. ${GET_THE_CODE}`,
+  wrong_code: `This game has a different code. ${GET_THE_CODE}`,
   too_many_codes: "Too many wrong codes. Wait a minute, and check the host's screen.",
   no_watchers: "That game cannot be watched. Its host would have to give --watchers.",
   host_left: "The host left after that game.",

@@ -1,6 +1,6 @@
 // Before a game: the name and code, what stands in the way, and the rules on offer.
 
-import { ASK_TO_KEEP, isParty, option, problem } from "../core/problems.js";
+import { ASK_TO_KEEP, GET_THE_CODE, isParty, option, problem } from "../core/problems.js";
 import { CLASSIC, shipNames } from "../core/rules/rules.js";
 import { WayButtons } from "./buttons.js";
 import { addStyles, announce, find, html, onPress, onSubmit, show, write } from "./dom.js";
@@ -46,10 +46,7 @@ const TITLES = {
 const atStake = (view, kept) =>
   `${them(view)} has started afresh. If this game begins, your unfinished match with them${standingOf(kept)} is given up. To keep it, ${ASK_TO_KEEP}.`;
 const OLD_CODE = "The code that this page had is another game's.";
-const GET_THE_CODE =
-  "Scan the host's QR code again, or type all that follows “code=” on their screen.";
-const FOR_THE_NEW_GAME =
-  "The code is for the new game that they offer. It follows “code=” on their screen.";
+const FOR_THE_NEW_GAME = `The code is for the new game that they offer. ${GET_THE_CODE}`;
 const TWO_PHONES = `For two phones to play each other, the host starts the game with “battleship party ${option("browser")}”.`;
 
 /** How a match that has been turned away stands. @param {View} view */
@@ -227,7 +224,7 @@ export class Lobby {
     if (untyped && earlier?.fate === "kept" && !earlier.ended) {
       return isOld ? `${FOR_THE_NEW_GAME} ${OLD_CODE}` : FOR_THE_NEW_GAME;
     }
-    return isOld ? `${OLD_CODE} ${GET_THE_CODE}` : (problem?.message ?? "");
+    return isOld ? `${OLD_CODE} This game has its own. ${GET_THE_CODE}` : (problem?.message ?? "");
   }
 
   /** A name is not a player: the key is. @param {View} view */

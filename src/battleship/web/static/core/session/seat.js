@@ -139,8 +139,9 @@ export class Seat {
     const { committedTo, session, earlier } = this;
     const held = this.#outside.reloaded ? session?.match : this.#current;
     const isStranger = held && !isHostedBy(held, hello.key);
-    // Whoever came for a game or a series has not asked for a party.
-    const came = committedTo || session?.match.inPlay || earlier?.fate === "kept";
+    // Whoever came for a game, a series or a verdict has not asked for a party.
+    const awaits = session?.match.inPlay || session?.match.unfinished;
+    const came = committedTo || awaits || earlier?.fate === "kept";
     if (!isStranger && !(came && hello.features.includes("party"))) return;
     const isOpen = held?.referee.game && held.unfinished;
     if ((isStranger || committedTo) && !isOpen) return { problem: problem("host_left") };
