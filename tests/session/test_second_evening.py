@@ -777,9 +777,11 @@ async def test_a_guest_who_comes_for_their_match_under_a_new_name_is_given_both(
 ):
     for peer in await room.pair():
         await room.kill(peer)
-    host, _ = room.start(HOST, afresh=True, code="otter-8"), room.start(GUEST, name="Robert")
+    host = room.start(HOST, afresh=True, code="otter-8")
+    room.start(GUEST, name="Robert", code="amber-7")
     await room.quiet()
     assert "Robert (who was Bob) came to finish a match with you." in notices(host)
+    assert "A guest was turned away" not in notices(host)
 
 
 async def test_a_guest_hears_whether_new_has_given_their_match_up_yet(room, autojump_clock):

@@ -288,7 +288,7 @@ class Host:
         # A browser that has lost its game may have lost the link with the code too.
         if taken is Cause.RESERVED or (taken is Cause.FULL and not guest.barred):
             self._tell_of_newcomer(caller)
-        typed = guest.barred is Cause.WRONG_CODE and not (taken or request.playing)
+        typed = guest.barred is Cause.WRONG_CODE and not (taken or request.playing or kept)
         if typed and self._is_untold("code"):
             news = "A guest was turned away, as their code was wrong or old."
             self._session.show(ev.Notice(news, while_waiting=True))

@@ -119,3 +119,19 @@ def test_a_match_at_a_replaced_party_is_given_up_though_a_newer_one_is_open(star
     ada.see("Given up with Computer (easy)")
     ada.press("Close", "Menu", "Leave")
     ada.see("Your party match with Computer (hard) is still open.")
+
+
+def test_a_party_that_is_back_after_a_game_for_two_is_not_said_to_have_stopped(start, arrive):
+    organiser, ada = start("organiser", *OPEN_ROOM), arrive()
+    ada.join(link_of(organiser), "Ada")
+    ada.press("Computer easy", "Challenge")
+    ada.see("Place your fleet")
+    organiser.kill()
+    host = start("organiser", "host", *HOSTING)
+    ada.see("The party has stopped")
+    host.kill()
+    start.again(organiser)
+    ada.expect(ada.page.get_by_label("Your name")).to_be_visible()
+    ada.see("Your party match with Computer (easy) is still open.")
+    ada.press("Join")
+    ada.see("Place your fleet")

@@ -102,6 +102,7 @@ export function isOutdated({ phase, problem, inPlay }, then, now) {
     features.some((each) => then.features.includes(each) !== now.features.includes(each));
   const isFound = now.match === "found" && then.match !== "found";
   if (problem?.code === "no_match") return isFound;
+  if (problem?.code === "party_stopped") return now.features.includes("party");
   if (problem?.code === "host_left") return phase === "connecting" && now.match === "on_offer";
   if (phase === "code" || (inPlay && needsCode(problem)))
     return isFound || differs("party", "private", "afresh");
