@@ -25,7 +25,7 @@ from battleship.protocol.record import Person
 from battleship.rules.ruleset import Role, Rules
 from battleship.session.activity import commands_to, run_for
 from battleship.store.home import Home
-from battleship.store.party import PartyFolder
+from battleship.store.party import PartyFolder, kept_parties
 from battleship.store.party_format import PartySettings
 from battleship.ui.grammar import parse
 from tests.party.machines import Socket
@@ -116,7 +116,9 @@ class Hall(Wifi):
     def open(self, *, new=False):
         """As the same command does."""
         home, settings = self.home, self.settings
-        stored = None if new else PartyFolder.reopen(home, settings, stays=self.stays)
+        kept = list(kept_parties(home))
+        terms = {"stays": self.stays, "is_kept": any(log.settings == settings for log in kept)}
+        stored = None if new else PartyFolder.reopen(home, settings, **terms)
         stored = stored or PartyFolder.create(home, settings, "day")
         me = Me(Identity(home.identity()), Person("Olga", bot=False), self.rng)
         party = Party(stored, self.rng, trio.current_time, attended=self.attended, stays=self.stays)
@@ -125,6 +127,7 @@ class Hall(Wifi):
             computers=Computers(home, self.rng, think=at_once, bots_think=at_once),
             invite=lambda: None,
             boards=True,
+            kept=kept,
             extras={COACH: CoachServer(home, party.tables.record_of, at_once).admit},
             has_room=lambda: self.has_room,
         )

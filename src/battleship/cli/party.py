@@ -39,8 +39,8 @@ from battleship.session.entrance import Entrance
 from battleship.session.listening import announce, listening
 from battleship.store.files import StoreError, reason
 from battleship.store.home import Home
-from battleship.store.party import PartyFolder, is_kept, kept_parties
-from battleship.store.party_format import PartySettings, Reached
+from battleship.store.party import PartyFolder, kept_parties
+from battleship.store.party_format import PartyLog, PartySettings, Reached
 from battleship.ui.houserules import changes_from
 from battleship.ui.lines.frontend import LineFrontEnd
 from battleship.ui.lines.jsonlines import JsonWriter
@@ -60,6 +60,8 @@ class PartyPlan:
     port: Port
     web: Port | None
     stays: bool
+    kept: list[PartyLog]
+    """The unfinished parties of this state folder."""
     notes: list[str]
     """What the organiser is told at the start, such as of a file that is no bot."""
     faults: dict[str, str] = field(default_factory=dict)
@@ -100,11 +102,14 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
     stays = args.stay or (is_terminal(sys.stdin) and not args.json)
     try:
         identity = Identity(home.identity())
-        folder = None if args.new else PartyFolder.reopen(home, settings, stays=stays)
-        if args.new and is_kept(home, settings):
+        kept = list(kept_parties(home))
+        is_kept = any(log.settings == settings for log in kept)
+        folder = (
+            None if args.new else PartyFolder.reopen(home, settings, stays=stays, is_kept=is_kept)
+        )
+        if args.new and is_kept:
             notes.append(f"Your unfinished party will be given up when a game begins. {KEEP_IT}")
-        elif not folder and (kept := next(kept_parties(home), None)) and kept.settings != settings:
-            other = kept.settings
+        elif not folder and kept and (other := kept[0].settings) != settings:
             on = f" on {other.rules.title}" if isinstance(other.rules, Rules) else ""
             how = "To end it, --new needs its options" if args.new else "Its options carry it on"
             notes.append(f"Your unfinished party{on} is kept, whatever is played here. {how}.")
@@ -121,7 +126,7 @@ def _make_plan(args: argparse.Namespace, home: Home) -> PartyPlan:
     me = Me(identity, Person(args.name or usual_name(home), bot=False), rng)
     rules_now = folder.latest_settings.rules
     assert isinstance(rules_now, Rules)
-    return PartyPlan(folder, rules_now, me, code, port, web, stays, notes)
+    return PartyPlan(folder, rules_now, me, code, port, web, stays, kept, notes)
 
 
 def _open_ports(args: argparse.Namespace, home: Home, had: Reached) -> tuple[Port, Port | None]:
@@ -171,6 +176,7 @@ def _organise(
             computers=computers,
             invite=entrance.invite,
             boards=screen,
+            kept=plan.kept,
             has_room=has_room,
             extras={COACH: CoachServer(home, party.tables.record_of, Thinker()).admit},
         )

@@ -50,7 +50,7 @@ from battleship.session.alarm import Alarm
 from battleship.session.host import Admission
 from battleship.store.files import StoreError
 from battleship.store.home import Home
-from battleship.store.party import kept_parties
+from battleship.store.party_format import PartyLog
 
 _TICK_SECONDS = 0.5
 _SAVED = "The party is saved: the same command, less any --new, carries on."
@@ -74,6 +74,7 @@ class Organiser:
         computers: Computers,
         invite: Callable[[], None],
         boards: bool,
+        kept: Sequence[PartyLog] = (),
         has_room: Callable[[], bool] = lambda: True,
         extras: Mapping[str, Admission] = {},
     ) -> None:
@@ -86,7 +87,7 @@ class Organiser:
         self._news = Announcer(party, self._connections, show, has_room, boards=boards)
         self._friendlies = Friendlies(party, self._connections, computers.key, self._open)
         self._extras = extras
-        self._kept = {log.settings: log.keys_in_play for log in kept_parties(home)}
+        self._kept = {log.settings: log.keys_in_play for log in kept}
         """The other parties that could be carried on, each with the keys that are in play there."""
         if party.folder.has_play:
             self._kept.pop(party.folder.settings, None)  # which is this one

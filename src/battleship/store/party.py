@@ -50,11 +50,6 @@ def kept_parties(home: Home) -> Iterator[PartyLog]:
                     yield log
 
 
-def is_kept(home: Home, settings: PartySettings) -> bool:
-    """Whether a party on these settings has games left to finish."""
-    return any(log.settings == settings for log in kept_parties(home))
-
-
 def _is_of_this_evening(path: Path) -> bool:
     return path.stat().st_mtime > time.time() - _EVENING_SECONDS
 
@@ -105,11 +100,11 @@ class PartyFolder:
 
     @classmethod
     def reopen(
-        cls, home: Home, settings: PartySettings, *, stays: bool = False
+        cls, home: Home, settings: PartySettings, *, stays: bool = False, is_kept: bool = False
     ) -> "PartyFolder | None":
         """The newest party on these settings that no other process has open, unless it is over.
 
-        One in which nothing was played gives way to the unfinished party that it was to replace.
+        If an unfinished one `is_kept`, any in which nothing was played gives way to that.
         If it `stays`, one that is over is reopened too, for a friendly match of the same evening.
         Raises `StoreError`, if the newest of all cannot be read.
         """
@@ -127,7 +122,7 @@ class PartyFolder:
                     problem = _cannot_open(path, error) if isinstance(error, OSError) else error
                     raise problem from None
                 if log and log.settings == settings:
-                    if not has_play(log.past) and is_kept(home, settings):
+                    if is_kept and not has_play(log.past):
                         continue
                     lately = _is_of_this_evening(path)
                     if log.is_over and not (stays and lately and log.has_friendlies):
