@@ -157,11 +157,16 @@ class Host:
             return self._in_play(stored, caller, taken)
         if request.playing and not request.new:
             if not ours and self._is_untold(key):
-                where = "your old match" if caller.kept else "a match that is gone"
-                news = f"{self._name(caller)} came for {where}, and must join again for a new game."
-                self._session.show(ev.Notice(news, while_waiting=True))
+                self._session.show(ev.Notice(self._came_in_vain(caller), while_waiting=True))
             raise Refused(Cause.NO_MATCH, _STARTED_AFRESH if caller.kept else _GIVEN_UP)
         return self._start(caller, taken)
+
+    def _came_in_vain(self, caller: Caller) -> str:
+        came = f"{self._name(caller)} came for"
+        if self._store.unfinished_with(caller.key):
+            return f"{came} a match that you lack. If they join again, your other one can resume."
+        where = "your old match" if caller.kept else "a match that is gone"
+        return f"{came} {where}, and must join again for a new game."
 
     def _set_aside_unsettled(self, caller: Caller) -> StoredMatch | None:
         """The guest's first match, if --new holds it back or gave it up, and a verdict is missing.

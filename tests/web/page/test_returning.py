@@ -10,6 +10,8 @@ from tests.web.page import storage
 from tests.web.page.guest import HOSTING, Guest, link_of
 from tests.web.page.test_page import FROZEN, come_back
 
+FOUND = re.compile(r"Ada has found your match of .*\d:\d\d.*, which is listed as given up")
+
 
 def another_tab(guest, link):
     tab = Guest(guest.page.context)
@@ -179,7 +181,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     phone.see("Your match against Ada is still open. Join to go back to it.")
     ada.kill()
     start.small_host(*HOSTING, "--new")
-    phone.see("Ada has started afresh, which puts your unfinished match with them at risk.")
+    phone.see("Ada has started afresh, and is offering a new game. Your match is kept for now")
 
 
 @pytest.mark.parametrize(
@@ -377,16 +379,19 @@ def test_a_game_that_resumes_under_a_new_name_has_that_name_throughout(start, ar
 
 
 def test_a_page_that_is_not_dialing_says_who_is_hosting_and_takes_no_seat(start, arrive):
-    host, phone = start.small_host(*HOSTING), arrive()
+    host, phone = start.small_host(*HOSTING, "--first", "guest"), arrive()
     phone.page.goto(link := link_of(host))
     phone.see("Ada is hosting at this address now.")
     phone.begin(link)
+    phone.fire("A1")
     phone.press("Menu", "Resign", "Resign")
     phone.see("the game is verified")
     host.type("quit")
     phone.see("Nobody is hosting here just now.")
+    phone.expect(phone.button("Review")).to_be_hidden()
     link_of(host := start.small_host(*HOSTING, "--name", "Mum"))
     phone.see("Mum, who was Ada, is hosting at this address now.")
+    phone.expect(phone.button("Review")).to_be_visible()
     arrive().join(link, "Eve")
     assert host.expect("connected")["opponent"] == "Eve"
     host.kill()
@@ -404,7 +409,7 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     phone.press("Close")
     host.kill()
     link_of(host := start.small_host(*HOSTING, "--new"))
-    phone.see("Ada has started afresh, which puts your unfinished match with them at risk.")
+    phone.see("Ada has started afresh, and is offering a new game. Your match is kept for now")
     host.kill()
     phone.see("Nobody is hosting here just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()
@@ -454,7 +459,7 @@ def left_and_started_afresh(start, arrive):
 
 def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
-    phone.see("Their screen says which games would end it.")
+    phone.see("their next game may end it")
     link = phone.page.url
     phone.page.goto("about:blank")
     start.small_guest(host.address()).expect("rules")
@@ -472,7 +477,7 @@ def test_the_first_screen_says_that_a_match_is_gone_even_if_it_did_not_see_it_go
 def test_the_first_screen_says_when_another_guest_is_offered_the_game_that_ends_ours(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
     arrive().join(link_of(host), "Eve")
-    phone.see("is offering someone a game that may end your unfinished match with them.")
+    phone.see("is offering someone else a new game. Your match is kept for now, but that game may")
 
 
 def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arrive):
@@ -502,10 +507,45 @@ def test_a_match_that_its_host_had_mislaid_is_offered_again_once_it_is_found(sta
     shutil.rmtree(home)
     aside.rename(home)
     start.again(host)
-    phone.see("Ada has found the match that is listed as given up.")
+    phone.see(FOUND)
     phone.expect(phone.page.get_by_text("cannot go on")).to_be_hidden()
     phone.press("Join")
     phone.see("Ada's turn")
+
+
+@pytest.mark.parametrize("stays", [True, False])
+def test_two_matches_with_one_host_are_told_apart_when_it_swaps_its_folders(start, arrive, stays):
+    host, phone = start.small_host(*HOSTING, "--first", "guest"), arrive()
+    phone.page.goto(link := link_of(host))
+    phone.see("Ada is hosting")  # so the host's key is stored
+    home, other, aside = (start.folder / name for name in ("host", "other", "aside"))
+    shutil.copytree(home, other)
+
+    def swap(host):
+        host.kill()
+        for source, target in (home, aside), (other, home), (aside, other):
+            source.rename(target)
+        link_of(again := start.again(host))
+        return again
+
+    phone.begin(link)
+    phone.fire("E5")
+    host = swap(host)
+    phone.press("Join the host", "Accept", "Ready")
+    phone.await_turn()
+    if not stays:
+        phone.page.goto("about:blank")
+    host = swap(host)
+    if stays:
+        phone.see(FOUND)
+        _reminder, news = host.expect("notice"), host.expect("notice")
+        assert "If they join again, your other one can resume." in news["message"]
+        phone.press("Join the host")
+    else:
+        phone.page.goto(link)
+        phone.see("Back in another unfinished match with Ada")
+        phone.see("Ada lacks your last match")
+    phone.expect(phone.square("E5")).to_have_accessible_name(re.compile("miss|hit"))
 
 
 def test_the_first_screen_does_not_call_a_resigned_game_unfinished(start, arrive):
@@ -531,9 +571,11 @@ def test_it_warns_of_losing_a_series_only_if_a_resignation_leaves_it_open(start,
         host.expect("opponent_ready")
     host.kill()
     phone.see("Lost touch")
-    phone.press("Menu", "Resign", "Resign", "Back")
+    phone.press("Menu", "Resign")
+    phone.see("It also loses you the series." if decides else "It counts as one game")
+    phone.press("Resign", "Back")
     start.small_host(*HOSTING, "--new")
-    phone.see("Join for its verdict." if decides else "Their screen says which games")
+    phone.see("Join for its verdict." if decides else "their next game may end it")
 
 
 def test_a_past_game_keeps_the_name_under_which_it_was_played(start, arrive):
@@ -747,7 +789,6 @@ def test_a_line_that_arrives_as_a_game_is_settled_is_known_to_have_arrived(start
     link_of(start.small_host(*HOSTING, "--new", "--code", "otter-8"))
     phone.press("Join")
     phone.see("You lost your last game with Ada")
-    phone.press("Your games")
     phone.lift()
     phone.page.get_by_role("button", name="Defeat against Ada").click()
     phone.expect(phone.page.locator("#past-chat p")).to_have_text("You: sorry", timeout=5000)
@@ -760,7 +801,7 @@ def test_a_series_that_a_private_game_held_back_is_offered_once_that_has_gone(st
     phone.see("Victory")
     host.kill()
     link_of(host := start.small_host(*HOSTING, "--new", "--code", "otter-8"))
-    phone.see("The host has started afresh.")
+    phone.see("Ada has started afresh, and is offering a private game.")
     phone.page.reload()
     phone.see("your unfinished match with them did not resume")
     phone.see("Ada is hosting a private game")
@@ -827,6 +868,7 @@ def test_a_guest_who_comes_for_a_verdict_is_not_put_into_a_party(start, arrive):
     phone.page.goto("about:blank")
     link_of(start("host", "party", *HOSTING))
     phone.page.goto(link)
+    phone.see("Ada is running a party at this address now.")
     phone.see("Your game with Ada awaits its verdict.")
     phone.press("Join the party")
     phone.see("Waiting for the party to start")

@@ -3,22 +3,31 @@
 
 import { visit } from "./dialer/visit.js";
 import { problemOf, Rejection } from "./problems.js";
-import { matchId } from "./protocol/crypto.js";
+import { identityOf, matchId } from "./protocol/crypto.js";
 import { readCoachFrame } from "./protocol/schema.js";
 import { equal, malformed } from "./protocol/wire.js";
 import { allSquares } from "./rules/rules.js";
 
 /** @import { Frame, Head, Surroundings } from "./formats.js" */
 /** @import { Identity } from "./protocol/crypto.js" */
-/** @import { Hint, JudgedShot, Review, Square } from "./types.js" */
+/** @import { Hint, JudgedShot, Review, Reviewable, Square } from "./types.js" */
 /** @typedef {{us: Identity, outside: Surroundings, head: Head, game: number, size: number}} About */
 
 const UNREACHABLE = "The coach is on the host's computer, which cannot be reached just now.";
 const ANOTHER_HOST = "The host who is here now did not play that game. Ask when its host is back.";
 const NO_COACH = "This host's program has no coach. A later release has one.";
 
-/** @type {(about: About, aimed: readonly Square[]) => Promise<Hint>} */
-export async function askHint(about, aimed) {
+/** @type {(outside: Surroundings, game: Reviewable) => Promise<About>} */
+async function lookUp(outside, { match, game, rules: { size } }) {
+  const { profile, heads } = await outside.store.list();
+  const head = heads.find(({ id }) => id === match);
+  if (!profile || !head) throw new Rejection("no_storage");
+  return { us: await identityOf(profile), outside, head, game, size };
+}
+
+/** @type {(outside: Surroundings, game: Reviewable, aimed: readonly Square[]) => Promise<Hint>} */
+export async function askHint(outside, game, aimed) {
+  const about = await lookUp(outside, game);
   const answer = (await ask(about, "hint", aimed, 0)).at(-1);
   if (answer?.type !== "hint" || !allSquares(about.size).includes(answer.square)) {
     throw malformed("the coach's answer is no hint");
@@ -26,8 +35,10 @@ export async function askHint(about, aimed) {
   return { square: answer.square, message: answer.message };
 }
 
-/** @type {(about: About, hinted: readonly Square[]) => Promise<Review>} */
-export async function askReview(about, hinted) {
+/** @type {(outside: Surroundings, game: Reviewable) => Promise<Review>} */
+export async function askReview(outside, game) {
+  const about = await lookUp(outside, game);
+  const hinted = about.head.hinted?.[game.game] ?? [];
   const frames = await ask(about, "review", hinted, 2 * about.size ** 2);
   const [last, { role }] = [frames.at(-1), about.head.heading];
   if (last?.type !== "review") throw malformed("the coach's answer is no review");

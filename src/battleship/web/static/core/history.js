@@ -21,7 +21,7 @@ export const newestFirst = (a, b) => b.touched - a.touched;
 const isGone = ({ notes, unfinished, openAt }) => (unfinished || openAt) && notes?.heard === "gone";
 
 /** @param {Head} head */
-const lastPlayed = ({ played = {}, heading }) =>
+export const lastPlayed = ({ played = {}, heading }) =>
   Object.values(played).at(-1) ?? heading.began * 1000;
 
 /** @param {Pick<Head, "heading">} head */

@@ -1,7 +1,15 @@
 // Who is hosting now, and what they say of the matches that we hold. Looking takes no seat.
 
 import { visit } from "./dialer/visit.js";
-import { hasNamesake, isAgainst, keyOf, lastName, newestFirst, refereeOf } from "./history.js";
+import {
+  hasNamesake,
+  isAgainst,
+  keyOf,
+  lastName,
+  lastPlayed,
+  newestFirst,
+  refereeOf,
+} from "./history.js";
 import { opponentOf } from "./match/match.js";
 import { needsCode } from "./problems.js";
 import { fingerprint, identityOf } from "./protocol/crypto.js";
@@ -48,7 +56,7 @@ export async function lookAtHost(outside, asking) {
     }
     const open = theirs.find((head) => head.unfinished);
     const news = await withThem(store, open, theirs, hello.features.includes("vacant"), prove);
-    return { ...host, ...news, ...(open && news.match && { said: { [open.id]: news.match } }) };
+    return { ...host, ...(open && news.match && { said: { [open.id]: news.match } }), ...news };
   }).catch(() => null);
 }
 
@@ -65,9 +73,10 @@ async function withThem(store, open, heads, vacant, prove) {
   const hasEnded = open && (isAmong(open, ended) || (await refereeOf(store, open)).isPlayedOut);
   if (hasEnded) return { taken, match: "ended" };
   if (open && isAmong(open, matches)) return { match: "on_offer" };
-  if (lost.some((head) => isAmong(head, matches))) return { match: "found" };
-  if (!open || !unfinished) return { taken };
-  return { taken, match: isAmong(open, unfinished) ? "kept" : "gone" };
+  const fate = open && unfinished && (isAmong(open, unfinished) ? "kept" : "gone");
+  const found = lost.find((head) => isAmong(head, matches));
+  if (!found) return { taken, ...(fate && { match: fate }) };
+  return { match: "found", played: lastPlayed(found), said: fate ? { [open.id]: fate } : {} };
 }
 
 /** @type {(open: Head[], prove: () => Promise<Admit>) => Promise<Partial<Host>>} */

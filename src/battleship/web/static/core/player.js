@@ -1,12 +1,11 @@
 // The object that a player's page talks to: commands in, and a view and events out. It takes the
 // store for its tab, and holds the one queue to the logs.
 
-import { leadingGames, pastGames, recordOf, rivalryIn, storedRecord } from "./history.js";
+import { keyOf, leadingGames, pastGames, recordOf, rivalryIn, storedRecord } from "./history.js";
 import { isWaiting, lookAtHost } from "./hosting.js";
-import { Match } from "./match/match.js";
 import { assemble, leave, placeOf, rename } from "./parts.js";
 import { needsCode, problem, problemOf, Rejection, turnsAway } from "./problems.js";
-import { identityOf, randomBytes } from "./protocol/crypto.js";
+import { randomBytes } from "./protocol/crypto.js";
 import { REASON_BYTES } from "./protocol/schema.js";
 import { clipped, hex } from "./protocol/wire.js";
 import * as commands from "./session/commands.js";
@@ -27,6 +26,13 @@ const ELSEWHERE = { phase: "elsewhere", problem: problem("elsewhere") };
 /** WebKit can fail a request to its storage once, on a reload or on waking. */
 const TRIES = 3;
 const TRY_AGAIN_MS = 500;
+
+/**
+ * It stays out of the queue, so that it holds up no move, and only reads, so that any tab may.
+ * @type {<T>(ask: (coach: typeof import("./coach.js")) => Promise<T>) => Promise<T | Problem>}
+ */
+const withCoach = (ask) =>
+  import("./coach.js").then(ask, () => Promise.reject(new Rejection("cut_short"))).catch(problemOf);
 
 /** One person at one browser, who has a host's seat or is at a party. */
 export class Player {
@@ -155,19 +161,11 @@ export class Player {
   /** Who is hosting now. They are asked about our matches only if no link would tell. */
   async host() {
     const host = await lookAtHost(this.#outside, isWaiting(this.view) || this.#isUnsure);
-    if (!host?.said) return host;
-    await this.#withParts(async ({ owner, seat }) => {
-      const { store } = this.#outside;
-      for (const head of (await store.list()).heads) {
-        const said = host.said?.[head.id];
-        if (said) seat.hearOf(head.id);
-        const heard = said === "gone" || said === "ended" ? said : undefined;
-        // The match in hand is told by its link.
-        if (!said || head.notes?.heard === heard || head.id === this.#session?.match.id) continue;
-        await (await Match.restore(owner, head, store)).hear(heard);
-      }
-    });
-    return host;
+    if (!host) return null;
+    const { said } = host;
+    if (said) await this.#withParts(({ seat }) => seat.hear(said, this.#session?.match.id));
+    const match = this.#shown?.match;
+    return match ? { ...host, isOpponent: hex(keyOf(match)) === host.key } : host;
   }
 
   /** What earlier matches say of this one's opponent. */
@@ -184,7 +182,7 @@ export class Player {
   async hint(aimed = []) {
     const { view } = this;
     const [match, after] = [this.#shown?.match, this.#shown?.match.referee.game?.played.length];
-    const hint = await this.#ask(view, (coach, about) => coach.askHint(about, aimed));
+    const hint = await withCoach((coach) => coach.askHint(this.#outside, view, aimed));
     // A hint that comes after its turn must not count for the next.
     const inTime =
       match?.referee.count === view.game && after === match.referee.game?.played.length;
@@ -194,29 +192,7 @@ export class Player {
   }
 
   /** @type {(game: Reviewable) => Promise<Review | Problem>} From the host's coach. */
-  review = (game) =>
-    this.#ask(game, (coach, about) => coach.askReview(about, about.head.hinted?.[game.game] ?? []));
-
-  /**
-   * It stays out of the queue, so that it holds up no move, and only reads, so that any tab may.
-   * @template T
-   * @param {Reviewable} of
-   * @param {(coach: typeof import("./coach.js"), about: import("./coach.js").About) => Promise<T>} ask
-   */
-  async #ask({ match, game, rules: { size } }, ask) {
-    const outside = this.#outside;
-    try {
-      const coach = await import("./coach.js").catch(() =>
-        Promise.reject(new Rejection("cut_short")),
-      );
-      const { profile, heads } = await outside.store.list();
-      const head = heads.find(({ id }) => id === match);
-      if (!profile || !head) throw new Rejection("no_storage");
-      return await ask(coach, { us: await identityOf(profile), outside, head, game, size });
-    } catch (error) {
-      return problemOf(error);
-    }
-  }
+  review = (game) => withCoach((coach) => coach.askReview(this.#outside, game));
 
   /** @returns {ReturnType<typeof storedRecord>} A match's record, as a file. */
   async record(id = this.view.match) {

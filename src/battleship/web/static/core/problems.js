@@ -11,6 +11,18 @@ export const option = (name) => `-\u2060-\u2060${name}`;
 /** How a guest keeps a match whose host has started afresh. */
 export const ASK_TO_KEEP = `ask them to host again without ${option("new")}`;
 
+/**
+ * For a guest whose match is held back.
+ * @type {(host: string, features: readonly string[], isFree: boolean) => string}
+ */
+export function startedAfresh(host, features, isFree) {
+  const game = features.includes("private") ? "a private game" : "a new game";
+  const [whom, which, when] = isFree
+    ? ["", "their next", ""]
+    : ["someone else ", "that", ", before that game begins"];
+  return `${host} has started afresh, and is offering ${whom}${game}. Your match is kept for now, but ${which} game may end it. To keep it, ${ASK_TO_KEEP}${when}.`;
+}
+
 /** The host's screen has no link on it after a game. */
 export const GET_THE_CODE = "Ask the host for it. In their link, it follows “code=”.";
 
@@ -32,10 +44,10 @@ const MESSAGES = {
     "The host is keeping the seat for a player who is away. If that is you, go on in the browser that you used. Or ask the host to free the seat.",
   kept_waiting:
     "The host has another match open. If their guest has gone, ask them to free the seat.",
-  at_stake: `The host has started afresh, and is offering someone else a game. That may end your unfinished match: their screen says if it will. To keep it, ${ASK_TO_KEEP}, before that game begins.`,
+  at_stake: startedAfresh("The host", [], false),
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "Someone else had the seat when this page connected. Try again when they have finished. If they have gone, ask the host to free the seat.",
-  afresh: `The host has started afresh. Your match is kept for now, but their next game may end it. To keep it, ${ASK_TO_KEEP}. Or join, to ask for a new game.`,
+  afresh: startedAfresh("The host", [], true),
   removed: "The organiser has removed you from the party. You can join any other that they start.",
   cut_short:
     "Part of the page did not arrive from the host. Once they are hosting, try again. If that fails, reload this page.",
@@ -78,8 +90,7 @@ export const turnsAway = (problem) =>
   ].includes(problem?.code ?? "");
 
 /** @type {(problem: Problem | null) => boolean} */
-export const isParty = (problem) =>
-  problem?.code === "party_now" || problem?.host?.features.includes("party") === true;
+export const isParty = (problem) => problem?.host?.features.includes("party") === true;
 
 /** @type {(code: "protocol_error" | "host_error", error: string) => Problem} */
 export function hostFault(code, error) {

@@ -74,7 +74,7 @@
  * @property {string} code
  * @property {string} message
  * @property {true} [retrying] The page is still dialing.
- * @property {Host} [host] Who a `stranger` is.
+ * @property {Host} [host] Who is there, for `stranger` and `party_now`.
  *
  * @typedef {object} Host Who is hosting, by their hello.
  * @property {string} key
@@ -83,8 +83,10 @@
  * @property {"on_offer" | "kept" | "gone" | "found" | "ended"} [match] How one that we left
  *   open stands with them. It is `kept` for later, has `ended` if it lacks only a verdict, and is
  *   `found` if they offer one that they had seemed to give up.
+ * @property {number} [played] When the one that is `found` was last played.
  * @property {string} [against] Our opponent in it, at a party.
  * @property {Record<string, string>} [said] By id, what `match` would be for each of our unfinished matches there.
+ * @property {boolean} [isOpponent] Whether the match in hand is against them.
  * @property {true} [isNew] If we have played someone of that name, but never this key.
  * @property {true} [bot] If a bot plays for them.
  * @property {boolean} [taken] Whether someone else has their seat.

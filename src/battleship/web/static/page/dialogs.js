@@ -8,6 +8,8 @@ import { count, timedOut } from "./words.js";
 
 /** @import { Event, Player, View } from "../core/types.js" */
 
+const ONE_GAME = "It counts as one game in the series.";
+
 function closeReading() {
   for (const dialog of document.querySelectorAll("dialog")) {
     if (dialog.matches("#past, #review")) dialog.close();
@@ -61,7 +63,10 @@ export class Dialogs {
     onPress("#resign", () => {
       this.#menu.close();
       write("#confirm-problem", "");
-      show("#confirm-series", player.view.series !== null);
+      const { series } = player.view;
+      const decides = series && series.score.opponent + 1 > series.bestOf / 2;
+      show("#confirm-series", series !== null);
+      write("#confirm-series", decides ? "It also loses you the series." : ONE_GAME);
       this.#confirm.showModal();
     });
     onPress("#really-resign", async () => {

@@ -7,7 +7,7 @@ import { offerRules } from "./lobby.js";
 import { named } from "./names.js";
 import { offerInFull, refusal, them, wins } from "./words.js";
 
-/** @import { Done, Player, Result, Shot, View } from "../core/types.js" */
+/** @import { Done, Host, Player, Result, Shot, View } from "../core/types.js" */
 
 /** @type {(name: string, shots: readonly Shot[], won: number) => HTMLElement} */
 function tally(name, shots, won) {
@@ -68,6 +68,8 @@ export class Ending {
   #result = null;
   /** The match in which an offer of ours stood, when it could last have been answered. */
   #offeredIn = "";
+  /** Whether the opponent, who had left, is hosting again. */
+  #isBack = false;
 
   /** @param {Player} player */
   constructor(player) {
@@ -105,6 +107,12 @@ export class Ending {
     this.#drawParty(view);
   }
 
+  /** @param {View} view @param {Host | null} host Whoever is hosting now. */
+  noteHost(view, host) {
+    this.#isBack = host?.isOpponent === true;
+    if (view.result) this.#drawOffers(view);
+  }
+
   /** In a tournament, the next game takes the place of a rematch. @param {View} view */
   #drawParty({ ways }) {
     const last = ways.includes("standings");
@@ -123,7 +131,7 @@ export class Ending {
     if (ours && view.link === "up") text += ` Waiting for ${them(view)} to accept.`;
     if (theirs && view.link === "up") text = offerInFull(view, theirs, "opponent");
     const away = ["left", "lost"].includes(view.link) && !turnsAway(view.problem);
-    const gone = away || view.problem?.code === "host_left";
+    const gone = away || (view.problem?.code === "host_left" && !this.#isBack);
     if (gone && canBeReviewed(view))
       text ||= `The review is in Your games, whenever ${them(view)} is hosting.`;
     if (view.link !== "stopped") this.#offeredIn = ours ? view.match : "";

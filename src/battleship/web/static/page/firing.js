@@ -121,8 +121,9 @@ export class Firing {
     const held = view.paused !== null && view.link === "up";
     if (held && this.#aimed.length < view.toCall) return "Aim to start the clock";
     if (dotted) return `No ship can be at ${dotted}`;
-    if (view.toCall > 1) return `Salvo: ${this.#aimed.length} of ${view.toCall} aimed`;
-    if (this.#aimed.length > 0) return `Aimed at ${this.#aimed.join(", ")}`;
+    const then = held ? ". Fire when ready" : "";
+    if (view.toCall > 1) return `Salvo: ${this.#aimed.length} of ${view.toCall} aimed${then}`;
+    if (this.#aimed.length > 0) return `Aimed at ${this.#aimed.join(", ")}${then}`;
     if (view.phase === "your_turn") return "Pick a square";
     if (view.phase === "ready" && view.link !== "up") return "Your fleet is saved";
     if (view.phase === "ready" && !view.opponentReady) return `${them(view)} is placing ships`;

@@ -12,9 +12,15 @@ import { hosting, matchThere } from "./words.js";
 const AGAIN_MS = 3000;
 
 /** @param {string} text */
-function say(text) {
-  for (const place of document.getElementsByClassName("hosting")) put(place, text);
+function say(text, warns = false) {
+  for (const place of document.getElementsByClassName("hosting")) {
+    put(place, text);
+    place.classList.toggle("warning", warns);
+  }
 }
+
+/** Whether our match with them may be given up. @param {Host | null | undefined} host */
+const threatens = (host) => host?.match === "kept" && host.features.includes("afresh");
 
 /** What the screen does not say already. @type {(view: View, host: Host | null) => string} */
 function news({ problem, ways }, host) {
@@ -23,14 +29,20 @@ function news({ problem, ways }, host) {
   }
   const waits = ways.includes("join") ? " If you join, this page waits for a game." : "";
   if (!host) return `Nobody is hosting here just now.${waits}`;
-  const saysFate = needsCode(problem) || problem?.code === "no_match";
+  const saysFate = host.match !== "found" && (needsCode(problem) || problem?.code === "no_match");
   const taken = host.taken && problem?.code !== "full";
   const more = matchThere({ ...host, taken, match: saysFate ? undefined : host.match });
-  return `${hosting(host)} ${more}`.trim();
+  // That warning says who is hosting, and what.
+  const isPlain = !host.wasCalled && !host.bot;
+  return threatens(host) && !saysFate && isPlain ? more : `${hosting(host)} ${more}`.trim();
 }
 
-/** @param {Player} player @param {() => void} onNews Of a stored match. */
-export function followHosting(player, onNews) {
+/**
+ * @param {Player} player
+ * @param {() => void} onNews Of a stored match.
+ * @param {(host: Host | null) => void} onLook
+ */
+export function followHosting(player, onNews, onLook) {
   /** Whatever has put the choice of joining or watching on the screen, or "", and the one before. */
   let [occasion, previous] = ["", ""];
   /** @type {Host | null} Who was first seen on this occasion. */
@@ -56,7 +68,9 @@ export function followHosting(player, onNews) {
     if (host && met && isOutdated(view, met, host)) return void player.leave();
     const freed =
       previous === "full" && features.includes("vacant") ? "The seat is free now. " : "";
-    say(host === undefined ? "" : freed + news(view, host));
+    const warns = threatens(host) && !needsCode(view.problem);
+    say(host === undefined ? "" : freed + news(view, host), warns);
+    onLook(host ?? null);
     if (host && view.phase === "name") offerCodeField(asksForCode(host));
     nameJoining(
       features.includes("party"),
@@ -72,6 +86,7 @@ export function followHosting(player, onNews) {
     if (now === occasion) return;
     [previous, occasion, met] = [occasion, now, null];
     say("");
+    onLook(null);
     nameJoining(isParty(view.problem), false);
     ask();
   });

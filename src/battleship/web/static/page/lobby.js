@@ -59,7 +59,7 @@ function standstill(view) {
   if (problem?.code === "at_stake") return "";
   if (earlier || party) return fate(view);
   if (inPlay && problem?.code !== "secrets_lost") {
-    const waits = problem?.host || isParty(problem) ? ", and goes on if they come back to it" : "";
+    const waits = problem?.host ? ", and goes on if they come back to it" : "";
     return `Your match with ${absent(view)} is kept${waits}.`;
   }
   return problem?.code === "full" ? TWO_PHONES : "";

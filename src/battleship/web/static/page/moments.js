@@ -12,6 +12,7 @@ import { opening, sinking, standIn, them, timedOut } from "./words.js";
 
 const SHOWN_MS = 1900;
 const MOST_WAITING = 3;
+const STORED = "It is in Your games, and cannot go on";
 
 /** @type {(view: View, event: Event) => Banner | null} */
 function bannerFor(view, event) {
@@ -56,6 +57,8 @@ export class Moments {
   /** @type {string | null} The match that the banners are about. A reload's first is no news. */
   #about = null;
   #returning = false;
+  /** Whether the host has resumed this match in place of another, which they lack. */
+  #instead = false;
   #bot = "";
   #onQuiet;
 
@@ -78,13 +81,16 @@ export class Moments {
     if (view.phase === "name") this.#about = "";
     if (view.match && view.match !== this.#about) {
       this.#returning = this.#about !== null && view.inPlay;
-      [this.#about, this.#queue] = [view.match, []];
+      [this.#about, this.#queue, this.#instead] = [view.match, [], false];
       find("#banner").replaceChildren();
     }
+    this.#instead ||= view.earlier?.fate === "given_up";
     if (this.#returning && view.link === "up") {
       [this.#returning, this.#bot] = [false, bot];
       const [what, note] = view.result ? ["series", ""] : ["match", bot];
-      if (view.inPlay) this.say(`Back in your unfinished ${what} with ${them(view)}`, note);
+      const which = this.#instead ? "another" : "your";
+      if (view.inPlay) this.say(`Back in ${which} unfinished ${what} with ${them(view)}`, note);
+      if (view.inPlay && this.#instead) this.say(`${them(view)} lacks your last match`, STORED);
     }
     // An offer and a result have a place for it.
     if (bot && bot !== this.#bot && view.ways.includes("resign")) this.say(bot, "");

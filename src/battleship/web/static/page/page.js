@@ -52,7 +52,12 @@ export class Page {
       board.root.addEventListener("click", (event) => this.#press(board, event));
     }
     player.subscribe((view, events) => this.#draw(view, events));
-    followHosting(player, () => this.#parts.past.readAgain());
+    const { ending, past } = this.#parts;
+    followHosting(
+      player,
+      () => past.readAgain(),
+      (host) => ending.noteHost(player.view, host),
+    );
   }
 
   /** @param {View} view @param {readonly Event[]} events */

@@ -7,13 +7,12 @@ import { Board } from "./board.js";
 import { bubbles } from "./bubbles.js";
 import { announce, find, html, onPress, show, write } from "./dom.js";
 import { piecesOf } from "./fleets.js";
-import { isolated, keyed, matchThere, targetHeading } from "./words.js";
+import { dated, isolated, keyed, matchThere, targetHeading } from "./words.js";
 
 /** @import { PastGame, Player, View } from "../core/types.js" */
 
 const ON_FIRST_SCREEN = 3;
 const AT_A_TIME = 30;
-const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const STATES = {
   over: "Over",
   ended: "Awaiting the verdict",
@@ -58,7 +57,7 @@ const withWhom = ({ state, opponent, fingerprint, nowCalled }) =>
 
 /** @param {PastGame} game */
 function occasion({ when, game, nth, place }) {
-  const date = DATES.format(when);
+  const date = dated(when);
   if (nth) return `${date}, party game ${nth}`;
   if (place) return `${date}, game ${place.game} of a best of ${place.bestOf}`;
   return game > 1 ? `${date}, rematch` : date;
@@ -127,7 +126,8 @@ export class PastGames {
     const games = offered ? await this.#player.leadingGames(ON_FIRST_SCREEN).catch(() => null) : [];
     if (screen !== this.#readFor) return;
     show("#recent", games?.length !== 0);
-    find("#recent-list").replaceChildren(...this.#rows((phase === "name" && games) || []));
+    const isForm = phase === "name" || phase === "code";
+    find("#recent-list").replaceChildren(...this.#rows((isForm && games) || []));
   }
 
   /** For when a stored game has changed, and the view has not. */

@@ -1,6 +1,6 @@
 // The view and its events in short sentences.
 
-import { ASK_TO_KEEP, isParty, needsCode } from "../core/problems.js";
+import { ASK_TO_KEEP, needsCode, startedAfresh } from "../core/problems.js";
 import { describeRules } from "../core/rules/presets.js";
 import { identify } from "./fleets.js";
 
@@ -25,9 +25,13 @@ export const keyed = (name, fingerprint) =>
 
 /** The opponent, told apart from another host of that name who is here instead. @param {View} view */
 export const absent = (view) =>
-  view.problem?.host?.name === view.opponent
+  view.problem?.code === "stranger" && view.problem.host?.name === view.opponent
     ? `a different ${keyed(view.opponent, view.fingerprint)}`
     : them(view);
+
+/** @param {number} when */
+export const dated = (when) =>
+  new Date(when).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** Such as "1:30". @param {number} milliseconds */
 export function minutes(milliseconds) {
@@ -200,7 +204,8 @@ export function told(problem) {
   const { host, message, retrying } = problem;
   // The line after it tells namesakes apart.
   if (host) return hosting({ ...host, namesake: undefined, isNew: undefined });
-  return message + (retrying && !isParty(problem) ? " This page keeps trying." : "");
+  if (problem.code === "afresh") return `${message} Or join, to see their offer.`;
+  return message + (retrying ? " This page keeps trying." : "");
 }
 
 /** @param {Host} host */
@@ -218,7 +223,8 @@ export function hosting({ name, fingerprint, namesake, isNew, wasCalled, feature
 }
 
 /** How our match with them stands, or else their seat. @param {Host} host @param {string} join The way back to it. */
-export function matchThere({ name, fingerprint, features, match, against, taken }, join = "Join") {
+export function matchThere(host, join = "Join") {
+  const { name, fingerprint, features, match, against, taken, played = 0 } = host;
   const seat = taken ? "The seat is taken just now." : "";
   if (!match) return seat;
   if (against) {
@@ -228,17 +234,14 @@ export function matchThere({ name, fingerprint, features, match, against, taken 
         : "is still open. Join to go back to it.";
     return `Your party match with ${isolated(against)} ${stands}`;
   }
-  const [who, isFree] = [keyed(name, fingerprint), features.includes("vacant")];
-  const afresh = isFree
-    ? `${who} has started afresh, which puts your unfinished match with them at risk. Their screen says which games would end it. To keep it, ${ASK_TO_KEEP}. ${features.includes("private") ? "Their new game needs its code." : "You can join to see their offer first."}`
-    : `${who} has started afresh, and is offering someone a game that may end your unfinished match with them. Their screen says if it will. To keep it, ${ASK_TO_KEEP}, before that game begins.`;
+  const who = keyed(name, fingerprint);
   return {
     on_offer: `Your match against ${who} is still open. ${join} to go back to it${features.includes("private") ? ", with no code" : ""}.`,
     kept: features.includes("afresh")
-      ? afresh
+      ? startedAfresh(who, features, features.includes("vacant"))
       : `${who} is keeping your unfinished match, but has another open. ${join} to wait until they are free.`,
     gone: `Your match with ${who} is no longer open there, so it cannot go on. ${seat}`.trim(),
-    found: `${who} has found the match that is listed as given up. ${join} to go back to it.`,
+    found: `${who} has found your match of ${dated(played)}, which is listed as given up. ${join} to go back to it.`,
     ended: `Your last game with ${who} has ended. ${join} for its verdict. ${seat}`.trim(),
   }[match];
 }
@@ -282,8 +285,7 @@ export function trouble(view) {
   let locked = inPlay ? `${them(view)} has moved on from this match.` : "This match is over.";
   if (inPlay && view.earlier?.fate === "kept") locked = "";
   if (problem && problem.code !== "unreachable") {
-    const elsewhere = problem.host || isParty(problem);
-    const kept = inPlay && elsewhere ? `Your match with ${absent(view)} is kept.` : "";
+    const kept = inPlay && problem.host ? `Your match with ${absent(view)} is kept.` : "";
     let why = needsCode(problem) ? locked : told(problem);
     if (problem.code === "host_left" && view.game) why = `${them(view)} left after that game.`;
     return `${why} ${kept || (view.game ? fate(view) : "")}`.trim();

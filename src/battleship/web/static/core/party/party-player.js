@@ -136,8 +136,8 @@ export class PartyPlayer {
   async request({ connection, hello, admit }) {
     [this.#organiser, this.listsAll] = [hex(hello.key), admit.unfinished !== undefined];
     if (admit.unfinished) await this.#endAllBut(admit.unfinished.map(hex));
-    const { heads } = await this.#outside.store.list();
-    this.#hasOneElsewhere = !this.listsAll && heads.some((head) => head.openAt === this.#organiser);
+    const heads = this.listsAll ? [] : (await this.#outside.store.list()).heads;
+    this.#hasOneElsewhere = heads.some((head) => head.openAt === this.#organiser);
     await this.#keep({ touched: this.#outside.clock.now() });
     const [{ run, playing }, looking] = [this.#kept, this.#looking || undefined];
     return {

@@ -3,7 +3,7 @@
 import { hasNamesake, keyOf, newestFirst } from "../history.js";
 import { hostIn } from "../hosting.js";
 import { Match, opponentOf } from "../match/match.js";
-import { CODE_REFUSALS, problem } from "../problems.js";
+import { CODE_REFUSALS, problem, startedAfresh } from "../problems.js";
 import { fingerprint, matchId } from "../protocol/crypto.js";
 import { LIST_ITEMS, readFrame } from "../protocol/schema.js";
 import { altered, equal, hex } from "../protocol/wire.js";
@@ -61,6 +61,8 @@ export class Seat {
   #heldBack = [];
   /** Whether our last request was for the match that we hold. */
   #asked = false;
+  /** @type {Hello | null} From the host whom we last asked. */
+  #hello = null;
   /** Whether the host's last welcome was only to settle, so that its goodbye is no leaving. */
   #settles = false;
   #handsBack = false;
@@ -116,9 +118,19 @@ export class Seat {
     return session;
   }
 
-  /** A match's own host has spoken of it, so it is no longer "elsewhere". @param {string} id */
-  hearOf(id) {
-    if (id === this.#earlierId && this.earlier?.fate === "elsewhere") this.earlier = null;
+  /**
+   * Stores what their own host has said of our matches, but for the one in hand, which its link tells.
+   * @param {Record<string, string>} said By id. @param {string} [inHand]
+   */
+  async hear(said, inHand) {
+    const { store } = this.#outside;
+    if (said[this.#earlierId] && this.earlier?.fate === "elsewhere") this.earlier = null;
+    for (const head of (await store.list()).heads) {
+      const word = said[head.id];
+      const heard = word === "gone" || word === "ended" ? word : undefined;
+      if (!word || head.notes?.heard === heard || head.id === inHand) continue;
+      await (await Match.restore(this.#owner, head, store)).hear(heard);
+    }
   }
 
   /** The host is not there, and whoever opened the page may be gone by the time that it is. */
@@ -136,18 +148,25 @@ export class Seat {
 
   /** @type {(hello: Hello) => Promise<Ending | undefined>} To all but the host and match that we wait for. */
   async objects(hello) {
-    const { committedTo, session, earlier } = this;
-    const held = this.#outside.reloaded ? session?.match : this.#current;
-    const isStranger = held && !isHostedBy(held, hello.key);
-    // Whoever came for a game, a series or a verdict has not asked for a party.
-    const awaits = session?.match.inPlay || session?.match.unfinished;
-    const came = committedTo || awaits || earlier?.fate === "kept";
-    if (!isStranger && !(came && hello.features.includes("party"))) return;
-    const isOpen = held?.referee.game && held.unfinished;
-    if ((isStranger || committedTo) && !isOpen) return { problem: problem("host_left") };
-    if (!session || isHostedBy(session.match, hello.key)) return { problem: problem("party_now") };
+    const code = this.#objection(hello);
+    if (!code) return;
+    if (code === "host_left") return { problem: problem(code) };
     const host = await hostIn((await this.#outside.store.list()).heads, hello);
-    return { problem: { ...problem("stranger"), host } };
+    return { problem: { ...problem(code), host } };
+  }
+
+  /** @type {(hello: Hello) => "host_left" | "stranger" | "party_now" | null} */
+  #objection({ key, features }) {
+    const [match, isParty] = [this.session?.match, features.includes("party")];
+    const other = match && !isHostedBy(match, key) ? "stranger" : isParty ? "party_now" : null;
+    // A match that the link has only reopened makes way for another host's game.
+    const holds = this.#outside.reloaded || this.#current;
+    if ((other === "stranger" && holds) || (isParty && this.committedTo)) {
+      return match?.referee.game && match.unfinished ? other : "host_left";
+    }
+    // Whoever came for a game, a series or a verdict has not asked for a party.
+    const came = match?.inPlay || match?.unfinished || this.earlier?.fate === "kept";
+    return isParty && came ? other : null;
   }
 
   /** @type {(admitted: Admitted) => Promise<Request>} */
@@ -165,6 +184,7 @@ export class Seat {
     const playing = current !== undefined && isHostedBy(current, hello.key);
     const held = [...(playing ? [current] : []), ...heads].slice(0, LIST_ITEMS);
     this.#asked = held.some(({ id }) => id === this.session?.match.id);
+    this.#hello = hello;
     const matches = await Promise.all(held.map(({ heading }) => matchId(heading.pairing)));
     const first = held[0]?.unfinished ? await this.#open(held[0]) : null;
     const ended = (first?.referee.game?.over && !first.endIsKnown) || undefined;
@@ -260,6 +280,10 @@ export class Seat {
     if (why?.code === "host_left" && this.#settles) return gone;
     if (why?.code === "host_left" && !match?.referee.game) {
       return { ...why, message: OFFER_GONE };
+    }
+    if (this.#hello && (why?.code === "afresh" || why?.code === "at_stake")) {
+      const { name, features } = this.#hello;
+      return { ...why, message: startedAfresh(name, features, why.code === "afresh") };
     }
     if (why?.code === "no_match") return this.#asked ? gone : problem("still_wanted");
     return this.link === "left" && why?.code === "unreachable" ? null : why;
