@@ -259,7 +259,7 @@ def _parse(verb: str, rest: str, line: str, view: View) -> Request:
         case "fire" | "call" | "shoot":
             return cmd.Fire(tuple(parse_squares(rest)))
     if verb in _ALONE:
-        raise Unclear(f"Type {verb} by itself.")
+        raise Unclear(f"Type {verb} by itself, or begin with say to chat.")
     try:
         return cmd.Fire(tuple(parse_squares(line)))
     except Miswritten:

@@ -1,7 +1,7 @@
 """What has been called and said, of which only the latest is kept."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from rich.console import Group
@@ -38,8 +38,9 @@ class MessageLog:
         if len(self.entries) < _KEPT:
             self.entries.appendleft(LogEntry(text, style))
 
-    def keep_only_chat(self) -> None:
-        self.entries = deque((entry for entry in self.entries if entry.chat), maxlen=_KEPT)
+    def keep_only_chat(self, but: Container[LogEntry] = ()) -> None:
+        chat = (entry for entry in self.entries if entry.chat and entry not in but)
+        self.entries = deque(chat, maxlen=_KEPT)
 
     def scroll(self, lines: int) -> None:
         self.scrolled = max(0, self.scrolled + lines)

@@ -103,6 +103,14 @@ def test_the_end_screen_has_the_result_and_the_winning_call_whatever_a_resume_br
     assert "You call F9: sunk" in match.text
 
 
+def test_the_chat_of_an_earlier_evening_stays_only_until_the_next_game():
+    match = FakeMatch().tell(connected(), ev.Chatted(Side.OPPONENT, "dinner?", earlier=True))
+    match.tell(ev.Started(2, CLASSIC, (0, 1), False), ev.Chatted(Side.OPPONENT, "back again"))
+    assert "dinner?" in match.text
+    match.tell(ev.Started(3, CLASSIC, (0, 2), False))
+    assert ("dinner?" in match.text, "back again" in match.text) == (False, True)
+
+
 def test_an_offer_names_the_preset():
     offer = ev.Offered(Side.OPPONENT, 1, replace(PRESETS["russian"], timer=30))
     assert "russian rules (10 by 10;" in FakeMatch().tell(connected(), offer).text

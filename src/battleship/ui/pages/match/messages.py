@@ -61,6 +61,9 @@ class Transcript(MessageLog):
         """Our chat since the opponent was last in touch."""
         self.has_talk = False
         """Whether either player has said anything in this run."""
+        self._earlier: list[LogEntry] = []
+        """The chat of earlier runs, which is shown only with the game that was resumed."""
+        self._has_game = False
 
     def report(self, event: Event, text: str | None, view: View) -> None:
         """`text` is the event's sentence."""
@@ -78,8 +81,8 @@ class Transcript(MessageLog):
                 self.add(message, colours.STRONG)
             case ev.Started() if text:
                 if event.game > 1:
-                    self.keep_only_chat()
-                self.last_call = None
+                    self.keep_only_chat(but=self._earlier * self._has_game)
+                self.last_call, self._has_game = None, True
                 self.add(text, colours.QUIET)
             case ev.GameOver(reason=Reason.RESIGNED | Reason.FORFEIT) if event is view.result:
                 self.last_call = None
@@ -98,6 +101,7 @@ class Transcript(MessageLog):
         entry = self.add(f"{who}{when}: {chat.text}", style, chat=True)
         self.has_talk |= not chat.earlier
         self._waiting += [entry] * waits
+        self._earlier += [entry] * chat.earlier
         if waits or not (mine or chat.earlier):
             self.unread = entry
 

@@ -10,12 +10,13 @@ import {
   newestFirst,
   refereeOf,
 } from "./history.js";
-import { opponentOf } from "./match/match.js";
+import { Match, opponentOf } from "./match/match.js";
 import { needsCode } from "./problems.js";
 import { fingerprint, identityOf } from "./protocol/crypto.js";
 import { equal, hex } from "./protocol/wire.js";
 
 /** @import { Admit, Head, Hello, Store, Surroundings } from "./formats.js" */
+/** @import { Owner } from "./match/match.js" */
 /** @import { Host, View } from "./types.js" */
 
 /** @type {(heads: Head[], hello: Hello) => Promise<Host>} All that a hello tells. */
@@ -87,6 +88,17 @@ async function atTheirParty(open, prove) {
   const chief = open.find((head) => isAmong(head, unfinished)) ?? open[0];
   const said = Object.fromEntries(open.map((head) => [head.id, fate(head)]));
   return { match: fate(chief), against: opponentOf(chief), said };
+}
+
+/** @type {(owner: Owner, store: Store, said: Record<string, string>, inHand?: string) => Promise<void>} */
+export async function storeWhatIsSaid(owner, store, said, inHand) {
+  for (const head of (await store.list()).heads) {
+    const word = said[head.id];
+    const heard = word === "gone" || word === "ended" ? word : undefined;
+    // The match in hand is told by its link.
+    if (!word || head.notes?.heard === heard || head.id === inHand) continue;
+    await (await Match.restore(owner, head, store)).hear(heard);
+  }
 }
 
 /** Whether a seat there needs a code. A party knows its own players, so it may not. @param {Host} host */

@@ -2,7 +2,7 @@
 // store for its tab, and holds the one queue to the logs.
 
 import { keyOf, leadingGames, pastGames, recordOf, rivalryIn, storedRecord } from "./history.js";
-import { isWaiting, lookAtHost } from "./hosting.js";
+import { isWaiting, lookAtHost, storeWhatIsSaid } from "./hosting.js";
 import { assemble, leave, placeOf, rename } from "./parts.js";
 import { needsCode, problem, problemOf, Rejection, turnsAway } from "./problems.js";
 import { randomBytes } from "./protocol/crypto.js";
@@ -163,7 +163,12 @@ export class Player {
     const host = await lookAtHost(this.#outside, isWaiting(this.view) || this.#isUnsure);
     if (!host) return null;
     const { said } = host;
-    if (said) await this.#withParts(({ seat }) => seat.hear(said, this.#session?.match.id));
+    if (said) {
+      await this.#withParts(({ owner, seat }) => {
+        seat.hearOf(Object.keys(said));
+        return storeWhatIsSaid(owner, this.#outside.store, said, this.#session?.match.id);
+      });
+    }
     const match = this.#shown?.match;
     return match ? { ...host, isOpponent: hex(keyOf(match)) === host.key } : host;
   }

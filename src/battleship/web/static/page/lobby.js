@@ -45,6 +45,7 @@ const TITLES = {
 /** @type {(view: View, kept: Earlier) => string} */
 const atStake = (view, kept) =>
   `${them(view)} has started afresh. If this game begins, your unfinished match with them${standingOf(kept)} is given up. To keep it, ${ASK_TO_KEEP}.`;
+const FOR_THE_SEAT = "A new game needs the seat.";
 const OLD_CODE = "The code that this page had is another game's.";
 const FOR_THE_NEW_GAME = `The code is for the new game that they offer. ${GET_THE_CODE}`;
 const TWO_PHONES = `For two phones to play each other, the host starts the game with “battleship party ${option("browser")}”.`;
@@ -209,9 +210,11 @@ export class Lobby {
     const otherwise = view.game ? "The match has stopped" : "Could not join";
     const title = link === "stopped" || view.game ? otherwise : "Joining the game";
     const cause = isParty(problem) ? "party_now" : problem?.code;
-    write("#notice-title", TITLES[cause ?? ""] ?? title);
-    write("#notice-text", told(view.problem));
-    write("#notice-more", standstill(view));
+    // Whoever came for their match must not think that the seat would bring it back.
+    const isLost = earlier?.fate === "given_up" && (cause === "full" || cause === "reserved");
+    write("#notice-title", isLost ? "Your match cannot go on" : (TITLES[cause ?? ""] ?? title));
+    write("#notice-text", isLost ? fate(view) : told(problem));
+    write("#notice-more", isLost ? `${FOR_THE_SEAT} ${told(problem)}` : standstill(view));
     // Until there is something to say, a button would only flash past.
     this.#ways.draw(problem ? view : { ways: [], problem }, true);
     return phase === "checking" ? "" : "#notice-title";

@@ -118,19 +118,9 @@ export class Seat {
     return session;
   }
 
-  /**
-   * Stores what their own host has said of our matches, but for the one in hand, which its link tells.
-   * @param {Record<string, string>} said By id. @param {string} [inHand]
-   */
-  async hear(said, inHand) {
-    const { store } = this.#outside;
-    if (said[this.#earlierId] && this.earlier?.fate === "elsewhere") this.earlier = null;
-    for (const head of (await store.list()).heads) {
-      const word = said[head.id];
-      const heard = word === "gone" || word === "ended" ? word : undefined;
-      if (!word || head.notes?.heard === heard || head.id === inHand) continue;
-      await (await Match.restore(this.#owner, head, store)).hear(heard);
-    }
+  /** A match whose own host has spoken of it is no longer "elsewhere". @param {string[]} ids */
+  hearOf(ids) {
+    if (ids.includes(this.#earlierId) && this.earlier?.fate === "elsewhere") this.earlier = null;
   }
 
   /** The host is not there, and whoever opened the page may be gone by the time that it is. */
