@@ -68,6 +68,12 @@ class Guest:
         device = PHONE | {"reduced_motion": "reduce"} | device
         return cls(browser.new_context(ignore_https_errors=True, **device))
 
+    def another_tab(self, link):
+        tab = Guest(self.page.context)
+        tab.faults = self.faults
+        tab.page.goto(link)
+        return tab
+
     def _note_violation(self, message):
         if re.search("Content Security Policy|Trusted", message.text):
             self.faults.append(message.text)
