@@ -9,7 +9,7 @@ from tests.web.page.guest import HOSTING, link_of
 
 pytestmark = pytest.mark.slow
 
-FOUND = re.compile(r"Ada has found your match of .*\d:\d\d.*, which is listed as given up")
+FOUND = re.compile(r"Ada has found a match that is listed as given up: the one of .*\d:\d\d")
 
 
 def set_home_aside(start):

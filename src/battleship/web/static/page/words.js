@@ -241,7 +241,7 @@ export function matchThere(host, join = "Join") {
       ? startedAfresh(who, features, features.includes("vacant"))
       : `${who} is keeping your unfinished match, but has another open. ${join} to wait until they are free.`,
     gone: `Your match with ${who} is no longer open there, so it cannot go on. ${seat}`.trim(),
-    found: `${who} has found your match of ${dated(played)}, which is listed as given up. ${join} to go back to it.`,
+    found: `${who} has found a match that is listed as given up: the one of ${dated(played)}. ${join} to go back to that one.`,
     ended: `Your last game with ${who} has ended. ${join} for its verdict. ${seat}`.trim(),
   }[match];
 }
