@@ -49,7 +49,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     phone.see("Your match against Ada is still open. Join to go back to it.")
     ada.kill()
     start.small_host(*HOSTING, "--new")
-    phone.see("Ada has started afresh, and is offering a new game. Your match is kept for now")
+    phone.see("Ada has started afresh, and is offering a new game. Your match with them is kept")
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_namesake_is_told_apart_from_the_host_of_an_unfinished_match(start, ar
     phone.press("Back")
     start.again(other)
     phone.expect(phone.page.locator("#join .hosting")).to_contain_text("Ada (key")
-    phone.see("Your unfinished match is with a different Ada.")
+    phone.see("You have an unfinished match with a different Ada")
 
 
 def test_a_match_that_cannot_go_on_is_named_by_key_once_a_namesake_has_been_played(start, arrive):

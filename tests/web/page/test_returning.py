@@ -60,7 +60,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     host.kill()
     host = start.small_host(*HOSTING, "--new", "--best-of", 3)
     phone.see("has started afresh")
-    phone.see("your match is kept for now")
+    phone.see("Your match with them is kept for now")
     phone.expect(phone.button("Try again")).to_be_hidden()
     assert phone.violations() == []
     phone.press("Join the host", "Accept")
@@ -90,6 +90,19 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     assert found + phone.violations() == []
     checked = run(tmp_path / "third", "verify", phone.save_record(tmp_path), "--json")
     assert [verdict["winner"] for verdict in events(checked, "verdict")] == ["host"]
+
+
+def test_an_aim_and_a_call_are_drawn_with_nothing_more_from_the_host(start, arrive):
+    host, phone = start.small_host(*HOSTING, "--first", "guest"), arrive()
+    phone.begin(link_of(host))
+    phone.await_turn()
+    host.kill()
+    phone.see("On hold")
+    phone.lift()
+    phone.square("D3").click()
+    phone.press("Fire")
+    phone.see("Your call at D3 is saved")
+    phone.expect(phone.page.locator(".sight use")).to_be_visible()
 
 
 def test_back_closes_a_dialog_and_otherwise_leaves_the_page(start, arrive):

@@ -20,7 +20,7 @@ export function startedAfresh(host, features, isFree) {
   const [whom, which, when] = isFree
     ? ["", "their next", ""]
     : ["someone else ", "that", ", before that game begins"];
-  return `${host} has started afresh, and is offering ${whom}${game}. Your match is kept for now, but ${which} game may end it. To keep it, ${ASK_TO_KEEP}${when}.`;
+  return `${host} has started afresh, and is offering ${whom}${game}. Your match with them is kept for now, but ${which} game may end it. To keep it, ${ASK_TO_KEEP}${when}.`;
 }
 
 /** The host's screen has no link on it after a game. */

@@ -179,6 +179,7 @@ export class Board {
     this.#aimed = squares.join();
     for (const sight of this.#sights) sight.remove();
     this.#sights = squares.map((square) => over("sight", square));
+    for (const sight of this.#sights) sight.append(drawMark("sight"));
     this.#sights.at(-1)?.classList.add("crossed");
     find(".effects", this.root).append(...this.#sights);
     this.#flag("aria-pressed", squares);

@@ -116,8 +116,10 @@ export class Firing {
     const { view } = this.#player;
     const dotted = this.#aimed.find((square) => view.target.ruledOut.includes(square));
     if (this.#refusal) return this.#refusal;
-    if (view.phase === "fired")
-      return view.link === "up" ? "Waiting for the reply" : "Your call is saved";
+    if (view.phase === "fired") {
+      const call = view.fired.length > 1 ? "salvo" : `call at ${view.fired[0]}`;
+      return view.link === "up" ? "Waiting for the reply" : `Your ${call} is saved`;
+    }
     const held = view.paused !== null && view.link === "up";
     if (held && this.#aimed.length < view.toCall) return "Aim to start the clock";
     if (dotted) return `No ship can be at ${dotted}`;

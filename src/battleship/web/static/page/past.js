@@ -56,9 +56,10 @@ const withWhom = ({ state, opponent, fingerprint, nowCalled }) =>
   (nowCalled ? `, now ${isolated(nowCalled)}` : "");
 
 /** @param {PastGame} game */
-function occasion({ when, game, nth, place }) {
+function occasion({ when, game, nth, place, state }) {
   const date = dated(when);
   if (nth) return `${date}, party game ${nth}`;
+  if (state === "undecided") return `${date}, at a party`;
   if (place) return `${date}, game ${place.game} of a best of ${place.bestOf}`;
   return game > 1 ? `${date}, rematch` : date;
 }

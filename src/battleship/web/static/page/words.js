@@ -204,7 +204,7 @@ export function told(problem) {
   const { host, message, retrying } = problem;
   // The line after it tells namesakes apart.
   if (host) return hosting({ ...host, namesake: undefined, isNew: undefined });
-  if (problem.code === "afresh") return `${message} Or join, to see their offer.`;
+  if (problem.code === "afresh") return `${message} Or join, to ask for the new game.`;
   return message + (retrying ? " This page keeps trying." : "");
 }
 
@@ -218,7 +218,8 @@ export function hosting({ name, fingerprint, namesake, isNew, wasCalled, feature
   let notThem = isNew
     ? ` You have met a different ${isolated(name)}, or they are at another computer.`
     : "";
-  if (namesake) notThem = ` Your unfinished match is with a different ${isolated(name)}.`;
+  if (namesake)
+    notThem = ` You have an unfinished match with a different ${isolated(name)}, or they are at another computer.`;
   return `${who} is ${features.includes("party") ? party : game} at this address now.${bot ? " A bot plays for them." : ""}${notThem}`;
 }
 
@@ -273,7 +274,7 @@ export function fate({ earlier, party, problem, link }) {
     given_up: `${unfinished} cannot go on: they started afresh, or no longer have it. It is ${stored}`,
     kept:
       link === "stopped"
-        ? `${name} had started afresh, so your unfinished match with them did not resume. To keep it, ${ASK_TO_KEEP}. It then needs no code.`
+        ? `${name} had started afresh, so your unfinished match with them did not resume. To keep it, ${ASK_TO_KEEP}. That match needs no code.`
         : `${unfinished} is kept.`,
     elsewhere: `${unfinished} is kept for when they host.`,
   }[earlier.fate];
