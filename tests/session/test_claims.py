@@ -65,14 +65,19 @@ async def test_with_nothing_handed_back_nothing_is_signed_and_the_match_is_kept(
         assert (len(peer.home.bookmarks()), peer.all(ev.GameOver)) == (1, [])
 
 
-async def test_a_backup_from_before_the_fleet_says_so_and_signs_nothing(room, autojump_clock):
+async def restored_to_before_the_fleet(room, role):
     host, guest = await room.pair(fleet=None)
-    backup = journal(guest).read_bytes()
+    backup = journal(stopped := host if role is HOST else guest).read_bytes()
     for peer in (host, guest):
         peer.type("random", "ready")
     await room.quiet()
-    await room.kill(guest)
-    journal(guest).write_bytes(backup)
+    await room.kill(stopped)
+    journal(stopped).write_bytes(backup)
+    return host, guest
+
+
+async def test_a_backup_from_before_the_fleet_says_so_and_signs_nothing(room, autojump_clock):
+    host, _ = await restored_to_before_the_fleet(room, GUEST)
     guest = room.start(GUEST, fleet="random")
     assert await guest.exit() == ExitStatus.UNFINISHED
     assert "before you placed this game's fleet" in guest.errors
@@ -82,13 +87,7 @@ async def test_a_backup_from_before_the_fleet_says_so_and_signs_nothing(room, au
 async def test_a_host_with_such_a_backup_tells_its_guest_and_offers_no_way_to_keep_the_match(
     room, autojump_clock
 ):
-    host, guest = await room.pair(fleet=None)
-    backup = journal(host).read_bytes()
-    for peer in (host, guest):
-        peer.type("random", "ready")
-    await room.quiet()
-    await room.kill(host)
-    journal(host).write_bytes(backup)
+    _, guest = await restored_to_before_the_fleet(room, HOST)
     assert await room.start(HOST).exit() == await guest.exit() == ExitStatus.UNFINISHED
     assert "is a backup from before it had a fleet" in guest.errors
     host = room.start(HOST)

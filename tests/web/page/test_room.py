@@ -98,12 +98,18 @@ def test_the_first_screen_says_whether_this_party_has_the_match_that_was_left(st
     ada.see("The match was left undecided at a party, and cannot go on.")
 
 
-def test_a_match_at_a_replaced_party_is_given_up_though_a_newer_one_is_open(start, arrive):
+def stopped_in_a_friendly(start, arrive):
+    """An organiser who was killed, and a phone that was placing its fleet against the computer."""
     organiser, ada = start("organiser", *OPEN_ROOM), arrive()
     ada.join(link_of(organiser), "Ada")
     ada.press("Computer easy", "Challenge")
     ada.see("Place your fleet")
     organiser.kill()
+    return organiser, ada
+
+
+def test_a_match_at_a_replaced_party_is_given_up_though_a_newer_one_is_open(start, arrive):
+    _, ada = stopped_in_a_friendly(start, arrive)
     start("organiser", *OPEN_ROOM, "--new")
     ada.see("You have an unfinished match at an earlier party.")
     ada.press("Computer hard", "Challenge")
@@ -122,11 +128,7 @@ def test_a_match_at_a_replaced_party_is_given_up_though_a_newer_one_is_open(star
 
 
 def test_a_party_that_is_back_after_a_game_for_two_is_not_said_to_have_stopped(start, arrive):
-    organiser, ada = start("organiser", *OPEN_ROOM), arrive()
-    ada.join(link_of(organiser), "Ada")
-    ada.press("Computer easy", "Challenge")
-    ada.see("Place your fleet")
-    organiser.kill()
+    organiser, ada = stopped_in_a_friendly(start, arrive)
     host = start("organiser", "host", *HOSTING)
     ada.see("The party has stopped")
     host.kill()
