@@ -661,11 +661,8 @@ async def test_a_host_is_reminded_of_each_unfinished_match_and_of_what_new_gives
     await room.kill(host)
     host = room.start(HOST, afresh=True)
     await room.quiet()
-    assert (
-        "match with Cy will be given up when a game begins against anyone except Bob."
-        in notices(host)
-    )
-    assert "match with Bob will be given up only if the new game is against Bob." in notices(host)
+    assert "match with Cy will be given up when a game begins." in notices(host)
+    assert "A game with Bob gives up your match with Bob instead." in notices(host)
     host.type("quit")
     await host.exit()
     assert "nothing is given up" in host.view.ended.message
@@ -688,7 +685,7 @@ async def test_reminders_tell_two_guests_of_one_name_apart(room, autojump_clock)
     host = room.start(HOST, afresh=True)
     await room.quiet()
     assert f"match with Bob (key {keys[1]}) will be given up when" in notices(host)
-    assert f"match with Bob (key {keys[0]}) will be given up only if" in notices(host)
+    assert f"gives up your match with Bob (key {keys[0]}) instead." in notices(host)
 
 
 @pytest.mark.parametrize("afresh", [False, True])

@@ -65,13 +65,11 @@ def of_resuming(
 def of_giving_up(matches: Sequence[LeftInPlay]) -> Iterator[ev.Reminder]:
     """`matches` are all that --new names, newest first. A new game gives up only one of them."""
     for left in matches:
-        news = f"Your unfinished match with {left} will be given up"
-        if left is not matches[0]:
-            news += f" only if the new game is against {left.opponent}."
-        else:
-            others = " or ".join(other.opponent for other in matches[1:])
-            news += f" when a game begins against anyone{' except ' * bool(others)}{others}."
+        if left is matches[0]:
+            news = f"Your unfinished match with {left} will be given up when a game begins."
             news += f" {KEEP_IT} A new opponent does not need --new."
+        else:
+            news = f"A game with {left.opponent} gives up your match with {left} instead."
         yield ev.Reminder(news, match=left.mark.match)
 
 

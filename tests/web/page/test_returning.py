@@ -171,6 +171,29 @@ def test_a_line_about_an_offer_outlasts_its_host(start, arrive):
     phone.see("Chat with Ada")
 
 
+def test_an_offer_in_place_of_a_series_is_said_to_have_gone_and_its_chat_follows(start, arrive):
+    host, phone = start.small_host(*HOSTING, "--best-of", 3), arrive()
+    phone.begin(link_of(host))
+    host.type("resign")
+    phone.see("Victory")
+    host.kill()
+    link_of(host := start.small_host(*HOSTING, "--new"))
+    phone.press("Join the host")
+    phone.see("Ada offers a game")
+    host.type("say one sec")
+    phone.expect(phone.button("Chat, 1 unread")).to_be_visible()
+    host.type("quit")
+    phone.see("That offer has gone")
+    phone.see("Your match with Ada is kept, and goes on if they come back to it.")
+    phone.expect(phone.page.locator("#last-words")).to_have_text("Ada: one sec")
+    assert phone.violations() == []
+    link_of(host := start.small_host(*HOSTING))
+    phone.see("Victory")
+    host.type("say back")
+    phone.press("Chat, 2 unread")
+    phone.expect(phone.page.locator("#chat-lines p")).to_have_text(["Ada: one sec", "Ada: back"])
+
+
 def test_a_first_offer_can_be_changed(start, arrive):
     host, phone = start.small_host(*HOSTING), arrive()
     phone.join(link_of(host))
@@ -203,7 +226,7 @@ def test_a_host_under_a_new_name_is_known_by_both_and_gets_the_unsent_line(start
     host.kill()
     link_of(host := start.again(host))
     phone.press("Decline", "Chat")
-    phone.see("Chat from other games and offers is kept in Your games.")
+    phone.see("Any earlier chat that is not here is in Your games.")
     phone.press("Close", "Offer a game")
     phone.expect(phone.button("Best of 5")).to_have_attribute("aria-pressed", "true")
     phone.press("Close", "Menu", "Leave")

@@ -17,7 +17,7 @@ const SIDES = ["you", "opponent"];
 /** @type {readonly Ship[]} */
 const NO_SHIPS = [];
 /** The problems behind which a series waits for its next game. */
-const WAITS = ["kept_waiting", "at_stake", "stranger", "party_now"];
+const WAITS = ["kept_waiting", "at_stake", "stranger", "party_now", "offer_gone"];
 
 /** @type {(one: unknown, other: unknown) => boolean} */
 const same = (one, other) => one === other || JSON.stringify(one) === JSON.stringify(other);

@@ -36,6 +36,7 @@ const TITLES = {
   afresh: "This match is not on offer",
   no_match: "This match is not on offer",
   host_left: "That offer has gone",
+  offer_gone: "That offer has gone",
   stranger: "Another host is here",
   removed: "You are out of the party",
   party_stopped: "The party has stopped",
@@ -60,7 +61,8 @@ function standstill(view) {
   if (problem?.code === "at_stake") return "";
   if (earlier || party) return fate(view);
   if (inPlay && problem?.code !== "secrets_lost") {
-    const waits = problem?.host ? ", and goes on if they come back to it" : "";
+    const isAway = problem?.host || problem?.code === "offer_gone";
+    const waits = isAway ? ", and goes on if they come back to it" : "";
     return `Your match with ${absent(view)} is kept${waits}.`;
   }
   return problem?.code === "full" ? TWO_PHONES : "";

@@ -67,7 +67,7 @@ export class Page {
     this.#moments.add(view, events);
     const inMatch = bar.draw(view);
     if (inMatch) dialogs.draw(view, events);
-    else dialogs.closeAll();
+    else dialogs.closeAll(view);
 
     const screen = this.#screenFor(view, inMatch);
     const changed = screen !== document.body.dataset.screen;

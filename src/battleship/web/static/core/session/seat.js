@@ -15,7 +15,6 @@ import { Session } from "./session.js";
 
 /** A page that is loaded this soon after a finished game goes back to it, for a rematch. */
 export const RECENT_MS = 3_600_000;
-const OFFER_GONE = "The host who made it left, or freed the seat.";
 const MATCH_OVER = "This match is over. To play again, join for a new one.";
 /** The refusals that come only once a host has looked for each of our matches. */
 const PASSED_OVER = ["no_match", "full", "reserved", ...CODE_REFUSALS];
@@ -59,6 +58,8 @@ export class Seat {
   #done = new Set();
   /** @type {Head[]} Those that the host keeps only until the match in hand has a game. */
   #heldBack = [];
+  /** @type {Session | null} The one that we wait for again, since an offer in its place has gone. */
+  #spared = null;
   /** Whether our last request was for the match that we hold. */
   #asked = false;
   /** @type {Hello | null} From the host whom we last asked. */
@@ -199,6 +200,7 @@ export class Seat {
       await this.#passOver(others, welcome.kept ?? false);
       this.#heldBack = welcome.kept ? others : [];
       const { session } = this;
+      this.#spared = null;
       session.opponentIsBot = hello.bot;
       Object.assign(session.match, { called: hello.name, closed: false, givenUp: undefined });
       this.#settles = resumed && welcome.settle;
@@ -228,7 +230,8 @@ export class Seat {
     if (!kept?.unfinished || frame.error !== undefined || this.committedTo) return ending;
     // The game that was to replace it is off, so it is waited for again.
     await this.session?.close();
-    return (await this.choose(kept)).beLeft(frame);
+    this.#spared = await this.choose(kept);
+    return this.#spared.beLeft(frame);
   }
 
   /** @type {Activity["tick"]} */
@@ -269,8 +272,10 @@ export class Seat {
     const gone = { ...problem("no_match"), ...(isOver && { message: MATCH_OVER }) };
     if (why?.code === "host_left" && this.#settles) return gone;
     if (why?.code === "host_left" && !match?.referee.game) {
-      return { ...why, message: OFFER_GONE };
+      return { ...why, message: problem("offer_gone").message };
     }
+    const isQuiet = !why || why.code === "unreachable";
+    if (isQuiet && match && this.#spared === this.session) return problem("offer_gone");
     if (this.#hello && (why?.code === "afresh" || why?.code === "at_stake")) {
       const { name, features } = this.#hello;
       return { ...why, message: startedAfresh(name, features, why.code === "afresh") };
