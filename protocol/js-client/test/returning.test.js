@@ -309,10 +309,9 @@ describe("a host that has moved on", () => {
     await world.do("resign");
     world.page = null;
     Object.assign(world.host.owner, identities.guest);
-    world.host.refusal = () => "code_needed";
     world.reachable = true;
-    const { earlier } = (await world.load()).view;
-    assert.deepEqual([earlier.fate, earlier.ended, earlier.namesake], ["elsewhere", true, true]);
+    const { problem, ended, result } = (await world.load()).view;
+    assert.deepEqual([problem.code, ended.how, result], ["stranger", "You resigned", null]);
   });
 
   it("is offered no rematch once it has left", async () => {

@@ -36,7 +36,7 @@ def test_one_profile_gets_a_game_from_each_run_of_the_host_and_loses_nothing(
     phone.see("Lost touch with Ada. The match is saved at your turn.")
     phone.see("On hold")
     phone.press("Menu", "Resign", "Resign")
-    phone.see("You resigned. Lost touch with Ada. Waiting to tell them.")
+    phone.see("Lost touch with Ada. You resigned. Waiting to tell them.")
     phone.expect(phone.button("Fire")).to_be_hidden()
     phone.press("Your games")
     phone.see("Awaiting the verdict")

@@ -13,11 +13,7 @@ const FORMAT = 1;
 const [PROFILE, OWNER] = [0, 1];
 
 export function openPlayer() {
-  const [load] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  const reloaded = load?.type === "reload";
-  return new Player({ acquire, reloaded, store: indexedStore(), ...reachHost() });
+  return new Player({ acquire, store: indexedStore(), ...reachHost() });
 }
 
 /** All that it takes to reach the host that served this page. */

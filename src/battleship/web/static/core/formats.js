@@ -229,7 +229,6 @@
  * @property {(onLost: () => void) => Promise<void>} [acquire] Tells the tab that has the store to
  *   stop, and asks to be told likewise. Without it, a tab finds out when it next writes or dials.
  * @property {string} [code] For a private game, unless the player gives another.
- * @property {boolean} [reloaded] Unlike opening the link, a reload asks for no other host's seat.
  * @property {boolean} [bot]
  *
  * @typedef {object} Clock

@@ -162,13 +162,9 @@ export class Player {
   async host() {
     const host = await lookAtHost(this.#outside, isWaiting(this.view) || this.#isUnsure);
     if (!host) return null;
-    const { said } = host;
-    if (said) {
-      await this.#withParts(({ owner, seat }) => {
-        seat.hearOf(Object.keys(said));
-        return storeWhatIsSaid(owner, this.#outside.store, said, this.#session?.match.id);
-      });
-    }
+    const [{ said }, { store }] = [host, this.#outside];
+    const inHand = () => this.#session?.match.id;
+    if (said) await this.#withParts(({ owner }) => storeWhatIsSaid(owner, store, said, inHand()));
     const match = this.#shown?.match;
     return match ? { ...host, isOpponent: hex(keyOf(match)) === host.key } : host;
   }

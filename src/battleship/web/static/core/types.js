@@ -115,11 +115,9 @@
  * @typedef {object} Earlier What became of a match that the host did not resume.
  * @property {string} opponent
  * @property {string} [fingerprint] Of their key, if we have played another of that name.
- * @property {"won" | "lost" | "finished" | "given_up" | "kept" | "elsewhere"} fate It is `kept` if
- *   the host says so, and `elsewhere` if it is another host's.
+ * @property {"won" | "lost" | "finished" | "given_up" | "kept"} fate It is `kept` if the host says so.
  * @property {true} [ended] If it is kept only for its verdict.
  * @property {true} [resigned] If the opponent resigned its last game.
- * @property {true} [namesake] If the host who is here now is another of that name.
  * @property {true} [wrote] If chat of theirs arrived as it was settled, and so was never on show.
  * @property {Score | null} series The score of its last series, unless a verdict is awaited.
  */

@@ -126,7 +126,7 @@ export class Ending {
   #drawOffers(view) {
     const { offers, ways, series, declined } = view;
     const { opponent: theirs, you: ours } = offers;
-    let text = declined ? refusal(view, declined) : "";
+    let text = declined ? refusal(view, declined, " the last offer") : "";
     if (ours && view.link !== "stopped") text = offerInFull(view, ours, "you");
     if (ours && view.link === "up") text += ` Waiting for ${them(view)} to accept.`;
     if (theirs && view.link === "up") text = offerInFull(view, theirs, "opponent");

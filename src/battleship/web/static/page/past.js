@@ -146,13 +146,11 @@ export class PastGames {
       const won = goesOn ? `${outcome(game).toLowerCase()}, ` : "";
       const series = game.series && !goesOn ? ` · series ${STATES[game.series].toLowerCase()}` : "";
       const verdict = game.result ? ` · ${won}${game.result.verdict}${series}` : "";
-      const words = game.chat.length ? "chat" : game.draft && "an unsent line";
+      const words = game.chat.length ? "chat" : game.draft && "unsent chat";
       const chat = words && game.state !== "unplayed" ? ` · with ${words}` : "";
-      const when = html(
-        "span",
-        { class: "small" },
-        ` ${occasion(game)} · ${game.rules.size}\u00a0by\u00a0${game.rules.size}${verdict}${chat}`,
-      );
+      const { size } = game.rules;
+      const grid = game.state === "unplayed" ? "" : ` · ${size}\u00a0by\u00a0${size}`;
+      const when = html("span", { class: "small" }, ` ${occasion(game)}${grid}${verdict}${chat}`);
       const button = html("button", { type: "button" }, what, when);
       button.addEventListener("click", () => {
         this.#cameFromList = this.#dialog.open;

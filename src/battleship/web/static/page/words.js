@@ -194,9 +194,9 @@ export function opening(view, first, tossed) {
   return first === "you" ? `You ${toss}call first.` : `${them(view)} ${toss}calls first.`;
 }
 
-/** @type {(view: View, declined: {by: Side, reason: string}) => string} */
-export const refusal = (view, { by, reason }) =>
-  `${by === "you" ? "You" : them(view)} declined${reason ? `: ${reason}` : "."}`;
+/** @type {(view: View, declined: {by: Side, reason: string}, what?: string) => string} */
+export const refusal = (view, { by, reason }, what = "") =>
+  `${by === "you" ? "You" : them(view)} declined${what}${reason ? `: ${reason}` : "."}`;
 
 /** @param {Problem | null} problem */
 export function told(problem) {
@@ -260,8 +260,8 @@ export function standingOf({ series }) {
 /** What became of a match that the host did not resume, or "". @param {View} view */
 export function fate({ earlier, party, problem, link }) {
   if (!earlier || party || problem?.code === "afresh" || problem?.code === "at_stake") return "";
-  const { series, namesake, wrote } = earlier;
-  const name = (namesake ? "a different " : "") + keyed(earlier.opponent, earlier.fingerprint);
+  const { series, wrote } = earlier;
+  const name = keyed(earlier.opponent, earlier.fingerprint);
   const stored = `in Your games${wrote ? ", with a message from them" : ""}.`;
   const also = series ? `, and the series ${scoreline(series)}` : "";
   const unfinished = earlier.ended
@@ -276,7 +276,6 @@ export function fate({ earlier, party, problem, link }) {
       link === "stopped"
         ? `${name} had started afresh, so your unfinished match with them did not resume. To keep it, ${ASK_TO_KEEP}. That match needs no code.`
         : `${unfinished} is kept.`,
-    elsewhere: `${unfinished} is kept for when they host.`,
   }[earlier.fate];
 }
 
@@ -297,8 +296,9 @@ export function trouble(view) {
   if (view.awaited && !party) gone = `${them(view)} is not hosting here, or cannot be reached.`;
   if (link === "left") gone = `${them(view)} has left.`;
   if (ended) {
-    const awaited = ended.told ? "for their fleet, to check the game" : "to tell them";
-    return `${ended.how}. ${gone} Waiting ${awaited}. It is saved.`;
+    return ended.told
+      ? `${ended.how}. ${gone} Waiting for their fleet, to check the game. It is saved.`
+      : `${gone} ${ended.how}. Waiting to tell them. It is saved.`;
   }
   const saved = `The match is saved${view.phase === "your_turn" ? " at your turn" : ""}`;
   if (link === "lost") return `${gone}${inPlay ? ` ${saved}.` : ""} Reconnecting…`;

@@ -53,7 +53,6 @@ export class Seat {
   session = null;
   /** @type {Earlier | null} */
   earlier = null;
-  #earlierId = "";
   /** @type {Set<string>} Matches that have been settled, whatever their host may go on saying. */
   #done = new Set();
   /** @type {Head[]} Those that the host keeps only until the match in hand has a game. */
@@ -119,11 +118,6 @@ export class Seat {
     return session;
   }
 
-  /** A match whose own host has spoken of it is no longer "elsewhere". @param {string[]} ids */
-  hearOf(ids) {
-    if (ids.includes(this.#earlierId) && this.earlier?.fate === "elsewhere") this.earlier = null;
-  }
-
   /** The host is not there, and whoever opened the page may be gone by the time that it is. */
   wait() {
     if (this.session?.match.referee.game) this.session.insist();
@@ -150,9 +144,7 @@ export class Seat {
   #objection({ key, features }) {
     const [match, isParty] = [this.session?.match, features.includes("party")];
     const other = match && !isHostedBy(match, key) ? "stranger" : isParty ? "party_now" : null;
-    // A match that the link has only reopened makes way for another host's game.
-    const holds = this.#outside.reloaded || this.#current;
-    if ((other === "stranger" && holds) || (isParty && this.committedTo)) {
+    if (other === "stranger" || (isParty && this.committedTo)) {
       return match?.referee.game && match.unfinished ? other : "host_left";
     }
     // Whoever came for a game, a series or a verdict has not asked for a party.
@@ -192,7 +184,7 @@ export class Seat {
         const match = head
           ? await Match.restore(owner, head, store)
           : Match.begin(owner, { ...people, role: "guest" }, id);
-        if (!welcome.settle || !head) await this.#recall(hello);
+        if (!welcome.settle || !head) await this.#recall();
         if (!welcome.settle) match.putFirst();
         this.session = await Session.open(match, "New", clock);
       }
@@ -213,7 +205,7 @@ export class Seat {
       refusals: ["full", "reserved", "unavailable", "no_match"],
       activity: this,
       begin,
-      refused: (cause, kept) => PASSED_OVER.includes(cause) && this.#turnedAway(hello, held, kept),
+      refused: (cause, kept) => PASSED_OVER.includes(cause) && this.#turnedAway(held, kept),
     };
   }
 
@@ -271,11 +263,10 @@ export class Seat {
     const isOver = match?.referee.game && !match.inPlay;
     const gone = { ...problem("no_match"), ...(isOver && { message: MATCH_OVER }) };
     if (why?.code === "host_left" && this.#settles) return gone;
-    if (why?.code === "host_left" && !match?.referee.game) {
-      return { ...why, message: problem("offer_gone").message };
-    }
+    const message = `${match ? opponentOf(match) : "The host"} left, or freed the seat.`;
+    if (why?.code === "host_left" && !match?.referee.game) return { ...why, message };
     const isQuiet = !why || why.code === "unreachable";
-    if (isQuiet && match && this.#spared === this.session) return problem("offer_gone");
+    if (isQuiet && match && this.#spared === this.session) return { code: "offer_gone", message };
     if (this.#hello && (why?.code === "afresh" || why?.code === "at_stake")) {
       const { name, features } = this.#hello;
       return { ...why, message: startedAfresh(name, features, why.code === "afresh") };
@@ -289,13 +280,10 @@ export class Seat {
     [this.session, this.earlier] = [null, null];
   }
 
-  /** Notes what is becoming of the match that we hold. @param {Hello} hello */
-  async #recall({ key, name }) {
+  /** Notes what is becoming of the match that we hold, which its host has not resumed. */
+  async #recall() {
     const match = this.session?.match;
-    if (!match?.referee.game) return;
-    const namesake = opponentOf(match) === name && !isHostedBy(match, key);
-    const earlier = earlierOf(match, this.#asked ? "given_up" : "elsewhere", !this.#asked);
-    await this.#note(match, { ...earlier, ...(namesake && { namesake }) });
+    if (match?.referee.game) await this.#note(match, earlierOf(match, "given_up"));
   }
 
   /** @param {Match} match @param {Earlier} earlier What has become of it. */
@@ -304,17 +292,16 @@ export class Seat {
     const { heads } = await this.#outside.store.list().catch(() => ({ heads: [] }));
     const isShared = hasNamesake(heads, earlier.opponent, key);
     this.earlier = { ...earlier, ...(isShared && { fingerprint: await fingerprint(key) }) };
-    this.#earlierId = match.id;
   }
 
   /**
    * A match that has had no link since it was reopened leaves the screen, unless it is kept.
-   * @param {Hello} hello @param {(Head | Match)[]} asked @param {boolean} kept
+   * @param {(Head | Match)[]} asked @param {boolean} kept
    */
-  async #turnedAway(hello, asked, kept) {
+  async #turnedAway(asked, kept) {
     const { state = "", match } = this.session ?? {};
     const guess = state === "Reopened" || (state === "Awaited" && match?.unfinished) ? match : null;
-    if (guess) await this.#recall(hello);
+    if (guess) await this.#recall();
     await this.#passOver(asked, kept);
     if (guess && !(this.#asked && guess.unfinished)) this.session = null;
   }

@@ -16,7 +16,7 @@ import { hostFault, problem } from "../problems.js";
  *   | {name: "Reconnecting", cause: "lost" | "left"}
  *   | {name: "Finished"}} State
  *   The first three have had no link since the page was loaded. A `Reopened` match makes way for
- *   whatever the host offers, and an `Awaited` one does not. While `Syncing`, the opponent is yet to
+ *   whatever its host offers, and an `Awaited` one does not. While `Syncing`, the opponent is yet to
  *   be heard. A `Settling` link only hands over what a finished match lacks. Once `Finished`,
  *   nothing is signed unless the match is seated again.
  * @typedef {{type: "Seated", link: Link, settle: boolean}
