@@ -320,7 +320,10 @@ describe("a host that has moved on", () => {
     world.host.peer.link.sayGoodbye();
     await world.settle();
     assert.deepEqual(world.view.ways, ["join", "leave", "games"]);
-    assert.equal((await world.player.say("hello?")).message, "Not sent: this match has stopped.");
+    assert.equal(
+      (await world.player.say("hello?")).message,
+      "Not sent: this page is no longer connected.",
+    );
   });
 
   it("is never asked again for a match that the player gave up", async () => {

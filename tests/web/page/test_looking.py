@@ -60,7 +60,7 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     phone.press("Close")
     host.kill()
     link_of(host := start.small_host(*HOSTING, "--new"))
-    phone.see("Ada has started afresh, and is offering a new game. Your match with them is kept")
+    phone.see("Ada has started afresh, and is offering a new game. Your match with Ada is kept")
     host.kill()
     phone.see("Nobody is hosting here just now.")
     phone.page.get_by_role("button", name="Unfinished against Ada").click()
@@ -140,7 +140,7 @@ def test_a_match_that_was_given_up_comes_before_the_seat_that_is_taken(start, ar
 def test_the_first_screen_says_when_another_guest_is_offered_the_game_that_ends_ours(start, arrive):
     host, phone = left_and_started_afresh(start, arrive)
     arrive().join(link_of(host), "Eve")
-    phone.see("is offering someone else a new game. Your match with them is kept for now, but that")
+    phone.see("is offering someone else a new game. Your match with Ada is kept for now, but that")
 
 
 def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arrive):

@@ -49,7 +49,7 @@ def test_another_host_is_named_with_the_match_that_waits_there(start, arrive):
     phone.see("Your match against Ada is still open. Join to go back to it.")
     ada.kill()
     start.small_host(*HOSTING, "--new")
-    phone.see("Ada has started afresh, and is offering a new game. Your match with them is kept")
+    phone.see("Ada has started afresh, and is offering a new game. Your match with Ada is kept")
 
 
 @pytest.mark.parametrize(
@@ -173,10 +173,10 @@ def test_an_offer_that_has_gone_makes_way_for_a_match_that_can_go_on(start, arri
     phone.press("Join the host")
     phone.see("Mum offers a game")
     mum.type("quit")
-    phone.see("That offer has gone")
+    phone.see("No new game began")
     bring_ada_back()
     phone.see("Your match against Ada is still open.")
-    phone.expect(phone.page.get_by_text("That offer has gone")).to_be_hidden()
+    phone.expect(phone.page.get_by_text("No new game began")).to_be_hidden()
 
 
 def test_an_offer_that_is_cut_off_leads_into_no_other_hosts_game(start, arrive):

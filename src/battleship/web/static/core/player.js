@@ -289,7 +289,7 @@ export class Player {
       const session = this.#shown;
       if (!session) throw commands.notNow("There is no opponent yet.");
       if (this.view.link === "stopped")
-        throw new Rejection("offline", "Not sent: this match has stopped.");
+        throw new Rejection("offline", "Not sent: this page is no longer connected.");
       return command(session, this.view, given).then(() => session.attend());
     });
   }

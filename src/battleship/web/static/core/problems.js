@@ -20,7 +20,7 @@ export function startedAfresh(host, features, isFree) {
   const [whom, which, when] = isFree
     ? ["", "their next", ""]
     : ["someone else ", "that", ", before that game begins"];
-  return `${host} has started afresh, and is offering ${whom}${game}. Your match with them is kept for now, but ${which} game may end it. To keep it, ${ASK_TO_KEEP}${when}.`;
+  return `${host} has started afresh, and is offering ${whom}${game}. Your match with ${host} is kept for now, but ${which} game may end it. To keep it, ${ASK_TO_KEEP}${when}.`;
 }
 
 /** The host's screen has no link on it after a game. */
@@ -44,10 +44,10 @@ const MESSAGES = {
     "The host is keeping the seat for a player who is away. If that is you, go on in the browser that you used. Or ask the host to free the seat.",
   kept_waiting:
     "The host has another match open. If their guest has gone, ask them to free the seat.",
-  at_stake: startedAfresh("The host", [], false),
+  at_stake: "The host has started afresh, with someone else.",
   still_wanted: "The host is still in the match that you gave up. Ask them to free the seat.",
   full: "Someone else had the seat when this page connected. Try again when they have finished. If they have gone, ask the host to free the seat.",
-  afresh: startedAfresh("The host", [], true),
+  afresh: "The host has started afresh.",
   removed: "The organiser has removed you from the party. You can join any other that they start.",
   cut_short:
     "Part of the page did not arrive from the host. Once they are hosting, try again. If that fails, reload this page.",

@@ -38,7 +38,8 @@ function headlines(view, { winner, reason }) {
     resigned: `${loser} resigned`,
     cheated: `${loser} cheated`,
   };
-  return [winner === "you" ? "Victory" : "Defeat", bylines[reason]];
+  const which = series ? `Game ${series.game}: ` : "";
+  return [winner === "you" ? "Victory" : "Defeat", which + bylines[reason]];
 }
 
 /** Says why a command was refused, and leaves the offer on show. @param {Done} done */

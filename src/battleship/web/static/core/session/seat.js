@@ -57,7 +57,7 @@ export class Seat {
   #done = new Set();
   /** @type {Head[]} Those that the host keeps only until the match in hand has a game. */
   #heldBack = [];
-  /** @type {Session | null} The one that we wait for again, since an offer in its place has gone. */
+  /** @type {Session | null} Waited for again since an offer in its place went, until a host answers. */
   #spared = null;
   /** Whether our last request was for the match that we hold. */
   #asked = false;
@@ -135,6 +135,7 @@ export class Seat {
   async objects(hello) {
     const code = this.#objection(hello);
     if (!code) return;
+    this.#spared = null;
     if (code === "host_left") return { problem: problem(code) };
     const host = await hostIn((await this.#outside.store.list()).heads, hello);
     return { problem: { ...problem(code), host } };
@@ -263,10 +264,13 @@ export class Seat {
     const isOver = match?.referee.game && !match.inPlay;
     const gone = { ...problem("no_match"), ...(isOver && { message: MATCH_OVER }) };
     if (why?.code === "host_left" && this.#settles) return gone;
-    const message = `${match ? opponentOf(match) : "The host"} left, or freed the seat.`;
+    const host = match ? opponentOf(match) : "the host";
+    let message = `You are no longer connected to ${host}.`;
     if (why?.code === "host_left" && !match?.referee.game) return { ...why, message };
-    const isQuiet = !why || why.code === "unreachable";
-    if (isQuiet && match && this.#spared === this.session) return { code: "offer_gone", message };
+    if (match && this.#spared === this.session && (!why || why.code === "unreachable")) {
+      if (why) message = `${host} has stopped hosting.`;
+      return { code: "offer_gone", message };
+    }
     if (this.#hello && (why?.code === "afresh" || why?.code === "at_stake")) {
       const { name, features } = this.#hello;
       return { ...why, message: startedAfresh(name, features, why.code === "afresh") };
@@ -301,6 +305,7 @@ export class Seat {
   async #turnedAway(asked, kept) {
     const { state = "", match } = this.session ?? {};
     const guess = state === "Reopened" || (state === "Awaited" && match?.unfinished) ? match : null;
+    this.#spared = null;
     if (guess) await this.#recall();
     await this.#passOver(asked, kept);
     if (guess && !(this.#asked && guess.unfinished)) this.session = null;
