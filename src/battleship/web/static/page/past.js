@@ -203,9 +203,11 @@ export class PastGames {
     show("#past-resume", another && free);
     if (another || canBeReviewed(game)) this.#checkWithHost(game, another && free);
     const heldBack = another && isHeldBack(view, game.nowCalled ?? game.opponent);
-    const advice = heldBack ? ` They have started afresh, so ${ASK_TO_KEEP}.` : "";
+    let advice = heldBack ? ` They have started afresh, so ${ASK_TO_KEEP}.` : "";
+    const isAwaited = unfinished && game.match === match && ["lost", "left"].includes(view.link);
+    if (isAwaited) advice = " This page is already waiting for that.";
     const unsent = game.draft
-      ? [{ by: /** @type {const} */ ("you"), text: `Not sent in this match: ${game.draft}` }]
+      ? [{ by: /** @type {const} */ ("you"), text: `A draft, not sent: ${game.draft}` }]
       : [];
     find("#past-chat").replaceChildren(...bubbles([...game.chat, ...unsent], game.opponent));
     show("#past-boards", game.state !== "unplayed");
