@@ -150,6 +150,20 @@ def test_accept_does_not_wait_for_an_offer_that_cannot_come(tmp_path):
     assert [event["reason"] for event in events(done, "rejected")] == ["not_now", "unclear"]
 
 
+def test_resume_says_which_of_two_namesakes_it_waits_for(start):
+    for home in "older", "newer":
+        host = start.small_host(*LOOPBACK)
+        guest = start(home, "join", host.address(), "--yes", "--name", "Bob")
+        key = host.expect("connected")["fingerprint"][:4]
+        host.expect("rules")
+        host.kill()
+        guest.kill()
+    assert start("host", "resume", "Bob", *LOOPBACK).expect("notice")["message"] == (
+        f"Your match with Bob (key {key}) resumes when they are back. "
+        "You have more than one under that name."
+    )
+
+
 def test_resume_waits_for_a_missing_identity_to_be_put_back(tmp_path):
     run(tmp_path, "solo")
     (tmp_path / "identity.json").rename(tmp_path / "aside")

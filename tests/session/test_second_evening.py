@@ -564,13 +564,13 @@ async def unfinished_with(room, name, folder=None):
     return host.all(ev.Connected)[0].fingerprint
 
 
-async def test_a_namesake_who_waits_for_the_seat_is_called_another(room, autojump_clock):
-    await unfinished_with(room, "Cy")
+async def test_a_namesake_who_waits_for_the_seat_is_told_by_key(room, autojump_clock):
+    key = (await unfinished_with(room, "Cy"))[:4]
     host = room.start(HOST, rules=SMALL)
     await invited(room)
     room.start(GUEST, "Cy", name="Cy", can_ask=True)
     await room.quiet()
-    assert "Another Cy is waiting for the seat" in notices(host)
+    assert f"Cy (key {key}) is waiting for the seat, to finish a different match" in notices(host)
 
 
 @pytest.mark.parametrize("typed", [["quit"], ["accept", "resign", "quit"]])

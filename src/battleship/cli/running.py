@@ -11,6 +11,7 @@ import trio
 
 from battleship.cli import USUAL_GC_THRESHOLD
 from battleship.cli.plan import Plan, unfinished_party
+from battleship.match.reminders import told_apart
 from battleship.net.link import WaitForRoom, always_room
 from battleship.player import events as ev
 from battleship.player.interface import Player
@@ -122,9 +123,11 @@ async def until_signalled(
 
 
 def _reopen(session: Session, journal: Journal) -> None:
-    opponent = journal.saved.opponent
-    session.reopen(session.store.holding(journal))
+    stored, name = session.store.holding(journal), journal.saved.opponent
+    opponent = told_apart(name, stored.opponent_key, session.store.home.bookmarks(stored.role))
+    session.reopen(stored)
     session.handle(Delayed(f"{opponent} did not come back in time.\nThe match is still saved."))
     if not session.options.solo:
         waiting = f"Your match with {opponent} resumes when they are back."
+        waiting += " You have more than one under that name." * (opponent != name)
         session.show(ev.Notice(waiting, while_waiting=True))

@@ -270,7 +270,7 @@ class MatchStore:
 
     def _told_apart(self, name: str, mark: Bookmark) -> str:
         name = self._called_now.get(mark.opponent_key, name)
-        return reminders.told_apart(name, mark, self.home.bookmarks(self._role))
+        return reminders.told_apart(name, mark.opponent_key, self.home.bookmarks(self._role))
 
     def _new_journal(self, pairing: Pairing, opponent: Person) -> Journal:
         ours = Person(self.name, self._options.bot)

@@ -37,10 +37,14 @@ class LeftInPlay:
         return self.opponent + series * bool(facts)
 
 
-def told_apart(name: str, mark: Bookmark, among: Iterable[Bookmark]) -> str:
-    """The name of that match's opponent, with the start of their key if another shares it."""
-    others = {each.opponent.casefold() for each in among if each.opponent_key != mark.opponent_key}
-    return name + f" (key {fingerprint(mark.opponent_key)[:4]})" * (name.casefold() in others)
+def with_key(name: str, key: bytes) -> str:
+    return f"{name} (key {fingerprint(key)[:4]})"
+
+
+def told_apart(name: str, key: bytes, among: Iterable[Bookmark]) -> str:
+    """An opponent's name, with the start of their key if another shares it."""
+    others = {each.opponent.casefold() for each in among if each.opponent_key != key}
+    return with_key(name, key) if name.casefold() in others else name
 
 
 def of_resuming(

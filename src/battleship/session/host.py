@@ -12,7 +12,7 @@ from typing import NamedTuple
 import trio
 
 from battleship.match.match import Seating
-from battleship.match.reminders import KEEP_IT
+from battleship.match.reminders import KEEP_IT, with_key
 from battleship.match.stored_match import StoredMatch
 from battleship.net.address import Address
 from battleship.net.channel import Channel, Refused, as_frame
@@ -237,8 +237,10 @@ class Host:
     def _kept_waiting(self, caller: Caller, taken: Cause) -> Refused:
         """For a guest whose match is in play. They dial until the seat is free."""
         holder = self._session.match.opponent_name if self._session.match else ""
-        another = "Another " * (holder.casefold() == caller.name.casefold())
-        news = f"{another}{self._name(caller)} is waiting for the seat, to finish a match with you."
+        who, which = self._name(caller), "a"
+        if holder.casefold() == caller.name.casefold():  # who may be one person, in two browsers
+            who, which = with_key(caller.name, caller.key), "a different"
+        news = f"{who} is waiting for the seat, to finish {which} match with you."
         self._tell_once(caller.key, caller.name, news)
         why = taken.sentence if isinstance(self._session.state, Playing) else _HOLDER_IS_AWAY
         return Refused(taken, f"{why} {_KEPT}", kept=True)
@@ -305,12 +307,11 @@ class Host:
     def _tell_of_newcomer(self, caller: Caller) -> None:
         session, from_page = self._session, caller.channel.from_page
         ours = session.stored
-        if session.match and from_page and not isinstance(session.state, Playing):
-            holder = session.match.opponent_name
-            why = f"but the seat is being kept for {holder}"
-            if holder.casefold() == caller.name.casefold():
-                why = "from a browser that does not hold this match"
-            news = f"{caller.name} wants to join, {why}."
+        holder = session.match.opponent_name if session.match else ""
+        if from_page and holder.casefold() == caller.name.casefold():
+            news = f"{caller.name} wants to join, from a browser that does not hold this match."
+        elif session.match and from_page and not isinstance(session.state, Playing):
+            news = f"{caller.name} wants to join, but the seat is being kept for {holder}."
         else:
             two_phones = from_page and ours and ours.journal.saved.venue.web_port
             two_phones = two_phones and not caller.request.matches

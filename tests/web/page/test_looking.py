@@ -68,6 +68,14 @@ def test_the_first_screen_knows_whose_match_would_resume_and_who_is_waited_for(s
     phone.see("Ada is not hosting here, or cannot be reached.")
 
 
+def test_a_players_second_browser_is_not_taken_for_a_second_phone(start, arrive):
+    host = start.small_host(*HOSTING)
+    arrive().begin(link := link_of(host))
+    arrive().join(link)
+    news = host.expect("notice")["message"]
+    assert news == "Bob wants to join, from a browser that does not hold this match."
+
+
 def test_a_page_that_found_the_seat_taken_says_who_is_hosting_and_when_it_is_free(start, arrive):
     host, phone, eve = start.small_host(*HOSTING), arrive(), arrive()
     eve.begin(link := link_of(host), "Eve")
