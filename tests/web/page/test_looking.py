@@ -149,6 +149,11 @@ def test_the_first_screen_says_when_another_guest_is_offered_the_game_that_ends_
     host, phone = left_and_started_afresh(start, arrive)
     arrive().join(link_of(host), "Eve")
     phone.see("is offering someone else a new game. Your match with Ada is kept for now, but that")
+    phone.lift()
+    phone.page.get_by_role("button", name="Unfinished against Ada").click()
+    phone.press("Carry on")
+    phone.see("Your match may be given up")
+    phone.expect(phone.button("Join the host")).to_be_hidden()
 
 
 def test_a_host_who_started_afresh_and_began_no_game_is_not_warned_of(start, arrive):

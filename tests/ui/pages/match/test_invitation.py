@@ -201,6 +201,9 @@ def test_a_guest_has_neither_key():
 def test_nothing_of_the_last_guest_but_a_result_is_left_for_the_next(between):
     match = FakeMatch().tell(listening(LINK)).playing().shoot(Side.YOU, "A1").tell(game_over())
     match.press("/", *"unsent").tell(ev.Chatted(Side.OPPONENT, "a secret"))
+    if between:  # it takes a key to free the seat, and the line is then taken as read
+        assert "a secret" in match.text
+        match.press("=")
     match.tell(ev.LinkChanged(LinkState.LOST), *between)
     fresh = FakeMatch().tell(listening(LINK), *between)
     if between:

@@ -111,6 +111,12 @@ def test_the_chat_of_an_earlier_evening_stays_only_until_the_next_game():
     assert ("dinner?" in match.text, "back again" in match.text) == (False, True)
 
 
+def test_the_last_words_of_a_guest_who_left_stay_until_the_next_guest_comes():
+    match = FakeMatch().tell(connected(), ev.Chatted(Side.OPPONENT, "back at 8"))
+    assert "Bob: back at 8" in match.tell(ev.SetAside("Bob has left.")).text
+    assert "back at 8" not in match.tell(connected()).text
+
+
 def test_an_offer_names_the_preset():
     offer = ev.Offered(Side.OPPONENT, 1, replace(PRESETS["russian"], timer=30))
     assert "russian rules (10 by 10;" in FakeMatch().tell(connected(), offer).text

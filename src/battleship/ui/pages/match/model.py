@@ -138,7 +138,7 @@ class MatchModel:
         if isinstance(event, ev.GamesFound):
             self.search.keep_choice(view.found, event)
         if isinstance(event, ev.SetAside):
-            self._keep_only_the_result()
+            self._keep_only_the_last_news()
         before = _situation(view)
         view.apply(event)
         if _situation(view) != before:
@@ -155,12 +155,14 @@ class MatchModel:
         self.news.report(event, text, view)
         self.log.report(event, text, view)
 
-    def _keep_only_the_result(self) -> None:
-        """Of all the news. The next guest may take the screen before it has been read."""
+    def _keep_only_the_last_news(self) -> None:
+        """The result, which outlasts the next guest's coming, and until then any unread line."""
         view, self.news = self.view, News()
         if view.phase is Phase.OVER and view.result and not view.lingering:
             news = f"Earlier, against {view.opponent}: {view.result.message}"
             self.news.add((news, colours.STRONG), view.result)
+        if line := self.log.unread:
+            self.news.add((line.text, line.style), ev.Notice(line.text, while_waiting=True))
 
     def _follow(self, event: Event, text: str | None) -> None:
         view = self.view

@@ -52,7 +52,7 @@ const MESSAGES = {
   cut_short:
     "Part of the page did not arrive from the host. Once they are hosting, try again. If that fails, reload this page.",
   unavailable: "The host cannot open its copy of the match just now.",
-  no_match: "The host has moved on from this match. Join to see what is on offer now.",
+  no_match: "The host has moved on from this match.",
   version: "The host has another release of Battleship. Reload this page.",
   code_needed: `This game is private, and needs its code. ${GET_THE_CODE}`,
   wrong_code: `This game has a different code. ${GET_THE_CODE}`,

@@ -273,7 +273,10 @@ export class Seat {
     }
     if (this.#hello && (why?.code === "afresh" || why?.code === "at_stake")) {
       const { name, features } = this.#hello;
-      return { ...why, message: startedAfresh(name, features, why.code === "afresh") };
+      // A request for nothing but our match is refused alike, whoever has the seat.
+      const isTaken = features.includes("afresh") && !features.includes("vacant");
+      const code = isTaken ? "at_stake" : why.code;
+      return { ...why, code, message: startedAfresh(name, features, code === "afresh") };
     }
     if (why?.code === "no_match") return this.#asked ? gone : problem("still_wanted");
     return this.link === "left" && why?.code === "unreachable" ? null : why;
