@@ -243,7 +243,7 @@ def introduction(
     if options.party:
         return  # where two may well have one name
     if resumed and not old_games and options.hosts_other(stored.role, referee.game):
-        advice = " Yours come next, unless you give it up with --new."
+        advice = " To give it up, quit, and host again with --new."
         news = f"Your match with {them.name} resumed on its own rules."
         news += advice * options.is_attended
         yield ev.OwnRules(news, game=referee.count)
