@@ -236,9 +236,8 @@ class Host:
 
     def _kept_waiting(self, caller: Caller, taken: Cause) -> Refused:
         """For a guest whose match is in play. They dial until the seat is free."""
-        holder = self._session.match.opponent_name if self._session.match else ""
         who, which = self._name(caller), "a"
-        if holder.casefold() == caller.name.casefold():  # who may be one person, in two browsers
+        if self._is_namesake(caller):
             who, which = with_key(caller.name, caller.key), "a different"
         news = f"{who} is waiting for the seat, to finish {which} match with you."
         self._tell_once(caller.key, caller.name, news)
@@ -307,10 +306,10 @@ class Host:
     def _tell_of_newcomer(self, caller: Caller) -> None:
         session, from_page = self._session, caller.channel.from_page
         ours = session.stored
-        holder = session.match.opponent_name if session.match else ""
-        if from_page and holder.casefold() == caller.name.casefold():
+        if from_page and self._is_namesake(caller):
             news = f"{caller.name} wants to join, from a browser that does not hold this match."
         elif session.match and from_page and not isinstance(session.state, Playing):
+            holder = session.match.opponent_name
             news = f"{caller.name} wants to join, but the seat is being kept for {holder}."
         else:
             two_phones = from_page and ours and ours.journal.saved.venue.web_port
@@ -356,6 +355,11 @@ class Host:
         """With the one in their unfinished match, if that differs, since reminders go by it."""
         was = next((mark.opponent for mark in self._store.marked_with(caller.key)), caller.name)
         return caller.name + f" (who was {was})" * (was != caller.name)
+
+    def _is_namesake(self, caller: Caller) -> bool:
+        """Of the guest who has the seat. The two may be one person, in two browsers."""
+        match = self._session.match
+        return match is not None and match.opponent_name.casefold() == caller.name.casefold()
 
     def _is_untold(self, topic: Hashable) -> bool:
         """True only the first time that it is asked."""

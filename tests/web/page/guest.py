@@ -50,6 +50,16 @@ def link_of(host):
     return host.expect("listening")["link"]
 
 
+def left_ahead_in_a_series(start, arrive):
+    """A phone that has won the first game of three, and whose host has then been killed."""
+    host, phone = start.small_host(*HOSTING, "--best-of", 3), arrive()
+    phone.begin(link_of(host))
+    host.type("resign")
+    phone.see("Victory")
+    host.kill()
+    return phone
+
+
 class Guest:
     """One tab. A guest made by `arrive` has a browser profile of their own."""
 

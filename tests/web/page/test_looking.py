@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.program import run
-from tests.web.page.guest import HOSTING, link_of
+from tests.web.page.guest import HOSTING, left_ahead_in_a_series, link_of
 
 pytestmark = pytest.mark.slow
 
@@ -264,11 +264,7 @@ def test_the_form_for_a_code_goes_with_the_game_that_wanted_one(start, arrive):
 
 
 def test_a_series_that_a_private_game_held_back_is_offered_once_that_has_gone(start, arrive):
-    host, phone = start.small_host(*HOSTING, "--best-of", 3), arrive()
-    phone.begin(link_of(host))
-    host.type("resign")
-    phone.see("Victory")
-    host.kill()
+    phone = left_ahead_in_a_series(start, arrive)
     link_of(host := start.small_host(*HOSTING, "--new", "--code", "otter-8"))
     phone.see("Ada has started afresh, and is offering a private game.")
     phone.page.reload()

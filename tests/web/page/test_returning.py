@@ -5,7 +5,7 @@ import shutil
 
 from tests.program import events, run
 from tests.web.page import storage
-from tests.web.page.guest import HOSTING, link_of
+from tests.web.page.guest import HOSTING, left_ahead_in_a_series, link_of
 from tests.web.page.test_page import FROZEN, come_back
 
 
@@ -172,11 +172,7 @@ def test_a_line_about_an_offer_outlasts_its_host(start, arrive):
 
 
 def test_an_offer_in_place_of_a_series_is_said_to_have_gone_and_its_chat_follows(start, arrive):
-    host, phone = start.small_host(*HOSTING, "--best-of", 3), arrive()
-    phone.begin(link_of(host))
-    host.type("resign")
-    phone.see("Victory")
-    host.kill()
+    phone = left_ahead_in_a_series(start, arrive)
     link_of(host := start.small_host(*HOSTING, "--new"))
     phone.press("Join the host")
     phone.see("Ada offers a game")

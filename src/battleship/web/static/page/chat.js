@@ -120,8 +120,9 @@ export class Chat {
     const isNew = match !== this.#drawn.match;
     if (!isNew && this.#drawn.lines === chat.length) return;
     if (isNew) lines.replaceChildren();
-    const all = chat.toSpliced(this.#older, 0, ...this.#before);
-    const added = isNew ? all : chat.slice(this.#drawn.lines);
+    const added = isNew
+      ? chat.toSpliced(this.#older, 0, ...this.#before)
+      : chat.slice(this.#drawn.lines);
     lines.append(...bubbles(added, opponent));
     while (lines.childElementCount > LINES_SHOWN) lines.firstElementChild?.remove();
     lines.scrollTop = lines.scrollHeight;
